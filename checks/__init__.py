@@ -1,0 +1,1 @@
+"""What compares and reports. The public Python surface is `bidcheck.checks.api`."""

@@ -1,0 +1,1 @@
+"""The audit from start to verdict, its baseline, and the replay of a finding."""

@@ -1,0 +1,1 @@
+"""Legality, safety and claims: every answer against the truth."""

@@ -1,0 +1,1 @@
+"""Matches between engines and built-in players."""

@@ -1,0 +1,1 @@
+"""From millions of faults to a few findings, each with a lost game."""

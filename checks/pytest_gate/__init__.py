@@ -1,0 +1,1 @@
+"""The same gate as sharded tests in a user's own project."""

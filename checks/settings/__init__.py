@@ -1,0 +1,1 @@
+"""What a user can set, wherever it is set."""

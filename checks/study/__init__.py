@@ -1,0 +1,1 @@
+"""The solved game, for reading: one state or the whole table."""

@@ -1,0 +1,1 @@
+"""Which questions an audit asks, and where the answers are kept."""

@@ -1,0 +1,1 @@
+"""What is true: three solvers that share nothing but the rules."""

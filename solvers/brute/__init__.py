@@ -1,0 +1,1 @@
+"""The real auction, searched and played, on boards kept as arrays of digits."""

@@ -1,0 +1,57 @@
+"""The exact solver: the derived recurrence on every board, for both payments, in fractions."""
+
+from bisect import bisect_left
+from fractions import Fraction
+
+from ..rules import OTHER, SEATS, Payment, Rules, Seat
+from .auction import settle
+from .boards import Layer, layers, spell
+from .solution import Solution, Valuation
+
+BANK_SHARE: dict[Payment, int] = {"richman": 0, "poorman": 1}
+LINE_MADE, NO_LINE = Fraction(0), Fraction(1)
+
+
+def solve(rules: Rules) -> Solution:
+    deepest_first = layers(rules)[::-1]
+    boards = spell([board for layer in deepest_first for board in layer.boards], rules.cells)
+    solution = Solution(boards, {}, {})
+    for seat in SEATS:
+        for payment, bank in BANK_SHARE.items():
+            solution.valuations[payment, seat] = value(deepest_first, seat, bank)
+        if rules.priced:
+            quotes, place_of = solution.valuations["richman", seat]
+            least = [least_purse(rules, seat, price) for price, _ in quotes]
+            solution.least_purses[seat] = [least[place] for place in place_of]
+    return solution
+
+
+def value(deepest_first: list[Layer], seat: Seat, bank: int) -> Valuation:
+    quotes = [(LINE_MADE, Fraction(0)), (NO_LINE, Fraction(0))]
+    place_of: list[int] = []
+    below: list[int] = []
+    for layer in deepest_first:
+        # Fractions compare slowly, so those of the layer below are sorted once and ranked.
+        prices = sorted({quotes[place][0] for place in set(below)})
+        ranks = {place: bisect_left(prices, quotes[place][0]) for place in set(below)}
+        rank = [ranks[place] for place in below].__getitem__
+        spans = [
+            (min(map(rank, own)), max(map(rank, other)))
+            for own, other in zip(layer.moves[seat], layer.moves[OTHER[seat]], strict=True)
+        ]
+        places = {span: len(quotes) + at for at, span in enumerate(set(spans))}
+        quotes += [settle(bank, prices[low], prices[high]) for low, high in places]
+        below = [places[span] for span in spans]
+        below += [0 if made else 1 for made in layer.has_line[seat]]
+        place_of += below
+    return Valuation(quotes, place_of)
+
+
+def least_purse(rules: Rules, seat: Seat, price: Fraction) -> int:
+    """The fewest coins that force the line, or pot + 1 if none do."""
+
+    def forces(purse: int) -> bool:
+        share = Fraction(purse, rules.pot)
+        return share > price or (seat == rules.ties.upper() and share == price != NO_LINE)
+
+    return bisect_left(range(rules.pot + 1), True, key=forces)

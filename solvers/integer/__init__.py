@@ -1,0 +1,1 @@
+"""Recursions in whole coins, on boards kept as strings."""

@@ -1,0 +1,43 @@
+"""The integer solver: the plainest of its three recursions that the rules allow."""
+
+from dataclasses import dataclass
+
+from ..rules import SEATS, Rules, Seat
+from .boards import Game
+from .prices import Quotes, least_purse, quote
+from .purse_sets import Sets, purse_sets
+from .thresholds import Need, thresholds
+
+Goal = tuple[Seat, bool, bool]  # seat, lucky, draw_will_do
+
+
+@dataclass(frozen=True)
+class Solution:
+    """Just one of the last three is filled."""
+
+    boards: list[str]
+    whole_pot: int  # a pot at which no halving rounds, and so the unit of the quotes
+    quotes: dict[Seat, Quotes]
+    least_purses: dict[Seat, list[int]]
+    thresholds: dict[Goal, tuple[list[Need], list[int]]]
+    purse_sets: dict[Goal, tuple[list[Sets], list[int]]]
+
+
+def solve(rules: Rules) -> Solution:
+    game = Game(rules)
+    pot = rules.pot if rules.priced else 2**rules.cells
+    quotes: dict[Seat, Quotes] = {seat: quote(game, seat, pot) for seat in SEATS}
+    solution = Solution(game.boards, pot, quotes, {}, {}, {})
+    for seat, lucky in rules.views:
+        if rules.priced:
+            wins_ties = rules.ties == seat.lower()
+            least = [least_purse(price, pot, wins_ties) for price in quotes[seat].prices]
+            solution.least_purses[seat] = least
+            continue
+        for draw_will_do in (False, True):
+            goal = (seat, lucky, draw_will_do)
+            if rules.min_bid == 0:
+                solution.thresholds[goal] = thresholds(game, rules, *goal)
+            else:
+                solution.purse_sets[goal] = purse_sets(game, rules, *goal)
+    return solution
