@@ -50,7 +50,10 @@ def _terms(bank: int) -> list[list[Terms]]:
     """Each formula's numerator and denominator, since Fraction is far quicker than substitution."""
     return [
         [
-            [(powers, int(factor)) for powers, factor in algebra.Poly(part, LOW, HIGH, domain="ZZ").terms()]
+            [
+                (powers, int(factor))
+                for powers, factor in algebra.Poly(part, LOW, HIGH, domain="ZZ").terms()
+            ]
             for part in formula.as_numer_denom()
         ]
         for formula in recurrence(bank)

@@ -52,6 +52,7 @@ def least_purse(rules: Rules, seat: Seat, price: Fraction) -> int:
 
     def forces(purse: int) -> bool:
         share = Fraction(purse, rules.pot)
-        return share > price or (seat == rules.ties.upper() and share == price != NO_LINE)
+        on_a_tie = seat == rules.ties.upper() and share == price != NO_LINE
+        return price == LINE_MADE or share > price or on_a_tie
 
     return bisect_left(range(rules.pot + 1), True, key=forces)

@@ -41,4 +41,6 @@ def quote(game: Game, seat: Seat, pot: int) -> Quotes:
 
 def least_purse(price: int, pot: int, wins_ties: bool) -> int:
     """The fewest coins that force the line, or pot + 1 if none do."""
+    if price == 0:  # the line is made
+        return 0
     return price if wins_ties and price < pot else price + 1

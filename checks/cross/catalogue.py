@@ -1,0 +1,104 @@
+"""The checks, listed once for `bidcheck audit` and for pytest."""
+
+import heapq
+import traceback
+from collections.abc import Callable, Iterator
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from ...solvers.brute.table import Array
+from ...solvers.rules import Rules
+from ..report.record import CheckResult, Disagreement
+from . import agreement, boundary, laws
+from .answers import Answers
+from .cases import Tally
+
+EXAMPLES_FOR_A_CHECK = 3
+
+
+def _always(_: Rules) -> str | None:
+    return None
+
+
+def _if_priced(rules: Rules) -> str | None:
+    return None if rules.priced else "prices do not decide single coins under these rules"
+
+
+def _if_determined(rules: Rules) -> str | None:
+    determined = rules.min_bid == 0 and rules.ties in ("o", "x", "advantage")
+    return None if determined else "these rules do not promise it"
+
+
+def _if_only_lines_count(rules: Rules) -> str | None:
+    plain = rules.min_bid == 0 and rules.full_board == "draw"
+    return None if plain else "prices allow for no minimum bid and no win by coins"
+
+
+class Check(NamedTuple):
+    sweep: Callable[[Answers, Array], Iterator[Tally]]
+    boards: Literal["all", "open", "empty"] = "all"
+    why_not: Callable[[Rules], str | None] = _always
+    follows_moves: bool = False  # and so needs the solvers to agree on which boards there are
+
+    @property
+    def name(self) -> str:
+        return self.sweep.__name__
+
+    def run(
+        self, answers: Answers, marks: int | None = None
+    ) -> tuple[CheckResult, list[Disagreement]]:
+        """Sweep every board, or those with so many marks."""
+        covers = (self.sweep.__doc__ or "").splitlines()[0].replace("`", "")
+        result = CheckResult(self.name, covers, skipped=self.why_not(answers.rules))
+        if self.follows_moves and not answers.same_boards:
+            result.skipped = "the solvers do not find the same boards"
+        if result.skipped:
+            return result, []
+
+        tree = answers.truth.tree
+        kind = {"all": True, "open": tree.is_open, "empty": tree.depth == 0}[self.boards]
+        layer = True if marks is None else tree.depth == marks
+        examples: list[Disagreement] = []
+        for tally in self._tallies(answers, np.flatnonzero(answers.shared & kind & layer)):
+            result.cases += tally.cases
+            result.failures += tally.failures
+            if tally.failures and tally.example:
+                tally.example.check = self.name
+                examples.append(tally.example)
+        return result, heapq.nsmallest(EXAMPLES_FOR_A_CHECK, examples, key=deepest_first)
+
+    def _tallies(self, answers: Answers, boards: Array) -> Iterator[Tally]:
+        try:
+            yield from self.sweep(answers, boards)
+        except Exception as error:  # a wrong solver can hand a check anything at all
+            said = {"the check": traceback.format_exception_only(error)[-1].strip()}
+            empty = answers.truth.tree.names[0]
+            yield Tally(1, 1, Disagreement("", empty, None, said, None, "a check that raised"))
+
+
+def deepest_first(example: Disagreement) -> tuple[int, bool]:
+    """Errors spread from the end of the game to its start, so the deepest is nearest the cause."""
+    return example.board.count("."), example.stake is None
+
+
+CATALOGUE = (
+    Check(agreement.same_boards),
+    Check(agreement.same_guarantees),
+    Check(agreement.same_prices),
+    Check(agreement.same_bids, "open"),
+    Check(agreement.order_of_bids_is_no_help, why_not=_if_determined),
+    Check(agreement.self_play_ends_as_predicted),
+    Check(boundary.tie_loser_needs_more, "open", _if_priced),
+    Check(boundary.tie_winner_needs_as_much, "open", _if_priced),
+    Check(boundary.whole_pot_buys_nothing, "open", _if_priced),
+    Check(boundary.coins_track_the_price, "open", _if_only_lines_count),
+    Check(laws.turning_changes_nothing, follows_moves=True),
+    Check(laws.colours_swap, follows_moves=True),
+    Check(laws.draw_band_is_not_negative),
+    Check(laws.coins_are_conserved, "open"),
+    Check(laws.bid_balances_the_auction, "open", follows_moves=True),
+    Check(laws.coin_flips_give_the_price, follows_moves=True),
+    Check(laws.poorman_formula_is_as_published, "empty"),
+    Check(laws.poorman_ratios_are_as_published, follows_moves=True),
+)

@@ -1,0 +1,30 @@
+"""The ways in which a command stops early, each with its exit code."""
+
+
+class BidcheckError(Exception):
+    """The message names the cause and is fit to show as it is."""
+
+    exit_code: int
+
+
+class Refusal(BidcheckError):
+    """The call or its input is wrong, or the engine cannot be loaded."""
+
+    exit_code = 2
+
+
+class EngineFault(BidcheckError):
+    """The engine died, hung or broke the protocol."""
+
+    exit_code = 3
+
+    def __init__(self, reason: str, request: str = "", stderr: str = "") -> None:
+        super().__init__(reason)
+        self.request = request
+        self.stderr = stderr
+
+
+class OwnFault(BidcheckError):
+    """bidcheck contradicts itself, so it has no verdict to give."""
+
+    exit_code = 4

@@ -1,0 +1,250 @@
+"""The one record of a run. Its fields are the JSON report, and every other format is drawn from it.
+
+Text from an engine is made visible (see `text.py`) before it gets here.
+"""
+
+from typing import Literal
+
+import msgspec
+from msgspec import Struct, field
+
+from ...solvers.rules import FullBoard, Payment, Rules, Seat, TieRule
+from ..settings.model import Kind, Scope
+
+SCHEMA = 1
+
+Result = Literal["loss", "draw", "win"]
+RESULTS: tuple[Result, ...] = ("loss", "draw", "win")  # in the order of the tables' numbers
+Status = Literal["pass", "fail", "incomplete", "solvers_disagree"]
+EXIT_CODES: dict[Status, int] = {"pass": 0, "fail": 1, "incomplete": 3, "solvers_disagree": 4}
+Op = Literal["play", "outcome", "price"]
+Novelty = Literal["new", "worse", "known"]
+Said = int | float | str | bool | None  # a value as the engine gave it
+
+
+class RulesRecord(Struct, frozen=True):
+    """The rules as engines, reports and baselines see them."""
+
+    pot: int
+    ties: TieRule
+    payment: Payment
+    min_bid: int
+    full_board: FullBoard
+    rows: int
+    columns: int
+
+    @staticmethod
+    def of(rules: Rules) -> "RulesRecord":
+        return msgspec.convert(rules, RulesRecord, from_attributes=True)
+
+    def as_rules(self) -> Rules:
+        return Rules(**msgspec.structs.asdict(self))
+
+    def flags_for(self, other: "RulesRecord") -> list[str]:
+        """The options that turn these rules into the other ones."""
+        mine, theirs = self._options(), other._options()
+        # The default pot depends on the payment.
+        return [
+            f"--{name} {value}"
+            for name, value in theirs.items()
+            if value != mine[name] or (name == "pot" and self.payment != other.payment)
+        ]
+
+    def _options(self) -> dict[str, object]:
+        return {
+            "pot": self.pot,
+            "ties": self.ties,
+            "payment": self.payment,
+            "min-bid": self.min_bid,
+            "full-board": self.full_board,
+            "board": f"{self.rows}x{self.columns}",
+        }
+
+
+class Disagreement(Struct):
+    check: str
+    board: str
+    stake: int | None
+    answers: dict[str, str]
+    odd_one_out: str | None = None
+    about: str = ""
+    o_coins: int | None = None
+    token: Seat | None = None
+
+
+class CheckResult(Struct):
+    name: str
+    covers: str
+    cases: int = 0
+    failures: int = 0
+    skipped: str | None = None  # the reason
+
+
+class SolverRole(Struct):
+    name: str
+    method: str
+    decides_states: bool
+
+
+class Band(Struct):
+    """A run of stakes on the empty board, with each seat's guarantee there."""
+
+    first: int
+    last: int
+    x: Result
+    o: Result
+    token: Seat | None = None
+
+
+class CrossCheck(Struct):
+    states: int = 0
+    boards: int = 0
+    disagreements: int = 0
+    solvers: list[SolverRole] = []
+    checks: list[CheckResult] = []
+    examples: list[Disagreement] = []
+    suspects: list[str] = []
+    price: str | None = None  # of the empty board
+    bands: list[Band] = []
+    needs_chance: int = 0
+
+
+class Auction(Struct, omit_defaults=True):
+    x_bid: int
+    o_bid: int
+    winner: Seat
+    square: int
+    token: Seat | None = None  # its holder before the auction
+    spend: bool | None = None  # the holder's choice for a tie
+
+
+class Witness(Struct, omit_defaults=True):
+    board: str
+    stake: int
+    o_coins: int
+    at: int
+    result: Result
+    auctions: list[Auction]
+    forfeit: bool = False
+    token: Seat | None = None
+
+
+class SafeBids(Struct, omit_defaults=True):
+    square: int
+    bids: list[tuple[int, int]]  # runs, both ends included
+    spend: bool | None = None
+
+
+class Question(Struct):
+    """The request in which a finding was met: enough to send the very same one again."""
+
+    op: Op
+    round: int
+    states: str
+
+
+class Finding(Struct, kw_only=True):
+    id: str
+    kind: Kind
+    cause: str
+    count: int  # how many findings this one stands for
+    board: str
+    seat: Seat
+    mine: int
+    theirs: int
+    token: Seat | None = None
+    bid: Said = None
+    square: Said = None
+    spend: bool | None = None
+    guarantee: Result
+    secures: Result | None = None
+    claimed: Said = None
+    due: str | None = None
+    error: str | None = None
+    safe: list[SafeBids] = []
+    reachable: bool = False
+    baseline: Novelty | None = None
+    question: Question
+    witness: Witness | None = None
+
+
+class Pattern(Struct):
+    name: str
+    text: str
+
+
+class Spread(Struct):
+    """Faulty decisions by marks on the board (rows) and coins from a threshold (columns)."""
+
+    distances: list[str]
+    counts: list[list[int]]
+
+
+class EngineResult(Struct, kw_only=True):
+    name: str
+    engine: str | None
+    cmd: str | None
+    ops: list[Op]
+    decisions: int  # asked
+    not_judged: int  # of those, the ones that depend on an unknown tie rule
+    possible: int
+    share_judged: float
+    counts: dict[Kind, int]
+    opening: dict[Seat, list[int]]
+    opening_by_token: dict[Seat, dict[Seat, list[int]]] | None  # holder, then seat
+    opening_complete: bool
+    asked_again: int
+    repeatable: bool
+    restarts: int
+    patterns: list[Pattern]
+    spread: Spread
+
+
+class BaselineResult(Struct):
+    path: str
+    new: int = 0
+    worse: int = 0
+    known: int = 0
+    fixed: int = 0
+    improved: int = 0
+    new_opening: dict[Seat, list[int]] = {}
+    fixed_opening: dict[Seat, list[int]] = {}
+    fixed_examples: list[str] = []
+    updated: bool = False
+    refused: str | None = None  # the reason
+
+
+class Fault(Struct):
+    """Why a run is incomplete."""
+
+    reason: str
+    request: str = ""
+    stderr: str = ""
+
+
+class Plan(Struct):
+    seats: list[Seat]
+    stake: int | None
+    token: Seat | None
+    repeat: int
+    seed: int
+    fail_on: list[Kind]
+
+
+class Report(Struct, kw_only=True):
+    schema: int = SCHEMA
+    status: Status = "incomplete"  # until something says otherwise
+    scope: Scope
+    rules: RulesRecord
+    plan: Plan
+    cross_check: CrossCheck = field(default_factory=CrossCheck)
+    engine: EngineResult | None = None
+    findings: list[Finding] = []
+    baseline: BaselineResult | None = None
+    fault: Fault | None = None
+    seconds: float = 0
+
+    @property
+    def exit_code(self) -> int:
+        refused = self.baseline and self.baseline.refused and self.status in ("pass", "fail")
+        return 2 if refused else EXIT_CODES[self.status]

@@ -1,0 +1,153 @@
+"""The settings of a run, checked once for the command line, the settings file, pytest and Python."""
+
+import difflib
+import os
+import re
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal, get_args, get_origin, get_type_hints
+
+import msgspec
+from msgspec import Meta
+
+from ...solvers.rules import SEATS, FullBoard, Payment, Rules, Seat, TieRule
+from ..errors import Refusal
+from .limits import check_limits
+
+Kind = Literal["illegal", "win_lost", "draw_lost", "error", "wrong_price", "wrong_outcome"]
+Scope = Literal["all", "boundary", "games"]
+Format = Literal["json", "html", "markdown", "junit"]
+KINDS: tuple[Kind, ...] = get_args(Kind)
+FORMATS: tuple[Format, ...] = get_args(Format)
+DEFAULT_POT: dict[Payment, int] = {"richman": 512, "poorman": 200}
+
+Coins = Annotated[int, Meta(ge=0)]
+Count = Annotated[int, Meta(ge=1, le=1000)]
+Text = Annotated[str, Meta(pattern=r"^[^\x00]+\Z")]
+
+
+class Settings(msgspec.Struct, frozen=True, kw_only=True):
+    """Each field is the option of the same name."""
+
+    engine: Text | None = None
+    cmd: Text | None = None
+
+    pot: Coins | None = None
+    ties: TieRule = "o"
+    payment: Payment = "richman"
+    min_bid: Literal[0, 1] = 0
+    full_board: FullBoard = "draw"
+    board: str = "3x3"
+
+    scope: Scope = "all"
+    stake: Coins | None = None
+    token: Seat | None = None
+    seat: Literal["X", "O", "both"] = "both"
+    repeat: Count = 1
+    seed: Annotated[int, Meta(ge=-(2**63), le=2**63 - 1)] = 0
+    jobs: Count | None = None
+    timeout: Annotated[float, Meta(gt=0, le=1_000_000)] = 30
+
+    fail_on: Annotated[tuple[Kind, ...], Meta(min_length=1)] = KINDS
+    baseline: Text | None = None
+    update_baseline: bool = False
+
+    json: Text | None = None
+    html: Text | None = None
+    markdown: Text | None = None
+    junit: Text | None = None
+
+    @property
+    def rules(self) -> Rules:
+        size = re.fullmatch(r"\s*([1-9][0-9]{0,5})\s*[xX\u00d7]\s*([1-9][0-9]{0,5})\s*", self.board)
+        if not size:
+            raise Refusal(f"board is {self.board!r}, but must be ROWSxCOLUMNS, such as 3x4")
+        pot = DEFAULT_POT[self.payment] if self.pot is None else self.pot
+        rows, columns = map(int, size.groups())
+        return Rules(pot, self.ties, self.payment, self.min_bid, self.full_board, rows, columns)
+
+    @property
+    def has_engine(self) -> bool:
+        return bool(self.engine or self.cmd)
+
+    @property
+    def seats(self) -> tuple[Seat, ...]:
+        return SEATS if self.seat == "both" else (self.seat,)
+
+    @property
+    def processes(self) -> int:
+        usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else None
+        return self.jobs or usable or os.cpu_count() or 1
+
+    @property
+    def outputs(self) -> dict[Format, str]:
+        return {name: path for name in FORMATS if (path := getattr(self, name))}
+
+
+def parse(values: Mapping[str, object]) -> Settings:
+    """Settings from values as people type them. What is wrong by itself is refused here."""
+    shapes = get_type_hints(Settings, include_extras=True)
+    fields: dict[str, Any] = {}
+    for typed, value in values.items():
+        name = typed.replace("-", "_")
+        if name not in shapes:
+            close = difflib.get_close_matches(name.lower(), shapes, n=1)
+            hint = f" Did you mean {close[0].replace('_', '-')!r}?" if close else ""
+            raise Refusal(f"there is no setting {typed!r}.{hint}")
+        try:
+            fields[name] = msgspec.convert(_tidy(name, value), shapes[name], strict=False)
+        except msgspec.ValidationError as error:
+            wanted = KINDS if name == "fail_on" else _choices(shapes[name])
+            reason = f"choose from {', '.join(map(str, wanted))}" if wanted else _plain(error)
+            raise Refusal(f"{name.replace('_', '-')} cannot be {value!r}: {reason}") from None
+    return Settings(**fields)
+
+
+def checked(settings: Settings) -> Settings:
+    """The settings of an audit, refused if they do not fit together."""
+    settings = parse(msgspec.structs.asdict(settings))
+    check_state(settings)
+    starts = settings.stake is not None or settings.token is not None
+    needs_engine = settings.baseline or settings.scope != "all" or settings.seat != "both"
+    for wrong, reason in (
+        (settings.engine and settings.cmd, "give an engine or --cmd, not both"),
+        (settings.update_baseline and not settings.baseline, "--update-baseline needs --baseline"),
+        (starts and settings.scope != "games", "--stake and --token go with --scope games"),
+        (needs_engine and not settings.has_engine, "--baseline, --scope and --seat need an engine"),
+    ):
+        if wrong:
+            raise Refusal(reason)
+    return settings
+
+
+def check_state(settings: Settings) -> None:
+    """Refuse rules that are too large, and a stake or token that they do not have."""
+    rules = settings.rules
+    check_limits(rules)
+    if settings.stake is not None and settings.stake > rules.pot:
+        raise Refusal(f"a stake of {settings.stake} is more than the pot of {rules.pot}")
+    if settings.token and not rules.has_token:
+        raise Refusal("--token needs a tie token: --ties advantage or --ties alternate")
+
+
+def _tidy(name: str, value: object) -> object:
+    if not isinstance(value, str):
+        return value
+    if name == "fail_on":
+        kinds = value.lower().replace("-", "_").replace(",", " ").split()
+        return KINDS if kinds == ["all"] else kinds
+    if name in ("seat", "token"):
+        return value.upper() if len(value) == 1 else value.lower()
+    return value.lower() if name in ("ties", "payment", "full_board", "scope") else value
+
+
+def _choices(shape: object) -> list[object]:
+    if get_origin(shape) is Literal:
+        return list(get_args(shape))
+    return [choice for part in get_args(shape) for choice in _choices(part)]
+
+
+def _plain(error: msgspec.ValidationError) -> str:
+    expected = str(error).replace(" | null", "").split(", got")[0].split(" matching")[0]
+    for name, words in (("int", "a whole number"), ("float", "a number"), ("str", "some text")):
+        expected = expected.replace(f"`{name}`", words)
+    return expected.replace("Expected", "expected")

@@ -1,0 +1,48 @@
+"""Every option once, for the command line and for pytest. It imports nothing that is slow."""
+
+from typing import NamedTuple
+
+
+class Option(NamedTuple):
+    name: str
+    metavar: str | None  # None for a flag
+    help: str
+
+    @property
+    def setting(self) -> str:
+        return self.name.replace("-", "_")
+
+
+RULE_OPTIONS = (
+    Option("pot", "N", "All coins in play. Default: 512, or 200 under poorman."),
+    Option("ties", "RULE", "Who wins equal bids: o (default), x, advantage, alternate or unknown."),
+    Option(
+        "payment", "RULE", "The winner pays the loser (richman, default) or the bank (poorman)."
+    ),
+    Option("min-bid", "0|1", "The lowest bid of a seat that has coins. Default: 0."),
+    Option("full-board", "RULE", "A full board is a draw (default) or goes to the richer."),
+    Option("board", "ROWSxCOLUMNS", "Up to 12 cells, three in a row. Default: 3x3."),
+)
+CMD = Option("cmd", "COMMAND", "Run a program that speaks the protocol.")
+TOKEN = Option("token", "X|O", "Who holds the tie token, where the rules have one.")
+SEED = Option("seed", "N", "Makes a random engine repeatable. Default: 0.")
+TIMEOUT = Option("timeout", "SECONDS", "The longest wait for one reply. Default: 30.")
+
+AUDIT_OPTIONS = (
+    CMD,
+    Option("scope", "SCOPE", "What to ask: all (default), boundary or games."),
+    Option("stake", "N", "X's coins at the start, for the scope games. Default: every stake."),
+    TOKEN,
+    Option("seat", "X|O|both", "The seats to audit. Default: both."),
+    Option("repeat", "N", "Ask each question N times and judge every answer."),
+    SEED,
+    Option("jobs", "N", "Engine processes. Default: one for each core."),
+    TIMEOUT,
+    Option("fail-on", "KINDS", "The kinds of finding that fail, with commas. Default: all."),
+    Option("baseline", "FILE", "Fail only on what is new or worse than this file."),
+    Option("update-baseline", None, "Accept what this run finds into the baseline."),
+    Option("json", "FILE", "Write the report as JSON (- for standard output)."),
+    Option("html", "FILE", "Write it as one HTML page."),
+    Option("markdown", "FILE", "Write it as Markdown, fit for a step summary."),
+    Option("junit", "FILE", "Write it as JUnit XML."),
+)
