@@ -6,6 +6,12 @@ class BidcheckError(Exception):
 
     exit_code: int
 
+    def __init__(self, message: str, quoted: str = "") -> None:
+        super().__init__(message)
+        self.quoted = quoted  # what the engine itself said
+        if quoted:
+            self.add_note(quoted)
+
 
 class Refusal(BidcheckError):
     """The call or its input is wrong, or the engine cannot be loaded."""
@@ -18,10 +24,9 @@ class EngineFault(BidcheckError):
 
     exit_code = 3
 
-    def __init__(self, reason: str, request: str = "", stderr: str = "") -> None:
-        super().__init__(reason)
+    def __init__(self, reason: str, quoted: str = "", request: str = "") -> None:
+        super().__init__(reason, quoted)
         self.request = request
-        self.stderr = stderr
 
 
 class OwnFault(BidcheckError):

@@ -17,6 +17,7 @@ Result = Literal["loss", "draw", "win"]
 RESULTS: tuple[Result, ...] = ("loss", "draw", "win")  # in the order of the tables' numbers
 Status = Literal["pass", "fail", "incomplete", "solvers_disagree"]
 EXIT_CODES: dict[Status, int] = {"pass": 0, "fail": 1, "incomplete": 3, "solvers_disagree": 4}
+INTERRUPTED = "The run was interrupted."
 Op = Literal["play", "outcome", "price"]
 Novelty = Literal["new", "worse", "known"]
 Said = int | float | str | bool | None  # a value as the engine gave it

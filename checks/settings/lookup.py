@@ -8,7 +8,7 @@ from typing import Any
 
 from ..errors import Refusal
 from ..files import STDOUT, check_version, read_text
-from .model import FORMATS, Settings, parse
+from .model import FORMATS, Settings, check_state, parse
 from .options import RULE_OPTIONS
 
 SCHEMA = 1
@@ -29,7 +29,9 @@ def settings_for(given: Mapping[str, object], *, audit: bool) -> Settings:
     ):
         for name in names if trigger else ():
             stored.pop(name, None)
-    return parse({**stored, **given})
+    settings = parse({**stored, **given})
+    check_state(settings)
+    return settings
 
 
 def _stored() -> dict[str, Any]:

@@ -1,0 +1,192 @@
+"""The commands and their options. Each imports its work late, so that `--help` is quick."""
+
+import signal
+import sys
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import click
+
+from ..errors import BidcheckError
+from ..settings.options import AUDIT_OPTIONS, CMD, RULE_OPTIONS, SEED, TIMEOUT, TOKEN, Option
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+
+
+def options(*listed: Option) -> Callable[[Command], Command]:
+    """Values stay as typed: `settings/model.py` checks them, wherever they come from."""
+
+    def decorate(command: Command) -> Command:
+        for name, metavar, help_text in reversed(listed):
+            kind: dict[str, Any] = {"metavar": metavar} if metavar else {"is_flag": True}
+            command = click.option(f"--{name}", help=help_text, default=None, **kind)(command)
+        return command
+
+    return decorate
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="bidcheck")
+def bidcheck() -> None:
+    """Solves bidding tic-tac-toe three ways, and holds any engine to the result.
+
+    \b
+    Exit codes: 0 pass, 1 findings, 2 wrong call or input,
+    3 incomplete, 4 the solvers disagree.
+    """
+
+
+@bidcheck.command()
+@click.argument("engine", required=False)
+@options(*AUDIT_OPTIONS, *RULE_OPTIONS)
+def audit(**given: Any) -> int:
+    """Cross-check the solvers, and judge an engine.
+
+    ENGINE is a .py, .js, .mjs or .cjs file, or a Python module. Options may also be set in
+    bidcheck.toml, or under [tool.bidcheck] in pyproject.toml.
+    """
+    from .audit import run
+
+    return run(given)
+
+
+@bidcheck.command()
+@click.argument("report")
+@click.argument("finding_id", metavar="ID")
+@options(
+    Option("engine", "ENGINE", "Ask this engine in place of the report's."),
+    CMD,
+    TIMEOUT,
+    *RULE_OPTIONS,
+)
+def replay(report: str, finding_id: str, **given: Any) -> int:
+    """Ask a finding's question again, and show its witness.
+
+    It runs the engine that REPORT names, under the report's rules. It exits with 1 if the
+    answer is still wrong, and with 0 if it is right now.
+    """
+    from .replay import run
+
+    return run(report, finding_id, given)
+
+
+@bidcheck.command(context_settings={"ignore_unknown_options": True})  # a board may start with -
+@click.argument("rows", metavar="BOARD", nargs=-1, required=True)
+@click.option("--stake", required=True, metavar="N", help="X's coins.")
+@click.option(
+    "--o-coins",
+    type=click.IntRange(0),
+    metavar="N",
+    help="O's coins, under poorman. Default: the rest.",
+)
+@click.option(
+    "--json", "json_path", is_flag=False, flag_value="-", metavar="[FILE]", help="As JSON."
+)
+@options(TOKEN, *RULE_OPTIONS)
+def explain(rows: tuple[str, ...], o_coins: int | None, json_path: str | None, **given: Any) -> int:
+    """Show the prices, guarantees and safe bids of a state.
+
+    BOARD is row by row, such as X...O.... or x--/-o-/---
+    """
+    from .explain import run
+
+    return run(rows, o_coins, json_path, given)
+
+
+@bidcheck.command()
+@click.option("--csv", "path", default="-", metavar="FILE", help="Default: standard output.")
+@options(*RULE_OPTIONS)
+def table(path: str, **given: Any) -> int:
+    """Export the solved game: prices and thresholds by board."""
+    from .. import files
+    from ..cross.run import agreed
+    from ..settings.lookup import settings_for
+    from ..study.table import as_csv
+
+    rules = settings_for(given, audit=False).rules
+    files.check_writable(path)
+    files.write(path, as_csv(agreed(rules)))
+    return 0
+
+
+@bidcheck.command()
+@click.argument("players", metavar="[ENGINE ENGINE]", nargs=-1)
+@click.option(
+    "--stakes",
+    metavar="LOW-HIGH",
+    help="The first engine's coins. Default: a quarter to three quarters of the pot.",
+)
+@click.option(
+    "--games",
+    type=click.IntRange(2, 10**7),
+    default=2000,
+    metavar="N",
+    help="The size of a sample. Default: 2000.",
+)
+@click.option("--sample", is_flag=True, help="Sample even where the rates could be exact.")
+@click.option(
+    "--bid-or-square",
+    is_flag=True,
+    help="Print the table of built-in players against fixed, and the coin flips.",
+)
+@click.option(
+    "--json", "json_path", is_flag=False, flag_value="-", metavar="[FILE]", help="As JSON."
+)
+@options(TOKEN, SEED, TIMEOUT, *RULE_OPTIONS)
+def match(
+    players: tuple[str, ...],
+    stakes: str | None,
+    games: int,
+    sample: bool,
+    bid_or_square: bool,
+    json_path: str | None,
+    **given: Any,
+) -> int:
+    """Win, draw and loss rates of two engines.
+
+    \b
+    ENGINE is a file or a module as for audit, "cmd:COMMAND", or built in:
+      perfect, fixed, or BIDDER+SQUARE
+      BIDDER  perfect, half, random or sixteen
+      SQUARE  table or random
+    """
+    from .match import Request, run
+
+    return run(Request(players, stakes, games, sample, bid_or_square, json_path), given)
+
+
+@bidcheck.command()
+@click.argument("language", type=click.Choice(["python", "js"]))
+def init(language: str) -> int:
+    """Write a starter engine in this folder."""
+    from ..engines.starter import write_starter
+
+    name = write_starter(language)
+    click.echo(f"Wrote {name}. Next: bidcheck audit {name}")
+    return 0
+
+
+def main() -> None:
+    for ending in (signal.SIGTERM, signal.SIGHUP):  # as when CI cancels a job
+        if signal.getsignal(ending) is not signal.SIG_IGN:
+            signal.signal(ending, signal.default_int_handler)
+    try:
+        sys.exit(bidcheck(prog_name="bidcheck", standalone_mode=False))
+    except click.exceptions.NoArgsIsHelpError as error:
+        error.show()
+        sys.exit(2)
+    except click.ClickException as error:
+        _stop(f"{error.format_message()} See --help.", 2)
+    except click.Abort:
+        _stop("interrupted", 3)
+    except BidcheckError as error:
+        _stop(str(error), error.exit_code, error.quoted)
+    except OSError as error:  # a full disk, or too many open files
+        _stop(f"the run could not go on: {error}", 3)
+
+
+def _stop(message: str, code: int, quoted: str = "") -> None:
+    from ..report.layout import hanging, quoted_output, show
+
+    show(hanging("bidcheck: ", message) + (quoted_output(quoted) if quoted else []), sys.stderr)
+    sys.exit(code)

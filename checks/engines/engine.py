@@ -1,0 +1,186 @@
+"""One engine, started when first needed, greeted, asked in batches and restarted if it fails."""
+
+from collections import deque
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from typing import Self, get_args
+
+import msgspec
+
+from ...solvers.rules import Rules
+from ..errors import EngineFault, Refusal
+from ..report.record import Op, RulesRecord
+from ..text import excerpt, one_line
+from .process import Ended, Process, Silence
+from .protocol import Hello, Reply, Request, hello_line, joined, read_hello, read_reply, seed_for
+from .source import Source
+
+MOST_RESTARTS = 2
+SECONDS_TO_START = 20  # on top of the timeout
+REQUESTS_AHEAD = 8  # so that the engine need not wait while its last reply is read
+
+
+class Engine:
+    """For one thread at a time, but for `cancel`."""
+
+    def __init__(self, source: Source, rules: Rules, seed: int, timeout: float) -> None:
+        self._source, self._rules, self._seed, self._timeout = source, rules, seed, timeout
+        self._process: Process | None = None
+        self._greeted = False
+        self.cancelled = False
+        self._sent = 0
+        self.name = one_line(source.label)
+        self.ops: list[Op] = []  # known once it has started
+        self.restarts = 0
+        self.restarts_left = MOST_RESTARTS
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def launch(self) -> Process:
+        """Let it start up, without waiting for it."""
+        if self._process is None:
+            self._process, self._greeted = Process(self._source.argv), False
+            self._process.send(hello_line(self._rules, seed_for(self._seed)))
+        if self.cancelled:
+            self._process.kill()
+        return self._process
+
+    def start(self) -> Process:
+        """Wait for its greeting. Raises Refusal if it cannot be loaded or is for other rules."""
+        process = self.launch()
+        if not self._greeted:
+            try:
+                hello = read_hello(process.receive(self._timeout + SECONDS_TO_START))
+            except EngineFault as fault:
+                sent = hello_line(self._rules, seed_for(self._seed)).decode().strip()
+                explained = self._explained(process, fault, sent)
+                if isinstance(fault, Ended) and not self.cancelled:
+                    raise self._unloadable(
+                        f"{fault} before its greeting", explained.quoted
+                    ) from None
+                raise explained from None
+            self._accept(hello)
+            self._greeted = True
+        return process
+
+    def ask(self, requests: Sequence[Request]) -> Iterator[tuple[int, Reply]]:
+        """Each request's place and its reply, in no set order."""
+        refused: list[tuple[int, Reply]] = []
+        for place, reply in enumerate(self._exchange(requests)):
+            if reply.columns:
+                yield place, reply
+            else:
+                refused.append((place, reply))
+        for place, reply in refused:
+            request = requests[place]
+            singles = [reply] if request.size == 1 else list(self._exchange(_singly(request)))
+            yield place, joined(request.op, singles)
+
+    def cancel(self) -> None:
+        self.cancelled = True
+        if process := self._process:
+            process.kill()
+
+    def resume(self) -> None:
+        """Undo `cancel`: the next question starts a new process."""
+        if self.cancelled:
+            self.close()
+            self.cancelled = False
+
+    def close(self) -> None:
+        process, self._process = self._process, None
+        if process:
+            process.close()
+
+    def _exchange(self, requests: Sequence[Request]) -> Iterator[Reply]:
+        answered = 0
+        while answered < len(requests):
+            try:
+                for reply in self._pipeline(requests[answered:]):
+                    answered += 1
+                    yield reply
+            except EngineFault:
+                if self.cancelled or not self.restarts_left:
+                    raise
+                self.restarts += 1
+                self.restarts_left -= 1
+
+    def _pipeline(self, requests: Sequence[Request]) -> Iterator[Reply]:
+        try:
+            process = self.start()
+        except Refusal as refusal:
+            if not self.ops:
+                raise
+            self.close()
+            raise EngineFault(f"it did not start again: {refusal}", refusal.quoted) from None
+        unsent = deque(requests)
+        for answered, request in enumerate(requests):
+            if len(requests) - len(unsent) - answered <= REQUESTS_AHEAD // 2:
+                for _ in range(min(REQUESTS_AHEAD // 2, len(unsent))):
+                    self._sent = unsent[0].id = self._sent + 1
+                    process.send(unsent.popleft().line())
+            try:
+                reply = read_reply(process.receive(self._timeout), request)
+            except EngineFault as fault:
+                raise self._explained(process, fault, request.summary()) from None
+            yield reply
+
+    def _explained(self, process: Process, fault: EngineFault, request: str) -> EngineFault:
+        """The fault with all that helps to mend it. The process is of no more use."""
+        reason = str(fault)
+        if isinstance(fault, Silence) and not self.cancelled:
+            debug = one_line(process.last_debug_line.decode(errors="replace"), 120)
+            if process.replies_once_input_closes():
+                reason += (
+                    ", but did reply once its input was closed. Flush standard output after "
+                    "every line, and end the line. If it is only slow, raise --timeout"
+                )
+            else:
+                reason += (
+                    ". If it is only slow, raise --timeout. If it buffers its output, flush it"
+                )
+                reason += f". Its last line, taken for debug text, was: {debug}" if debug else ""
+        stderr = ""
+        with suppress(OSError):
+            stderr = excerpt(process.stderr_tail())
+        process.kill()
+        self.close()
+        return EngineFault(reason, stderr, request)
+
+    def _accept(self, hello: Hello) -> None:
+        self._check_declared_rules(hello)
+        if hello.error is not None:
+            raise self._unloadable("", excerpt(hello.error))
+        if "play" not in hello.ops:
+            raise self._unloadable("it has no `play`", "")
+        self.name = one_line(hello.name or self._source.label)
+        self.ops = self.ops or [op for op in get_args(Op) if op in hello.ops]
+
+    def _check_declared_rules(self, hello: Hello) -> None:
+        actual = RulesRecord.of(self._rules)
+        fields = msgspec.structs.asdict(actual)
+        if unknown := set(hello.rules or ()) - set(fields):
+            names = one_line(", ".join(sorted(unknown)))
+            raise self._unloadable(f"it declares rules that do not exist: {names}", "")
+        try:
+            declared = msgspec.convert(fields | (hello.rules or {}), RulesRecord)
+        except msgspec.ValidationError as error:
+            raise self._unloadable(f"its declared rules are wrong: {error}", "") from None
+        if flags := actual.flags_for(declared):
+            raise Refusal(f"{self.name} was written for other rules. Pass {' '.join(flags)}")
+
+    def _unloadable(self, reason: str, output: str) -> Refusal:
+        return Refusal(f"cannot load {one_line(self._source.label)}: {reason}".rstrip(), output)
+
+
+def _singly(request: Request) -> list[Request]:
+    return [
+        msgspec.structs.replace(
+            request, mine=[mine], theirs=[theirs], seed=seed_for(request.seed, mine, theirs)
+        )
+        for mine, theirs in zip(request.mine or (), request.theirs or (), strict=True)
+    ]

@@ -1,0 +1,166 @@
+"""An engine's process as lines in and lines out. No call waits past its deadline."""
+
+import codecs
+import os
+import selectors
+import signal
+import subprocess
+import time
+from collections import deque
+from contextlib import suppress
+from typing import IO
+
+from ..errors import EngineFault, Refusal
+
+LONGEST_LINE = 16 << 20
+STDERR_KEPT = 2000
+GRACE_SECONDS = 1.0
+# Holds a pipe from bidcheck, which closes even on SIGKILL, and then ends the engine's group.
+_WATCHDOG = 'read -r _; kill -s KILL -- "-$0"'
+
+
+class Silence(EngineFault):
+    """No reply came in time."""
+
+
+class Ended(EngineFault):
+    """The engine closed its output."""
+
+
+class Process:
+    def __init__(self, argv: list[str]) -> None:
+        pipe = subprocess.PIPE
+        environment = {"PYTHONHASHSEED": "0", **os.environ}  # or sets differ between processes
+        try:
+            self._engine = subprocess.Popen(
+                argv, 0, None, pipe, pipe, pipe, env=environment, start_new_session=True
+            )
+        except OSError as error:
+            raise Refusal(f"cannot run {argv[0]}: {error.strerror}") from None
+        self._watchdog = subprocess.Popen(
+            ["/bin/sh", "-c", _WATCHDOG, str(self._engine.pid)],
+            stdin=pipe,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+            start_new_session=True,
+        )
+        self._stdin, self._stdout, self._stderr = map(
+            _unblocked, (self._engine.stdin, self._engine.stdout, self._engine.stderr)
+        )
+        self._selector = selectors.PollSelector()
+        for stream in (self._stdout, self._stderr):
+            self._selector.register(stream, selectors.EVENT_READ)
+        self._unsent = bytearray()
+        self._partial = bytearray()
+        self._replies: deque[bytes] = deque()
+        self._stderr_tail = b""
+        self._ended = False
+        self._killed = False
+        self.last_debug_line = b""
+
+    def send(self, lines: bytes) -> None:
+        if not self._unsent and not self._stdin.closed:
+            self._selector.register(self._stdin, selectors.EVENT_WRITE)
+        self._unsent += lines
+
+    def receive(self, seconds: float) -> bytes:
+        """The next line that starts with `{`."""
+        deadline = time.monotonic() + seconds
+        while not self._replies:
+            if len(self._partial) > LONGEST_LINE:
+                raise EngineFault(f"it wrote a line of over {LONGEST_LINE >> 20} MB")
+            if self._ended:
+                raise Ended(self._how_it_ended())
+            if (left := deadline - time.monotonic()) <= 0:
+                raise Silence(f"it gave no reply within {seconds:g} s")
+            # A child that left the group keeps the pipes open even after the kill.
+            if not self._pump(min(left, GRACE_SECONDS)) and self._killed:
+                self._ended = True
+        return self._replies.popleft()
+
+    def replies_once_input_closes(self) -> bool:
+        """Whether a reply was only waiting in a buffer, which the engine empties as it exits."""
+        self._close_input()
+        try:
+            return bool(self.receive(GRACE_SECONDS))
+        except EngineFault:
+            return False
+
+    def stderr_tail(self) -> str:
+        for _ in range(32):  # what is in the pipe by now, but not a flood
+            if not self._pump(0):
+                break
+        return self._stderr_tail.decode(errors="replace")
+
+    def kill(self) -> None:
+        """Safe from any thread. Whoever is waiting for a reply sees the engine end."""
+        if not self._killed:
+            self._killed = True
+            with suppress(ProcessLookupError, PermissionError):
+                os.killpg(self._engine.pid, signal.SIGKILL)
+
+    def close(self) -> None:
+        """Give the engine a moment to end by itself, then end it with all that it started."""
+        try:
+            self._close_input()
+            with suppress(EngineFault):
+                self.receive(GRACE_SECONDS)
+        finally:
+            self.kill()
+            self._watchdog.kill()
+            with self._engine, self._watchdog:  # closes their pipes and waits
+                self._selector.close()
+
+    def _pump(self, seconds: float) -> bool:
+        ready = self._selector.select(seconds)
+        for key, _ in ready:
+            if key.fileobj is self._stdin:
+                self._write()
+                continue
+            data = os.read(key.fd, 1 << 16)
+            if not data:
+                self._selector.unregister(key.fileobj)
+            if key.fileobj is self._stderr:
+                self._stderr_tail = (self._stderr_tail + data)[-STDERR_KEPT:]
+            else:
+                self._ended = not data
+                self._take(data or b"\n")
+        return bool(ready)
+
+    def _write(self) -> None:
+        try:
+            del self._unsent[: os.write(self._stdin.fileno(), self._unsent)]
+        except BlockingIOError:
+            return
+        except BrokenPipeError:
+            self._unsent.clear()
+        if not self._unsent:
+            self._selector.unregister(self._stdin)
+
+    def _take(self, data: bytes) -> None:
+        self._partial += data
+        if b"\n" in data:
+            *lines, self._partial = self._partial.split(b"\n")
+            for line in (bytes(line).removeprefix(codecs.BOM_UTF8) for line in lines):
+                if line.startswith(b"{"):
+                    self._replies.append(line)
+                elif line.strip():
+                    self.last_debug_line = line
+
+    def _close_input(self) -> None:
+        if self._unsent and not self._stdin.closed:
+            self._selector.unregister(self._stdin)
+        self._stdin.close()
+
+    def _how_it_ended(self) -> str:
+        try:
+            code = self._engine.wait(GRACE_SECONDS)
+        except subprocess.TimeoutExpired:
+            return "it closed its output"
+        return f"it exited with status {code}" if code >= 0 else f"it was ended by signal {-code}"
+
+
+def _unblocked(stream: IO[bytes] | None) -> IO[bytes]:
+    assert stream is not None
+    os.set_blocking(stream.fileno(), False)
+    return stream

@@ -1,0 +1,80 @@
+"""A list from a reply as small integers. What is not a proper value gets a code, never a clamp."""
+
+import json
+from collections.abc import Callable
+from functools import cache, lru_cache
+from typing import Any, NamedTuple
+
+import msgspec
+import numpy as np
+
+from ...solvers.brute.table import Array
+from ..report.record import RESULTS, Said
+from ..text import one_line
+
+NEGATIVE, NOT_A_VALUE, RAISED, UNASKED = -1, -2, -3, -4
+TOO_LARGE = 2**15 - 1  # above any pot
+
+_whole_numbers = msgspec.json.Decoder(list[int]).decode
+
+
+class Column(NamedTuple):
+    codes: Array
+    text: bytes  # the JSON list
+    lossy: bool  # whether it takes the text to tell what the engine said
+
+
+def _whole(value: Any) -> int:
+    if type(value) is int or (type(value) is float and value.is_integer()):
+        return min(max(int(value), NEGATIVE), TOO_LARGE)
+    return NOT_A_VALUE
+
+
+_CODE: dict[str, Callable[[Any], int]] = {
+    "bids": _whole,
+    "squares": _whole,
+    "spend": lambda value: (
+        int(value) if value in (True, False) else 1 if value is None else NOT_A_VALUE
+    ),
+    "outcomes": lambda value: RESULTS.index(value) if value in RESULTS else NOT_A_VALUE,
+    "price": lambda _: NOT_A_VALUE,  # read from the text, since it is a fraction
+}
+
+
+@lru_cache(maxsize=256)  # engines give the same list for many boards
+def column(name: str, text: bytes) -> Column:
+    """Raises ValueError unless the text is a JSON list."""
+    codes = None
+    if _CODE[name] is _whole:
+        try:
+            codes = np.array(_whole_numbers(text), np.int64).clip(NEGATIVE, TOO_LARGE)
+        except (ValueError, OverflowError):
+            codes = None
+    if codes is None:
+        codes = np.array(list(map(_CODE[name], values_of(text))), np.int64)
+    lossy = bool(((codes < 0) | (codes == TOO_LARGE)).any())
+    return Column(codes.astype(np.int16), text, lossy)
+
+
+@cache
+def nothing(name: str) -> Column:
+    return column(name, b"[null]")
+
+
+def values_of(text: bytes) -> list[Any]:
+    if not text.startswith(b"["):
+        raise ValueError("not a list")
+    return json.loads(text.decode(errors="replace"), parse_int=_integer)
+
+
+def _integer(digits: str) -> int | float:
+    return int(digits) if len(digits) < 100 else float(digits)
+
+
+def shown(value: Any) -> Said:
+    """A value as a report can hold it."""
+    if isinstance(value, str):
+        return one_line(value, 80)
+    if value is None or (isinstance(value, int | float) and abs(value) < 2**63):
+        return value
+    return one_line(json.dumps(value), 80)

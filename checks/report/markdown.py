@@ -1,0 +1,51 @@
+"""The report as Markdown. Its parts are bounded, so it stays far below a step summary's 1 MiB."""
+
+import html
+import re
+
+from ..text import visible
+from . import finding_words as told
+from . import terminal, words
+from .record import Report
+
+
+def text(plain: str) -> str:
+    """Nothing in it is markup, a link or a mention."""
+    marked = re.sub(r"[\\`*_\[\]|#~$@!]|:(?=\S)|(?<=www)\.", r"\\\g<0>", visible(plain))
+    return html.escape(marked, quote=False).replace("\n", " ")
+
+
+def block(lines: list[str], language: str = "text") -> str:
+    content = "\n".join(lines)
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", content))])
+    return f"{fence}{language}\n{content}\n{fence}"
+
+
+def render(report: Report, path: str) -> str:
+    facts = words.facts(report) + words.notes(report)
+    parts = [
+        f"## bidcheck: {words.STATUS[report.status]}",
+        f"**Verdict:** {text(words.verdict(report))}",
+        "\n".join(f"- **{label}:** {text(fact)}" for label, fact in facts),
+    ]
+    if report.fault:
+        parts += ["### Why it stopped", block(terminal.fault_lines(report.fault))]
+    if report.cross_check.examples:
+        parts += [
+            "### Disagreements, deepest first",
+            block(terminal.disagreement_lines(report)[1:]),
+        ]
+    for finding in told.shown(report):
+        parts += [
+            f"### {text(told.title(finding))}",
+            text(", ".join(told.tags(finding))),
+            block(words.board_rows(finding.board, report.rules.columns)),
+            "\n".join(f"- {text(sentence)}" for sentence in told.story(finding)),
+        ]
+        if finding.error:
+            parts.append(block([finding.error]))
+        if finding.witness:
+            lines = terminal.witness_lines(finding, finding.witness, report.rules)
+            parts.append(block([line.removeprefix("    ") for line in lines]))
+        parts.append(block([told.replay_command(finding, path)], "sh"))
+    return "\n\n".join(parts) + "\n"

@@ -1,0 +1,86 @@
+"""The summary of a run, for a terminal or a log."""
+
+import click
+
+from ..proof.referee import positions
+from . import finding_words as told
+from . import words
+from .layout import beside, command, fold, hanging, labelled, quoted_output, table
+from .record import Fault, Finding, Report, RulesRecord, Witness
+
+FINDINGS_SHOWN = 3
+DISAGREEMENTS_SHOWN = 3
+_COLOURS = {"pass": "green", "fail": "red", "incomplete": "yellow", "solvers_disagree": "magenta"}
+
+
+def summary(report: Report, path: str) -> list[str]:
+    lines = labelled(words.facts(report) + words.notes(report))
+    lines += disagreement_lines(report)
+    findings = told.shown(report)
+    for number, finding in enumerate(findings[:FINDINGS_SHOWN], 1):
+        lines += ["", *finding_lines(finding, report.rules, f"{number}. ")]
+        if finding.witness and number == 1:
+            lines += ["", *witness_lines(finding, finding.witness, report.rules)]
+        lines += ["", *command(told.replay_words(finding, path))]
+    if more := len(findings[FINDINGS_SHOWN:]):
+        lines += [
+            "",
+            *fold(f"{words.count(more, 'more finding')}: see {path}, or add --html FILE."),
+        ]
+    if report.fault:
+        lines += ["", *fault_lines(report.fault)]
+    status = words.STATUS[report.status]
+    first, *rest = hanging(f"{status}  ", words.verdict(report))
+    badge = click.style(status, fg=_COLOURS[report.status], bold=True)
+    return [*lines, "", badge + first.removeprefix(status), *rest]
+
+
+def disagreement_lines(report: Report) -> list[str]:
+    lines: list[str] = []
+    examples = report.cross_check.examples
+    # The deepest, and then the deepest of each other check.
+    seen: set[str] = set()
+    for example in examples:
+        if example.check not in seen and len(seen) < DISAGREEMENTS_SHOWN:
+            seen.add(example.check)
+            said = [f"{name}: {answer}" for name, answer in example.answers.items()]
+            lines += ["", *fold(words.disagreement(example))]
+            lines += beside(words.board_rows(example.board, report.rules.columns), said)
+    return lines
+
+
+def finding_lines(finding: Finding, rules: RulesRecord, number: str = "") -> list[str]:
+    heading = hanging(number, told.title(finding))
+    return [
+        *(click.style(line, bold=True) for line in heading),
+        *hanging(" " * len(number), f"({', '.join(told.tags(finding))})"),
+        "",
+        *beside(words.board_rows(finding.board, rules.columns), told.story(finding)),
+        *(["", *quoted_output(finding.error)] if finding.error else []),
+    ]
+
+
+def witness_lines(finding: Finding, witness: Witness, rules: RulesRecord) -> list[str]:
+    game = positions(rules.as_rules(), witness)
+    rows = [["", "X has", "O has", "X bids", "O bids", "", ""]]
+    for at, auction in enumerate(witness.auctions):
+        before, after = game[at], game[at + 1]
+        numbers = (before.x_coins, before.o_coins, auction.x_bid, auction.o_bid)
+        mark = "fault >" if at == witness.at else ""
+        tie = " (tie)" * (auction.x_bid == auction.o_bid)
+        rows.append(
+            [mark, *map(str, numbers), f"{auction.winner} takes {auction.square}{tie}", after.board]
+        )
+    return [
+        *hanging("    ", f"{told.witness_start(witness)}:"),
+        *(table(rows, "<>>>><<", indent=4) if witness.auctions else []),
+        *hanging("    ", told.witness_end(finding, witness)),
+    ]
+
+
+def fault_lines(fault: Fault) -> list[str]:
+    return [
+        *fold(fault.reason),
+        *(["The request at fault:", *quoted_output(fault.request)] if fault.request else []),
+        *(["The end of its standard error:", *quoted_output(fault.stderr)] if fault.stderr else []),
+    ]

@@ -1,0 +1,246 @@
+"""A run in plain sentences, written once for every format."""
+
+from collections.abc import Iterable
+from itertools import groupby
+
+from ...solvers.rules import SEATS, Seat
+from ..settings.model import Kind
+from .record import Band, BaselineResult, Disagreement, EngineResult, Report, RulesRecord, Status
+
+MOST_RUNS = 8
+
+STATUS: dict[Status, str] = {
+    "pass": "PASS",
+    "fail": "FAIL",
+    "incomplete": "INCOMPLETE",
+    "solvers_disagree": "SOLVERS DISAGREE",
+}
+KIND: dict[Kind, tuple[str, str]] = {
+    "illegal": ("illegal decision", "illegal decisions"),
+    "win_lost": ("forced win thrown away", "forced wins thrown away"),
+    "draw_lost": ("draw thrown away", "draws thrown away"),
+    "error": ("error", "errors"),
+    "wrong_price": ("wrong price", "wrong prices"),
+    "wrong_outcome": ("wrong claim of an outcome", "wrong claims of an outcome"),
+}
+_TIES = {
+    "o": "O wins ties",
+    "x": "X wins ties",
+    "advantage": "a token may be spent to win a tie",
+    "alternate": "ties are won in turn, by a token",
+    "unknown": "the tie rule is unknown",
+}
+
+
+def count(number: int, one: str, many: str = "") -> str:
+    return f"{number:,} {one if number == 1 else many or one + 's'}"
+
+
+def listed(items: Iterable[object], last: str = "and") -> str:
+    *most, final = map(str, items)
+    return f"{', '.join(most)} {last} {final}" if most else final
+
+
+def runs_in(numbers: list[int]) -> list[tuple[int, int]]:
+    groups = (list(run) for _, run in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0]))
+    return [(run[0][1], run[-1][1]) for run in groups]
+
+
+def spans(runs: list[tuple[int, int]], last: str = "and") -> str:
+    shown = [str(a) if a == b else f"{a} to {b}" for a, b in runs[:MOST_RUNS]]
+    more = sum(b - a + 1 for a, b in runs[MOST_RUNS:])
+    return listed([*shown, f"{more:,} more"] if more else shown, last)
+
+
+def stakes(numbers: list[int]) -> str:
+    return f"stake{'s' * (len(numbers) != 1)} {spans(runs_in(numbers))}"
+
+
+def by_seat(opening: dict[Seat, list[int]]) -> str:
+    return "; ".join(f"as {seat} at {stakes(opening[seat])}" for seat in SEATS if opening.get(seat))
+
+
+def percent(part: int, whole: int) -> str:
+    """Rounded down, so that 100% means all."""
+    if part in (0, whole):
+        return f"{100 * part // whole}%"
+    hundredths = 10_000 * part // whole
+    return f"{hundredths / 100:g}%" if hundredths else "under 0.01%"
+
+
+def board_rows(board: str, columns: int) -> list[str]:
+    return [" ".join(board[at : at + columns]) for at in range(0, len(board), columns)]
+
+
+def rules(record: RulesRecord) -> str:
+    parts = [
+        f"{record.rows}x{record.columns} board",
+        f"pot {record.pot}",
+        f"the winner pays the {'loser' if record.payment == 'richman' else 'bank'}",
+        _TIES[record.ties],
+        *(["bids are at least 1"] if record.min_bid else []),
+        *(["a full board goes to the richer"] if record.full_board == "richer" else []),
+    ]
+    return ", ".join(parts) + "."
+
+
+def verdict(report: Report) -> str:
+    engine, baseline = report.engine, report.baseline
+    if report.status == "solvers_disagree":
+        suspects = report.cross_check.suspects
+        odd = f" The odd one out is {listed(suspects)}." if suspects else ""
+        return f"The solvers disagree, so no engine is judged. The fault is bidcheck's.{odd}"
+    if report.status == "incomplete":
+        so_far = (
+            f" Found so far: {_found(engine)}." if engine and any(engine.counts.values()) else ""
+        )
+        return f"The audit did not finish, so there is no verdict.{so_far}"
+    if engine is None:
+        return f"The solvers agree on all {report.cross_check.states:,} states."
+    if not any(engine.counts.values()) and not (baseline and baseline.updated):
+        return f"{engine.name} made no mistake in {count(engine.decisions - engine.not_judged, 'decision')}."
+    if baseline and not baseline.refused:
+        return _against_baseline(engine, baseline, report.status)
+    excused = " None is of a kind that fails this gate." if report.status == "pass" else ""
+    return f"{engine.name} has {_found(engine)}.{excused}"
+
+
+def _found(engine: EngineResult) -> str:
+    return listed(count(n, *KIND[kind]) for kind, n in engine.counts.items() if n)
+
+
+def _against_baseline(engine: EngineResult, baseline: BaselineResult, status: Status) -> str:
+    if baseline.updated:
+        return f"The baseline is updated with what {engine.name} does now."
+    opened = sum(map(len, baseline.new_opening.values()))
+    changes = [
+        *([f"has {count(baseline.new, 'new finding')}"] if baseline.new else []),
+        *([f"does worse in {count(baseline.worse, 'known finding')}"] if baseline.worse else []),
+        *([f"can be beaten at {count(opened, 'more stake')}"] if opened else []),
+    ]
+    if not changes:
+        return f"{engine.name} has nothing new or worse than its baseline."
+    excused = " None of that is of a kind that fails this gate." if status == "pass" else ""
+    return f"Against its baseline, {engine.name} {listed(changes)}.{excused}"
+
+
+def facts(report: Report) -> list[tuple[str, str]]:
+    """The labelled lines of the summary."""
+    cross, engine, baseline = report.cross_check, report.engine, report.baseline
+    lines = [("Rules", rules(report.rules))]
+    if cross.checks:
+        lines.append(("Cross-check", _cross_check(report)))
+    for token, bands in groupby(cross.bands, lambda band: band.token):
+        start = f"With the token held by {token}: " if token else ""
+        lines.append(("Empty board", start + _bands(list(bands), report.rules)))
+    if engine:
+        lines.append(("Judged", _coverage(report, engine)))
+        if found := [f"{n:,} {kind}" for kind, n in engine.counts.items() if n]:
+            lines += [("Findings", ", ".join(found) + "."), ("Opening", opening(report, engine))]
+    if baseline:
+        lines += [("Baseline", sentence) for sentence in _baseline(baseline)]
+    return lines
+
+
+def _cross_check(report: Report) -> str:
+    cross = report.cross_check
+    ran = sum(not check.skipped for check in cross.checks)
+    deciders = listed(solver.name for solver in cross.solvers if solver.decides_states)
+    apart = [solver.name for solver in cross.solvers if not solver.decides_states]
+    return (
+        f"{cross.states:,} states, {count(cross.disagreements, 'disagreement')} "
+        f"in {count(ran, 'check')}. Solved by {deciders}."
+    ) + "".join(f" The {name} solver gives prices only and has no say in states." for name in apart)
+
+
+def band_name(band: Band, record: RulesRecord) -> str:
+    met = {("win", "loss"): "X wins", ("loss", "win"): "O wins", ("draw", "draw"): "a draw"}
+    otherwise = "up to the ties" if record.ties == "unknown" else "up to chance"
+    return met.get((band.x, band.o), otherwise)
+
+
+def _bands(bands: list[Band], record: RulesRecord) -> str:
+    by_name: dict[str, list[int]] = {}
+    for band in bands:
+        by_name.setdefault(band_name(band, record), []).extend(range(band.first, band.last + 1))
+    parts = [f"{name} at {stakes(numbers)}" for name, numbers in by_name.items()]
+    drawn = len(by_name.get("a draw", ()))
+    width = f"The draw band is {count(drawn, 'stake')}, {drawn / (record.pot + 1):.1%}."
+    sentence = "; ".join(parts)
+    return f"{sentence[0].upper()}{sentence[1:]}. {width}"
+
+
+def _coverage(report: Report, engine: EngineResult) -> str:
+    plan, judged = report.plan, engine.decisions - engine.not_judged
+    limits = [
+        *([f"scope {report.scope}"] if report.scope != "all" else []),
+        *([f"from stake {plan.stake}"] if plan.stake is not None else []),
+        *([f"token with {plan.token}"] if plan.token else []),
+        *([f"seat {plan.seats[0]} only"] if len(plan.seats) == 1 else []),
+        *([f"each asked {plan.repeat} times"] if plan.repeat > 1 else []),
+    ]
+    claims = [f"{op}s" for op in engine.ops if op != "play"]
+    return (
+        f"{judged:,} of {engine.possible:,} decisions ({', '.join([percent(judged, engine.possible), *limits])})"
+        + (f", and its claimed {listed(claims)}." if claims else ".")
+    )
+
+
+def opening(report: Report, engine: EngineResult) -> str:
+    if beaten := by_seat(engine.opening):
+        perhaps = "" if engine.opening_complete else " There may be more such stakes."
+        return f"From the empty board it can be beaten {beaten}.{perhaps}"
+    if not engine.opening_complete:
+        return "What was judged shows no way to beat it from the empty board. There may be one."
+    where = "" if report.plan.stake is None else f" at stake {report.plan.stake}"
+    return f"No opponent can beat it from the empty board{where}."
+
+
+def _baseline(baseline: BaselineResult) -> list[str]:
+    if baseline.refused:
+        return [f"{baseline.path} is refused: {baseline.refused}"]
+    lines = [
+        f"{baseline.path}: {baseline.new:,} new, {baseline.worse:,} worse, "
+        f"{baseline.known:,} known ({baseline.improved:,} improved), {baseline.fixed:,} fixed."
+    ]
+    if beaten := by_seat(baseline.new_opening):
+        lines.append(f"It can newly be beaten {beaten}.")
+    if safe := by_seat(baseline.fixed_opening):
+        lines.append(f"It can no longer be beaten {safe}.")
+    if baseline.fixed_examples:
+        advice = "" if baseline.updated else " Run with --update-baseline to hold on to that."
+        lines.append(f"Fixed, for instance: {baseline.fixed_examples[0]}.{advice}")
+    return lines
+
+
+def notes(report: Report) -> list[tuple[str, str]]:
+    """Patterns, and the limits of what the run shows."""
+    engine = report.engine
+    lines: list[str] = []
+    if report.rules.ties == "unknown":
+        lines.append("The tie rule is unknown, so the boundary was not checked.")
+        if engine:
+            undecided = count(engine.not_judged, "decision")
+            lines[-1] += f" Not judged, as their safety depends on the tie rule: {undecided}."
+    if chance := report.cross_check.needs_chance:
+        lines.append(
+            f"In {count(chance, 'state')} the seats' guarantees do not meet, so best play there "
+            "needs chance. Each seat is judged by its own guarantee."
+        )
+    if engine and not engine.repeatable:
+        lines.append(
+            "The engine is not repeatable: a sample that was asked again with the same seed got "
+            "other answers. Another run may find other faults; --repeat judges more answers."
+        )
+    if engine and engine.restarts:
+        lines.append(f"The engine failed and was restarted {count(engine.restarts, 'time')}.")
+    found = [("Pattern", pattern.text) for pattern in engine.patterns] if engine else []
+    hidden = report.baseline and not report.baseline.refused and report.baseline.known
+    return ([] if hidden else found) + [("Note", line) for line in lines]
+
+
+def disagreement(example: Disagreement) -> str:
+    where = "" if example.stake is None else f" at stake {example.stake} (O has {example.o_coins})"
+    token = f", token with {example.token}" if example.token else ""
+    odd = f" The odd one out is {example.odd_one_out}." if example.odd_one_out else ""
+    return f"{example.check}: {example.about}{where}{token}.{odd}"

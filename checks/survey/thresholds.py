@@ -1,0 +1,40 @@
+"""Where a seat's guarantee changes with the money, and how far each state is from there."""
+
+import numpy as np
+
+from ...solvers.brute.purses import Purses
+from ...solvers.brute.table import Array
+
+NO_THRESHOLD = 2**15 - 1
+
+
+def distances(purses: Purses, guarantees: Array) -> Array:
+    """The seat's coins less those at the nearest threshold: the first purse with a new guarantee."""
+    starts = purses.mine[purses.by_mine] == 0
+    return _along(guarantees[purses.by_mine], starts)[purses.rank]
+
+
+def near_boundary(purses: Purses, guarantees: Array) -> Array:
+    """The two states on each side of a threshold in either purse, and empty purses."""
+    starts = np.isin(purses.all, purses.lane_starts)
+    near = (purses.mine == 0) | (purses.theirs == 0)
+    for distance in (distances(purses, guarantees), _along(guarantees, starts)):
+        near |= (distance >= -2) & (distance <= 1)
+    return near
+
+
+def _along(guarantees: Array, starts: Array) -> Array:
+    lane, places = np.cumsum(starts), np.arange(len(starts))
+    steps = np.flatnonzero((guarantees != np.roll(guarantees, 1)) & ~starts)
+    if not steps.size:
+        return np.full(len(starts), NO_THRESHOLD, np.int16)
+    following = np.searchsorted(steps, places, side="right")
+    behind, ahead = (
+        np.where(lane[step] == lane, places - step, NO_THRESHOLD)
+        for step in (
+            steps[np.maximum(following - 1, 0)],
+            steps[np.minimum(following, len(steps) - 1)],
+        )
+    )
+    # Two coins short of a threshold is as near as one coin above it.
+    return np.where(abs(2 * behind + 1) <= abs(2 * ahead + 1), behind, ahead).astype(np.int16)
