@@ -1,6 +1,5 @@
 """`bidcheck audit`."""
 
-import sys
 from typing import Any
 
 from ..files import STDOUT
@@ -14,6 +13,5 @@ from ..settings.lookup import settings_for
 def run(given: dict[str, Any]) -> int:
     settings = settings_for(given, audit=True)
     report = run_audit(settings, show_progress=True)
-    stream = sys.stderr if STDOUT in settings.outputs.values() else sys.stdout
-    show(summary(report, report_path(settings)), stream)
+    show(summary(report, report_path(settings)), to_stderr=STDOUT in settings.outputs.values())
     return report.exit_code

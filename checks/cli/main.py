@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 import click
 
-from ..errors import BidcheckError
+from ..errors import BidcheckError, EngineFault
 from ..settings.options import AUDIT_OPTIONS, CMD, RULE_OPTIONS, SEED, TIMEOUT, TOKEN, Option
 
 Command = TypeVar("Command", bound=Callable[..., Any])
@@ -179,6 +179,8 @@ def main() -> None:
         _stop(f"{error.format_message()} See --help.", 2)
     except click.Abort:
         _stop("interrupted", 3)
+    except EngineFault as fault:
+        _stop(f"the engine failed: {fault}. The request: {fault.request}", 3, fault.quoted)
     except BidcheckError as error:
         _stop(str(error), error.exit_code, error.quoted)
     except OSError as error:  # a full disk, or too many open files
@@ -186,7 +188,7 @@ def main() -> None:
 
 
 def _stop(message: str, code: int, quoted: str = "") -> None:
-    from ..report.layout import hanging, quoted_output, show
+    from ..report.layout import error_lines, show
 
-    show(hanging("bidcheck: ", message) + (quoted_output(quoted) if quoted else []), sys.stderr)
+    show(error_lines(message, quoted), to_stderr=True)
     sys.exit(code)

@@ -118,7 +118,10 @@ def _table(purses: Purses, draw: Goal, win: Goal) -> Table:
     (draw_of, draws), (win_of, wins) = draw, win
     table = Table(len(draw_of), purses.size)
     first, group = alike(draw_of, win_of)
-    rows = [table.number(np.where(wins(win_of[at]), WIN, draws(draw_of[at]))) for at in first]
+    keys: list[list[int]] = np.column_stack([draw_of, win_of])[first].tolist()
+    rows = [
+        table.number(np.where(wins(win_key), WIN, draws(draw_key))) for draw_key, win_key in keys
+    ]
     table.row_of[:] = np.array(rows)[group]
     return table
 

@@ -84,7 +84,7 @@ def coins_are_conserved(answers: Answers, boards: Array) -> Iterator[Tally]:
 
 
 def bid_balances_the_auction(answers: Answers, boards: Array) -> Iterator[Tally]:
-    """The price less the bid buys the best square, and the price plus the bid survives the worst."""
+    """Price less bid is the price after the best square, and price plus bid after the worst."""
     children = answers.truth.tree.children
     for seat in SEATS:
         for solver, prices in answers.prices[seat].items():

@@ -29,7 +29,7 @@ def cross_check(
 ) -> tuple[CrossCheck, Answers | None]:
     """The record, and the solvers' answers unless one of them crashed."""
     record = CrossCheck(solvers=_roles(rules))
-    results = others() | {"brute": brute}
+    results: Results = others() | {"brute": brute}
     crashes = {name: one_line(r.reason) for name, r in results.items() if isinstance(r, Crash)}
     covers = "Each solver runs to its end."
     record.checks.append(CheckResult("solvers_finish", covers, len(results), len(crashes)))
@@ -58,10 +58,14 @@ def cross_check(
     return record, answers
 
 
+def cross_check_apart(rules: Rules) -> tuple[CrossCheck, Answers | None]:
+    with solving_apart(rules) as others:
+        return cross_check(rules, search(rules), others)
+
+
 def agreed(rules: Rules) -> Answers:
     """The solved game, for commands that have nothing to say unless the solvers agree."""
-    with solving_apart(rules) as others:
-        record, answers = cross_check(rules, search(rules), others)
+    record, answers = cross_check_apart(rules)
     if record.disagreements or answers is None:
         raise OwnFault("the solvers disagree. `bidcheck audit` under these rules shows where.")
     return answers
@@ -84,10 +88,10 @@ def _bands(truth: Truth) -> list[Band]:
     bands: list[Band] = []
     for token in holders(truth.rules):
         x, o = (truth.guarantees(s)[EMPTY_BOARD][by_stake(truth, s, token)] for s in SEATS)
-        pairs = [(RESULTS[int(a)], RESULTS[int(b)]) for a, b in zip(x, o, strict=True)]
-        for results, run in groupby(range(len(pairs)), pairs.__getitem__):
+        pairs = [(int(a), int(b)) for a, b in zip(x, o, strict=True)]
+        for (for_x, for_o), run in groupby(range(len(pairs)), pairs.__getitem__):
             stakes = list(run)
-            bands.append(Band(stakes[0], stakes[-1], *results, token))
+            bands.append(Band(stakes[0], stakes[-1], RESULTS[for_x], RESULTS[for_o], token))
     return bands
 
 

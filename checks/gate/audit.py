@@ -40,8 +40,12 @@ def run_audit(settings: Settings, *, show_progress: bool = False) -> Report:
                 report.status = "pass"
     except KeyboardInterrupt:
         report.status, report.fault = "incomplete", Fault(INTERRUPTED)
+    finish(report, settings, started)
+    return report
+
+
+def finish(report: Report, settings: Settings, started: float) -> None:
     if report.cross_check.disagreements:
         report.status = "solvers_disagree"
     report.seconds = round(time.perf_counter() - started, 2)
     write_outputs(report, settings)
-    return report

@@ -4,10 +4,11 @@ from collections import Counter
 
 import numpy as np
 
+from ...solvers.brute.table import Array
 from ...solvers.rules import SEATS, Seat
 from ..cross.answers import Answers
 from ..engines.engine import Engine
-from ..errors import EngineFault
+from ..errors import EngineFault, Refusal
 from ..judge.tally import DISTANCES, Group, Tally
 from ..proof.findings import SeatProof
 from ..proof.patterns import patterns
@@ -26,8 +27,9 @@ NOT_REPEATABLE = (
 )
 
 
-def fault_record(fault: EngineFault) -> Fault:
-    return Fault(f"The engine failed: {fault}.", fault.request, fault.quoted)
+def fault_record(fault: EngineFault | Refusal) -> Fault:
+    request = fault.request if isinstance(fault, EngineFault) else ""
+    return Fault(visible(f"The engine failed: {fault}."), request, fault.quoted)
 
 
 def fails(settings: Settings, group: Group) -> bool:
@@ -61,7 +63,7 @@ def conclude(
     proofs: dict[Seat, SeatProof] = {
         seat: SeatProof(answers, survey, tally, engine, seat) for seat in settings.seats
     }
-    beaten = {seat: proof.beaten for seat, proof in proofs.items()}
+    beaten: dict[Seat, Array] = {seat: proof.beaten for seat, proof in proofs.items()}
     opening = Opening(survey, beaten, baseline, complete=not report.fault)
     report.findings = _findings(settings, proofs, opening, with_baseline=bool(baseline))
     for proof in proofs.values():

@@ -26,7 +26,8 @@ class Branches:
         states: Array | None = None,
     ) -> None:
         rules, purses = truth.rules, truth.purses
-        self.truth, self.seat, self.boards = truth, seat, boards
+        self.truth, self.boards = truth, boards
+        self.seat: Seat = seat
         self.states = states = purses.all if states is None else states
         floor, mine, their_floor, theirs = (
             coins[states].astype(np.int16)
@@ -75,4 +76,5 @@ class Branches:
 
 def pick(rows: Array, columns: Array) -> Array:
     """`rows[r, columns[r, c]]`, quicker than fancy indexing."""
-    return rows.take(columns + np.arange(0, rows.size, rows.shape[1])[:, None])
+    starts: Array = np.arange(len(rows)) * rows[0].size
+    return rows.take(columns + starts[:, None])

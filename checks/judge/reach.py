@@ -14,7 +14,8 @@ class Reach:
     """Follow the layers first to last. `unknown_ties` says whether those count, both ways."""
 
     def __init__(self, truth: Truth, seat: Seat, starts: Array, *, unknown_ties: bool) -> None:
-        self._truth, self._seat = truth, seat
+        self._truth = truth
+        self._seat: Seat = seat
         self.counts_ties = unknown_ties or truth.rules.ties != "unknown"
         self._bits = np.zeros((truth.tree.size, -(-truth.purses.size // 8)), np.uint8)
         self._bits[EMPTY_BOARD] = np.packbits(np.isin(truth.purses.all, starts))

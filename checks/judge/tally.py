@@ -113,7 +113,7 @@ class Tally:
         """Each fault's place in NOVELTIES."""
         if self._baseline is None:
             return np.uint8(0)
-        names = [self._answers.truth.tree.names[board] for board in block.boards.tolist()]
+        names = self._answers.truth.tree.names_of(block.boards)
         before, now = self._baseline.grades(op, block.seat, names), marks.grades
         self._baseline.note(op, block.seat, names, marks)
         fixed = marks.asked & (before > 0) & (now == 0)

@@ -28,7 +28,8 @@ class SeatProof:
     def __init__(
         self, answers: Answers, survey: Survey, tally: Tally, engine: Engine, seat: Seat
     ) -> None:
-        self._answers, self._survey, self._tally, self._seat = answers, survey, tally, seat
+        self._answers, self._survey, self._tally = answers, survey, tally
+        self._seat: Seat = seat
         self._truth = answers.truth
         self._blocks = [block for block in survey.blocks if block.seat == seat]
         self._groups = {group.key: group for group in tally.groups if group.seat == seat}
@@ -59,7 +60,7 @@ class SeatProof:
         return None
 
     def examples(self, skip: set[Group]) -> Iterator[tuple[Group, Finding]]:
-        """For each group, the earliest fault that the engine's own games reach, else the earliest."""
+        """Each group's earliest fault that the engine's own games reach, else its earliest."""
         wanted = {key: group for key, group in self._groups.items() if group not in skip}
         if not wanted:
             return

@@ -27,7 +27,8 @@ class Path(NamedTuple):
 
 class Games:
     def __init__(self, truth: Truth, seat: Seat, recorded: Recorded, against_best: Table) -> None:
-        self._truth, self._seat, self._recorded = truth, seat, recorded
+        self._truth, self._recorded = truth, recorded
+        self._seat: Seat = seat
         self._perfect, self._against_best = truth.with_luck(seat), against_best
 
     def worst_answer(self, spot: Spot, later: Table) -> tuple[int, Answer]:

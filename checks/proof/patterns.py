@@ -38,6 +38,6 @@ def patterns(tally: Tally, rules: Rules, seats: tuple[Seat, ...]) -> list[Patter
         text = f"Bids are above the purse in {above:,} decisions. Cap each at the engine's coins."
         found.append(Pattern("above_the_purse", text))
     if len(faulty_seats) < len(seats) and tally.groups.total() > 1:
-        text = f"Every finding is in one seat, {min(faulty_seats)}. Look at what treats the seats differently."
+        text = f"Every finding is in one seat, {min(faulty_seats)}. Look at where the seats differ."
         found.append(Pattern("one_seat", text))
     return found

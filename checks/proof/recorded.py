@@ -1,4 +1,4 @@
-"""The engine's answers in single states: from the spool, or asked now if the scope left them out."""
+"""The engine's answers in single states: from the spool, or asked now if they are not there."""
 
 from functools import lru_cache
 from typing import NamedTuple
@@ -36,8 +36,9 @@ class Unanswered(Exception):
 
 class Recorded:
     def __init__(self, survey: Survey, engine: Engine, seat: Seat) -> None:
-        self._survey, self._engine, self._seat = survey, engine, seat
-        self._sheets = lru_cache(16)(lambda number: survey.spool.sheets(survey.blocks[number]))
+        self._survey, self._engine = survey, engine
+        self._seat: Seat = seat
+        self._sheets = lru_cache(16)(self._read_sheets)
         self._block_of = np.zeros(survey.truth.tree.size, np.intp)
         for block in survey.blocks:
             if block.seat == seat:
@@ -69,6 +70,9 @@ class Recorded:
             if again.codes(op)[0, spot.state] == RAISED:
                 return again.first_error(op, 0, spot.state)[1]
         return text
+
+    def _read_sheets(self, block_number: int) -> list[Sheet]:
+        return self._survey.spool.sheets(self._survey.blocks[block_number])
 
     def _ask(self, op: Op, spot: Spot) -> Answer:
         if (op, spot) not in self._follow_ups:

@@ -19,12 +19,13 @@ class Replies:
         decision = answer.decisions(states)
         self.ways = ways = Branches(truth, seat, np.array([spot.board]), decision, states)
         self.forfeits = bool(ways.forfeits.item())
-        self._truth, self._seat, self._spot = truth, seat, spot
+        self._truth, self._spot = truth, spot
+        self._seat: Seat = seat
         self._bid, self._spend = int(ways.bids.item()), bool(decision.spends.item())
 
         other_moves = truth.tree.children[OTHER[seat]][spot.board]
         free = np.flatnonzero(other_moves != NO_MOVE)
-        higher = np.arange(self._bid + 1, purses.theirs[spot.state] + 1)[:, None]
+        higher = np.arange(self._bid + 1, int(purses.theirs[spot.state]) + 1)[:, None]
         own, can_place = (ways.squares, ways.move), ways.move != NO_MOVE
         other = (free, other_moves[free])
         branches = [

@@ -87,12 +87,12 @@ def answer(finding: Finding) -> str:
         return f"The engine's {finding.question.op} raised an error."
     if finding.question.op != "play":
         return f"The engine claims {value(finding.claimed)}."
-    tie = "" if finding.spend is None else f", {_tie_choice(finding.spend)}"
+    tie = tie_choice(finding.spend)
     return f"The engine bids {value(finding.bid)} for square {value(finding.square)}{tie}."
 
 
-def _tie_choice(spend: bool) -> str:
-    return "spending the token on a tie" if spend else "conceding a tie"
+def tie_choice(spend: bool | None) -> str:
+    return {None: "", True: ", spending the token on a tie", False: ", conceding a tie"}[spend]
 
 
 def _punishment(finding: Finding, auction: Auction) -> str:
@@ -112,8 +112,7 @@ def safe(options: list[SafeBids]) -> str:
     for option in options:
         squares.setdefault((spans(option.bids, "or"), option.spend), []).append(option.square)
     return "; ".join(
-        f"bid {bids} for square {listed(free, 'or')}"
-        + ("" if spend is None else f", {_tie_choice(spend)}")
+        f"bid {bids} for square {listed(free, 'or')}{tie_choice(spend)}"
         for (bids, spend), free in squares.items()
     )
 
@@ -121,7 +120,8 @@ def safe(options: list[SafeBids]) -> str:
 def witness_start(witness: Witness) -> str:
     board = "this board" if witness.board.strip(".") else "the empty board"
     token = f", token with {witness.token}" if witness.token else ""
-    return f"A game from {board}, X with {count(witness.stake, 'coin')} and O with {witness.o_coins}{token}"
+    purses = f"X with {count(witness.stake, 'coin')} and O with {witness.o_coins}"
+    return f"A game from {board}, {purses}{token}"
 
 
 def auction_result(auction: Auction) -> str:

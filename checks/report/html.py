@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -9,6 +10,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from ...solvers.rules import SEATS, Seat
 from ..proof.referee import positions
+from ..states import holders
 from . import finding_words, words
 from .record import Report
 
@@ -36,7 +38,7 @@ class Strip(NamedTuple):
 def strips(report: Report) -> list[Strip]:
     found: list[Strip] = []
     engine, pot = report.engine, report.rules.pot
-    for token in dict.fromkeys(band.token for band in report.cross_check.bands):
+    for token in holders(report.rules.as_rules()) if report.cross_check.bands else ():
         own = [band for band in report.cross_check.bands if band.token == token]
         bands: dict[str, list[tuple[int, int]]] = {}
         for band in own:
@@ -82,5 +84,5 @@ def render(report: Report, path: str) -> str:
         bars=bars,
         shade=shade,
         short=short,
-        positions=lambda witness: positions(report.rules.as_rules(), witness),
+        positions=partial(positions, report.rules.as_rules()),
     )

@@ -4,7 +4,6 @@ import os
 import sys
 import unicodedata
 from itertools import zip_longest
-from typing import TextIO
 
 import click
 
@@ -46,6 +45,10 @@ def quoted_output(text: str) -> list[str]:
     return [f"  | {line}".rstrip() for line in fold(text, WIDTH - 4)]
 
 
+def error_lines(message: str, quoted: str = "") -> list[str]:
+    return hanging("bidcheck: ", message) + (quoted_output(quoted) if quoted else [])
+
+
 def beside(picture: list[str], sentences: list[str]) -> list[str]:
     margin = max(map(len, picture)) + 7
     text = [line for sentence in sentences for line in fold(sentence, WIDTH - margin)]
@@ -73,8 +76,8 @@ def command(words: list[str]) -> list[str]:
     return lines
 
 
-def show(lines: list[str], stream: TextIO | None = None) -> None:
-    stream = stream or sys.stdout
+def show(lines: list[str], *, to_stderr: bool = False) -> None:
+    stream = sys.stderr if to_stderr else sys.stdout
     colour = stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
     encoding = stream.encoding or "utf-8"
     text = "\n".join(lines).encode(encoding, "backslashreplace").decode(encoding)

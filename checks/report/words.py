@@ -98,7 +98,8 @@ def verdict(report: Report) -> str:
     if engine is None:
         return f"The solvers agree on all {report.cross_check.states:,} states."
     if not any(engine.counts.values()) and not (baseline and baseline.updated):
-        return f"{engine.name} made no mistake in {count(engine.decisions - engine.not_judged, 'decision')}."
+        judged = count(engine.decisions - engine.not_judged, "decision")
+        return f"{engine.name} made no mistake in {judged}."
     if baseline and not baseline.refused:
         return _against_baseline(engine, baseline, report.status)
     excused = " None is of a kind that fails this gate." if report.status == "pass" else ""
@@ -180,10 +181,9 @@ def _coverage(report: Report, engine: EngineResult) -> str:
         *([f"each asked {plan.repeat} times"] if plan.repeat > 1 else []),
     ]
     claims = [f"{op}s" for op in engine.ops if op != "play"]
-    return (
-        f"{judged:,} of {engine.possible:,} decisions ({', '.join([percent(judged, engine.possible), *limits])})"
-        + (f", and its claimed {listed(claims)}." if claims else ".")
-    )
+    share = ", ".join([percent(judged, engine.possible), *limits])
+    also = f", and its claimed {listed(claims)}" if claims else ""
+    return f"{judged:,} of {engine.possible:,} decisions ({share}){also}."
 
 
 def opening(report: Report, engine: EngineResult) -> str:

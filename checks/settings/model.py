@@ -1,4 +1,4 @@
-"""The settings of a run, checked once for the command line, the settings file, pytest and Python."""
+"""The settings of a run, checked in one place whether typed, stored or passed from Python."""
 
 import difflib
 import os

@@ -21,7 +21,7 @@ class Block(NamedTuple):
 def blocks_of(truth: Truth, seats: tuple[Seat, ...]) -> list[Block]:
     """Last layer first, so that even a run that is cut short knows how its games go on."""
     step = min(max(STATES_IN_A_BLOCK // truth.purses.size, 1), BOARDS_IN_A_BLOCK)
-    parts = [
+    parts: list[tuple[Seat, int, Array]] = [
         (seat, marks, boards[start : start + step])
         for marks, boards in reversed(list(enumerate(truth.tree.layers)))
         for start in range(0, len(boards), step)

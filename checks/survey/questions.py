@@ -38,8 +38,7 @@ class Questions:
         """Ask for the wanted states of each board. After a fault the sheet has what came before."""
         places: list[Place] = []
         requests: list[Request] = []
-        for row, board in enumerate(boards.tolist()):
-            name = self.truth.tree.names[board]
+        for row, name in enumerate(self.truth.tree.names_of(boards)):
             batches = self._every_state if wanted[row].all() else self._batches(wanted[row])
             for op in sheet.ops if batches else ():
                 for states, mine, theirs, token in (

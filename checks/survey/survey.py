@@ -124,7 +124,8 @@ class Survey:
         """Each layer's answers decide which states of the next can arise."""
         reach = {
             seat: Reach(self.truth, seat, self.starts(seat), unknown_ties=True)
-            for seat in {block.seat for block in blocks}
+            for seat in self.settings.seats
+            if any(block.seat == seat for block in blocks)
         }
         for _, group in groupby(reversed(blocks), lambda block: block.marks):
             layer = list(group)

@@ -9,7 +9,7 @@ NO_THRESHOLD = 2**15 - 1
 
 
 def distances(purses: Purses, guarantees: Array) -> Array:
-    """The seat's coins less those at the nearest threshold: the first purse with a new guarantee."""
+    """The seat's coins less the nearest threshold: the first purse with a new guarantee."""
     starts = purses.mine[purses.by_mine] == 0
     return _along(guarantees[purses.by_mine], starts)[purses.rank]
 

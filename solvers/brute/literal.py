@@ -77,7 +77,7 @@ def guarantees(rules: Rules, tree: Tree, seat: Seat, lucky: bool) -> list[Result
     for board in reversed(range(tree.size)):
         if tree.is_open[board]:
             own, others = (
-                frozenset(results[to] for to in tree.children[mover][board] if to != NO_MOVE)
+                frozenset(results[int(to)] for to in tree.children[mover][board] if to != NO_MOVE)
                 for mover in (seat, OTHER[seat])
             )
             results[board] = auction(own, others)

@@ -73,6 +73,9 @@ class Tree:
         letters = np.array([".", "X", "O"])[self.marks]
         return letters.view(f"U{self.marks.shape[1]}").ravel().tolist()
 
+    def names_of(self, boards: Array) -> list[str]:
+        return [self.names[int(board)] for board in boards]
+
     @cached_property
     def numbers(self) -> dict[str, int]:
         return {name: number for number, name in enumerate(self.names)}

@@ -5,13 +5,13 @@ A set is one long integer with a bit for each pair of purses, so a payment is a 
 
 from functools import cache, reduce
 from itertools import accumulate
-from operator import and_, or_
 
 from ..rules import Rules, Seat
 from .boards import Game
 from .ties import WITH_TOKEN, WITHOUT_TOKEN, tie_plans
 
 Sets = tuple[int, ...]  # by token
+and_, or_ = int.__and__, int.__or__
 
 
 class Bits:

@@ -1,4 +1,4 @@
-"""Speaks the protocol for a Python engine. It runs as a script: `python_host.py file|module NAME`."""
+"""Speaks the protocol for a Python engine. It is a script: `python_host.py file|module NAME`."""
 
 import ast  # noqa: F401  # pyright: ignore[reportUnusedImport]
 import importlib
@@ -121,7 +121,7 @@ class Host:
     def answer(self, request: Message) -> Message:
         seed(request["seed"])
         op, board, seat = request["op"], request["board"], request["seat"]
-        ask = function = self.ops[op]
+        function = self.ops[op]
         reply: Message = {"id": request["id"]}
         if op == "price":
             try:
@@ -132,9 +132,9 @@ class Host:
                 reply["error"] = own_traceback(error)
             return reply
 
+        ask = function
         if "token" in request and op in self.take_token:
-            token = request["token"]
-            ask: Callable[..., Any] = lambda b, s, m, t: function(b, s, m, t, token)  # noqa: E731
+            ask = with_token(function, request["token"])
         answers: list[Any] = []
         failed: list[int] = []
         for mine, theirs in zip(request["mine"], request["theirs"], strict=True):
@@ -150,9 +150,13 @@ class Host:
         return reply | (decisions(answers) if op == "play" else {"outcomes": claims(answers)})
 
 
-def frozen(answer: Any) -> Any:
-    sequence = isinstance(answer, list | tuple) or len(getattr(answer, "shape", ())) == 1
-    return tuple(answer) if sequence else (answer,)  # pyright: ignore[reportUnknownArgumentType, reportUnknownVariableType]
+def with_token(function: Callable[..., Any], token: bool) -> Callable[[str, str, int, int], Any]:
+    return lambda board, seat, mine, theirs: function(board, seat, mine, theirs, token)
+
+
+def frozen(answer: Any) -> tuple[Any, ...]:
+    sequence = issubclass(answer.__class__, list | tuple) or len(getattr(answer, "shape", ())) == 1
+    return tuple(answer) if sequence else (answer,)
 
 
 def decisions(answers: list[tuple[Any, ...]]) -> Message:

@@ -1,0 +1,78 @@
+"""Times whole processes in turn, each from cold, and prints median ratios and peak memory."""
+
+import argparse
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+from statistics import median
+from typing import NamedTuple
+
+HERE = Path(__file__).resolve().parent
+EXAMPLES = HERE.parent / "examples"
+BIDCHECK = Path(sys.executable).with_name("bidcheck")
+EVERY_REPORT = ["--json=r.json", "--html=r.html", "--markdown=r.md", "--junit=r.xml"]
+
+
+class Work(NamedTuple):
+    command: list[str | Path]
+    baseline: str | None = None
+    exit_code: int = 0
+    states: int | None = None  # of a cross-check, to compare growth with
+
+
+WORK = {
+    "python -c pass": Work([sys.executable, "-c", "pass"]),
+    "--help": Work([BIDCHECK, "--help"], "python -c pass"),
+    "plain prices": Work([sys.executable, HERE / "plain_prices.py"]),
+    "cross-check": Work([BIDCHECK, "audit"], "plain prices", states=18_753 * 513),
+    "bare loop": Work([sys.executable, HERE / "bare_loop.py"]),
+    "Python engine": Work([BIDCHECK, "audit", EXAMPLES / "engine.py"], "bare loop"),
+    "JavaScript engine": Work([BIDCHECK, "audit", EXAMPLES / "engine.js"], "bare loop"),
+    "hopeless engine": Work(
+        [BIDCHECK, "audit", HERE / "hopeless_engine.py", *EVERY_REPORT], "Python engine", 1
+    ),
+    "pot 5120": Work([BIDCHECK, "audit", "--pot=5120"], "cross-check", states=18_753 * 5121),
+    "3x4, pot 512": Work([BIDCHECK, "audit", "--board=3x4"], "cross-check", states=453_831 * 513),
+}
+
+
+def measure(work: Work) -> tuple[float, float]:
+    """Seconds, and the megabytes of the largest process in the tree."""
+    with tempfile.TemporaryDirectory() as folder:
+        started = time.perf_counter()
+        process = subprocess.Popen(
+            work.command, cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+        )
+        _, status, usage = os.wait4(process.pid, 0)
+        seconds = time.perf_counter() - started
+    process.returncode = os.waitstatus_to_exitcode(status)
+    if process.returncode != work.exit_code:
+        sys.exit(f"{work.command} exited with {process.returncode}, not {work.exit_code}")
+    return seconds, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--rounds", type=int, default=5)
+    rounds = [
+        {name: measure(work) for name, work in WORK.items()}
+        for _ in range(parser.parse_args().rounds)
+    ]
+
+    print(f"{'work':<18}{'seconds':>8}{'peak MB':>9}{'ratio':>8}  against")
+    for name, work in WORK.items():
+        seconds, peak = median(r[name][0] for r in rounds), max(r[name][1] for r in rounds)
+        line = f"{name:<18}{seconds:>8.2f}{peak:>9.0f}"
+        if work.baseline:
+            ratio = median(r[name][0] / r[work.baseline][0] for r in rounds)
+            line += f"{ratio:>7.2f}x  {work.baseline}"
+            if work.states and (fewer := WORK[work.baseline].states):
+                line += f", with {work.states / fewer:.1f}x the states"
+        print(line)
+
+
+if __name__ == "__main__":
+    main()

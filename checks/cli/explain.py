@@ -1,0 +1,99 @@
+"""`bidcheck explain`."""
+
+import re
+from fractions import Fraction
+from typing import Any
+
+import msgspec
+
+from ...solvers.rules import SEATS, Seat
+from .. import files
+from ..cross.run import agreed
+from ..errors import Refusal
+from ..proof.referee import Position
+from ..report import finding_words as told
+from ..report import words
+from ..report.layout import beside, fold, hanging, labelled, table
+from ..settings.lookup import settings_for
+from ..study.boards import read_board
+from ..study.explain import Explanation, explain
+from .output import deliver
+
+
+def run(
+    rows: tuple[str, ...], o_coins: int | None, json_path: str | None, given: dict[str, Any]
+) -> int:
+    for row in rows:
+        if re.match(r"--[xo]*[a-np-wyz]", row):
+            raise Refusal(f"there is no option {row}. See --help.")
+    settings = settings_for(given, audit=False)
+    rules, stake = settings.rules, settings.stake or 0
+    board = read_board(" ".join(rows), rules)
+    rest = rules.pot - stake
+    if o_coins is not None and (o_coins > rest or (o_coins < rest and rules.payment == "richman")):
+        raise Refusal(f"purses of {stake} and {o_coins} do not fit a pot of {rules.pot}")
+    if rules.has_token and not settings.token:
+        raise Refusal("these rules have a tie token: name its holder with --token X or --token O")
+    if json_path:
+        files.check_writable(json_path)
+    position = Position(board, stake, rest if o_coins is None else o_coins, settings.token)
+    explained = explain(agreed(rules), position)
+    deliver(
+        _lines(explained), msgspec.json.format(msgspec.json.encode(explained)).decode(), json_path
+    )
+    return 0
+
+
+def _lines(state: Explanation) -> list[str]:
+    token = f", and {state.token} holds the tie token" if state.token else ""
+    story = [f"X has {words.count(state.stake, 'coin')} and O has {state.o_coins}{token}."]
+    if state.finished:
+        ending = {"win": "X has won", "draw": "it is a draw", "loss": "O has won"}
+        story.append(f"The game is over: {ending[state.guarantees['X']]}.")
+    else:
+        story += [
+            f"{seat} {told.CAN[state.guarantees[seat]]}{_with_luck(state, seat)}." for seat in SEATS
+        ]
+    if state.needs_chance:
+        story.append("The guarantees do not meet: best play here needs chance.")
+
+    prices = [
+        [solver, *(_price(state, by_seat[s]) for s in SEATS)]
+        for solver, by_seat in state.prices.items()
+    ]
+    lines = [
+        *labelled([("Rules", words.rules(state.rules))]),
+        "",
+        *beside(words.board_rows(state.board, state.rules.columns), story),
+        "",
+        *fold("A price is the share of all coins that forces a seat's line, with real bids."),
+        *table([["solver", "X's price", "O's price"], *prices], "<<<"),
+    ]
+    for seat in () if state.finished else SEATS:
+        lost = " (every legal one, as it has nothing to lose)" * (state.guarantees[seat] == "loss")
+        lines += ["", f"Safe bids for {seat}{lost}"]
+        for square in (at for at, mark in enumerate(state.board) if mark == "."):
+            options = [
+                words.spans(option.bids, "or") + told.tie_choice(option.spend)
+                for option in state.safe[seat]
+                if option.square == square
+            ]
+            lines += hanging(f"  square {square:<2}  ", "; ".join(options) or "none")
+    if state.with_lucky_ties and not state.finished:
+        lines += [
+            "",
+            *fold("The tie rule is unknown: these bids keep the guarantee if ties go well."),
+        ]
+    return lines
+
+
+def _with_luck(state: Explanation, seat: Seat) -> str:
+    lucky = state.with_lucky_ties[seat] if state.with_lucky_ties else state.guarantees[seat]
+    return f" (a {lucky}, if every tie goes its way)" if lucky != state.guarantees[seat] else ""
+
+
+def _price(state: Explanation, price: str | None) -> str:
+    if price is None:
+        return "none under these rules"
+    coins = Fraction(price) * (state.stake + state.o_coins)
+    return f"{price} ({coins} coins)" if coins.denominator == 1 else price

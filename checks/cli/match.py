@@ -1,0 +1,170 @@
+"""`bidcheck match`."""
+
+import json
+import re
+from contextlib import ExitStack
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+import msgspec
+
+from .. import files
+from ..cross.answers import Answers
+from ..cross.run import agreed
+from ..engines.engine import Engine
+from ..engines.source import source_of
+from ..errors import Refusal
+from ..play.coin_flips import no_line_chances
+from ..play.match import Rates, Terms, play_match, sampling_error
+from ..play.players import BUILT_IN, BuiltIn, External, Player
+from ..report import words
+from ..report.layout import fold, labelled, table
+from ..report.record import RulesRecord
+from ..settings.lookup import settings_for
+from ..settings.model import Settings
+from ..states import EMPTY_BOARD
+from .output import deliver
+
+SCHEMA = 1
+CHALLENGERS = ("perfect+table", "perfect+random", "half+table", "random+table", "sixteen+table")
+Shown = tuple[list[str], dict[str, Any]]  # as text and as JSON
+
+
+class Request(NamedTuple):
+    players: tuple[str, ...]
+    stakes: str | None
+    games: int
+    sample: bool
+    bid_or_square: bool
+    json_path: str | None
+
+
+def run(request: Request, given: dict[str, Any]) -> int:
+    settings = settings_for(given, audit=False)
+    if len(request.players) != (0 if request.bid_or_square else 2):
+        raise Refusal("give two engines, or --bid-or-square and none")
+    if request.json_path:
+        files.check_writable(request.json_path)
+    coins = _coins(request.stakes, settings.rules.pot)
+    terms = Terms(coins, settings.token, request.games, settings.seed, request.sample)
+    with ExitStack() as stack:
+        engines = [
+            None if name in BUILT_IN else stack.enter_context(_engine(name, settings))
+            for name in request.players
+        ]
+        answers = agreed(settings.rules)
+        players: list[Player] = [
+            External(answers, engine, settings.seed) if engine else BuiltIn(answers, name)
+            for name, engine in zip(request.players, engines, strict=True)
+        ]
+        lines, record = (
+            _match(answers, terms, *players) if players else _bid_or_square(answers, terms)
+        )
+    rules = RulesRecord.of(settings.rules)
+    held = (
+        f"The first player holds {words.spans([(coins[0], coins[-1])])} coins, each equally likely."
+    )
+    head = {"schema": SCHEMA, "rules": msgspec.to_builtins(rules), "coins": [coins[0], coins[-1]]}
+    lines = [*labelled([("Rules", words.rules(rules)), ("Stakes", held)]), *lines]
+    deliver(lines, json.dumps(head | record, indent=2), request.json_path)
+    return 0
+
+
+def _coins(stakes: str | None, pot: int) -> range:
+    if stakes is None:
+        return range(pot // 4, pot - pot // 4 + 1)
+    if ends := re.fullmatch(r"\s*([0-9]{1,9})\s*(?:(?:-|\.\.|:)\s*([0-9]{1,9})\s*)?", stakes):
+        low, high = int(ends[1]), int(ends[2] or ends[1])
+        if low <= high <= pot:
+            return range(low, high + 1)
+    raise Refusal(f"--stakes is {stakes!r}, but must be N or LOW-HIGH, within 0-{pot}")
+
+
+def _engine(name: str, settings: Settings) -> Engine:
+    try:
+        source = source_of(None, name[4:]) if name.startswith("cmd:") else source_of(name, None)
+    except Refusal as refusal:
+        hint = f'In a match that is "cmd:COMMAND". Built in: {", ".join(BUILT_IN)}.'
+        raise Refusal(f"{refusal} {hint}" if "--cmd" in str(refusal) else str(refusal)) from None
+    return Engine(source, settings.rules, settings.seed, settings.timeout)
+
+
+def _percent(rate: Fraction) -> str:
+    return f"{float(round(100 * rate, 3)):.3f}%"
+
+
+def _as_json(rates: Rates) -> dict[str, Any]:
+    def floats(by_end: dict[str, Fraction]) -> dict[str, float]:
+        return {end: float(rate) for end, rate in by_end.items()}
+
+    return {
+        "exact": rates.games is None,
+        "games": rates.games and 2 * rates.games,
+        "sampling_error": sampling_error(2 * rates.games) if rates.games else 0,
+        "rates": floats(rates.overall),
+        "by_seat": {seat: floats(by_end) for seat, by_end in rates.by_seat.items()},
+    }
+
+
+def _how(rates: Rates) -> str:
+    if rates.games is None:
+        return "Exact: every line of play is weighed by its chance."
+    return (
+        f"Sampled, {rates.why_sampled}: {2 * rates.games:,} games. The sampling error (one sigma) "
+        f"is at most {sampling_error(2 * rates.games):.2%} overall and "
+        f"{sampling_error(rates.games):.2%} for one seat."
+    )
+
+
+def _match(answers: Answers, terms: Terms, first: Player, second: Player) -> Shown:
+    rates = play_match(answers.truth, first, second, terms)
+    by_row = {f"as {seat}": by_end for seat, by_end in rates.by_seat.items()} | {
+        "overall": rates.overall
+    }
+    rows = [
+        [name, *(_percent(row[end]) for end in ("win", "draw", "loss"))]
+        for name, row in by_row.items()
+    ]
+    lines = [
+        *labelled([("Match", f"{first.name} against {second.name}")]),
+        "",
+        *table([["", "wins", "draws", "loses"], *rows], "<>>>"),
+        "",
+        *fold(_how(rates)),
+    ]
+    for player, end in ((first, "own_forfeit"), (second, "other_forfeit")):
+        if share := rates.overall[end]:
+            lines += fold(
+                f"{player.name} forfeits {_percent(share)} by an illegal decision or an error."
+            )
+    return lines, {"players": [first.name, second.name], **_as_json(rates)}
+
+
+def _bid_or_square(answers: Answers, terms: Terms) -> Shown:
+    truth, fixed = answers.truth, BuiltIn(answers, "fixed")
+    results = {
+        name: play_match(truth, BuiltIn(answers, name), fixed, terms) for name in CHALLENGERS
+    }
+    rows = [
+        [*name.split("+"), *(_percent(rates.overall[end]) for end in ("win", "draw", "loss"))]
+        for name, rates in results.items()
+    ]
+    flips: dict[str, Fraction] = {}
+    for squares in ("best", "random"):
+        chances, whole = no_line_chances(truth.tree, "X", best_squares=squares == "best")
+        flips[squares] = Fraction(int(chances[EMPTY_BOARD]), whole)
+    lines = [
+        "",
+        "Bid or square: each challenger against the fixed opponent",
+        *table([["bid", "square", "wins", "draws", "loses"], *rows], "<<>>>"),
+        *(line for how in dict.fromkeys(map(_how, results.values())) for line in fold(how)),
+        "",
+        "Coin-flip turns, no money: the chance that X makes no line",
+        *table(
+            [[f"{name} squares", str(p), f"{float(p):.4f}"] for name, p in flips.items()], "<>>"
+        ),
+    ]
+    return lines, {
+        "challengers": {name: _as_json(rates) for name, rates in results.items()},
+        "coin_flips": {name: str(chance) for name, chance in flips.items()},
+    }

@@ -1,0 +1,78 @@
+"""Two players over a range of stakes, the first in each seat half the time."""
+
+from fractions import Fraction
+from math import sqrt
+from typing import NamedTuple
+
+from ...solvers.rules import OTHER, SEATS, Seat
+from ..progress import progress
+from ..states import Truth, holders, state_of
+from .exact import TooManyLines, exact_rates
+from .players import NotDeterministic, Player
+from .sampled import sampled_rates
+
+ENDS = ("win", "draw", "loss", "own_forfeit", "other_forfeit")
+
+
+class Terms(NamedTuple):
+    coins: range  # the first player's, each equally likely
+    token: Seat | None  # None: either holder half the time
+    games: int  # if it comes to a sample
+    seed: int
+    always_sample: bool = False
+
+
+class Rates(NamedTuple):
+    """The first player's, for each of ENDS."""
+
+    by_seat: dict[Seat, dict[str, Fraction]]
+    games: int | None = None  # in each seat, if they are sampled
+    why_sampled: str | None = None
+
+    @property
+    def overall(self) -> dict[str, Fraction]:
+        return {end: (self.by_seat["X"][end] + self.by_seat["O"][end]) / 2 for end in ENDS}
+
+
+def sampling_error(games: int) -> float:
+    """One standard deviation of a sampled rate, at most."""
+    return sqrt(1 / (4 * games))
+
+
+def play_match(truth: Truth, first: Player, second: Player, terms: Terms) -> Rates:
+    def starts(seat: Seat) -> list[int]:
+        pot = truth.rules.pot
+        stakes = terms.coins if seat == "X" else [pot - coins for coins in terms.coins]
+        tokens = holders(truth.rules, terms.token)
+        return [state_of(truth, "X", stake, pot - stake, t) for stake in stakes for t in tokens]
+
+    def seated(seat: Seat) -> dict[Seat, Player]:
+        return {seat: first, OTHER[seat]: second}
+
+    def complete(rates: dict[str, Fraction]) -> dict[str, Fraction]:
+        return {end: rates.get(end, Fraction(0)) for end in ENDS}
+
+    reason = "as asked"
+    if not terms.always_sample:
+        try:
+            with progress("Following", None, "states") as advance:
+                return Rates(
+                    {
+                        s: complete(exact_rates(truth, seated(s), s, starts(s), advance))
+                        for s in SEATS
+                    }
+                )
+        except NotDeterministic:
+            reason = "since an engine is random"
+        except TooManyLines:
+            reason = "since there are too many lines of play to follow"
+
+    each = terms.games // 2
+    by_seat: dict[Seat, dict[str, Fraction]] = {}
+    with progress("Playing", 2 * each, "games") as advance:
+        for at, seat in enumerate(SEATS):
+            games = range(at * each, (at + 1) * each)
+            by_seat[seat] = complete(
+                sampled_rates(truth, seated(seat), seat, starts(seat), games, terms.seed, advance)
+            )
+    return Rates(by_seat, each, reason)

@@ -1,0 +1,30 @@
+"""The pytest plugin's options. Unless one is given, nothing more of bidcheck is imported."""
+
+import pytest
+
+from ..settings.options import AUDIT_OPTIONS, RULE_OPTIONS, Option
+
+OPTIONS = (
+    Option("engine", "ENGINE", "Judge a .py, .js, .mjs or .cjs file, or a Python module."),
+    *(option for option in AUDIT_OPTIONS if option.name != "jobs"),  # -n says how many
+    *RULE_OPTIONS,
+)
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    group = parser.getgroup("bidcheck", "bidding tic-tac-toe audit")
+    group.addoption(
+        "--bidcheck", action="store_true", help="Run the audit as the settings file has it."
+    )
+    for name, metavar, help_text in OPTIONS:
+        kind = {"metavar": metavar} if metavar else {"action": "store_true"}
+        group.addoption(f"--bidcheck-{name}", default=None, help=help_text, **kind)
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    given = {option.setting: config.getoption(f"bidcheck_{option.setting}") for option in OPTIONS}
+    wanted = config.getoption("bidcheck") or any(value is not None for value in given.values())
+    if wanted and not config.getoption("help"):
+        from .session import register
+
+        register(config, given)
