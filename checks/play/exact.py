@@ -42,7 +42,7 @@ def exact_rates(
     ends: Counter[str] = Counter()
     layer: dict[int, Chances] = {EMPTY_BOARD: dict.fromkeys(starts, whole)}
     while layer:
-        following: dict[int, Chances] = defaultdict(lambda: defaultdict[int, int](int))
+        following: dict[int, Chances] = {}
         if sum(map(len, layer.values())) > MOST_STATES_IN_A_LAYER:
             raise TooManyLines
         while layer:
@@ -61,9 +61,9 @@ def exact_rates(
             for winner, square, after in auction.outcomes():
                 child = int(same_as[tree.children[winner][board, square]])
                 if tree.is_open[child]:
-                    ahead = following[child]
+                    ahead = following.setdefault(child, {})
                     for state, chance in after:
-                        ahead[state] += chance
+                        ahead[state] = ahead.get(state, 0) + chance
                 else:
                     results = truth.guarantees(seat)[child].tolist()
                     for state, chance in after:

@@ -59,9 +59,8 @@ class Tree:
         self.winner: Array = np.concatenate(winners)
         self.is_open: Array = (self.winner == 0) & (self.depth < rules.cells)
         # children[seat][board, square] is the board after that mark, or NO_MOVE.
-        self.children: dict[Seat, Array] = dict(
-            zip(SEATS, np.concatenate(children, axis=1), strict=True)
-        )
+        by_seat: Array = np.concatenate(children, axis=1)
+        self.children: dict[Seat, Array] = {"X": by_seat[0], "O": by_seat[1]}
 
     def moves(self, seat: Seat, boards: Array) -> Array:
         """The boards that the seat can make, a row for each of some open boards of one layer."""

@@ -1,0 +1,110 @@
+"""Shared fixtures, and the Hypothesis profiles: `quick` by default, `deep` on request."""
+
+import os
+import shutil
+import subprocess
+import sys
+from contextlib import nullcontext
+from functools import cache, lru_cache
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck
+from hypothesis import settings as hypothesis_settings
+
+from bidcheck.checks import api
+from bidcheck.checks.cross import apart, run
+from bidcheck.checks.gate import audit as audit_module
+from bidcheck.checks.gate import pipeline
+from bidcheck.solvers.rules import Rules
+
+_common = {"deadline": None, "database": None, "suppress_health_check": list(HealthCheck)}
+hypothesis_settings.register_profile("quick", max_examples=60, derandomize=True, **_common)
+hypothesis_settings.register_profile("deep", max_examples=2000, derandomize=False, **_common)
+hypothesis_settings.load_profile("quick")
+
+_solve_here = lru_cache(8)(apart.solve_here)
+_search = lru_cache(8)(run.search)
+_cross_check = lru_cache(8)(
+    lambda rules: run.cross_check(rules, _search(rules), lambda: _solve_here(rules))
+)
+
+
+@pytest.fixture(scope="session")
+def solved():
+    """The three solvers' answers under some rules, once the cross-check has passed."""
+
+    def answers_for(**options):
+        record, answers = _cross_check(Rules(**options))
+        assert record.disagreements == 0, record.examples[:1]
+        return answers
+
+    return answers_for
+
+
+@pytest.fixture(scope="session")
+def answers():
+    """The three solvers' answers under the default rules, agreed or not."""
+    record, unchecked = _cross_check(Rules())
+    assert unchecked, record.examples[:1]
+    return unchecked
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    """An empty project as the working directory."""
+    (tmp_path / ".git").mkdir()
+    monkeypatch.chdir(tmp_path)
+    return tmp_path
+
+
+@pytest.fixture
+def audit(folder, monkeypatch):
+    """`api.audit`, with each rule set solved and cross-checked once in a worker."""
+    monkeypatch.setattr(audit_module, "solving_apart", lambda rules: nullcontext())
+    monkeypatch.setattr(pipeline, "search", _search)
+    monkeypatch.setattr(pipeline, "cross_check", lambda rules, *_: _cross_check(rules))
+
+    def audit_with(engine=None, **options):
+        return api.audit(api.Settings(engine=engine and str(engine), **{"jobs": 1} | options))
+
+    return audit_with
+
+
+@pytest.fixture
+def shell(folder):
+    """Runs a command as a user would, with this environment's programs first on the PATH."""
+    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    inherited = {name: value for name, value in os.environ.items() if "PYTEST" not in name}
+
+    def run_command(*words, wait=True, **environment):
+        options = {"env": inherited | {"PATH": path} | environment, "text": True}
+        if not wait:
+            return subprocess.Popen(
+                words, stdout=subprocess.PIPE, stderr=subprocess.PIPE, **options
+            )
+        return subprocess.run(words, capture_output=True, timeout=600, **options)
+
+    return run_command
+
+
+@pytest.fixture
+def bidcheck(shell):
+    return lambda *words, **options: shell(
+        sys.executable, "-Pm", "bidcheck.checks", *words, **options
+    )
+
+
+@pytest.fixture(scope="session")
+def need():
+    """The path of a program. Without it a test is skipped, or fails under BIDCHECK_NO_SKIPS."""
+
+    @cache
+    def find(*names):
+        found = next(filter(None, map(shutil.which, names)), None)
+        if not found:
+            stop = pytest.fail if os.environ.get("BIDCHECK_NO_SKIPS") else pytest.skip
+            stop(f"{names[0]} is not on the PATH")
+        return found
+
+    return find

@@ -1,0 +1,118 @@
+import csv
+import json
+from itertools import product
+
+import pytest
+from support import flat
+
+from bidcheck.checks.errors import Refusal
+from bidcheck.checks.proof.referee import Position
+from bidcheck.checks.study.boards import read_board
+from bidcheck.checks.study.explain import explain
+from bidcheck.checks.study.table import as_csv
+from bidcheck.solvers.rules import Rules
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "X...O....",
+        "x--/-o-/---",
+        "X__|_O_|___",
+        "x.. .o. ...",
+        "X . .\r\n. O .\r\n. . .\r\n",
+        "|X|.|.|\n|.|O|.|\n|.|.|.|",
+        "X\u2026O\u2026.",
+    ],
+)
+def test_boards_as_people_type_them(typed):
+    assert read_board(typed, Rules()) == "X...O...."
+
+
+@pytest.mark.parametrize(
+    ("typed", "reason"),
+    [
+        ("X...0....", "has '0'"),
+        ("X...O...", "has 8 cells"),
+        ("X./..O./...", "3 cells each"),
+        ("X . / . . O . / . . .", "3 cells each"),
+        ("XXXOOO...", "both seats have a line"),
+        ("XXXX.XXXX", "X already had a line"),
+    ],
+)
+def test_a_board_that_cannot_be_gets_the_reason(typed, reason):
+    with pytest.raises(Refusal, match=reason):
+        read_board(typed, Rules())
+
+
+def test_just_the_reachable_boards_are_taken(solved):
+    def taken(board):
+        try:
+            return read_board(board, Rules(rows=2, columns=3))
+        except Refusal:
+            return None
+
+    boards = set(map(taken, map("".join, product("XO.", repeat=6)))) - {None}
+    assert boards == set(solved(rows=2, columns=3, pot=64).truth.tree.names)
+
+
+def test_explain_as_json(bidcheck):
+    state = json.loads(bidcheck("explain", "---/---/---", "--stake", "247", "--json").stdout)
+    assert state["prices"] == {
+        s: {"X": "133/256", "O": "133/256"} for s in ("integer", "exact", "brute")
+    }
+    assert state["guarantees"] == {"X": "draw", "O": "draw"}
+    assert state["safe"]["X"] == [{"square": 4, "bids": [[82, 82]]}]
+
+
+@pytest.mark.parametrize(
+    ("words", "code", "text"),
+    [
+        ("xxx --stake 1", 0, "X has won"),
+        ("x.. --stake 5 --ties advantage --token x", 0, "conceding a tie"),
+        ("x.. --stake 5 --o-coins 1 --payment poorman", 0, "O has 1."),
+        ("x.. --stake 6 --ties unknown", 0, "tie rule is unknown"),
+        ("x.. --stake 5 --ties advantage", 2, "--token X"),
+        ("x.. --stake 5 --o-coins 1", 2, "do not fit"),
+        ("x.. --stake 5 --bogus", 2, "no option --bogus"),
+    ],
+)
+def test_explain_as_text(bidcheck, words, code, text):
+    done = bidcheck("explain", "--board=1x3", "--pot=8", *words.split())
+    assert done.returncode == code
+    assert text in flat(done.stdout + done.stderr)
+    assert max(map(len, (done.stdout + done.stderr).splitlines())) <= 80
+
+
+def test_explain_says_where_a_state_needs_chance(solved):
+    answers = solved(pot=7, ties="alternate", min_bid=1, full_board="richer")
+    truth = answers.truth
+    boards = truth.tree.is_open.nonzero()[0]
+    gap = (
+        truth.guarantees("X")[boards] + truth.guarantees("O")[boards][:, truth.purses.as_other_sees]
+        < 2
+    )
+    row, state = (int(places[0]) for places in gap.nonzero())
+    position = Position(truth.tree.names[boards[row]], state % 8, 7 - state % 8, "OX"[state // 8])
+    explained = explain(answers, position)
+    assert explained.needs_chance
+    assert explained.prices["brute"] == {"X": None, "O": None}
+
+
+def rows(answers):
+    return list(csv.reader(as_csv(answers).splitlines()))
+
+
+def test_the_table(solved):
+    header, empty, *others = rows(solved())
+    assert ",".join(header) == "board,token,x_price,o_price,x_draws_from,x_wins_from,irregular"
+    assert empty == [".........", "", "133/256", "133/256", "247", "267", "0"]
+    assert len(others) == 18_752
+    assert ["OOO......", "", "1", "0", "", "", "0"] in others
+
+
+def test_the_table_under_other_rules(solved):
+    by_token = rows(solved(pot=8, ties="advantage"))[1:3]
+    assert [(row[1], row[5]) for row in by_token] == [("X", "4"), ("O", "5")]
+    assert rows(solved(pot=1, min_bid=1, full_board="richer"))[1][4:] == ["0", "0", "1"]
+    assert rows(solved(pot=4, payment="poorman"))[1][2] == "396925/786688"

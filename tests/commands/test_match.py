@@ -1,0 +1,105 @@
+import json
+from fractions import Fraction
+
+import pytest
+from support import SHELF, SMALL, flags, flat, variant
+
+from bidcheck.checks.play import exact
+from bidcheck.checks.play.match import Terms, play_match
+from bidcheck.checks.play.players import BuiltIn
+
+
+def within_three_sigma(sampled, chance, games):
+    """With sigma = sqrt(1/4n), and squared so that it is exact."""
+    return (sampled - chance) ** 2 <= Fraction(9, 4 * games)
+
+
+def match(answers, first, second, coins, games=None):
+    terms = Terms(coins, None, games or 2, seed=1, always_sample=bool(games))
+    return play_match(answers.truth, BuiltIn(answers, first), BuiltIn(answers, second), terms)
+
+
+@pytest.mark.parametrize(
+    ("challenger", "day_68", "exact_percent"),
+    [
+        ("perfect+table", "100", "100"),
+        ("perfect+random", "80.2", "79.352"),
+        ("half+table", "66.7", "70.039"),
+        ("random+table", "56.0", "53.147"),
+        ("sixteen+table", "2.0", "1.751"),
+    ],
+)
+def test_bid_or_square(solved, challenger, day_68, exact_percent):
+    rates = match(solved(), challenger, "fixed", range(128, 385))
+    assert round(100 * rates.overall["win"], 3) == Fraction(exact_percent)
+    assert within_three_sigma(Fraction(day_68) / 100, rates.overall["win"], 600)
+    assert sum(rates.overall.values()) == 1
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {},
+        {"ties": "advantage"},
+        {"ties": "unknown", "min_bid": 1},
+        {"payment": "poorman", "ties": "alternate", "full_board": "richer"},
+    ],
+    ids=str,
+)
+@pytest.mark.parametrize(
+    "players", [("random+random", "random+random"), ("random+table", "perfect")], ids=str
+)
+def test_exact_rates_are_what_the_referee_samples(solved, options, players):
+    answers = solved(rows=2, columns=3, pot=6, **options)
+    due, sample = (match(answers, *players, range(2, 6), games).overall for games in (None, 1000))
+    assert sum(due.values()) == 1
+    assert all(within_three_sigma(sample[end], due[end], 1000) for end in due)
+
+
+def test_one_auction_by_counting_pairs_of_bids(solved):
+    answers = solved(rows=1, columns=1, lines=((0,),), pot=5)
+    rates = match(answers, "random+table", "random+table", range(3, 4)).by_seat
+    wins = sum(mine > theirs for mine in range(4) for theirs in range(3))
+    assert (rates["X"]["win"], rates["O"]["win"]) == (Fraction(wins, 12), Fraction(wins + 3, 12))
+
+
+def test_too_many_lines_are_sampled_and_the_reason_given(solved, monkeypatch):
+    monkeypatch.setattr(exact, "MOST_STATES_IN_A_LAYER", 3)
+    rates = match(solved(rows=2, columns=3, pot=6), "random+random", "fixed", range(7))
+    assert "too many lines" in rates.why_sampled
+
+
+@pytest.fixture
+def rates(bidcheck):
+    return lambda *words: json.loads(bidcheck("match", *words, *flags(SMALL), "--json").stdout)
+
+
+def test_a_deterministic_engine_gets_exact_rates(rates):
+    engine, built_in = rates(SHELF / "reference.py", "half+random"), rates("perfect", "half+random")
+    assert engine["exact"]
+    assert engine["by_seat"] == built_in["by_seat"]
+
+
+def test_a_random_engine_is_sampled_from_the_seed(rates):
+    words = (variant("bid = random.randint(0, mine)", top="import random"), "fixed", "--games=400")
+    sample, due = rates(*words), rates("random+table", "fixed")
+    assert (sample["exact"], sample["games"], sample["sampling_error"]) == (False, 400, 0.025)
+    assert within_three_sigma(Fraction(sample["rates"]["win"]), Fraction(due["rates"]["win"]), 400)
+    assert rates(*words) == sample
+
+
+@pytest.mark.parametrize(
+    ("body", "words", "code", "text"),
+    [
+        ("bid = -1", "engine.py perfect", 0, "engine.py forfeits 100.000%"),
+        ("raise SystemExit(4)", "engine.py perfect", 3, "exited with status 4"),
+        ("", "half+best perfect", 2, "Built in: perfect, fixed"),
+        ("", "perfect", 2, "give two engines"),
+        ("", "perfect fixed --stakes 9-99", 2, "within 0-64"),
+    ],
+)
+def test_matches_that_go_wrong(bidcheck, body, words, code, text):
+    variant(body)
+    done = bidcheck("match", *words.split(), *flags(SMALL))
+    assert done.returncode == code
+    assert text in flat(done.stdout + done.stderr)

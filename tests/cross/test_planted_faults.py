@@ -1,0 +1,144 @@
+"""Faults written into a copy of each solver's source, and into the answers that each check reads."""
+
+import shutil
+from fractions import Fraction
+
+import numpy as np
+import pytest
+from support import ROOT, SHELF, SMALL, flags, flat, read_json
+
+from bidcheck.checks.cross.answers import Answers
+from bidcheck.checks.cross.apart import solve_here
+from bidcheck.checks.cross.catalogue import CATALOGUE
+from bidcheck.checks.cross.run import search
+from bidcheck.solvers.brute.table import DRAW, WIN
+from bidcheck.solvers.rules import Rules
+
+FAULTS = {
+    "integer-missing line": ("boards.py", "if row + 2 * down < rows", "if row and row + 2 * down < rows"),
+    "integer-wrong comparison": ("prices.py", "wins_ties and price < pot", "wins_ties and price <= pot"),
+    "integer-payment reversed": ("prices.py", "= low + bids[board]", "= low - bids[board]"),
+    "integer-draw as a win": ("prices.py", "0 if winner == seat", "0 if winner in (seat, None)"),
+    "exact-missing line": ("boards.py", "lines = line_masks(rules)", "lines = line_masks(rules)[1:]"),
+    "exact-wrong comparison": ("solve.py", "share > price", "share >= price"),
+    "exact-payment reversed": ("auction.py", "(PRICE - BID) - LOW", "(PRICE + BID) - LOW"),
+    "exact-draw as a win": ("boards.py", "[lined[board & full] for", "[not lined[board >> cells] for"),
+    "brute-missing line": ("tree.py", "for line in lines:", "for line in lines[1:]:"),
+    "brute-wrong comparison": ("auction.py", 'WINS_TIE if seat == "O"', 'WINS_TIE if seat != "O"'),
+    "brute-payment reversed": ("purses.py", "else states - bids", "else np.minimum(states + bids, self.pot)"),
+    "brute-draw as a win": ("solve.py", "table.number(DRAW + lead)", "table.number(WIN + lead)"),
+}  # fmt: skip
+
+
+def plant(folder, fault):
+    module, right, wrong = FAULTS[fault]
+    copy = folder / "planted" / "bidcheck" / "solvers"
+    shutil.copytree(ROOT / "solvers", copy, ignore=shutil.ignore_patterns("__pycache__"))
+    path = copy / fault.split("-")[0] / module
+    assert path.read_text().count(right) == 1
+    path.write_text(path.read_text().replace(right, wrong))
+    return {"PYTHONPATH": str(folder / "planted")}
+
+
+@pytest.mark.parametrize("fault", FAULTS)
+def test_a_fault_in_a_solver_is_laid_at_its_door(folder, bidcheck, fault):
+    done = bidcheck("audit", *flags(SMALL), "--json=r.json", **plant(folder, fault))
+    solver, report = fault.split("-")[0], read_json("r.json")
+    assert (done.returncode, done.stderr, report["status"]) == (4, "", "solvers_disagree")
+    assert report["cross_check"]["suspects"] == [solver]
+    assert f"The odd one out is {solver}." in flat(done.stdout)
+    depths = [example["board"].count(".") for example in report["cross_check"]["examples"]]
+    assert depths == sorted(depths)
+
+
+def test_no_engine_is_judged_while_the_solvers_disagree(folder, bidcheck):
+    planted = plant(folder, "brute-wrong comparison")
+    done = bidcheck("audit", SHELF / "no_defence.py", "--json=r.json", "--html=r.html", **planted)
+    report = read_json("r.json")
+    assert (done.returncode, report["engine"], report["findings"]) == (4, None, [])
+    deepest = report["cross_check"]["examples"][0]
+    assert deepest["board"].count(".") == 1
+    assert (
+        deepest["answers"]["integer"] == deepest["answers"]["exact"] != deepest["answers"]["brute"]
+    )
+    assert f"at stake {deepest['stake']}" in done.stdout
+    assert f"    {' '.join(deepest['board'][:3])}   integer:" in done.stdout
+    assert '<div class="odd"><dt>brute</dt>' in (folder / "r.html").read_text()
+    assert bidcheck("table", *flags(SMALL), **planted).returncode == 4
+
+
+def test_pytest_judges_no_engine_then_either(folder, shell):
+    options = flags(SMALL | {"engine": SHELF / "reference.py", "json": "r.json"}, "--bidcheck-")
+    done = shell("pytest", *options, **plant(folder, "exact-wrong comparison"))
+    assert (done.returncode, read_json("r.json")["engine"]) == (4, None)
+
+
+BOARD = 1  # X in the first cell
+
+
+def set_results(table, change, board=BOARD):
+    table.row_of[board] = table.number(change(table[board]))
+
+
+def shift(seat):
+    return lambda a: set_results(
+        a.truth.guarantees(seat), lambda row: np.maximum(row, np.roll(row, -1))
+    )
+
+
+def lower_rank(shares):
+    shares.ranks[BOARD] -= 1
+
+
+def always_wins(a):
+    for board in np.flatnonzero(a.truth.tree.is_open):
+        set_results(a.truth.guarantees("O"), lambda row: np.full_like(row, WIN), board)
+
+
+def lose_the_payment(a):
+    a.truth.purses.after_they_pay = lambda states, bids: states
+
+
+def bend_poorman(a):
+    quotes, place_of = a._exact.valuations["poorman", "X"]
+    quotes[place_of[-1]] = (Fraction(1, 2), Fraction(0))
+
+
+TAMPERING = {
+    "same_boards": lambda a: (a.boards["exact"].pop(), setattr(a, "same_boards", False)),
+    "same_guarantees": shift("O"),
+    "same_prices": lambda a: lower_rank(a.prices["X"]["exact"]),
+    "same_bids": lambda a: lower_rank(a.bids["O"]["integer"]),
+    "order_of_bids_is_no_help": shift("X"),
+    "self_play_ends_as_predicted": lambda a: a.truth.strategies["X", False].bids.fill(0),
+    "tie_loser_needs_more": shift("X"),
+    "tie_winner_needs_as_much": shift("O"),
+    "whole_pot_buys_nothing": always_wins,
+    "coins_track_the_price": lambda a: set_results(
+        a.truth.guarantees("X"), lambda row: np.minimum(row, DRAW)
+    ),
+    "turning_changes_nothing": shift("X"),
+    "colours_swap": lambda a: lower_rank(a.prices["X"]["integer"]),
+    "draw_band_is_not_negative": always_wins,
+    "coins_are_conserved": lose_the_payment,
+    "bid_balances_the_auction": lambda a: a.squares["X"].put(BOARD, 5),
+    "coin_flips_give_the_price": lambda a: lower_rank(a.prices["O"]["exact"]),
+    "poorman_formula_is_as_published": lambda a: setattr(a, "formula_gap", "low"),
+    "poorman_ratios_are_as_published": bend_poorman,
+}
+
+
+@pytest.mark.parametrize("check", CATALOGUE, ids=lambda check: check.name)
+def test_each_check_can_fail(check):
+    rules = Rules(pot=64, rows=2, columns=3)
+
+    def fresh():
+        others = solve_here(rules)
+        return Answers(search(rules), others["integer"], *others["exact"])
+
+    assert check.run(fresh())[0].failures == 0
+    tampered = fresh()
+    TAMPERING[check.name](tampered)
+    result, examples = check.run(tampered)
+    assert result.failures > 0
+    assert "the check" not in examples[0].answers  # it failed, and did not just raise

@@ -1,0 +1,134 @@
+"""Nothing that an engine does gives a false pass, a hang, a traceback or a stray process."""
+
+import shlex
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+from support import TINY, flags, flat, found, read_json, variant
+
+from bidcheck.checks.engines import engine as engine_module
+
+
+def bare(habit):
+    return shlex.join([sys.executable, str(Path(__file__).with_name("bare_engine.py")), habit])
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+
+
+def started():
+    return [path.stem for path in Path().glob("*.pid")]
+
+
+def all_have_ended():
+    listing = subprocess.run(["ps", "-o", "stat=", "-p", ",".join(started())], capture_output=True)
+    return all(state.startswith(b"Z") for state in listing.stdout.split())
+
+
+@pytest.fixture(autouse=True)
+def no_stray_process(folder, need):
+    need("ps")
+    yield
+    wait_until(all_have_ended)
+
+
+@pytest.mark.parametrize(
+    ("habit", "reason"),
+    [
+        ("exit", "exited with status 7"),
+        ("hang", "no reply within 1 s"),
+        ("endless_chatter", "no reply within 1 s"),
+        ("endless_line", "a line of over 16 MB"),
+        ("wrong_id", "replied with id"),
+        ("wrong_count", 'gave 8 "bids" for 9 purses'),
+        ("no_squares", 'no list of "squares"'),
+        ("broken_json", "is not JSON"),
+    ],
+)
+def test_a_fault_leaves_an_incomplete_report(audit, habit, reason):
+    report = audit(cmd=bare(habit), timeout=1 if "within" in reason else 60, json="r.json", **TINY)
+    assert (report.exit_code, read_json("r.json")["status"]) == (3, "incomplete")
+    assert reason in report.fault.reason
+    assert '"op": "play", "board": "X.."' in report.fault.request
+    assert report.fault.stderr == "last words"
+    assert report.engine.restarts == engine_module.MOST_RESTARTS
+    assert 0 < report.engine.share_judged < 1
+    assert found(report) == ({"illegal": 1} if habit in ("exit", "hang") else {})
+
+
+def test_a_wrong_protocol_version(bidcheck):
+    done = bidcheck("audit", "--cmd", bare("wrong_version"), *flags(TINY))
+    assert (done.returncode, done.stderr) == (3, "")
+    assert "it speaks protocol 2" in flat(done.stdout)
+
+
+def test_an_engine_that_forgets_to_flush_is_told_so(audit, monkeypatch):
+    monkeypatch.setattr(engine_module, "SECONDS_TO_START", 0)
+    report = audit(cmd=f"env -u PYTHONUNBUFFERED {bare('no_flush')}", timeout=2, **TINY)
+    assert report.exit_code == 3
+    assert "Flush standard output" in report.fault.reason
+
+
+@pytest.mark.parametrize("habit", ["slow_start", "plain", "chatty", "windows"])
+def test_these_are_no_faults(audit, habit):
+    report = audit(cmd=bare(habit), timeout=5, **TINY)
+    assert (report.status, report.engine.restarts, report.engine.name) == ("pass", 0, "bare")
+
+
+def test_an_engine_that_recovers_is_judged_in_full_and_the_restart_is_noted(audit):
+    report = audit(cmd=bare("exit_once"), **TINY)
+    assert (report.status, report.engine.restarts, report.engine.share_judged) == ("pass", 1, 1)
+
+
+def test_an_error_reply_is_asked_again_one_purse_at_a_time(audit):
+    report = audit(cmd=bare("batch_error"), **TINY)
+    assert found(report) == {"error": 2}
+    assert {(f.mine, f.error) for f in report.findings} == {(5, "cannot do [5]")}
+
+
+def test_nan_on_the_wire_is_an_illegal_bid(audit):
+    assert found(audit(cmd=bare("nan"), **TINY)) == {"illegal": 6 * 2 * 9}
+
+
+@pytest.mark.parametrize("ending", ["sys.exit(0)", "os._exit(0)", "os.kill(os.getpid(), 9)"])
+def test_a_python_engine_that_ends_its_process(audit, ending):
+    engine = variant(f"if board == '...': {ending}", top="import os, sys")
+    assert audit(engine, jobs=2, **TINY).exit_code == 3
+
+
+def test_an_engine_that_dies_while_a_witness_is_played_out_does_not_pass(audit):
+    body = "bid = 0\nif board != '......' and 2 < mine < 12: os._exit(1)"
+    report = audit(variant(body, top="import os"), board="2x3", pot=64, scope="boundary")
+    assert report.exit_code == 3
+
+
+@pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGTERM])
+def test_an_interrupt_leaves_an_incomplete_report_and_the_baseline_alone(bidcheck, folder, ending):
+    options = flags(TINY | {"jobs": 1, "json": "r.json", "baseline": "b.json"})
+    running = bidcheck("audit", "--cmd", bare("hang"), *options, "--update-baseline", wait=False)
+    wait_until(lambda: len(started()) == 2)
+    running.send_signal(ending)
+    _, errors = running.communicate(timeout=60)
+    report = read_json("r.json")
+    assert (running.returncode, errors, report["status"]) == (3, "", "incomplete")
+    assert report["engine"]["counts"]["illegal"] == 1
+    assert not (folder / "b.json").exists()
+
+
+def test_even_sigkill_leaves_no_engine_behind(bidcheck, folder):
+    options = flags(TINY | {"jobs": 1})
+    with bidcheck(
+        "audit", "--cmd", bare("hang"), *options, wait=False, TMPDIR=str(folder)
+    ) as running:
+        wait_until(lambda: len(started()) == 2)
+        assert not all_have_ended()
+        running.kill()
+    wait_until(all_have_ended)

@@ -1,0 +1,111 @@
+import pytest
+from support import SHELF, TINY, flat, write
+
+from bidcheck.checks.api import BidcheckError, Settings, audit
+from bidcheck.checks.settings.lookup import settings_for
+from bidcheck.checks.settings.model import checked
+from bidcheck.checks.settings.options import AUDIT_OPTIONS, RULE_OPTIONS
+
+
+def stored(**given):
+    return checked(settings_for(given, audit=True))
+
+
+def test_every_option_is_a_setting():
+    names = {option.setting for option in (*AUDIT_OPTIONS, *RULE_OPTIONS)}
+    assert names | {"engine"} == set(Settings.__struct_fields__)
+
+
+@pytest.mark.parametrize(
+    ("name", "head"),
+    [
+        ("bidcheck.toml", "schema = 1"),
+        ("pyproject.toml", "[tool.bidcheck]"),
+        ("bidcheck.toml", "[tool.bidcheck]"),
+    ],
+)
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_settings_are_read_from_a_file(folder, name, head, encoding):
+    text = (
+        f'{head}\r\npot = 100\r\nmin-bid = 1\r\nfull_board = "Richer"\r\nfail-on = ["illegal"]\r\n'
+    )
+    (folder / name).write_bytes(text.encode(encoding))
+    assert stored() == Settings(pot=100, min_bid=1, full_board="richer", fail_on=("illegal",))
+
+
+def test_what_is_typed_comes_first_and_paths_are_from_the_file(folder, monkeypatch):
+    write(
+        "bidcheck.toml",
+        'engine = "bot.py"\nbaseline = "b.json"\npot = 100\nscope = "games"\nstake = 5',
+    )
+    (folder / "src").mkdir()
+    monkeypatch.chdir("src")
+    assert (stored().engine, stored().baseline) == ("../bot.py", "../b.json")
+    assert stored(cmd="./bot", pot="8", scope="all") == Settings(
+        cmd="./bot", pot=8, baseline="../b.json"
+    )
+    assert settings_for({}, audit=False) == Settings(pot=100)
+
+
+def test_the_default_pot_follows_the_payment(folder):
+    assert (stored().rules.pot, stored(payment="poorman").rules.pot) == (512, 200)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("tie = 'x'", "no setting 'tie'. Did you mean 'ties'"),
+        ("pot = true", "pot cannot be True"),
+        ("pot = ", "not valid TOML"),
+        ("schema = 2", "format version 2"),
+        ("update-baseline = true", "only with the option"),
+    ],
+)
+def test_a_wrong_settings_file(folder, text, message):
+    write("bidcheck.toml", text)
+    with pytest.raises(BidcheckError, match=message):
+        stored()
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        ("audit --pot -1", "pot cannot be '-1': expected a whole number >= 0"),
+        ("table --pot 16385", "past the limit of 16,384"),
+        ("audit --payment poorman --pot 301", "past the limit of 300"),
+        ("audit --board 4x4", "16 cells"),
+        ("match perfect fixed --board 3x4 --pot 8192", "pot can be 4,703 at most"),
+        ("audit --board big", "ROWSxCOLUMNS"),
+        ("audit --ties toss", "choose from o, x, advantage, alternate, unknown"),
+        ("audit --all-pay", "No such option"),
+        ("audit e.py --fail-on typos", "choose from illegal"),
+        ("audit e.py --cmd bot", "not both"),
+        ("audit e.py --stake 5", "go with --scope games"),
+        ("audit e.py --scope games --stake 513", "more than the pot"),
+        ("audit e.py --scope games --token X", "needs a tie token"),
+        ("audit e.py --update-baseline", "needs --baseline"),
+        ("audit e.py --timeout nan", "timeout cannot be"),
+        ("audit --baseline b.json", "need an engine"),
+        ("audit --json absent/r.json", "its folder does not exist"),
+        ("audit --html .", "it is a folder"),
+        ("audit --json - --junit -", "cannot both be"),
+        ("audit e.py --json e.py", "cannot both be"),
+    ],
+)
+def test_a_wrong_call_is_refused(bidcheck, words, message):
+    done = bidcheck(*words.split())
+    assert (done.returncode, done.stdout) == (2, "")
+    assert message in flat(done.stderr)
+
+
+def test_an_unwritable_report_is_refused_before_the_engine_starts(folder):
+    with pytest.raises(BidcheckError, match="cannot write"):
+        audit(Settings(cmd="touch started", json="absent/r.json"))
+    assert not (folder / "started").exists()
+
+
+def test_the_python_api(folder):
+    report = audit(Settings(engine=str(SHELF / "below_zero.py"), **TINY))
+    assert (report.status, report.exit_code, report.findings[0].bid) == ("fail", 1, -1)
+    with pytest.raises(BidcheckError, match="ties cannot be"):
+        audit(Settings(ties="toss"))

@@ -1,0 +1,120 @@
+"""Broken engines, one mistake each, and perfect ones that play differently."""
+
+import pytest
+from support import EXAMPLES, SHELF, SMALL, found
+
+BROKEN = {
+    "above_the_purse": ("illegal", "bid_above_purse", SMALL),
+    "below_zero": ("illegal", "bid_below_minimum", SMALL),
+    "blocks_before_winning": ("win_lost", "wrong_square", SMALL),
+    "divides_by_zero": ("error", "play_raised", SMALL),
+    "fixed_pot": ("win_lost", "bid_too_high", SMALL),
+    "fractional_bid": ("illegal", "bid_not_whole", SMALL),
+    "leftover_state": ("win_lost", "wrong_square", SMALL),
+    "lenient_for_x": ("draw_lost", "wrong_square", SMALL),
+    "live_board_called_dead": ("win_lost", "bid_too_low", SMALL),
+    "missing_line": ("win_lost", "bid_too_low", SMALL),
+    "no_defence": ("draw_lost", "bid_too_low", SMALL),
+    "no_second_condition": ("wrong_outcome", "wrong_outcome", SMALL),
+    "one_coin_extra": ("win_lost", "bid_too_high", SMALL),
+    "one_wrong_decision": ("win_lost", "bid_too_low", SMALL),
+    "purses_swapped": ("win_lost", "wrong_square", SMALL),
+    "retests_after_paying": ("win_lost", "wrong_square", SMALL),
+    "rounded_price": ("wrong_price", "wrong_price", SMALL),
+    "scaled_price": ("win_lost", "bid_too_low", {"pot": 100, "scope": "boundary", "seat": "X"}),
+    "squares_from_one": ("illegal", "square_not_free", SMALL),
+    "strict_for_o": ("win_lost", "wrong_square", SMALL),
+    "taken_square_when_broke": ("illegal", "square_not_free", SMALL),
+    "turns_alternate": ("win_lost", "bid_too_low", SMALL),
+    "underbids_deciding_auction": ("win_lost", "bid_too_low", SMALL),
+}
+PERFECT = ["reference", "perfect_lavish", "perfect_random"]
+
+
+def test_every_engine_on_the_shelf_is_listed():
+    assert {path.stem for path in SHELF.glob("*.py")} == {*BROKEN, *PERFECT}
+
+
+@pytest.mark.parametrize("name", BROKEN)
+def test_a_broken_engine_fails_with_its_kind(audit, name):
+    kind, cause, options = BROKEN[name]
+    report = audit(SHELF / f"{name}.py", **options)
+    assert report.exit_code == 1
+    assert (kind, cause) in {(finding.kind, finding.cause) for finding in report.findings}
+    assert {finding.kind for finding in report.findings} == set(found(report))
+    assert all(f.witness for f in report.findings if f.question.op == "play")
+
+
+@pytest.mark.parametrize("name", PERFECT)
+def test_a_perfect_engine_passes(audit, name):
+    report = audit(SHELF / f"{name}.py", repeat=2, **SMALL)
+    assert (report.exit_code, found(report), report.findings) == (0, {}, [])
+    assert report.engine.share_judged == 1
+
+
+def test_other_safe_bids_pass_in_the_real_game(audit):
+    assert audit(SHELF / "perfect_lavish.py", scope="boundary").status == "pass"
+
+
+def test_a_single_wrong_decision_is_the_only_finding(audit):
+    report = audit(SHELF / "one_wrong_decision.py", **SMALL)
+    assert found(report) == {"win_lost": 1}
+    assert [finding.board for finding in report.findings] == ["X....."]
+
+
+def test_always_attacking_throws_away_430265_draws(audit):
+    report = audit(SHELF / "no_defence.py", jobs=2)
+    band = list(range(247, 267))
+    assert found(report) == {"draw_lost": 430_265}
+    assert report.engine.opening == {"X": band, "O": band}
+    assert [pattern.name for pattern in report.engine.patterns] == ["no_defence"]
+
+
+@pytest.mark.parametrize(
+    ("name", "patterns"),
+    [
+        ("strict_for_o", ["at_a_price", "one_seat"]),
+        ("above_the_purse", ["above_the_purse"]),
+        ("turns_alternate", []),
+    ],
+)
+def test_patterns(audit, name, patterns):
+    report = audit(SHELF / f"{name}.py", **SMALL)
+    assert [pattern.name for pattern in report.engine.patterns] == patterns
+
+
+OPTIONS = [
+    {"pot": 0},
+    {"pot": 21},
+    {"ties": "x"},
+    {"ties": "advantage"},
+    {"ties": "alternate"},
+    {"payment": "poorman", "pot": 24},
+    {"min_bid": 1},
+    {"full_board": "richer"},
+]
+COMBINED = [
+    {"ties": "unknown"},
+    {"ties": "alternate", "min_bid": 1, "full_board": "richer", "pot": 7},
+    {"ties": "advantage", "min_bid": 1, "full_board": "richer", "payment": "poorman", "pot": 9},
+]
+
+
+@pytest.mark.parametrize("options", OPTIONS + COMBINED, ids=str)
+def test_the_example_is_perfect_under_any_rules(audit, options):
+    assert audit(EXAMPLES / "any_rules.py", **SMALL | options).status == "pass"
+
+
+@pytest.mark.parametrize("options", OPTIONS[1:], ids=str)
+def test_an_engine_for_the_default_rules_fails_under_others(audit, options):
+    report = audit(SHELF / "reference.py", **SMALL | options)
+    assert report.status == "fail"
+    assert all(finding.witness for finding in report.findings)  # the referee has passed each
+
+
+def test_under_unknown_ties_only_what_no_tie_rule_excuses_is_reported(audit):
+    report = audit(SHELF / "reference.py", ties="unknown", **SMALL)
+    assert report.status == "pass"
+    assert 0 < report.engine.not_judged < report.engine.decisions
+    assert report.engine.share_judged < 1
+    assert set(found(audit(SHELF / "no_defence.py", ties="unknown", **SMALL))) == {"draw_lost"}

@@ -1,0 +1,109 @@
+"""The HTML report in headless Chromium."""
+
+import pytest
+from playwright.sync_api import sync_playwright
+from support import SHELF, SMALL, TINY, flags, variant
+
+QUIET = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--disable-quic",
+]
+
+
+@pytest.fixture(scope="module")
+def browser(need):
+    program = need("chromium", "chromium-browser", "google-chrome")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program, args=QUIET)
+
+
+@pytest.fixture
+def visit(browser, folder):
+    """Opens r.html offline. It must load nothing else, raise nothing and fit the screen."""
+    troubles = []
+
+    def open_report(width=360, **options):
+        page = browser.new_page(viewport={"width": width, "height": 700}, offline=True, **options)
+        address = (folder / "r.html").as_uri()
+        for event in ("pageerror", "console"):
+            page.on(event, lambda trouble: troubles.append(trouble))
+        page.on("dialog", lambda dialog: (troubles.append(dialog), dialog.dismiss()))
+        page.on("request", lambda request: request.url == address or troubles.append(request))
+        page.goto(address)
+        assert page.evaluate("document.documentElement.scrollWidth") <= width
+        return page
+
+    yield open_report
+    for context in browser.contexts:
+        context.close()
+    assert troubles == []
+
+
+def sections(page):
+    return [section.get_attribute("id") for section in page.locator("section").all()]
+
+
+def test_the_cross_check_alone_in_light_and_dark(bidcheck, visit):
+    bidcheck("audit", "--html=r.html", *flags(SMALL))
+    light, dark = visit(color_scheme="light"), visit(1200, color_scheme="dark")
+    assert light.inner_text("h1").startswith("The solvers agree on all")
+    assert sections(light) == ["stakes", "checks"]
+    background = "getComputedStyle(document.body).backgroundColor"
+    assert light.evaluate(background) != dark.evaluate(background)
+
+
+def test_a_witness_is_stepped_through_by_keyboard(audit, visit):
+    finding = audit(SHELF / "no_defence.py", html="r.html", **SMALL).findings[0]
+    page = visit()
+    assert sections(page) == ["stakes", "spread", "findings", "checks"]
+    frame = page.locator(".witness").first.locator(".frame:visible")
+    assert "the losing decision" in frame.inner_text()
+    assert (
+        f"{finding.seat} (engine) has {finding.mine} and bids {finding.bid}" in frame.inner_text()
+    )
+    page.keyboard.press("Tab")
+    page.keyboard.press("Home")
+    assert "Auction 1 of" in frame.inner_text()
+    page.keyboard.press("ArrowRight")
+    assert "Auction 2 of" in frame.inner_text()
+    page.keyboard.press("Enter")  # on Back
+    assert "Auction 1 of" in frame.inner_text()
+    page.keyboard.press("End")
+    assert f"{finding.seat} loses." in frame.inner_text()
+
+    without_scripts = visit(java_script_enabled=False).locator(".witness").first
+    assert without_scripts.locator(".frame:visible").count() == len(finding.witness.auctions) + 1
+
+
+def test_a_boundary_fault_looks_like_one_and_the_baseline_is_shown(audit, visit):
+    audit(SHELF / "one_wrong_decision.py", baseline="b.json", update_baseline=True, **SMALL)
+    new = audit(SHELF / "strict_for_o.py", baseline="b.json", html="r.html", **SMALL).baseline.new
+    page = visit()
+    assert page.locator(".spread td:not(.shade0).edge").count() > 0
+    assert page.locator(".spread td:not(.shade0):not(.edge)").count() == 0
+    assert page.locator("#baseline dd").all_inner_texts() == [str(new), "0", "0", "1"]
+
+
+def test_hostile_text_is_shown_as_text_in_an_incomplete_run(audit, visit, hostile_engine):
+    audit(hostile_engine, html="r.html", **TINY)
+    page = visit()
+    assert "did not finish" in page.inner_text("h1")
+    for place in ("#fault", "#findings"):
+        assert "<img src=x onerror=alert(1)></pre><script>" in page.inner_text(place)
+    assert page.locator("img").count() == 0
+
+
+def test_the_worst_engine_gets_a_small_page(audit, visit, folder):
+    body = """
+        bid = random.choice([-1, 0.5, mine + 1, *(random.randint(0, mine) for _ in range(20))])
+        square = random.randrange(len(board))
+        if mine == 3: raise ValueError("<" * 100_000)
+        return bid, square, random.random() < 0.5
+    """
+    engine = variant(body, top="import random")
+    report = audit(engine, html="r.html", markdown="r.md", board="1x3", pot=8192, ties="advantage")
+    assert visit().locator(".finding").count() == len(report.findings) == 12
+    assert (folder / "r.html").stat().st_size < 2_000_000
+    assert (folder / "r.md").stat().st_size < 1 << 20

@@ -1,0 +1,211 @@
+"""Figures from Day 68, Stack Exchange question 1093308, Develin and Payne, and a separate program."""
+
+from fractions import Fraction
+
+import numpy as np
+import pytest
+
+from bidcheck.checks.cross.run import cross_check_apart
+from bidcheck.checks.judge.safe_bids import safe_bids
+from bidcheck.checks.play.coin_flips import no_line_chances
+from bidcheck.checks.states import by_stake, state_of
+from bidcheck.solvers.brute import solve as brute
+from bidcheck.solvers.brute.table import DRAW, LOSS, WIN
+from bidcheck.solvers.integer import prices
+from bidcheck.solvers.integer.boards import Game
+from bidcheck.solvers.rules import Rules
+
+EMPTY = "........."
+
+
+def opening_results(truth, token=None):
+    return truth.guarantees("X")[0][by_stake(truth, "X", token)]
+
+
+def test_reachable_boards(solved):
+    tree = solved().truth.tree
+    assert tree.size == 18_753
+    assert tree.is_open.sum() == 11_093
+    assert np.bincount(tree.winner[~tree.is_open]).tolist() == [32, 3_814, 3_814]
+
+
+def test_alternating_turns_reach_fewer_boards(solved):
+    children = solved().truth.tree.children
+    layer, count = {0}, 0
+    for seat in "XO" * 5:
+        count += len(layer)
+        layer = set(children[seat][list(layer)].ravel().tolist()) - {-1}
+    assert count == 5_478
+
+
+def test_the_most_marks_to_none_is_seven_not_eight(solved):
+    assert max(name.count("X") for name in solved().truth.tree.names if "O" not in name) == 7
+
+
+@pytest.mark.parametrize("solver", ["integer", "exact"])
+@pytest.mark.parametrize(
+    ("board", "seat", "price"),
+    [
+        (EMPTY, "X", "133/256"),
+        (EMPTY, "O", "133/256"),
+        ("....X....", "X", "23/64"),
+        ("X........", "X", "25/64"),
+        (".X.......", "X", "51/128"),
+        ("....O....", "X", "87/128"),
+        ("XXX......", "X", "0"),
+        ("XXX......", "O", "1"),
+        ("XOXXOOOXX", "X", "1"),
+    ],
+)
+def test_prices(solved, solver, board, seat, price):
+    answers = solved()
+    assert answers.prices[seat][solver][answers.truth.tree.numbers[board]] == Fraction(price)
+
+
+@pytest.mark.parametrize("seat", "XO")
+def test_the_empty_board_costs_266_and_the_bid_is_82(seat):
+    quotes = prices.quote(Game(Rules()), seat, 512)
+    assert (quotes.prices[0], quotes.bids[0], quotes.squares[0]) == (266, 82, 4)
+
+
+def test_a_halving_that_would_round_raises():
+    with pytest.raises(ArithmeticError, match="rounded"):
+        prices.quote(Game(Rules()), "X", 100)
+
+
+def test_the_draw_band_is_247_to_266(solved):
+    assert opening_results(solved().truth).tolist() == [LOSS] * 247 + [DRAW] * 20 + [WIN] * 246
+
+
+@pytest.mark.parametrize("solver", ["integer", "exact", "brute"])
+def test_results_over_all_states(solved, solver):
+    table = solved().tables["X", False][solver]
+    counts = np.bincount(table[np.arange(18_753)].ravel())
+    assert counts.tolist() == [4_576_373, 477_900, 4_566_016]
+
+
+def test_the_open_boards_have_187_different_auctions(solved):
+    assert len(solved().truth.strategies["X", False].bids) == 187
+
+
+@pytest.mark.parametrize(
+    ("stake", "safe"),
+    [
+        (247, {4: [(82, 82)]}),
+        (267, {4: [(82, 82)]}),
+        (256, {4: [(73, 91)], **{corner: [(73, 75)] for corner in (0, 2, 6, 8)}}),
+    ],
+)
+def test_safe_opening_decisions(solved, stake, safe):
+    assert {s.square: s.bids for s in safe_bids(solved().truth, "X", 0, stake)} == safe
+
+
+@pytest.mark.parametrize(
+    ("seat", "wrong_test", "misjudged"),
+    [
+        ("X", lambda purse, price: purse >= price, 11_093),
+        ("O", lambda purse, price: purse > price, 10_357),
+        ("O", lambda purse, price: purse >= price, 736),
+    ],
+    ids=["X needs only >=", "O needs >", "O has no second condition"],
+)
+def test_wrong_boundary_tests(solved, seat, wrong_test, misjudged):
+    answers = solved()
+    boards = np.flatnonzero(answers.truth.tree.is_open)
+    shares = answers.true_prices[seat]
+    price = np.array([int(value * 512) for value in shares.values])[shares.ranks[boards]]
+    wins = answers.truth.guarantees(seat)[boards] == WIN
+    assert (wrong_test(np.arange(513), price[:, None]) != wins).sum() == misjudged
+
+
+def test_the_whole_pot_does_not_buy_o_a_line_that_is_gone(solved):
+    answers = solved()
+    board = answers.truth.tree.numbers["XX.OOXXOO"]
+    assert answers.true_prices["O"][board] == 1
+    assert answers.truth.guarantees("O")[board][512] == DRAW
+
+
+@pytest.mark.parametrize(("best", "chance"), [(True, "133/256"), (False, "17/32")])
+def test_coin_flips(solved, best, chance):
+    chances, whole = no_line_chances(solved().truth.tree, "X", best_squares=best)
+    assert Fraction(int(chances[0]), whole) == Fraction(chance)
+
+
+def test_the_poorman_ratio(solved):
+    share = solved().exact_quotes("poorman", "X")[0][0]
+    assert share == Fraction(396925, 786688)
+    assert share / (1 - share) == Fraction(396925, 389763)
+
+
+def test_poorman_needs_in_whole_coins_stay_near_the_ratio(solved):
+    answers = solved(payment="poorman", pot=204)
+    for table in answers.tables["X", False].values():
+        wins = table[0] == WIN
+        purses = answers.truth.purses
+        needs = [int(purses.mine[wins & (purses.theirs == coins)].min()) for coins in range(101)]
+        assert [needs[coins] for coins in (0, 1, 4, 10, 50, 100)] == [3, 4, 7, 12, 53, 104]
+        gaps = [need - Fraction(396925, 389763) * coins for coins, need in enumerate(needs)]
+        assert 0 < min(gaps) <= max(gaps) < 4
+
+
+@pytest.mark.parametrize(
+    ("options", "token", "draws_from", "wins_from"),
+    [
+        ({"pot": 8}, None, 6, 6),
+        ({"pot": 100}, None, 50, 54),
+        ({"pot": 200}, None, 97, 106),
+        ({"pot": 200, "ties": "x"}, None, 95, 104),
+        ({"pot": 200, "min_bid": 1}, None, 97, 106),
+        ({"pot": 200, "full_board": "richer"}, None, 102, 102),
+        *(
+            ({"pot": pot, "ties": ties}, token, draws_from, wins_from)
+            for ties in ("advantage", "alternate")
+            for pot, token, draws_from, wins_from in [
+                (8, "X", 4, 4),
+                (8, "O", 5, 5),
+                (200, "X", 97, 104),
+                (200, "O", 97, 104),
+            ]
+        ),
+    ],
+    ids=str,
+)
+def test_other_rules(solved, options, token, draws_from, wins_from):
+    results = opening_results(solved(**options).truth, token)
+    assert ((results >= DRAW).argmax(), (results == WIN).argmax()) == (draws_from, wins_from)
+
+
+def test_504_states_need_chance():
+    record, _ = cross_check_apart(Rules(pot=7, ties="alternate", min_bid=1, full_board="richer"))
+    assert (record.disagreements, record.needs_chance) == (0, 504)
+
+
+def test_more_money_can_hurt(solved):
+    truth = solved(pot=1, min_bid=1, full_board="richer").truth
+    assert opening_results(truth).tolist() == [WIN, LOSS]
+
+
+# Rows of Develin and Payne's Figure 3, where * is the token. At pot 5 they have 3* for the centre.
+@pytest.mark.parametrize(
+    ("pot", "threshold"),
+    [(0, "1"), (2, "1*"), (5, "3"), (8, "4*"), (12, "7"), (18, "10"), (254, "132*"), (255, "133")],
+)
+def test_develin_and_payne(pot, threshold):
+    truth = brute.solve(Rules(pot=pot, ties="advantage"))
+    winning = [
+        f"{coins}{star}"
+        for coins in range(pot + 1)
+        for star, token in (("", "O"), ("*", "X"))
+        if truth.guarantees("X")[0][state_of(truth, "X", coins, pot - coins, token)] == WIN
+    ]
+    assert [*winning, str(pot + 1)][0] == threshold
+
+
+def test_at_pot_5_three_coins_win_by_a_corner_and_the_centre_needs_the_token_too(solved):
+    truth = solved(pot=5, ties="advantage").truth
+
+    def squares(token):
+        return {s.square for s in safe_bids(truth, "X", 0, state_of(truth, "X", 3, 2, token))}
+
+    assert squares("O") == {0, 2, 6, 8}
+    assert 4 in squares("X")

@@ -1,0 +1,77 @@
+"""Paths, small games and generated rules for the tests."""
+
+import json
+import shutil
+from pathlib import Path
+from textwrap import dedent
+
+from hypothesis import strategies as st
+
+from bidcheck.solvers.rules import Rules
+
+ROOT = Path(__file__).parent.parent
+EXAMPLES = ROOT / "examples"
+SHELF = ROOT / "tests" / "shelf"
+
+# Two rows of three: whole prices, wins, draws and losses, in a hundredth of the decisions.
+SMALL = {"board": "2x3", "pot": 64}
+TINY = {"board": "1x3", "pot": 8}
+
+
+def flags(options, prefix="--"):
+    return [f"{prefix}{name.replace('_', '-')}={value}" for name, value in options.items()]
+
+
+def write(name, text):
+    path = Path(name)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(dedent(text), encoding="utf-8")
+    return name
+
+
+def variant(body, name="engine.py", top=""):
+    """An engine in the working directory: the reference's `bid, square`, then the given body."""
+    shutil.copy(SHELF / "reference.py", ".")
+    head = f"import reference as ref\nsetup = ref.setup\n{dedent(top)}\ndef play(board, seat, mine, theirs):"
+    lines = ["bid, square = ref.play(board, seat, mine, theirs)", *dedent(body).splitlines()]
+    return write(name, "\n    ".join([head, *lines, "return bid, square\n"]))
+
+
+def read_json(name):
+    return json.loads(Path(name).read_text(encoding="utf-8"))
+
+
+def found(report):
+    return {kind: count for kind, count in report.engine.counts.items() if count}
+
+
+def flat(text):
+    """Terminal output without its line breaks."""
+    return " ".join(text.split())
+
+
+@st.composite
+def boards_and_lines(draw, most_cells):
+    cells = draw(st.integers(1, most_cells))
+    line = st.sets(st.integers(0, cells - 1), min_size=min(2, cells), max_size=3)
+    lines = draw(st.lists(line.map(sorted).map(tuple), max_size=5, unique=True))
+    return {"rows": 1, "columns": cells, "lines": tuple(lines)}
+
+
+@st.composite
+def priced_games(draw):
+    game = draw(boards_and_lines(6))
+    pot = 2 ** game["columns"] * draw(st.integers(1, 3))
+    return Rules(pot=pot, ties=draw(st.sampled_from("ox")), **game)
+
+
+@st.composite
+def rule_sets(draw, most_cells=5, largest_pot=7):
+    return Rules(
+        pot=draw(st.integers(0, largest_pot)),
+        ties=draw(st.sampled_from(["o", "x", "advantage", "alternate", "unknown"])),
+        payment=draw(st.sampled_from(["richman", "poorman"])),
+        min_bid=draw(st.integers(0, 1)),
+        full_board=draw(st.sampled_from(["draw", "richer"])),
+        **draw(boards_and_lines(most_cells)),
+    )
