@@ -13,6 +13,7 @@ from hypothesis import HealthCheck
 from hypothesis import settings as hypothesis_settings
 
 from bidcheck.checks import api
+from bidcheck.checks.cli import main
 from bidcheck.checks.cross import apart, run
 from bidcheck.checks.gate import audit as audit_module
 from bidcheck.checks.gate import pipeline
@@ -23,11 +24,12 @@ hypothesis_settings.register_profile("quick", max_examples=60, derandomize=True,
 hypothesis_settings.register_profile("deep", max_examples=2000, derandomize=False, **_common)
 hypothesis_settings.load_profile("quick")
 
-_solve_here = lru_cache(8)(apart.solve_here)
 _search = lru_cache(8)(run.search)
-_cross_check = lru_cache(8)(
-    lambda rules: run.cross_check(rules, _search(rules), lambda: _solve_here(rules))
-)
+
+
+@lru_cache(8)
+def _cross_check(rules, cross_check=run.cross_check):
+    return cross_check(rules, _search(rules), lambda: apart.solve_here(rules))
 
 
 @pytest.fixture(scope="session")
@@ -59,12 +61,17 @@ def folder(tmp_path, monkeypatch):
 
 
 @pytest.fixture
-def audit(folder, monkeypatch):
-    """`api.audit`, with each rule set solved and cross-checked once in a worker."""
-    monkeypatch.setattr(audit_module, "solving_apart", lambda rules: nullcontext())
-    monkeypatch.setattr(pipeline, "search", _search)
-    monkeypatch.setattr(pipeline, "cross_check", lambda rules, *_: _cross_check(rules))
+def solved_once(monkeypatch):
+    """Each rule set is solved and cross-checked once in a worker, not once in every test."""
+    for module in (audit_module, run):
+        monkeypatch.setattr(module, "solving_apart", lambda rules: nullcontext())
+    for module in (pipeline, run):
+        monkeypatch.setattr(module, "search", _search)
+        monkeypatch.setattr(module, "cross_check", lambda rules, *_: _cross_check(rules))
 
+
+@pytest.fixture
+def audit(folder, solved_once):
     def audit_with(engine=None, **options):
         return api.audit(api.Settings(engine=engine and str(engine), **{"jobs": 1} | options))
 
@@ -89,7 +96,21 @@ def shell(folder):
 
 
 @pytest.fixture
-def bidcheck(shell):
+def bidcheck(folder, solved_once, monkeypatch, capfd):
+    """The command line, in this process."""
+    monkeypatch.setattr(main, "_treat_endings_as_interrupts", lambda: None)
+
+    def run_main(*words):
+        monkeypatch.setattr(sys, "argv", ["bidcheck", *map(str, words)])
+        with pytest.raises(SystemExit) as ended:
+            main.main()
+        return subprocess.CompletedProcess(words, ended.value.code, *capfd.readouterr())
+
+    return run_main
+
+
+@pytest.fixture
+def bidcheck_process(shell):
     return lambda *words, **options: shell(
         sys.executable, "-Pm", "bidcheck.checks", *words, **options
     )

@@ -32,7 +32,8 @@ def write(name, text):
 def variant(body, name="engine.py", top=""):
     """An engine in the working directory: the reference's `bid, square`, then the given body."""
     shutil.copy(SHELF / "reference.py", ".")
-    head = f"import reference as ref\nsetup = ref.setup\n{dedent(top)}\ndef play(board, seat, mine, theirs):"
+    head = f"import reference as ref\nsetup = ref.setup\n{dedent(top)}\n"
+    head += "def play(board, seat, mine, theirs):"
     lines = ["bid, square = ref.play(board, seat, mine, theirs)", *dedent(body).splitlines()]
     return write(name, "\n    ".join([head, *lines, "return bid, square\n"]))
 

@@ -1,5 +1,6 @@
 """The commands and their options. Each imports its work late, so that `--help` is quick."""
 
+import os
 import signal
 import sys
 from collections.abc import Callable
@@ -167,9 +168,9 @@ def init(language: str) -> int:
 
 
 def main() -> None:
-    for ending in (signal.SIGTERM, signal.SIGHUP):  # as when CI cancels a job
-        if signal.getsignal(ending) is not signal.SIG_IGN:
-            signal.signal(ending, signal.default_int_handler)
+    # Every core has a process of its own to run, and idle BLAS threads spin at start-up.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    _treat_endings_as_interrupts()
     try:
         sys.exit(bidcheck(prog_name="bidcheck", standalone_mode=False))
     except click.exceptions.NoArgsIsHelpError as error:
@@ -185,6 +186,12 @@ def main() -> None:
         _stop(str(error), error.exit_code, error.quoted)
     except OSError as error:  # a full disk, or too many open files
         _stop(f"the run could not go on: {error}", 3)
+
+
+def _treat_endings_as_interrupts() -> None:
+    for ending in (signal.SIGTERM, signal.SIGHUP):  # as when CI cancels a job
+        if signal.getsignal(ending) is not signal.SIG_IGN:
+            signal.signal(ending, signal.default_int_handler)
 
 
 def _stop(message: str, code: int, quoted: str = "") -> None:

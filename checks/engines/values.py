@@ -41,19 +41,27 @@ _CODE: dict[str, Callable[[Any], int]] = {
 }
 
 
-@lru_cache(maxsize=256)  # engines give the same list for many boards
 def column(name: str, text: bytes) -> Column:
     """Raises ValueError unless the text is a JSON list."""
+    return (_recent_short if len(text) < 4096 else _recent_long)(name, text)
+
+
+def _column(name: str, text: bytes) -> Column:
     codes = None
     if _CODE[name] is _whole:
         try:
-            codes = np.array(_whole_numbers(text), np.int64).clip(NEGATIVE, TOO_LARGE)
+            numbers = np.fromiter(_whole_numbers(text), np.int64)
+            codes = np.minimum(np.maximum(numbers, NEGATIVE), TOO_LARGE)
         except (ValueError, OverflowError):
             codes = None
     if codes is None:
         codes = np.array(list(map(_CODE[name], values_of(text))), np.int64)
     lossy = bool(((codes < 0) | (codes == TOO_LARGE)).any())
     return Column(codes.astype(np.int16), text, lossy)
+
+
+# Engines give the same list for many boards. Two caches keep the memory for that bounded.
+_recent_short, _recent_long = lru_cache(2048)(_column), lru_cache(128)(_column)
 
 
 @cache

@@ -16,6 +16,7 @@ from ..report.record import BaselineResult, EngineResult, Fault, Finding, Op, Re
 from ..settings.model import KINDS, Settings
 from ..survey.survey import Survey
 from ..text import visible
+from ..threads import side_by_side
 from .baseline import Baseline
 from .opening import Opening
 
@@ -63,7 +64,9 @@ def conclude(
     proofs: dict[Seat, SeatProof] = {
         seat: SeatProof(answers, survey, tally, engine, seat) for seat in settings.seats
     }
-    beaten: dict[Seat, Array] = {seat: proof.beaten for seat, proof in proofs.items()}
+    beaten: dict[Seat, Array] = dict(
+        zip(proofs, side_by_side(SeatProof.beaten, proofs.values()), strict=True)
+    )
     opening = Opening(survey, beaten, baseline, complete=not report.fault)
     report.findings = _findings(settings, proofs, opening, with_baseline=bool(baseline))
     for proof in proofs.values():

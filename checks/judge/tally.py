@@ -1,7 +1,7 @@
 """One pass over all the answers: the complete counts, and how they stand to a baseline."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple, Protocol
 
@@ -15,6 +15,7 @@ from ..settings.model import KINDS, Kind
 from ..survey.blocks import Block
 from ..survey.spool import Spool
 from ..survey.thresholds import NO_THRESHOLD, distances
+from ..threads import side_by_side
 from .causes import CAUSES, Cause
 from .grading import Marks, grade
 
@@ -79,9 +80,11 @@ class Tally:
         """The key of each state's group, or 0, for the kinds of question that had a fault."""
         return self._spool.get(f"keys-{block.number}") or {}
 
-    def add(self, blocks: Iterable[Block]) -> None:
-        for block in blocks:
-            graded = grade(self._answers, block.seat, block.boards, self._spool.sheets(block))
+    def add(self, blocks: Sequence[Block]) -> None:
+        def graded_block(block: Block) -> dict[Op, Marks]:
+            return grade(self._answers, block.seat, block.boards, self._spool.sheets(block))
+
+        for block, graded in zip(blocks, side_by_side(graded_block, blocks), strict=True):
             keys: dict[Op, Array] = {}
             for op, marks in graded.items():
                 if op == "play":

@@ -40,7 +40,7 @@ def exact_rates(
         same_as = np.min(symmetries(truth), axis=0)
 
     ends: Counter[str] = Counter()
-    layer: dict[int, Chances] = {EMPTY_BOARD: dict.fromkeys(starts, whole)}
+    layer: dict[int, Chances] = {EMPTY_BOARD: dict.fromkeys(starts, int(whole))}
     while layer:
         following: dict[int, Chances] = {}
         if sum(map(len, layer.values())) > MOST_STATES_IN_A_LAYER:

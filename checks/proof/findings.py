@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ...solvers.brute.table import Array, Table
+from ...solvers.brute.table import Array
 from ...solvers.rules import Seat
 from ..cross.answers import Answers
 from ..engines.engine import Engine
@@ -25,6 +25,8 @@ from .recorded import Recorded, Spot, Unanswered
 
 
 class SeatProof:
+    """Call `beaten` first."""
+
     def __init__(
         self, answers: Answers, survey: Survey, tally: Tally, engine: Engine, seat: Seat
     ) -> None:
@@ -33,11 +35,14 @@ class SeatProof:
         self._truth = answers.truth
         self._blocks = [block for block in survey.blocks if block.seat == seat]
         self._groups = {group.key: group for group in tally.groups if group.seat == seat}
+        self._against_best = self._truth.with_luck(seat)  # until `beaten` works it out
         self.recorded = Recorded(survey, engine, seat)
 
-    @cached_property
     def beaten(self) -> Array:
         """For each state of the empty board, whether the engine can be held below its guarantee."""
+        if any(group.cause.op == "play" for group in self._groups.values()):
+            sheets = ((block, self._survey.spool.sheets(block)) for block in self._blocks)
+            self._against_best = results_against_best(self._truth, self._seat, sheets)
         due = self._truth.guarantees(self._seat)[EMPTY_BOARD]
         in_scope = np.isin(self._truth.purses.all, self._survey.starts(self._seat))
         return in_scope & (self._against_best[EMPTY_BOARD] < due)
@@ -81,13 +86,6 @@ class SeatProof:
                 reach.follow(block.boards, sheet.decisions)
         for key, group in wanted.items():
             yield group, self._finding(group, Path(earliest[key], [], earliest[key]), False)
-
-    @cached_property
-    def _against_best(self) -> Table:
-        if not any(group.cause.op == "play" for group in self._groups.values()):
-            return self._truth.with_luck(self._seat)
-        sheets = ((block, self._survey.spool.sheets(block)) for block in self._blocks)
-        return results_against_best(self._truth, self._seat, sheets)
 
     @cached_property
     def _games(self) -> Games:

@@ -81,9 +81,10 @@ def positions(rules: Rules, witness: Witness) -> list[Position]:
     game = [Position(witness.board, witness.stake, witness.o_coins, witness.token)]
     _require(len(witness.board) == rules.cells, "the board has the wrong size")
     _require(bool(witness.token) == rules.has_token, "the token does not fit the rules")
-    money = witness.stake + witness.o_coins
-    spent = rules.payment == "poorman" and witness.board.strip(".")
-    _require(money <= rules.pot if spent else money == rules.pot, "the purses are not the pot")
+    banked = rules.pot - witness.stake - witness.o_coins
+    _require(
+        banked >= 0 if rules.payment == "poorman" else not banked, "the purses are not the pot"
+    )
     for auction in witness.auctions:
         game.append(play(rules, game[-1], auction))
     return game

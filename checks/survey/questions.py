@@ -38,9 +38,11 @@ class Questions:
         """Ask for the wanted states of each board. After a fault the sheet has what came before."""
         places: list[Place] = []
         requests: list[Request] = []
-        for row, name in enumerate(self.truth.tree.names_of(boards)):
+        names = self.truth.tree.names_of(boards)
+        for row in np.flatnonzero(wanted.any(axis=1)).tolist():
+            name = names[int(row)]
             batches = self._every_state if wanted[row].all() else self._batches(wanted[row])
-            for op in sheet.ops if batches else ():
+            for op in sheet.ops:
                 for states, mine, theirs, token in (
                     batches if op != "price" else [(_THE_PRICE, None, None, None)]
                 ):

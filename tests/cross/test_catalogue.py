@@ -6,8 +6,8 @@ from bidcheck.checks.cross.catalogue import CATALOGUE
 from bidcheck.checks.report import words
 
 LAYERS = {"all": range(10), "open": range(9), "empty": range(1)}
-# With fewer than three marks, every seat still has a line to buy.
-NO_CASES = {("whole_pot_buys_nothing", marks) for marks in range(3)}
+# With fewer than four marks, every seat still has a line to buy.
+NO_CASES = {("whole_pot_buys_nothing", marks) for marks in range(4)}
 
 
 @pytest.mark.parametrize(

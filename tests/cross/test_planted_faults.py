@@ -1,4 +1,4 @@
-"""Faults written into a copy of each solver's source, and into the answers that each check reads."""
+"""Faults planted in a copy of each solver's source, and in the answers that each check reads."""
 
 import shutil
 from fractions import Fraction
@@ -15,19 +15,39 @@ from bidcheck.solvers.brute.table import DRAW, WIN
 from bidcheck.solvers.rules import Rules
 
 FAULTS = {
-    "integer-missing line": ("boards.py", "if row + 2 * down < rows", "if row and row + 2 * down < rows"),
-    "integer-wrong comparison": ("prices.py", "wins_ties and price < pot", "wins_ties and price <= pot"),
+    "integer-missing line": (
+        "boards.py",
+        "if row + 2 * down < rows",
+        "if row and row + 2 * down < rows",
+    ),
+    "integer-wrong comparison": (
+        "prices.py",
+        "wins_ties and price < pot",
+        "wins_ties and price <= pot",
+    ),
     "integer-payment reversed": ("prices.py", "= low + bids[board]", "= low - bids[board]"),
     "integer-draw as a win": ("prices.py", "0 if winner == seat", "0 if winner in (seat, None)"),
-    "exact-missing line": ("boards.py", "lines = line_masks(rules)", "lines = line_masks(rules)[1:]"),
+    "exact-missing line": (
+        "boards.py",
+        "lines = line_masks(rules)",
+        "lines = line_masks(rules)[1:]",
+    ),
     "exact-wrong comparison": ("solve.py", "share > price", "share >= price"),
     "exact-payment reversed": ("auction.py", "(PRICE - BID) - LOW", "(PRICE + BID) - LOW"),
-    "exact-draw as a win": ("boards.py", "[lined[board & full] for", "[not lined[board >> cells] for"),
+    "exact-draw as a win": (
+        "boards.py",
+        "[lined[board & full] for",
+        "[not lined[board >> cells] for",
+    ),
     "brute-missing line": ("tree.py", "for line in lines:", "for line in lines[1:]:"),
     "brute-wrong comparison": ("auction.py", 'WINS_TIE if seat == "O"', 'WINS_TIE if seat != "O"'),
-    "brute-payment reversed": ("purses.py", "else states - bids", "else np.minimum(states + bids, self.pot)"),
+    "brute-payment reversed": (
+        "purses.py",
+        "else states - bids",
+        "else np.minimum(states + bids, self.pot)",
+    ),
     "brute-draw as a win": ("solve.py", "table.number(DRAW + lead)", "table.number(WIN + lead)"),
-}  # fmt: skip
+}
 
 
 def plant(folder, fault):
@@ -41,8 +61,8 @@ def plant(folder, fault):
 
 
 @pytest.mark.parametrize("fault", FAULTS)
-def test_a_fault_in_a_solver_is_laid_at_its_door(folder, bidcheck, fault):
-    done = bidcheck("audit", *flags(SMALL), "--json=r.json", **plant(folder, fault))
+def test_a_fault_in_a_solver_is_laid_at_its_door(folder, bidcheck_process, fault):
+    done = bidcheck_process("audit", *flags(SMALL), "--json=r.json", **plant(folder, fault))
     solver, report = fault.split("-")[0], read_json("r.json")
     assert (done.returncode, done.stderr, report["status"]) == (4, "", "solvers_disagree")
     assert report["cross_check"]["suspects"] == [solver]
@@ -51,9 +71,11 @@ def test_a_fault_in_a_solver_is_laid_at_its_door(folder, bidcheck, fault):
     assert depths == sorted(depths)
 
 
-def test_no_engine_is_judged_while_the_solvers_disagree(folder, bidcheck):
+def test_no_engine_is_judged_while_the_solvers_disagree(folder, bidcheck_process):
     planted = plant(folder, "brute-wrong comparison")
-    done = bidcheck("audit", SHELF / "no_defence.py", "--json=r.json", "--html=r.html", **planted)
+    done = bidcheck_process(
+        "audit", SHELF / "no_defence.py", "--json=r.json", "--html=r.html", **planted
+    )
     report = read_json("r.json")
     assert (done.returncode, report["engine"], report["findings"]) == (4, None, [])
     deepest = report["cross_check"]["examples"][0]
@@ -64,7 +86,7 @@ def test_no_engine_is_judged_while_the_solvers_disagree(folder, bidcheck):
     assert f"at stake {deepest['stake']}" in done.stdout
     assert f"    {' '.join(deepest['board'][:3])}   integer:" in done.stdout
     assert '<div class="odd"><dt>brute</dt>' in (folder / "r.html").read_text()
-    assert bidcheck("table", *flags(SMALL), **planted).returncode == 4
+    assert bidcheck_process("table", *flags(SMALL), **planted).returncode == 4
 
 
 def test_pytest_judges_no_engine_then_either(folder, shell):

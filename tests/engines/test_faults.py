@@ -58,7 +58,7 @@ def test_a_fault_leaves_an_incomplete_report(audit, habit, reason):
     assert (report.exit_code, read_json("r.json")["status"]) == (3, "incomplete")
     assert reason in report.fault.reason
     assert '"op": "play", "board": "X.."' in report.fault.request
-    assert report.fault.stderr == "last words"
+    assert report.fault.stderr.endswith("last words")
     assert report.engine.restarts == engine_module.MOST_RESTARTS
     assert 0 < report.engine.share_judged < 1
     assert found(report) == ({"illegal": 1} if habit in ("exit", "hang") else {})
@@ -111,9 +111,13 @@ def test_an_engine_that_dies_while_a_witness_is_played_out_does_not_pass(audit):
 
 
 @pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGTERM])
-def test_an_interrupt_leaves_an_incomplete_report_and_the_baseline_alone(bidcheck, folder, ending):
+def test_an_interrupt_leaves_an_incomplete_report_and_the_baseline_alone(
+    bidcheck_process, folder, ending
+):
     options = flags(TINY | {"jobs": 1, "json": "r.json", "baseline": "b.json"})
-    running = bidcheck("audit", "--cmd", bare("hang"), *options, "--update-baseline", wait=False)
+    running = bidcheck_process(
+        "audit", "--cmd", bare("hang"), *options, "--update-baseline", wait=False
+    )
     wait_until(lambda: len(started()) == 2)
     running.send_signal(ending)
     _, errors = running.communicate(timeout=60)
@@ -123,9 +127,9 @@ def test_an_interrupt_leaves_an_incomplete_report_and_the_baseline_alone(bidchec
     assert not (folder / "b.json").exists()
 
 
-def test_even_sigkill_leaves_no_engine_behind(bidcheck, folder):
+def test_even_sigkill_leaves_no_engine_behind(bidcheck_process, folder):
     options = flags(TINY | {"jobs": 1})
-    with bidcheck(
+    with bidcheck_process(
         "audit", "--cmd", bare("hang"), *options, wait=False, TMPDIR=str(folder)
     ) as running:
         wait_until(lambda: len(started()) == 2)

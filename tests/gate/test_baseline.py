@@ -88,9 +88,11 @@ def test_an_incomplete_run_changes_nothing(gate):
 def test_the_file_has_one_line_for_a_board_and_seat(gate):
     before = set(Path("b.json").read_text().splitlines())
     gate(STRICT + ONE_MORE, update_baseline=True)
-    assert set(Path("b.json").read_text().splitlines()) - before == {
-        '    "XX.... X": {"secures_loss": "40"},'
-    }
+    added = [line for line in Path("b.json").read_text().splitlines() if line not in before]
+    assert added == [
+        '  "opening": {"O": "15", "X": "61"},',
+        '    "XX.... X": {"secures_draw": "40"},',
+    ]
 
 
 @pytest.mark.parametrize(

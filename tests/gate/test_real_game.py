@@ -15,8 +15,8 @@ def assert_is_the_strict_engine(report):
     assert (first["witness"]["board"], first["witness"]["stake"]) == (".........", 246)
 
 
-def test_the_strict_engine_in_python(bidcheck):
-    assert bidcheck("audit", EXAMPLES / "off_by_one.py", "--json=r.json").returncode == 1
+def test_the_strict_engine_in_python(bidcheck_process):
+    assert bidcheck_process("audit", EXAMPLES / "off_by_one.py", "--json=r.json").returncode == 1
     assert_is_the_strict_engine(read_json("r.json"))
 
 

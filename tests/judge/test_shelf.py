@@ -11,7 +11,7 @@ BROKEN = {
     "fixed_pot": ("win_lost", "bid_too_high", SMALL),
     "fractional_bid": ("illegal", "bid_not_whole", SMALL),
     "leftover_state": ("win_lost", "wrong_square", SMALL),
-    "lenient_for_x": ("draw_lost", "wrong_square", SMALL),
+    "lenient_for_x": ("draw_lost", "bid_too_low", SMALL),
     "live_board_called_dead": ("win_lost", "bid_too_low", SMALL),
     "missing_line": ("win_lost", "bid_too_low", SMALL),
     "no_defence": ("draw_lost", "bid_too_low", SMALL),

@@ -12,7 +12,7 @@ HOSTILE = (
 def hostile_engine(folder):
     """Its name, its error, its bid and its last words are all markup. It dies on the last board."""
     body = """
-        if "X" not in board and "O" not in board: print(TEXT.encode(errors="replace").decode()); os._exit(1)
+        if board == "...": print(TEXT.encode(errors="replace").decode()); os._exit(1)
         if mine == 1: raise ValueError(TEXT)
         if mine == 2: bid = TEXT
     """

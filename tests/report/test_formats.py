@@ -4,6 +4,7 @@ import pty
 import re
 import subprocess
 import sys
+import termios
 import unicodedata
 from pathlib import Path
 from xml.etree import ElementTree
@@ -122,6 +123,7 @@ def test_only_all_is_100_percent():
 @pytest.mark.parametrize("no_color", ["", "1"])
 def test_a_terminal_gets_progress_and_colour_unless_it_is_declined(folder, no_color):
     ours, theirs = pty.openpty()
+    termios.tcsetwinsize(theirs, (24, 80))
     command = [sys.executable, "-Pm", "bidcheck.checks", "audit", STRICT, *flags(SMALL)]
     environment = os.environ | {"NO_COLOR": no_color, "TERM": "xterm"}
     with subprocess.Popen(command, stdout=theirs, stderr=theirs, env=environment):

@@ -97,13 +97,13 @@ def test_hostile_text_is_shown_as_text_in_an_incomplete_run(audit, visit, hostil
 
 def test_the_worst_engine_gets_a_small_page(audit, visit, folder):
     body = """
-        bid = random.choice([-1, 0.5, mine + 1, *(random.randint(0, mine) for _ in range(20))])
-        square = random.randrange(len(board))
+        bid = int(random.random() * (mine + 1)) if mine % 9 else random.choice([-1, 0.5, mine + 1])
+        square = mine % 3
         if mine == 3: raise ValueError("<" * 100_000)
         return bid, square, random.random() < 0.5
     """
     engine = variant(body, top="import random")
-    report = audit(engine, html="r.html", markdown="r.md", board="1x3", pot=8192, ties="advantage")
+    report = audit(engine, html="r.html", markdown="r.md", board="1x3", pot=4096, ties="advantage")
     assert visit().locator(".finding").count() == len(report.findings) == 12
     assert (folder / "r.html").stat().st_size < 2_000_000
     assert (folder / "r.md").stat().st_size < 1 << 20

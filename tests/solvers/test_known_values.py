@@ -1,4 +1,4 @@
-"""Figures from Day 68, Stack Exchange question 1093308, Develin and Payne, and a separate program."""
+"""Published figures (docs/figures.md has the sources), and those of a separate program."""
 
 from fractions import Fraction
 

@@ -5,7 +5,6 @@ import importlib
 import importlib.machinery
 import importlib.util
 import inspect
-import json
 import numbers
 import os
 import random
@@ -13,7 +12,9 @@ import sys
 import traceback
 import unicodedata  # noqa: F401  # pyright: ignore[reportUnusedImport]
 from collections.abc import Callable
+from contextlib import suppress
 from decimal import Decimal
+from functools import lru_cache
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -23,6 +24,7 @@ import msgspec
 # `traceback` imports ast and unicodedata late, by when they could be the engine's neighbours.
 
 Message = dict[str, Any]
+TRACEBACK_HEADING = "Traceback (most recent call last):\n"
 
 
 def load(kind: str, name: str) -> ModuleType:
@@ -87,8 +89,30 @@ def plain(value: Any) -> Any:
         return f"<{type(value).__name__}>"
 
 
-def plain_list(values: list[Any]) -> list[Any]:
-    return values if set(map(type, values)) == {int} else list(map(plain, values))
+def plain_list(values: list[Any]) -> Any:
+    """Nearly always they are whole numbers, and the encoder shows that sooner than a loop."""
+    with suppress(Exception):
+        text = msgspec.json.encode(values)
+        if text.translate(None, b"0123456789,") == b"[]":
+            return msgspec.Raw(text)
+    return list(map(plain, values))
+
+
+class Request(msgspec.Struct):
+    op: str
+    seed: int
+    id: int = 0
+    rules: Any = None
+    board: str = ""
+    seat: str = ""
+    mine: msgspec.Raw = msgspec.Raw()
+    theirs: msgspec.Raw = msgspec.Raw()
+    token: bool | None = None
+
+
+@lru_cache(maxsize=2)  # most requests have the purses of the last one
+def purses(mine: bytes, theirs: bytes) -> list[tuple[int, int]]:
+    return list(zip(msgspec.json.decode(mine), msgspec.json.decode(theirs), strict=True))
 
 
 class Host:
@@ -96,10 +120,10 @@ class Host:
         self.ops: dict[str, Callable[..., Any]] = {}
         self.take_token: set[str] = set()
 
-    def hello(self, request: Message) -> Message:
+    def hello(self, request: Request) -> Message:
         reply: Message = {"protocol": 1}
         try:
-            seed(request["seed"])
+            seed(request.seed)
             engine = load(*sys.argv[1:])
             for op in ("play", "price", "outcome"):
                 if callable(function := getattr(engine, op, None)):
@@ -112,71 +136,83 @@ class Host:
             if hasattr(declared, "items"):
                 reply["rules"] = {str(key): plain(value) for key, value in declared.items()}
             if callable(setup := getattr(engine, "setup", None)):
-                seed(request["seed"])
-                setup(request["rules"])
+                seed(request.seed)
+                setup(request.rules)
         except BaseException as error:  # even sys.exit(): the engine did not load
-            reply["error"] = own_traceback(error)
+            reply["error"] = own_traceback(error).removeprefix(TRACEBACK_HEADING)
         return reply
 
-    def answer(self, request: Message) -> Message:
-        seed(request["seed"])
-        op, board, seat = request["op"], request["board"], request["seat"]
-        function = self.ops[op]
-        reply: Message = {"id": request["id"]}
-        if op == "price":
-            try:
-                price = function(board, seat)
-                exact = isinstance(price, numbers.Rational) and not isinstance(price, int)
-                reply["price"] = str(price) if exact else plain(price)
-            except Exception as error:
-                reply["error"] = own_traceback(error)
-            return reply
+    def answer(self, request: Request) -> Message:
+        seed(request.seed)
+        reply: Message = {"id": request.id}
+        function, token = self.ops[request.op], request.token
+        if token is not None and request.op in self.take_token:
+            function = with_token(function, token)
+        {"play": play, "outcome": outcome, "price": price}[request.op](function, request, reply)
+        return reply
 
-        ask = function
-        if "token" in request and op in self.take_token:
-            ask = with_token(function, request["token"])
-        answers: list[Any] = []
-        failed: list[int] = []
-        for mine, theirs in zip(request["mine"], request["theirs"], strict=True):
-            try:
-                answer = ask(board, seat, mine, theirs)
-                # Copied, since an engine may fill the same list again.
-                answers.append(answer if type(answer) is tuple else frozen(answer))
-            except Exception as error:
-                if not failed:
-                    reply["error"], reply["failed"] = own_traceback(error), failed
-                failed.append(len(answers))
-                answers.append((0, 0))
-        return reply | (decisions(answers) if op == "play" else {"outcomes": claims(answers)})
+
+def play(function: Callable[..., Any], request: Request, reply: Message) -> None:
+    board, seat = request.board, request.seat
+    bids: list[Any] = []
+    squares: list[Any] = []
+    spends: dict[int, Any] = {}
+    for mine, theirs in purses(bytes(request.mine), bytes(request.theirs)):
+        try:
+            match function(board, seat, mine, theirs):
+                case (bid, square):
+                    pass
+                case answer:
+                    bid, square, spends[len(bids)] = unusual(answer)
+        except Exception as error:
+            note_failure(reply, len(bids), error)
+            bid = square = 0
+        bids.append(bid)
+        squares.append(square)
+    reply["bids"], reply["squares"] = plain_list(bids), plain_list(squares)
+    if spends:
+        reply["spend"] = [spends.get(at, True) for at in range(len(bids))]
+
+
+def unusual(answer: Any) -> tuple[Any, Any, Any]:
+    match answer.tolist() if hasattr(answer, "tolist") else answer:  # a numpy array
+        case (bid, square):
+            return bid, square, True
+        case (bid, square, spend):
+            return bid, square, plain(spend)
+        case _:
+            return f"{plain(answer)} in place of (bid, square)", None, True
+
+
+def outcome(function: Callable[..., Any], request: Request, reply: Message) -> None:
+    claims: list[Any] = []
+    for mine, theirs in purses(bytes(request.mine), bytes(request.theirs)):
+        try:
+            claim = function(request.board, request.seat, mine, theirs)
+            claims.append(claim if type(claim) is str and claim.isascii() else plain(claim))
+        except Exception as error:
+            note_failure(reply, len(claims), error)
+            claims.append(None)
+    reply["outcomes"] = claims
+
+
+def price(function: Callable[..., Any], request: Request, reply: Message) -> None:
+    try:
+        share = function(request.board, request.seat)
+        exact = isinstance(share, numbers.Rational) and not isinstance(share, int)
+        reply["price"] = str(share) if exact else plain(share)
+    except Exception as error:
+        reply["error"] = own_traceback(error)
+
+
+def note_failure(reply: Message, place: int, error: Exception) -> None:
+    if "error" not in reply:
+        reply["error"] = own_traceback(error)
+    reply.setdefault("failed", []).append(place)
 
 
 def with_token(function: Callable[..., Any], token: bool) -> Callable[[str, str, int, int], Any]:
     return lambda board, seat, mine, theirs: function(board, seat, mine, theirs, token)
-
-
-def frozen(answer: Any) -> tuple[Any, ...]:
-    sequence = issubclass(answer.__class__, list | tuple) or len(getattr(answer, "shape", ())) == 1
-    return tuple(answer) if sequence else (answer,)
-
-
-def decisions(answers: list[tuple[Any, ...]]) -> Message:
-    if set(map(len, answers)) == {2}:
-        bids, squares = [bid for bid, _ in answers], [square for _, square in answers]
-        return {"bids": plain_list(bids), "squares": plain_list(squares)}
-    full = [
-        (*answer, True)[:3] if len(answer) in (2, 3) else (not_a_pair(answer), None, True)
-        for answer in answers
-    ]
-    columns = (list(map(plain, values)) for values in zip(*full, strict=True))
-    return dict(zip(("bids", "squares", "spend"), columns, strict=True))
-
-
-def not_a_pair(answer: tuple[Any, ...]) -> str:
-    return f"{plain(answer[0] if len(answer) == 1 else answer)} in place of (bid, square)"
-
-
-def claims(answers: list[tuple[Any, ...]]) -> list[Any]:
-    return [plain(answer[0] if len(answer) == 1 else answer) for answer in answers]
 
 
 def takes_five(function: Callable[..., Any]) -> bool:
@@ -197,14 +233,9 @@ def main() -> None:
     sys.stdout = sys.stderr
     sys.dont_write_bytecode = True
     host = Host()
-    for line in requests:
-        request: Message = msgspec.json.decode(line)
-        reply = host.hello(request) if request["op"] == "hello" else host.answer(request)
-        try:
-            replies.write(msgspec.json.encode(reply) + b"\n")
-        except (ValueError, OverflowError):  # an integer too vast to write out
-            vast = {key: list(map(plain, reply[key])) for key in ("bids", "squares")}
-            replies.write(json.dumps(reply | vast).encode() + b"\n")
+    for request in map(msgspec.json.Decoder(Request).decode, requests):
+        reply = host.hello(request) if request.op == "hello" else host.answer(request)
+        replies.write(msgspec.json.encode(reply) + b"\n")
         replies.flush()
 
 

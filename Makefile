@@ -1,0 +1,37 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+export PATH := $(abspath $(BIN)):$(PATH)
+
+.PHONY: audit test deep lint bench
+
+# make audit ARGS="examples/engine.py --html report.html"
+audit: $(VENV)/has-bidcheck
+	$(BIN)/bidcheck audit $(ARGS)
+
+test: $(VENV)/has-test
+	$(BIN)/pytest -n auto $(ARGS)
+
+deep: $(VENV)/has-test
+	$(BIN)/pytest -n auto -m hypothesis --hypothesis-profile deep $(ARGS)
+
+lint: $(VENV)/has-lint
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/pyright --pythonpath $(BIN)/python
+
+bench: $(VENV)/has-bidcheck
+	$(BIN)/python benchmarks/run.py $(ARGS)
+
+$(VENV)/has-bidcheck: pyproject.toml
+	$(PYTHON) -m venv $(VENV)
+	$(BIN)/python -m pip install --quiet --editable .
+	touch $@
+
+$(VENV)/has-test: $(VENV)/has-bidcheck
+	$(BIN)/python -m pip install --quiet --editable ".[test]"
+	touch $@
+
+$(VENV)/has-lint: $(VENV)/has-bidcheck
+	$(BIN)/python -m pip install --quiet --editable ".[lint]"
+	touch $@
