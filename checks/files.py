@@ -79,7 +79,8 @@ def write(path: str, text: str) -> None:
         return
     try:
         if _is_stream(Path(path)):
-            Path(path).write_text(text, encoding="utf-8")
+            with Path(path).open("a", encoding="utf-8") as stream:
+                stream.write(text)
             return
         target = Path(path).resolve()
         draft = _draft(target)
@@ -99,7 +100,8 @@ def write(path: str, text: str) -> None:
 
 def _is_stream(target: Path) -> bool:
     """A device or a pipe, which must be written to and never replaced."""
-    return target.exists() and not target.is_file()
+    descriptor = target.as_posix().startswith(("/dev/std", "/dev/fd/"))
+    return descriptor or (target.exists() and not target.is_file())
 
 
 def _draft(target: Path) -> Path:

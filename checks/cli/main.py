@@ -186,6 +186,10 @@ def main() -> None:
         _stop(str(error), error.exit_code, error.quoted)
     except OSError as error:  # a full disk, or too many open files
         _stop(f"the run could not go on: {error}", 3)
+    except Exception:  # Python's own exit code, 1, would blame the engine
+        import traceback
+
+        _stop("this is a fault in bidcheck itself:", 4, traceback.format_exc().rstrip())
 
 
 def _treat_endings_as_interrupts() -> None:

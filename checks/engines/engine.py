@@ -170,7 +170,10 @@ class Engine:
             declared = msgspec.convert(fields | (hello.rules or {}), RulesRecord)
         except msgspec.ValidationError as error:
             raise self._unloadable(f"its declared rules are wrong: {error}", "") from None
-        if flags := actual.flags_for(declared):
+        flags = actual.flags_for(declared)
+        if "pot" not in (hello.rules or ()):
+            flags = [flag for flag in flags if not flag.startswith("--pot")]
+        if flags:
             raise Refusal(f"{self.name} was written for other rules. Pass {' '.join(flags)}")
 
     def _unloadable(self, reason: str, output: str) -> Refusal:

@@ -69,9 +69,10 @@ class Process:
         while not self._replies:
             if len(self._partial) > LONGEST_LINE:
                 raise EngineFault(f"it wrote a line of over {LONGEST_LINE >> 20} MB")
-            if self._ended:
+            left = deadline - time.monotonic()
+            if self._ended or (left <= 0 and self._engine.poll() is not None):
                 raise Ended(self._how_it_ended())
-            if (left := deadline - time.monotonic()) <= 0:
+            if left <= 0:
                 raise Silence(f"it gave no reply within {seconds:g} s")
             # A child that left the group keeps the pipes open even after the kill.
             if not self._pump(min(left, GRACE_SECONDS)) and self._killed:

@@ -69,7 +69,8 @@ def audit_engine(
             for engine in engines[1:]:
                 engine.close()
             restarts = sum(engine.restarts for engine in engines[1:])
-            engines[0].resume()
+            if fault != Fault(INTERRUPTED):  # then no one wants to wait for the engine again
+                engines[0].resume()
             conclude(report, answers, survey, engines[0], baseline, restarts)
 
 

@@ -48,7 +48,7 @@ def title(finding: Finding) -> str:
 
 
 def tags(finding: Finding) -> list[str]:
-    reach = "arises in its own games" if finding.reachable else "needs a set-up board"
+    reach = "arises in its own games" if finding.reachable else "shown from a set-up board"
     return [
         finding.kind,
         *([finding.baseline] if finding.baseline else []),

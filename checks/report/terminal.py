@@ -17,12 +17,13 @@ def summary(report: Report, path: str) -> list[str]:
     lines = labelled(words.facts(report) + words.notes(report))
     lines += disagreement_lines(report)
     findings = told.shown(report)
-    for number, finding in enumerate(findings[:FINDINGS_SHOWN], 1):
+    in_full = _one_of_each_kind(findings)
+    for number, finding in enumerate(in_full, 1):
         lines += ["", *finding_lines(finding, report.rules, f"{number}. ")]
         if finding.witness and number == 1:
             lines += ["", *witness_lines(finding, finding.witness, report.rules)]
         lines += ["", *command(told.replay_words(finding, path))]
-    if more := len(findings[FINDINGS_SHOWN:]):
+    if more := len(findings) - len(in_full):
         lines += [
             "",
             *fold(f"{words.count(more, 'more finding')}: see {path}, or add --html FILE."),
@@ -33,6 +34,14 @@ def summary(report: Report, path: str) -> list[str]:
     first, *rest = hanging(f"{status}  ", words.verdict(report))
     badge = click.style(status, fg=_COLOURS[report.status], bold=True)
     return [*lines, "", badge + first.removeprefix(status), *rest]
+
+
+def _one_of_each_kind(findings: list[Finding]) -> list[Finding]:
+    """And the next in rank, if that makes too few."""
+    firsts = list({finding.kind: finding for finding in reversed(findings)}.values())
+    others = [finding for finding in findings if finding not in firsts]
+    chosen = firsts + others[: max(FINDINGS_SHOWN - len(firsts), 0)]
+    return [finding for finding in findings if finding in chosen]
 
 
 def disagreement_lines(report: Report) -> list[str]:

@@ -8,7 +8,7 @@ from itertools import accumulate
 
 from ..rules import Rules, Seat
 from .boards import Game
-from .ties import WITH_TOKEN, WITHOUT_TOKEN, tie_plans
+from .ties import WITH_TOKEN, WITHOUT_TOKEN, Plan, tie_plans
 
 Sets = tuple[int, ...]  # by token
 and_, or_ = int.__and__, int.__or__
@@ -35,12 +35,31 @@ class Bits:
         they_have_less = [0, *accumulate(theirs_is, or_)]
         self.richer = reduce(or_, map(and_, mine_is, they_have_less))
         self.level = reduce(or_, map(and_, mine_is, theirs_is))
+        self.settle = cache(self._settle)  # both seats and both goals meet the same auctions
 
     def before_i_pay(self, purses: int, bid: int) -> int:
         return purses << bid
 
     def before_they_pay(self, purses: int, bid: int) -> int:
         return purses << bid * self.stride if self.stride else purses >> bid
+
+    def _settle(self, plans: tuple[Plan, ...], *enough: int) -> int:
+        """The purses with a bid that no reply hurts, given those that are enough afterwards."""
+        # Each of these is the set of purses that fall short after the auction has gone that way.
+        won, won_tie, won_either, lost, lost_tie = (self.all ^ purses for purses in enough)
+        reached = hurt_if_outbid = 0
+        for bid in reversed(range(len(self.i_may_bid))):
+            beats, ties = self.they_may_bid_less[bid], self.they_may_bid[bid]
+            hurt = hurt_if_outbid | beats & self.before_i_pay(won, bid)
+            for plan in plans:
+                hurt_by_tie = self.before_they_pay(lost_tie, bid) if plan.may_lose else 0
+                if plan.may_win:
+                    hurt_by_tie |= self.before_i_pay(won_tie, bid)
+                    hurt_by_tie |= beats & self.before_i_pay(won_either, bid)
+                bidders = self.i_may_bid[bid]
+                reached |= bidders ^ bidders & (hurt | ties & hurt_by_tie)
+            hurt_if_outbid |= ties & self.before_they_pay(lost, bid)
+        return reached
 
 
 def _may_bid(purse_is: list[int], min_bid: int) -> list[int]:
@@ -49,9 +68,8 @@ def _may_bid(purse_is: list[int], min_bid: int) -> list[int]:
 
 
 def purse_sets(
-    game: Game, rules: Rules, seat: Seat, lucky: bool, draw_will_do: bool
+    game: Game, bits: Bits, rules: Rules, seat: Seat, lucky: bool, draw_will_do: bool
 ) -> tuple[list[Sets], list[int]]:
-    bits = Bits(rules)
     plans = tie_plans(rules, seat, lucky)
 
     def finished(winner: Seat | None) -> Sets:
@@ -61,29 +79,10 @@ def purse_sets(
             purses = bits.all if winner == seat or (winner is None and draw_will_do) else 0
         return (purses,) * len(plans)
 
-    @cache
-    def settle(
-        token: int, won: int, won_tie: int, won_either: int, lost: int, lost_tie: int
-    ) -> int:
-        reached = hurt_if_outbid = 0
-        for bid in range(rules.pot, -1, -1):
-            beats, ties = bits.they_may_bid_less[bid], bits.they_may_bid[bid]
-            hurt = hurt_if_outbid | beats & ~bits.before_i_pay(won, bid)
-            for plan in plans[token]:
-                hurt_by_tie = 0
-                if plan.may_win:
-                    hurt_by_tie |= ~bits.before_i_pay(won_tie, bid)
-                    hurt_by_tie |= beats & ~bits.before_i_pay(won_either, bid)
-                if plan.may_lose:
-                    hurt_by_tie |= ~bits.before_they_pay(lost_tie, bid)
-                reached |= bits.i_may_bid[bid] & ~(hurt | ties & hurt_by_tie)
-            hurt_if_outbid |= ties & ~bits.before_they_pay(lost, bid)
-        return reached
-
     def auction(own: list[Sets], other: list[Sets]) -> Sets:
         return tuple(
-            settle(
-                token,
+            bits.settle(
+                tuple(plans[token]),
                 reduce(or_, (move[token] for move in own)),
                 reduce(or_, (move[WITHOUT_TOKEN] for move in own)),
                 reduce(or_, (move[token] & move[WITHOUT_TOKEN] for move in own)),

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from ..rules import SEATS, Rules, Seat
 from .boards import Game
 from .prices import Quotes, least_purse, quote
-from .purse_sets import Sets, purse_sets
+from .purse_sets import Bits, Sets, purse_sets
 from .thresholds import Need, thresholds
 
 Goal = tuple[Seat, bool, bool]  # seat, lucky, draw_will_do
@@ -28,16 +28,15 @@ def solve(rules: Rules) -> Solution:
     pot = rules.pot if rules.priced else 2**rules.cells
     quotes: dict[Seat, Quotes] = {seat: quote(game, seat, pot) for seat in SEATS}
     solution = Solution(game.boards, pot, quotes, {}, {}, {})
-    for seat, lucky in rules.views:
-        if rules.priced:
+    goals: list[Goal] = [(*view, draws) for view in rules.views for draws in (False, True)]
+    if rules.priced:
+        for seat in SEATS:
             wins_ties = rules.ties == seat.lower()
             least = [least_purse(price, pot, wins_ties) for price in quotes[seat].prices]
             solution.least_purses[seat] = least
-            continue
-        for draw_will_do in (False, True):
-            goal = (seat, lucky, draw_will_do)
-            if rules.min_bid == 0:
-                solution.thresholds[goal] = thresholds(game, rules, *goal)
-            else:
-                solution.purse_sets[goal] = purse_sets(game, rules, *goal)
+    elif rules.min_bid == 0:
+        solution.thresholds.update({goal: thresholds(game, rules, *goal) for goal in goals})
+    else:
+        bits = Bits(rules)
+        solution.purse_sets.update({goal: purse_sets(game, bits, rules, *goal) for goal in goals})
     return solution

@@ -52,7 +52,7 @@ def load(kind: str, name: str) -> ModuleType:
 
 def seed(value: int) -> None:
     random.seed(value)
-    if numpy_random := sys.modules.get("numpy.random"):
+    if numpy_random := getattr(sys.modules.get("numpy"), "random", None):
         numpy_random.seed(value)
 
 
@@ -69,7 +69,7 @@ def own_traceback(error: BaseException) -> str:
 def plain(value: Any) -> Any:
     """The value as JSON can carry it, without making a wrong one right."""
     try:
-        if value is None or type(value) is bool:
+        if value is None or (type(value) in (bool, int) and abs(value) < 2**63):
             return value
         if isinstance(value, str):
             return value.encode(errors="backslashreplace").decode()
@@ -90,10 +90,10 @@ def plain(value: Any) -> Any:
 
 
 def plain_list(values: list[Any]) -> Any:
-    """Nearly always they are whole numbers, and the encoder shows that sooner than a loop."""
+    """Nearly always they are plain numbers, and the encoder shows that sooner than a loop."""
     with suppress(Exception):
         text = msgspec.json.encode(values)
-        if text.translate(None, b"0123456789,") == b"[]":
+        if text.translate(None, b"0123456789,.-") == b"[]":
             return msgspec.Raw(text)
     return list(map(plain, values))
 

@@ -1,0 +1,77 @@
+"""The docs' commands are run, and their links followed."""
+
+import re
+import shlex
+import shutil
+
+import pytest
+from support import EXAMPLES, ROOT, flat, write
+
+from bidcheck.checks.gate.baseline import Baseline
+from bidcheck.checks.settings.lookup import settings_for
+from bidcheck.checks.settings.options import AUDIT_OPTIONS, RULE_OPTIONS
+from bidcheck.solvers.rules import Rules
+
+PAGES = {path.name: path for path in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]}
+
+
+def blocks(page):
+    return re.findall(r"^```(.*?)\n(.*?)^```", PAGES[page].read_text(), re.DOTALL | re.MULTILINE)
+
+
+@pytest.fixture
+def run(folder, bidcheck, shell, need):
+    shutil.copytree(EXAMPLES, "examples")
+
+    def output_of(command):
+        program, *words = shlex.split(command)
+        if re.search(r"\.[cm]?js\b", command):
+            need("node")
+        if program == "tsc":
+            need("tsc")
+        done = bidcheck(*words) if program == "bidcheck" else shell(program, *words)
+        return done.stdout + done.stderr
+
+    return output_of
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if "console" in dict(blocks(page))])
+def test_the_commands_print_what_the_page_shows(run, page):
+    for heading, text in blocks(page):
+        if "file=" in heading:
+            write(heading.partition("file=")[2], text)
+        for step in text.split("$ ")[1:] if heading == "console" else ():
+            command, _, shown = step.partition("\n")
+            pattern = ".*".join(re.escape(part.strip()) for part in flat(shown).split("..."))
+            output = run(command)
+            assert re.fullmatch(pattern, flat(output)), f"$ {command}\n{output}"
+
+
+def test_each_published_figure_comes_from_its_command(run):
+    rows = re.findall(r"\| `(.+?)` \| `(bidcheck .+?)` \|", PAGES["figures.md"].read_text())
+    outputs = {command: flat(run(command)) for command in {command for _, command in rows}}
+    assert len(rows) > 15
+    assert [figure for figure, command in rows if figure not in outputs[command]] == []
+
+
+def test_the_sample_files_open(folder):
+    write("bidcheck.toml", dict(blocks("commands.md"))["toml"])
+    assert settings_for({}, audit=True).rules == Rules(pot=200, ties="alternate")
+    baseline = Baseline(
+        write("b.json", dict(blocks("formats.md"))["json"]), Rules(), updating=False
+    )
+    assert baseline.grades("play", "O", ["....O...."]).nonzero()[1].tolist() == [184]
+
+
+def test_every_option_is_in_the_docs():
+    text = PAGES["commands.md"].read_text() + PAGES["rules.md"].read_text()
+    assert [o.name for o in (*AUDIT_OPTIONS, *RULE_OPTIONS) if f"`--{o.name}" not in text] == []
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_links_lead_somewhere(page):
+    for target, anchor in re.findall(r"\]\(([^)#]+)#?([^)]*)\)", PAGES[page].read_text()):
+        path = PAGES[page].parent / target
+        assert path.exists(), target
+        headings = re.findall(r"^#+ (.*)", path.read_text(), re.MULTILINE)
+        assert not anchor or anchor in [heading.lower().replace(" ", "-") for heading in headings]
