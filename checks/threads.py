@@ -1,8 +1,9 @@
-"""Array work on several cores: numpy and zlib let go of the interpreter while they run."""
+"""Work on other threads, which pays because numpy, zlib and pipes let go of the interpreter."""
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from threading import Thread
 from typing import TypeVar
 
 Item = TypeVar("Item")
@@ -20,3 +21,17 @@ def side_by_side(work: Callable[[Item], Result], items: Iterable[Item]) -> Itera
             if len(ahead) > THREADS:
                 yield ahead.popleft().result()
         yield from (future.result() for future in ahead)
+
+
+def in_background(work: Callable[[], Result]) -> Future[Result]:
+    """Unlike an executor's, this thread does not hold up the exit if its result is not wanted."""
+    future: Future[Result] = Future()
+
+    def run() -> None:
+        try:
+            future.set_result(work())
+        except BaseException as error:
+            future.set_exception(error)
+
+    Thread(target=run, daemon=True).start()
+    return future

@@ -9,7 +9,7 @@ from ...solvers.brute.table import WIN, Array
 from ...solvers.rules import SEATS, Seat
 from ..report.record import RESULTS, Disagreement
 from .answers import Answers
-from .cases import Tally, example, groups, must_agree, odd_one_out
+from .cases import Tally, example, groups, must_agree, no_state_is_wrong, odd_one_out
 
 
 def same_boards(answers: Answers, boards: Array) -> Iterator[Tally]:
@@ -80,24 +80,18 @@ def self_play_ends_as_predicted(answers: Answers, boards: Array) -> Iterator[Tal
     """Perfect against perfect, from every state, gives each seat its guarantee."""
     truth, played = answers.truth, answers.self_play.results
     x, o = truth.guarantees("X"), truth.guarantees("O")
-    for board, size in groups(boards, played.row_of, x.row_of, o.row_of):
-        least, most = x[board], WIN - o[board][truth.purses.as_other_sees]
-        wrong = (played[board] < least) | (played[board] > most)
-        state = int(wrong.argmax())
-        rows = {"at least": least, "at most": most, "played": played[board]}
-        said = {name: RESULTS[int(row[state])] for name, row in rows.items()}
-        shown = example(answers, board, "X's result", said, "brute", ("X", state))
-        yield Tally(size * truth.purses.size, size * int(wrong.sum()), shown)
+    for group in groups(boards, played.row_of, x.row_of, o.row_of):
+        least, most = x[group.board], WIN - o[group.board][truth.purses.as_other_sees]
+        rows = {"at least": least, "at most": most, "played": played[group.board]}
+        wrong = (rows["played"] < least) | (rows["played"] > most)
+        yield no_state_is_wrong(answers, group, "X's result", rows, wrong, "brute")
 
 
 def order_of_bids_is_no_help(answers: Answers, boards: Array) -> Iterator[Tally]:
     """Whichever seat announces its bid first, the result is the same, so none needs chance."""
     truth = answers.truth
     x, o = truth.guarantees("X"), truth.guarantees("O")
-    for board, size in groups(boards, x.row_of, o.row_of):
-        rows = {"X first": x[board], "O first": WIN - o[board][truth.purses.as_other_sees]}
-        apart = rows["X first"] != rows["O first"]
-        state = int(apart.argmax())
-        said = {name: RESULTS[int(row[state])] for name, row in rows.items()}
-        shown = example(answers, board, "X's result", said, "brute", ("X", state))
-        yield Tally(size * truth.purses.size, size * int(apart.sum()), shown)
+    for group in groups(boards, x.row_of, o.row_of):
+        x_first, o_first = x[group.board], WIN - o[group.board][truth.purses.as_other_sees]
+        rows = {"X first": x_first, "O first": o_first}
+        yield no_state_is_wrong(answers, group, "X's result", rows, x_first != o_first, "brute")

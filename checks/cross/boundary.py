@@ -65,7 +65,7 @@ def coins_track_the_price(answers: Answers, boards: Array) -> Iterator[Tally]:
     its line with that many coins above the price, and the other seat stops it likewise.
     """
     truth, purses = answers.truth, answers.truth.purses
-    money = np.arange(answers.rules.pot + truth.rules.cells + 1).astype(object)
+    money = np.arange(answers.rules.pot + 1).astype(object)  # poorman prices overflow 64 bits
     for seat in SEATS:
         prices, table = answers.true_prices[seat], truth.guarantees(seat)
         for board, size in groups(boards, prices.ranks, table.row_of, truth.tree.depth):

@@ -8,7 +8,7 @@ import numpy as np
 
 from ...solvers.brute.table import Array, alike
 from ...solvers.rules import Seat
-from ..report.record import Disagreement
+from ..report.record import RESULTS, Disagreement
 from ..states import coins, holder
 from .answers import Answers
 
@@ -66,3 +66,15 @@ def must_agree(
         return Tally(group.size)
     blamed = odd or odd_one_out(said)
     return Tally(group.size, group.size, example(answers, group.board, about, said, blamed))
+
+
+def no_state_is_wrong(
+    answers: Answers, group: Group, about: str, rows: Mapping[str, Array], wrong: Array, odd: str
+) -> Tally:
+    """One case for each state of each board. The rows hold results, in X's order of states."""
+    cases, failures = group.size * len(wrong), group.size * int(np.count_nonzero(wrong))
+    if not failures:
+        return Tally(cases)
+    state = int(wrong.argmax())
+    said = {name: RESULTS[int(row[state])] for name, row in rows.items()}
+    return Tally(cases, failures, example(answers, group.board, about, said, odd, ("X", state)))

@@ -9,10 +9,9 @@ from ...solvers.brute.table import WIN, Array
 from ...solvers.brute.tree import DIGIT
 from ...solvers.rules import OTHER, SEATS, Seat
 from ..play.coin_flips import no_line_chances
-from ..report.record import RESULTS
 from ..symmetry import colours_swapped, symmetries
 from .answers import Answers, Shares
-from .cases import Group, Tally, example, groups, must_agree
+from .cases import Group, Tally, example, groups, must_agree, no_state_is_wrong
 
 
 def turning_changes_nothing(answers: Answers, boards: Array) -> Iterator[Tally]:
@@ -45,13 +44,10 @@ def colours_swap(answers: Answers, boards: Array) -> Iterator[Tally]:
             yield must_agree(answers, group, "the price", said, solver)
     for solver in answers.tables["X", False] if answers.rules.ties not in ("o", "x") else ():
         x, o = answers.tables["X", False][solver], answers.tables["O", False][solver]
-        for board, size in groups(boards, x.row_of, o.row_of[swapped]):
-            rows = {"X": x[board], "O, swapped": o[swapped[board]]}
+        for group in groups(boards, x.row_of, o.row_of[swapped]):
+            rows = {"X": x[group.board], "O, swapped": o[swapped[group.board]]}
             differs = rows["X"] != rows["O, swapped"]
-            state = int(differs.argmax())
-            said = {name: RESULTS[int(row[state])] for name, row in rows.items()}
-            shown = example(answers, board, "the guarantee", said, solver, ("X", state))
-            yield Tally(size, size * int(differs.any()), shown)
+            yield no_state_is_wrong(answers, group, "the guarantee", rows, differs, solver)
 
 
 def draw_band_is_not_negative(answers: Answers, boards: Array) -> Iterator[Tally]:
@@ -65,12 +61,10 @@ def draw_band_is_not_negative(answers: Answers, boards: Array) -> Iterator[Tally
     mirror = answers.truth.purses.as_other_sees
     for solver, x in answers.tables["X", False].items():
         o = answers.tables["O", False][solver]
-        for board, size in groups(boards, x.row_of, o.row_of):
-            too_much = x[board] + o[board][mirror] > WIN
-            state = int(too_much.argmax())
-            said = {"X": RESULTS[int(x[board][state])], "O": RESULTS[int(o[board][mirror[state]])]}
-            shown = example(answers, board, "the guarantees", said, solver, ("X", state))
-            yield Tally(size, size * int(too_much.any()), shown)
+        for group in groups(boards, x.row_of, o.row_of):
+            rows = {"X": x[group.board], "O": o[group.board][mirror]}
+            too_much = rows["X"] + rows["O"] > WIN
+            yield no_state_is_wrong(answers, group, "the guarantees", rows, too_much, solver)
 
 
 def coins_are_conserved(answers: Answers, boards: Array) -> Iterator[Tally]:

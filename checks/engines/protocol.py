@@ -18,15 +18,15 @@ _encode = msgspec.json.Encoder().encode
 Shape = TypeVar("Shape")
 
 
-class Request(Struct, omit_defaults=True, kw_only=True):
-    id: int = 0
+class Request(Struct, omit_defaults=True):
+    id: int  # set as it is sent
     op: Op
     board: str
     seat: Seat
+    seed: int
     mine: list[int] | None = None
     theirs: list[int] | None = None
     token: bool | None = None
-    seed: int
 
     @property
     def size(self) -> int:

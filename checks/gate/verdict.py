@@ -1,8 +1,6 @@
 """From the spooled answers to the engine's part of the report, and its status."""
 
-from collections import Counter
-
-import numpy as np
+from functools import partial
 
 from ...solvers.brute.table import Array
 from ...solvers.rules import SEATS, Seat
@@ -12,15 +10,16 @@ from ..errors import EngineFault, Refusal
 from ..judge.tally import DISTANCES, Group, Tally
 from ..proof.findings import SeatProof
 from ..proof.patterns import patterns
-from ..report.record import BaselineResult, EngineResult, Fault, Finding, Op, Report, Spread
-from ..settings.model import KINDS, Settings
+from ..proof.ranking import ranked
+from ..report.record import BaselineResult, EngineResult, Fault, Finding, Report, Spread
+from ..settings.model import Settings
 from ..survey.survey import Survey
 from ..text import visible
 from ..threads import side_by_side
 from .baseline import Baseline
+from .changes import changes
 from .opening import Opening
 
-MOST_FINDINGS = 12
 NOT_REPEATABLE = (
     "the engine gave other answers when it was asked again with the same seed, so one run "
     "cannot be compared with another. Draw its random numbers from the seed in each request, "
@@ -46,130 +45,99 @@ def conclude(
     restarts: int,
 ) -> None:
     """`report.fault` tells whether the asking was cut short. `engine` answers what is left."""
-    settings, truth = survey.settings, answers.truth
-    asked_again, repeatable = 0, True
-    if not report.fault:
-        try:
-            asked_again, repeatable = survey.ask_again(engine)
-        except EngineFault as fault:
-            report.fault = fault_record(fault)
-    if report.fault:
-        engine.restarts_left = 0
+    settings = survey.settings
+    asked_again, repeatable = _ask_again(report, survey, engine)
     if baseline and not repeatable:
         report.baseline = BaselineResult(visible(baseline.path), refused=NOT_REPEATABLE)
         baseline = None
 
     tally = Tally(answers, survey.spool, baseline)
     tally.add(survey.blocks)
-    proofs: dict[Seat, SeatProof] = {
-        seat: SeatProof(answers, survey, tally, engine, seat) for seat in settings.seats
-    }
-    beaten: dict[Seat, Array] = dict(
-        zip(proofs, side_by_side(SeatProof.beaten, proofs.values()), strict=True)
-    )
+    if tally.decisions < (survey.planned or 1) and not report.fault:
+        report.fault = Fault("Some of the planned questions have no answer.")
+    prove = partial(SeatProof, answers, survey, tally, engine)
+    proofs = list(side_by_side(prove, settings.seats))
+    beaten: dict[Seat, Array] = {proof.seat: proof.beaten for proof in proofs}
     opening = Opening(survey, beaten, baseline, complete=not report.fault)
     report.findings = _findings(settings, proofs, opening, with_baseline=bool(baseline))
-    for proof in proofs.values():
+    for proof in proofs:
         if proof.recorded.fault and not report.fault:
             report.fault = fault_record(proof.recorded.fault)
-
-    for_a_seat = int(np.count_nonzero(truth.tree.is_open)) * truth.purses.size
-    due = for_a_seat * len(settings.seats) if settings.scope == "all" else 1
-    if tally.decisions < due and not report.fault:
-        report.fault = Fault("Some of the planned questions have no answer.")
-    report.engine = EngineResult(
-        name=engine.name,
-        engine=settings.engine and _storable(settings.engine),
-        cmd=settings.cmd and _storable(settings.cmd),
-        ops=engine.ops,
-        decisions=tally.decisions,
-        not_judged=tally.not_judged,
-        possible=2 * for_a_seat,
-        share_judged=(tally.decisions - tally.not_judged) / (2 * for_a_seat),
-        counts=tally.counts,
-        opening=opening.stakes(beaten),
-        opening_by_token=(
-            {token: opening.stakes(beaten, token) for token in SEATS}
-            if truth.rules.has_token
-            else None
-        ),
-        opening_complete=opening.complete and truth.rules.ties != "unknown",
-        asked_again=asked_again,
-        repeatable=repeatable,
-        restarts=restarts + engine.restarts,
-        patterns=patterns(tally, truth.rules, settings.seats),
-        spread=Spread(list(DISTANCES), tally.spread.tolist()),
+    report.engine = _engine_result(
+        survey, engine, tally, opening, asked_again, repeatable, restarts + engine.restarts
     )
 
-    failed = any(fails(settings, group) for group in tally.groups) or any(
-        opening.new[group.seat].any()
-        and group.cause.op == "play"
-        and group.cause.kind in settings.fail_on
-        for group in tally.groups
+    failed = any(
+        fails(settings, group) or _opens_a_stake(settings, group, opening) for group in tally.groups
     )
     if baseline:
-        report.baseline = _compared(answers, baseline, tally, opening)
+        report.baseline = changes(answers, baseline, tally, opening)
         if settings.update_baseline and not report.fault:
             baseline.save()
             report.baseline.updated, failed = True, False
     report.status = "incomplete" if report.fault else "fail" if failed else "pass"
 
 
+def _opens_a_stake(settings: Settings, group: Group, opening: Opening) -> bool:
+    """Known faults fail too, once they cost the game from a stake at which they did not."""
+    counts = group.cause.op == "play" and group.cause.kind in settings.fail_on
+    return counts and bool(opening.new[group.seat].any())
+
+
+def _ask_again(report: Report, survey: Survey, engine: Engine) -> tuple[int, bool]:
+    if not report.fault:
+        try:
+            return survey.ask_again(engine)
+        except EngineFault as fault:
+            report.fault = fault_record(fault)
+    engine.restarts_left = 0
+    return 0, True
+
+
 def _findings(
-    settings: Settings, proofs: dict[Seat, SeatProof], opening: Opening, *, with_baseline: bool
+    settings: Settings, proofs: list[SeatProof], opening: Opening, *, with_baseline: bool
 ) -> list[Finding]:
-    """What fails first; then faults that lose whole games, reachable ones, and early ones."""
-    lost = dict(
-        filter(None, (proof.lost_game(opening.new[seat]) for seat, proof in proofs.items()))
-    )
+    lost = dict(filter(None, (proof.lost_game(opening.new[proof.seat]) for proof in proofs)))
     found = dict(lost)
-    for proof in proofs.values():
+    for proof in proofs:
         found.update(proof.examples(skip=set(lost)))
-
-    def rank(group: Group) -> tuple[object, ...]:
-        finding = found[group]
-        return (
-            not fails(settings, group),
-            group not in lost,
-            not finding.reachable,
-            KINDS.index(finding.kind),
-            -finding.board.count("."),
-            finding.id,
-        )
-
-    ranked = sorted(found, key=rank)
-    first_of_kind = {group.cause.kind: group for group in reversed(ranked)}.values()
-    anything_new = any(group.novelty != "known" for group in ranked)
-    others = [
-        g for g in ranked if g not in first_of_kind and (g.novelty != "known" or not anything_new)
-    ]
-    kept = {*first_of_kind, *others[: MOST_FINDINGS - len(first_of_kind)]}
-    for group in kept if with_baseline else ():
+    for group in found if with_baseline else ():
         found[group].baseline = group.novelty
-    return [found[group] for group in ranked if group in kept]
+    return [found[group] for group in ranked(found, set(lost), partial(fails, settings))]
 
 
-def _compared(
-    answers: Answers, baseline: Baseline, tally: Tally, opening: Opening
-) -> BaselineResult:
-    def where(op: Op, seat: Seat, board: int, state: int) -> str:
-        truth = answers.truth
-        purses = f" with {truth.purses.mine[state]} coins against {truth.purses.theirs[state]}"
-        return f"{op} as {seat} on {truth.tree.names[board]}{purses * (op != 'price')}"
-
-    counts: Counter[str] = Counter()
-    for group, count in tally.groups.items():
-        counts[group.novelty] += count
-    return BaselineResult(
-        visible(baseline.path),
-        new=counts["new"],
-        worse=counts["worse"],
-        known=counts["known"],
-        fixed=tally.fixed,
-        improved=tally.improved,
-        new_opening=opening.stakes(opening.new),
-        fixed_opening=opening.stakes(opening.fixed),
-        fixed_examples=[where(*example) for example in reversed(tally.fixed_examples)],
+def _engine_result(
+    survey: Survey,
+    engine: Engine,
+    tally: Tally,
+    opening: Opening,
+    asked_again: int,
+    repeatable: bool,
+    restarts: int,
+) -> EngineResult:
+    settings, rules = survey.settings, survey.truth.rules
+    possible = len(SEATS) * survey.decisions_for_a_seat
+    by_token: dict[Seat, dict[Seat, list[int]]] | None = None
+    if rules.has_token:
+        by_token = {token: opening.stakes(opening.beaten, token) for token in SEATS}
+    return EngineResult(
+        name=engine.name,
+        engine=settings.engine and _storable(settings.engine),
+        cmd=settings.cmd and _storable(settings.cmd),
+        ops=engine.ops,
+        decisions=tally.decisions,
+        not_judged=tally.not_judged,
+        possible=possible,
+        share_judged=(tally.decisions - tally.not_judged) / possible,
+        counts=tally.counts,
+        opening=opening.stakes(opening.beaten),
+        opening_by_token=by_token,
+        opening_complete=opening.complete and rules.ties != "unknown",
+        asked_again=asked_again,
+        repeatable=repeatable,
+        restarts=restarts,
+        patterns=patterns(tally, rules, settings.seats),
+        spread=Spread(list(DISTANCES), tally.spread.tolist()),
     )
 
 

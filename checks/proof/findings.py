@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import cached_property
 
 import numpy as np
 
@@ -25,51 +24,44 @@ from .recorded import Recorded, Spot, Unanswered
 
 
 class SeatProof:
-    """Call `beaten` first."""
-
     def __init__(
         self, answers: Answers, survey: Survey, tally: Tally, engine: Engine, seat: Seat
     ) -> None:
         self._answers, self._survey, self._tally = answers, survey, tally
-        self._seat: Seat = seat
+        self.seat: Seat = seat
         self._truth = answers.truth
         self._blocks = [block for block in survey.blocks if block.seat == seat]
         self._groups = {group.key: group for group in tally.groups if group.seat == seat}
-        self._against_best = self._truth.with_luck(seat)  # until `beaten` works it out
         self.recorded = Recorded(survey, engine, seat)
 
-    def beaten(self) -> Array:
-        """For each state of the empty board, whether the engine can be held below its guarantee."""
+        against_best = self._truth.with_luck(seat)
         if any(group.cause.op == "play" for group in self._groups.values()):
-            sheets = ((block, self._survey.spool.sheets(block)) for block in self._blocks)
-            self._against_best = results_against_best(self._truth, self._seat, sheets)
-        due = self._truth.guarantees(self._seat)[EMPTY_BOARD]
-        in_scope = np.isin(self._truth.purses.all, self._survey.starts(self._seat))
-        return in_scope & (self._against_best[EMPTY_BOARD] < due)
+            sheets = ((block, survey.spool.sheets(block)) for block in self._blocks)
+            against_best = results_against_best(self._truth, seat, sheets)
+        self._games = Games(self._truth, seat, self.recorded, against_best)
+        in_scope = np.isin(self._truth.purses.all, survey.starts(seat))
+        due = self._truth.guarantees(seat)[EMPTY_BOARD]
+        # For each state of the empty board, whether the engine can be held below its guarantee.
+        self.beaten: Array = in_scope & (against_best[EMPTY_BOARD] < due)
 
     def lost_game(self, starts: Array) -> tuple[Group, Finding] | None:
         """The fault that loses a whole game from the most even of the given starts."""
-        purses, states = self._truth.purses, np.flatnonzero(starts)
+        path = None
         with suppress(Unanswered):
-            for state in states[abs(purses.mine - purses.theirs)[states].argsort(kind="stable")][
-                :1
-            ]:
-                if path := self._games.to_first_fault(int(state)):
-                    for block in self._blocks:
-                        for row in np.flatnonzero(block.boards == path.end.board):
-                            keys = self._tally.keys(block).get("play")
-                            if keys is not None and (key := int(keys[row, path.end.state])):
-                                return self._groups[key], self._finding(
-                                    self._groups[key], path, True
-                                )
-        return None
+            path = self._games.to_first_fault(starts) if starts.any() else None
+        if path is None:
+            return None
+        block, row = self.recorded.place_of(path.end.board)
+        keys = self._tally.keys(block).get("play")
+        group = None if keys is None else self._groups.get(int(keys[row, path.end.state]))
+        return group and (group, self._finding(group, path, True))  # none if it was out of scope
 
     def examples(self, skip: set[Group]) -> Iterator[tuple[Group, Finding]]:
         """Each group's earliest fault that the engine's own games reach, else its earliest."""
         wanted = {key: group for key, group in self._groups.items() if group not in skip}
         if not wanted:
             return
-        reach = Reach(self._truth, self._seat, self._survey.starts(self._seat), unknown_ties=False)
+        reach = Reach(self._truth, self.seat, self._survey.starts(self.seat), unknown_ties=False)
         earliest: dict[int, Spot] = {}
         for block in reversed(self._blocks):
             for op, keys in self._tally.keys(block).items():
@@ -87,16 +79,12 @@ class SeatProof:
         for key, group in wanted.items():
             yield group, self._finding(group, Path(earliest[key], [], earliest[key]), False)
 
-    @cached_property
-    def _games(self) -> Games:
-        return Games(self._truth, self._seat, self.recorded, self._against_best)
-
     def _finding(self, group: Group, path: Path, reachable: bool) -> Finding:
         op, spot = group.cause.op, path.end
         described = [
             (finding, answer)
             for answer in self.recorded.at(spot, op)
-            if (finding := describe(self._answers, op, self._seat, spot, answer))
+            if (finding := describe(self._answers, op, self.seat, spot, answer))
             and (finding.kind, finding.cause) == (group.cause.kind, group.cause.name)
         ]
         finding, answer = min(described, key=lambda pair: pair[0].secures != "loss")

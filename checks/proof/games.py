@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...solvers.brute.table import LOSS, Table
+from ...solvers.brute.table import LOSS, Array, Table
 from ...solvers.brute.tree import DIGIT
 from ...solvers.rules import OTHER, Seat
 from ..errors import OwnFault
@@ -39,13 +39,13 @@ class Games:
 
         return min(((secures(a), a) for a in self._recorded.at(spot)), key=lambda pair: pair[0])
 
-    def to_first_fault(self, state: int) -> Path | None:
+    def to_first_fault(self, starts: Array) -> Path | None:
         """From a start at which the engine can be beaten, to the decision that loses the game."""
-        guarantees = self._truth.guarantees(self._seat)
+        guarantees, state = self._truth.guarantees(self._seat), self._most_even(starts)
         start = spot = Spot(EMPTY_BOARD, state)
         due = int(guarantees[EMPTY_BOARD][state])
         auctions: list[Auction] = []
-        while self._truth.tree.is_open[spot.board]:
+        while self._against_best[spot.board][spot.state] < due and self._is_open(spot):
             secures, _ = self.worst_answer(spot, self._perfect)
             if secures < min(due, int(guarantees[spot.board][spot.state])):
                 return Path(start, auctions, spot)
@@ -69,7 +69,7 @@ class Games:
         while not replies.forfeits:
             auction, spot = replies.take(replies.worst(*aims))
             auctions.append(auction)
-            if not truth.tree.is_open[spot.board]:
+            if not self._is_open(spot):
                 break
             replies = self._replies(spot, self.worst_answer(spot, self._against_best)[1])
             aims = (self._against_best, self._perfect)
@@ -83,6 +83,14 @@ class Games:
             forfeit=replies.forfeits,
             token=holder(truth, self._seat, path.start.state),
         )
+
+    def _is_open(self, spot: Spot) -> bool:
+        return bool(self._truth.tree.is_open[spot.board])
+
+    def _most_even(self, states: Array) -> int:
+        """Of some states, the one whose purses are nearest to equal, as in a usual game."""
+        purses, numbers = self._truth.purses, np.flatnonzero(states)
+        return int(numbers[abs(purses.mine - purses.theirs)[numbers].argmin()])
 
     def _replies(self, spot: Spot, answer: Answer) -> Replies:
         return Replies(self._truth, self._seat, spot, answer)
@@ -107,11 +115,7 @@ class Games:
                     by_tie = there & ways.wins_tie & (ways.after_won_tie == spot.state)
                 leads = reach.on(boards) & ~ways.forfeits & (outright | by_tie & reach.counts_ties)
                 if leads.any():
-                    # Of the states that lead there, the one with the most even purses.
-                    states = np.flatnonzero(leads)
-                    before = Spot(
-                        parent, int(states[abs(purses.mine - purses.theirs)[states].argmin()])
-                    )
+                    before = Spot(parent, self._most_even(leads))
                     replies = self._replies(before, answer)
                     arrives = (replies.boards == spot.board) & (replies.states == spot.state)
                     return replies.take(int((arrives * (2 - replies.ties)).argmax()))[0], before

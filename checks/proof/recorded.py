@@ -11,6 +11,7 @@ from ..engines.engine import Engine
 from ..engines.values import RAISED, UNASKED
 from ..errors import EngineFault, Refusal
 from ..report.record import Op
+from ..survey.blocks import Block
 from ..survey.sheet import Decisions, Sheet
 from ..survey.survey import Survey
 
@@ -46,9 +47,12 @@ class Recorded:
         self._follow_ups: dict[tuple[Op, Spot], Answer] = {}
         self.fault: EngineFault | None = None
 
-    def on_board(self, board: int) -> list[Answer]:
+    def place_of(self, board: int) -> tuple[Block, int]:
         block = self._survey.blocks[int(self._block_of[board])]
-        row = int(np.searchsorted(block.boards, board))
+        return block, int(np.searchsorted(block.boards, board))
+
+    def on_board(self, board: int) -> list[Answer]:
+        block, row = self.place_of(board)
         return [Answer(sheet, row) for sheet in self._sheets(block.number)]
 
     def at(self, spot: Spot, op: Op = "play") -> list[Answer]:

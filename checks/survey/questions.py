@@ -14,8 +14,8 @@ from ..report.record import Op
 from ..states import Truth
 from .sheet import Place, Sheet
 
-_Batch = tuple[Array, list[int], list[int], bool | None]  # states, mine, theirs, token
-_THE_PRICE = np.zeros(1, np.intp)
+_Batch = tuple[Array, list[int] | None, list[int] | None, bool | None]  # and mine, theirs, token
+_THE_PRICE: _Batch = (np.zeros(1, np.intp), None, None, None)
 
 
 @dataclass
@@ -43,23 +43,10 @@ class Questions:
             name = names[int(row)]
             batches = self._every_state if wanted[row].all() else self._batches(wanted[row])
             for op in sheet.ops:
-                for states, mine, theirs, token in (
-                    batches if op != "price" else [(_THE_PRICE, None, None, None)]
-                ):
-                    first = int(states[0])
-                    seed = seed_for(self.seed, sheet.round, op, name, seat, first)
+                for states, mine, theirs, token in [_THE_PRICE] if op == "price" else batches:
+                    seed = seed_for(self.seed, sheet.round, op, name, seat, int(states[0]))
                     places.append(Place(op, row, states))
-                    requests.append(
-                        Request(
-                            op=op,
-                            board=name,
-                            seat=seat,
-                            mine=mine,
-                            theirs=theirs,
-                            token=token,
-                            seed=seed,
-                        )
-                    )
+                    requests.append(Request(0, op, name, seat, seed, mine, theirs, token))
         for at, reply in engine.ask(requests):
             sheet.enter(places[at], reply)
             if places[at].op == "play":

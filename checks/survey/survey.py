@@ -1,16 +1,16 @@
 """Asks an engine all that the scope covers, on several processes, and spools the answers."""
 
-from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache, partial
 from itertools import groupby
-from queue import SimpleQueue
+from math import ceil
 
 import numpy as np
 
 from ...solvers.brute.table import Array
 from ...solvers.rules import Seat
 from ..engines.engine import Engine
+from ..engines.pool import share_out
 from ..engines.values import UNASKED
 from ..judge.reach import Reach
 from ..progress import Advance, unwatched
@@ -21,7 +21,7 @@ from .questions import Questions
 from .spool import Spool
 from .thresholds import near_boundary
 
-BOARDS_ASKED_AGAIN = 64
+BOARDS_ASKED_AGAIN = 64  # at most, for each seat
 
 
 class Survey:
@@ -30,6 +30,19 @@ class Survey:
         self.blocks = blocks_of(truth, settings.seats)
         self.questions = Questions(truth, settings.seed)
         self._near_boundary = cache(self._boundary_row)
+
+    @property
+    def decisions_for_a_seat(self) -> int:
+        return int(np.count_nonzero(self.truth.tree.is_open)) * self.truth.purses.size
+
+    @property
+    def planned(self) -> int | None:
+        """How many decisions the scope covers, if that is known beforehand."""
+        return (
+            self.decisions_for_a_seat * len(self.settings.seats)
+            if self.settings.scope == "all"
+            else None
+        )
 
     def starts(self, seat: Seat) -> Array:
         """The states of the empty board from which the scope speaks of whole games."""
@@ -42,39 +55,10 @@ class Survey:
         self, engines: Sequence[Engine], blocks: Sequence[Block], advance: Advance = unwatched
     ) -> None:
         """Raises the first fault, which stops every engine. All answers so far are in the spool."""
-        idle: SimpleQueue[Engine] = SimpleQueue()
-        for engine in engines:
-            idle.put(engine)
-        faults: list[BaseException] = []
-
-        def ask_one(wanted: Callable[[Block], Array], block: Block) -> None:
-            engine = idle.get()
-            try:
-                if not faults:
-                    self._ask_block(engine, block, wanted(block), advance)
-            except BaseException as fault:
-                stop(fault)
-            finally:
-                idle.put(engine)
-
-        def stop(fault: BaseException) -> None:
-            faults.append(fault)
-            for engine in engines:
-                engine.cancel()
-
-        with ThreadPoolExecutor(len(engines)) as pool:
-            try:
-                if self.settings.scope == "games":
-                    self._follow_games(
-                        blocks,
-                        lambda wanted, layer: list(pool.map(partial(ask_one, wanted), layer)),
-                    )
-                else:
-                    list(pool.map(partial(ask_one, self._wanted), blocks))
-            except BaseException as interrupt:
-                stop(interrupt)
-        if faults:
-            raise faults[0]
+        if self.settings.scope == "games":
+            self._follow_games(engines, blocks, advance)
+        else:
+            share_out(engines, partial(self._ask_block, self._wanted, advance), blocks)
 
     def ask_again(self, engine: Engine) -> tuple[int, bool]:
         """Repeat a sample of the requests: how many decisions, and whether nothing changed.
@@ -82,7 +66,7 @@ class Survey:
         An answer that did change is spooled, to be judged like any other.
         """
         count, repeatable = 0, True
-        for block in self.blocks[:: -(-len(self.blocks) // BOARDS_ASKED_AGAIN)]:
+        for block in self._sample():
             for first in self.spool.sheets(block)[:1]:
                 wanted = first.codes("play") != UNASKED
                 row = int(wanted.sum(axis=1).argmax())
@@ -95,7 +79,16 @@ class Survey:
                     self.spool.add_sheet(block, again)
         return count, repeatable
 
-    def _ask_block(self, engine: Engine, block: Block, wanted: Array, advance: Advance) -> None:
+    def _sample(self) -> Iterator[Block]:
+        """Spread over each seat's layers, from the empty board, where engines like to vary."""
+        for seat in self.settings.seats:
+            blocks = [block for block in reversed(self.blocks) if block.seat == seat]
+            yield from blocks[:: ceil(len(blocks) / BOARDS_ASKED_AGAIN)]
+
+    def _ask_block(
+        self, wanted_in: Callable[[Block], Array], advance: Advance, engine: Engine, block: Block
+    ) -> None:
+        wanted = wanted_in(block)
         if not engine.ops:
             engine.start()
         for round in range(self.settings.repeat) if wanted.any() else ():
@@ -117,9 +110,7 @@ class Survey:
         return near_boundary(self.truth.purses, rows[0]) | near_boundary(self.truth.purses, rows[1])
 
     def _follow_games(
-        self,
-        blocks: Sequence[Block],
-        ask_layer: Callable[[Callable[[Block], Array], list[Block]], object],
+        self, engines: Sequence[Engine], blocks: Sequence[Block], advance: Advance
     ) -> None:
         """Each layer's answers decide which states of the next can arise."""
         reach = {
@@ -127,9 +118,13 @@ class Survey:
             for seat in self.settings.seats
             if any(block.seat == seat for block in blocks)
         }
+
+        def reached(block: Block) -> Array:
+            return reach[block.seat].on(block.boards)
+
         for _, group in groupby(reversed(blocks), lambda block: block.marks):
             layer = list(group)
-            ask_layer(lambda block: reach[block.seat].on(block.boards), layer)
+            share_out(engines, partial(self._ask_block, reached, advance), layer)
             for block in layer:
                 for sheet in self.spool.sheets(block):
                     reach[block.seat].follow(block.boards, sheet.decisions)

@@ -43,6 +43,9 @@ class ArbitraryEngine:
         bid = chance.randint(min(self.rules.min_bid, mine), mine)
         return bid, chance.choice(free), chance.random() < 0.5
 
+    def cancel(self):
+        pass
+
     def ask(self, requests):
         for at, r in enumerate(requests):
             said = [

@@ -81,3 +81,9 @@ def test_a_wrong_answer_given_only_when_asked_again_is_judged(audit):
     """
     report = audit(variant(body, top="seen = set()"), **SMALL)
     assert found(report) == {"illegal": report.engine.asked_again}
+
+
+@pytest.mark.parametrize("seat", "XO")
+def test_an_unseeded_opening_in_one_seat_is_noticed(audit, seat):
+    body = f"if (board, seat) == ('......', '{seat}'): square = random.SystemRandom().randrange(6)"
+    assert not audit(variant(body, top="import random"), **SMALL).engine.repeatable

@@ -48,7 +48,7 @@ def test_the_commands_print_what_the_page_shows(run, page):
 
 
 def test_each_published_figure_comes_from_its_command(run):
-    rows = re.findall(r"\| `(.+?)` \| `(bidcheck .+?)` \|", PAGES["figures.md"].read_text())
+    rows = re.findall(r"\| `([^`]+)` \| `(bidcheck [^`]+)` \|", PAGES["figures.md"].read_text())
     outputs = {command: flat(run(command)) for command in {command for _, command in rows}}
     assert len(rows) > 15
     assert [figure for figure, command in rows if figure not in outputs[command]] == []

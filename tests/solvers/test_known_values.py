@@ -11,6 +11,7 @@ from bidcheck.checks.play.coin_flips import no_line_chances
 from bidcheck.checks.states import by_stake, state_of
 from bidcheck.solvers.brute import solve as brute
 from bidcheck.solvers.brute.table import DRAW, LOSS, WIN
+from bidcheck.solvers.brute.tree import Tree
 from bidcheck.solvers.integer import prices
 from bidcheck.solvers.integer.boards import Game
 from bidcheck.solvers.rules import Rules
@@ -209,3 +210,14 @@ def test_at_pot_5_three_coins_win_by_a_corner_and_the_centre_needs_the_token_too
 
     assert squares("O") == {0, 2, 6, 8}
     assert 4 in squares("X")
+
+
+def test_three_by_four_has_453831_boards_and_even_chances():
+    tree = Tree(Rules(rows=3, columns=4))
+    chances, whole = no_line_chances(tree, "X", best_squares=True)
+    assert (tree.size, Fraction(int(chances[0]), whole)) == (453_831, Fraction(1, 2))
+
+
+@pytest.mark.parametrize(("rows", "columns"), [(1, 1), (2, 2), (1, 7), (2, 4), (4, 2)])
+def test_three_solvers_agree_on_other_boards(solved, rows, columns):
+    assert len(solved(rows=rows, columns=columns, pot=256).tables["X", False]) == 3

@@ -1,0 +1,36 @@
+"""Which findings a report holds, and in what order."""
+
+from collections.abc import Callable
+
+from ..judge.tally import Group
+from ..report.record import Finding
+from ..settings.model import KINDS
+
+MOST_FINDINGS = 12
+
+
+def ranked(
+    found: dict[Group, Finding], lose_games: set[Group], fails: Callable[[Group], bool]
+) -> list[Group]:
+    """What fails first; then faults that lose whole games, reachable ones, and early ones.
+
+    Every kind has a place. Beyond that, known faults have none while anything is new.
+    """
+
+    def rank(group: Group) -> tuple[object, ...]:
+        finding = found[group]
+        return (
+            not fails(group),
+            group not in lose_games,
+            not finding.reachable,
+            KINDS.index(finding.kind),
+            -finding.board.count("."),
+            finding.id,
+        )
+
+    groups = sorted(found, key=rank)
+    firsts = set({group.cause.kind: group for group in reversed(groups)}.values())
+    fresh = [group for group in groups if group.novelty != "known"]
+    others = [group for group in fresh or groups if group not in firsts]
+    kept = firsts | set(others[: MOST_FINDINGS - len(firsts)])
+    return [group for group in groups if group in kept]
