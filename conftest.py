@@ -5,7 +5,7 @@ import shutil
 import subprocess
 import sys
 from contextlib import nullcontext
-from functools import cache, lru_cache
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -19,15 +19,18 @@ from bidcheck.checks.gate import audit as audit_module
 from bidcheck.checks.gate import pipeline
 from bidcheck.solvers.rules import Rules
 
+# As the command does. It saves every process that the tests start from spinning idle threads.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
 _common = {"deadline": None, "database": None, "suppress_health_check": list(HealthCheck)}
 hypothesis_settings.register_profile("quick", max_examples=60, derandomize=True, **_common)
 hypothesis_settings.register_profile("deep", max_examples=2000, derandomize=False, **_common)
 hypothesis_settings.load_profile("quick")
 
-_search = lru_cache(8)(run.search)
+_search = cache(run.search)
 
 
-@lru_cache(8)
+@cache
 def _cross_check(rules, cross_check=run.cross_check):
     return cross_check(rules, _search(rules), lambda: apart.solve_here(rules))
 

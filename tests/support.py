@@ -1,6 +1,7 @@
 """Paths, small games and generated rules for the tests."""
 
 import json
+import re
 import shutil
 from pathlib import Path
 from textwrap import dedent
@@ -12,6 +13,7 @@ from bidcheck.solvers.rules import Rules
 ROOT = Path(__file__).parent.parent
 EXAMPLES = ROOT / "examples"
 SHELF = ROOT / "tests" / "shelf"
+PAGES = {path.name: path for path in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]}
 
 # Two rows of three: whole prices, wins, draws and losses, in a hundredth of the decisions.
 SMALL = {"board": "2x3", "pot": 64}
@@ -51,6 +53,18 @@ def flat(text):
     return " ".join(text.split())
 
 
+def doc_blocks(page):
+    return re.findall(r"^```(.*?)\n(.*?)^```", PAGES[page].read_text(), re.DOTALL | re.MULTILINE)
+
+
+def console_steps(text):
+    """Each command, and a pattern for the output that is shown, where `...` is any text."""
+    for step in text.split("$ ")[1:]:
+        command, _, shown = step.partition("\n")
+        parts = (re.escape(part.strip()) for part in flat(shown).split("..."))
+        yield command, re.compile(".*".join(parts))
+
+
 @st.composite
 def boards_and_lines(draw, most_cells):
     cells = draw(st.integers(1, most_cells))
@@ -76,3 +90,12 @@ def rule_sets(draw, most_cells=5, largest_pot=7):
         full_board=draw(st.sampled_from(["draw", "richer"])),
         **draw(boards_and_lines(most_cells)),
     )
+
+
+def javascript_variant(*changes):
+    """The example JavaScript engine with edits: the quickest way through the real game."""
+    source = (EXAMPLES / "engine.js").read_text()
+    for right, wrong in changes:
+        assert source.count(right) == 1
+        source = source.replace(right, wrong)
+    return write("engine.js", source)

@@ -11,6 +11,7 @@ import pytest
 from support import TINY, flags, flat, found, read_json, variant
 
 from bidcheck.checks.engines import engine as engine_module
+from bidcheck.checks.engines import process
 
 
 def bare(habit):
@@ -53,7 +54,9 @@ def no_stray_process(folder, need):
         ("broken_json", "is not JSON"),
     ],
 )
-def test_a_fault_leaves_an_incomplete_report(audit, habit, reason):
+def test_a_fault_leaves_an_incomplete_report(audit, monkeypatch, habit, reason):
+    if "within" in reason:
+        monkeypatch.setattr(process, "GRACE_SECONDS", 0.1)
     report = audit(cmd=bare(habit), timeout=1 if "within" in reason else 60, json="r.json", **TINY)
     assert (report.exit_code, read_json("r.json")["status"]) == (3, "incomplete")
     assert reason in report.fault.reason
@@ -77,10 +80,15 @@ def test_an_engine_that_forgets_to_flush_is_told_so(audit, monkeypatch):
     assert "Flush standard output" in report.fault.reason
 
 
-@pytest.mark.parametrize("habit", ["slow_start", "plain", "chatty", "windows"])
+@pytest.mark.parametrize("habit", ["plain", "chatty", "windows"])
 def test_these_are_no_faults(audit, habit):
-    report = audit(cmd=bare(habit), timeout=5, **TINY)
+    report = audit(cmd=bare(habit), **TINY)
     assert (report.status, report.engine.restarts, report.engine.name) == ("pass", 0, "bare")
+
+
+def test_a_start_may_take_15_seconds_whatever_the_timeout(audit):
+    assert engine_module.SECONDS_TO_START > 15
+    assert audit(cmd=bare("slow_start"), timeout=2, **TINY).status == "pass"
 
 
 def test_an_engine_that_recovers_is_judged_in_full_and_the_restart_is_noted(audit):

@@ -1,7 +1,7 @@
 from pathlib import Path
 
 import pytest
-from support import EXAMPLES, SHELF, SMALL, found, read_json, variant, write
+from support import SHELF, SMALL, found, read_json, variant, write
 
 from bidcheck.checks.api import BidcheckError
 from bidcheck.checks.report import finding_words, words
@@ -13,14 +13,22 @@ STRICT = """
 ONE_MORE = "    if (board, seat, mine) == ('XX....', 'X', 40): bid = 0\n"
 
 
+@pytest.fixture(scope="module")
+def first_baseline():
+    return {}
+
+
 @pytest.fixture
-def gate(audit):
+def gate(audit, first_baseline):
     """Audits a variant of the `>` engine against that engine's baseline."""
 
     def against_baseline(body=STRICT, **options):
         return audit(variant(body), baseline="b.json", **SMALL | options)
 
-    assert against_baseline(update_baseline=True).exit_code == 0
+    if not first_baseline:
+        assert against_baseline(update_baseline=True).exit_code == 0
+        first_baseline["text"] = Path("b.json").read_text()
+    write("b.json", first_baseline["text"])
     return against_baseline
 
 
@@ -137,23 +145,3 @@ def test_fail_on_picks_the_kinds_that_fail(audit):
     engine = SHELF / "no_defence.py"
     assert audit(engine, fail_on=("illegal", "win_lost"), **SMALL).status == "pass"
     assert audit(engine, fail_on=("draw_lost",), **SMALL).status == "fail"
-
-
-def test_safe_bids_that_walk_into_known_faults_fail_in_the_real_game(audit):
-    source = f"""
-        import sys
-        sys.path.insert(0, {str(EXAMPLES)!r})
-        import off_by_one
-
-        def play(board, seat, mine, theirs):
-            bid, square = off_by_one.play(board, seat, mine, theirs)
-            return bid + max(mine - off_by_one.plan(board, seat)[0], 0), square
-    """
-    options = {"baseline": "b.json", "seat": "O", "jobs": 2}
-    audit(EXAMPLES / "off_by_one.py", update_baseline=True, **options)
-    assert read_json("b.json")["opening"] == {"O": "246"}
-    report = audit(write("lavish.py", source), **options)
-    assert (report.status, report.baseline.new, report.baseline.worse) == ("fail", 0, 0)
-    assert len(report.baseline.new_opening["O"]) > 200
-    (proof,) = finding_words.shown(report)
-    assert proof.witness.stake in report.baseline.new_opening["O"]

@@ -1,11 +1,16 @@
-"""All 11,381,418 decisions: the examples, and the `>` engine by each road."""
+"""All 11,381,418 decisions: the examples, and known broken engines by each road."""
+
+import shutil
 
 import pytest
-from support import EXAMPLES, found, read_json, write
+from support import EXAMPLES, console_steps, doc_blocks, flat, found, javascript_variant, read_json
+
+from bidcheck.checks.report import finding_words
+
+STRICT = ("mine >= cost", "mine > cost")
 
 
 def assert_is_the_strict_engine(report):
-    assert report["status"] == "fail"
     assert report["cross_check"]["states"] == 9_620_289
     assert report["engine"]["decisions"] == 11_381_418
     assert {kind: n for kind, n in report["engine"]["counts"].items() if n} == {"win_lost": 3_784}
@@ -15,16 +20,37 @@ def assert_is_the_strict_engine(report):
     assert (first["witness"]["board"], first["witness"]["stake"]) == (".........", 246)
 
 
-def test_the_strict_engine_in_python(bidcheck_process):
-    assert bidcheck_process("audit", EXAMPLES / "off_by_one.py", "--json=r.json").returncode == 1
-    assert_is_the_strict_engine(read_json("r.json"))
+def test_the_strict_engine_in_python_as_the_readme_shows_it(bidcheck_process):
+    shutil.copytree(EXAMPLES, "examples")
+    ((command, shown),) = console_steps(dict(doc_blocks("README.md"))["console"])
+    done = bidcheck_process(*command.split()[1:])
+    assert done.returncode == 1
+    assert shown.fullmatch(flat(done.stdout)), done.stdout
+    assert_is_the_strict_engine(read_json(".bidcheck/report.json"))
 
 
-def test_the_strict_engine_in_javascript(audit, need):
+def test_the_strict_engine_in_javascript_and_its_baseline(audit, need):
     need("node")
-    source = (EXAMPLES / "engine.js").read_text().replace("mine >= cost", "mine > cost")
-    audit(write("engine.js", source), json="r.json", jobs=2)
+    gate = {"baseline": "b.json", "jobs": 2}
+    audit(javascript_variant(STRICT), json="r.json", update_baseline=True, **gate)
     assert_is_the_strict_engine(read_json("r.json"))
+
+    # The highest safe bids are no finding, but they lead the engine to its known ones.
+    lavish = ("return [bid, helps]", "return [bid + mine - cost, helps]")
+    report = audit(javascript_variant(STRICT, lavish), seat="O", **gate)
+    assert (report.status, report.baseline.new, report.baseline.worse) == ("fail", 0, 0)
+    assert len(report.baseline.new_opening["O"]) > 200
+    (proof,) = finding_words.shown(report)
+    assert proof.witness.stake in report.baseline.new_opening["O"]
+
+
+def test_always_attacking_throws_away_430265_draws(audit, need):
+    need("node")
+    attack = ("[Math.min(threat.bid, mine), threat.hurts]", "[Math.min(bid, mine), helps]")
+    report = audit(javascript_variant(attack), jobs=2)
+    band = list(range(247, 267))
+    assert found(report) == {"draw_lost": 430_265}
+    assert report.engine.opening == {"X": band, "O": band}
 
 
 def test_the_strict_engine_under_pytest_in_another_project(shell):

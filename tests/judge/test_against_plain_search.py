@@ -60,6 +60,7 @@ class PlainSearch:
     def __init__(self, rules, seat, engine):
         self.rules, self.seat, self.engine = rules, seat, engine
         self.guarantee, self.against_best = cache(self.guarantee), cache(self.against_best)
+        self.ways = cache(lambda *decision, ways=self.ways: list(ways(*decision)))
 
     def decision(self, position):
         return self.engine.decision(
@@ -107,7 +108,8 @@ class PlainSearch:
         return max(
             self.secures(position, (bid, square, spend), lambda p: self.guarantee(p, lucky), lucky)
             for bid in range(position.purses(self.seat)[0] + 1)
-            for square in range(self.rules.cells)
+            for square, mark in enumerate(position.board)
+            if mark == "."
             for spend in ([True, False] if self.rules.ties == "advantage" else [True])
         )
 

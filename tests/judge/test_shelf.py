@@ -62,18 +62,11 @@ def test_a_single_wrong_decision_is_the_only_finding(audit):
     assert [finding.board for finding in report.findings] == ["X....."]
 
 
-def test_always_attacking_throws_away_430265_draws(audit):
-    report = audit(SHELF / "no_defence.py", jobs=2)
-    band = list(range(247, 267))
-    assert found(report) == {"draw_lost": 430_265}
-    assert report.engine.opening == {"X": band, "O": band}
-    assert [pattern.name for pattern in report.engine.patterns] == ["no_defence"]
-
-
 @pytest.mark.parametrize(
     ("name", "patterns"),
     [
         ("strict_for_o", ["at_a_price", "one_seat"]),
+        ("no_defence", ["no_defence"]),
         ("above_the_purse", ["above_the_purse"]),
         ("turns_alternate", []),
     ],

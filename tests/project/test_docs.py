@@ -5,18 +5,12 @@ import shlex
 import shutil
 
 import pytest
-from support import EXAMPLES, ROOT, flat, write
+from support import EXAMPLES, PAGES, console_steps, doc_blocks, flat, write
 
 from bidcheck.checks.gate.baseline import Baseline
 from bidcheck.checks.settings.lookup import settings_for
 from bidcheck.checks.settings.options import AUDIT_OPTIONS, RULE_OPTIONS
 from bidcheck.solvers.rules import Rules
-
-PAGES = {path.name: path for path in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]}
-
-
-def blocks(page):
-    return re.findall(r"^```(.*?)\n(.*?)^```", PAGES[page].read_text(), re.DOTALL | re.MULTILINE)
 
 
 @pytest.fixture
@@ -35,16 +29,18 @@ def run(folder, bidcheck, shell, need):
     return output_of
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if "console" in dict(blocks(page))])
+# The README's command is a whole audit, and is run once, in test_real_game.py.
+WITH_COMMANDS = [p for p in PAGES if "console" in dict(doc_blocks(p)) and p != "README.md"]
+
+
+@pytest.mark.parametrize("page", WITH_COMMANDS)
 def test_the_commands_print_what_the_page_shows(run, page):
-    for heading, text in blocks(page):
+    for heading, text in doc_blocks(page):
         if "file=" in heading:
             write(heading.partition("file=")[2], text)
-        for step in text.split("$ ")[1:] if heading == "console" else ():
-            command, _, shown = step.partition("\n")
-            pattern = ".*".join(re.escape(part.strip()) for part in flat(shown).split("..."))
+        for command, shown in console_steps(text) if heading == "console" else ():
             output = run(command)
-            assert re.fullmatch(pattern, flat(output)), f"$ {command}\n{output}"
+            assert shown.fullmatch(flat(output)), f"$ {command}\n{output}"
 
 
 def test_each_published_figure_comes_from_its_command(run):
@@ -55,10 +51,10 @@ def test_each_published_figure_comes_from_its_command(run):
 
 
 def test_the_sample_files_open(folder):
-    write("bidcheck.toml", dict(blocks("commands.md"))["toml"])
+    write("bidcheck.toml", dict(doc_blocks("commands.md"))["toml"])
     assert settings_for({}, audit=True).rules == Rules(pot=200, ties="alternate")
     baseline = Baseline(
-        write("b.json", dict(blocks("formats.md"))["json"]), Rules(), updating=False
+        write("b.json", dict(doc_blocks("formats.md"))["json"]), Rules(), updating=False
     )
     assert baseline.grades("play", "O", ["....O...."]).nonzero()[1].tolist() == [184]
 
