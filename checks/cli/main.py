@@ -99,15 +99,9 @@ def explain(rows: tuple[str, ...], o_coins: int | None, json_path: str | None, *
 @options(*RULE_OPTIONS)
 def table(path: str, **given: Any) -> int:
     """Export the solved game: prices and thresholds by board."""
-    from .. import files
-    from ..cross.run import agreed
-    from ..settings.lookup import settings_for
-    from ..study.table import as_csv
+    from .table import run
 
-    rules = settings_for(given, audit=False).rules
-    files.check_writable(path)
-    files.write(path, as_csv(agreed(rules)))
-    return 0
+    return run(path, given)
 
 
 @bidcheck.command()
@@ -158,13 +152,12 @@ def match(
 
 @bidcheck.command()
 @click.argument("language", type=click.Choice(["python", "js"]))
-def init(language: str) -> int:
+@options(*RULE_OPTIONS)
+def init(language: str, **given: Any) -> int:
     """Write a starter engine in this folder."""
-    from ..engines.starter import write_starter
+    from .init import run
 
-    name = write_starter(language)
-    click.echo(f"Wrote {name}. Next: bidcheck audit {name}")
-    return 0
+    return run(language, given)
 
 
 def main() -> None:

@@ -1,6 +1,7 @@
 """The starter engines of `bidcheck init`."""
 
 import json
+import re
 from pathlib import Path
 
 from ..errors import Refusal
@@ -8,11 +9,16 @@ from ..errors import Refusal
 STARTERS = Path(__file__).parent / "starters"
 
 
-def write_starter(language: str) -> str:
+def write_starter(language: str, declared: dict[str, object]) -> str:
+    """`declared` has the rules that are not the default ones."""
     name = "engine.py" if language == "python" else "engine.js"
     text = (STARTERS / name).read_text(encoding="utf-8")
+    if declared:
+        start = "RULES = {}" if language == "python" else "const RULES = {};"
+        text = re.sub(r"(?m)^(#|//) If your .*\n.*", start.format(json.dumps(declared)), text)
+        text = text.replace("{ play }", "{ play, RULES }")
     if language == "js" and _js_files_are_es_modules():
-        text = text.replace("module.exports = { play };", "export { play };")
+        text = text.replace("module.exports =", "export")
     try:
         with Path(name).open("x", encoding="utf-8") as file:
             file.write(text)

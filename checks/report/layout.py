@@ -27,6 +27,8 @@ def fold(text: str, width: int = WIDTH) -> list[str]:
             cut = space if space > 0 else fits
             lines.append(rest[:cut].rstrip())
             rest = rest[cut:].lstrip(" ")
+            if rest.startswith("::"):  # GitHub would take the line for a command
+                rest = f"\\{rest}"
         lines.append(rest)
     return lines
 

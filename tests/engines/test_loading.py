@@ -124,3 +124,13 @@ def test_init_writes_a_legal_engine_and_overwrites_nothing(
     write(name, "mine")
     assert bidcheck("init", language).returncode == 2
     assert (folder / name).read_text() == "mine"
+
+
+@pytest.mark.parametrize("language", ["python", "js"])
+def test_init_declares_the_rules_that_it_is_given(bidcheck, need, language):
+    if language == "js":
+        need("node")
+    told = bidcheck("init", language, "--board=1x3", "--ties=advantage", "--pot=8").stdout
+    words = told.partition("Next: bidcheck")[2].split()
+    assert bidcheck(*words).returncode == 1
+    assert "Pass --ties advantage" in bidcheck(*words[:2], *flags(TINY)).stderr

@@ -15,6 +15,7 @@ from markdown_it import MarkdownIt
 from support import SHELF, SMALL, TINY, flags, flat, read_json, variant
 
 from bidcheck.checks.report import words
+from bidcheck.checks.report.layout import fold
 from bidcheck.checks.report.record import Report
 
 EVERY_FORMAT = {"json": "r.json", "html": "r.html", "markdown": "r.md", "junit": "r.xml"}
@@ -48,6 +49,10 @@ def test_a_hostile_name_stays_text_in_the_verdict(audit):
     assert "&lt;b&gt;x&lt;/b&gt; *y* `z` [a](b) made no" in MarkdownIt().render(
         Path("r.md").read_text()
     )
+
+
+def test_no_wrapped_line_is_a_command_to_github():
+    assert fold("x" * 79 + " ::error::no") == ["x" * 79, "\\::error::no"]
 
 
 def test_the_json_has_the_agreed_shape_and_opens_whole(audit):

@@ -1,0 +1,36 @@
+"""What users stored with a release opens whole in every later one."""
+
+import shutil
+
+import msgspec
+import pytest
+from support import ROOT, read_json
+
+from bidcheck.checks import files
+from bidcheck.checks.report.record import SCHEMA, Report
+
+
+@pytest.fixture(autouse=True)
+def stored(folder):
+    shutil.copytree(ROOT / "tests" / "stored", folder, dirs_exist_ok=True)
+
+
+def holds(new, old):
+    if isinstance(old, dict):
+        return all(name in new and holds(new[name], value) for name, value in old.items())
+    if isinstance(old, list):
+        return len(new) == len(old) and all(map(holds, new, old))
+    return new == old
+
+
+def test_a_version_1_report(bidcheck):
+    report = files.read_json("report-1.json", "report", Report, SCHEMA)
+    assert holds(msgspec.to_builtins(report), read_json("report-1.json"))
+    assert {bidcheck("replay", "report-1.json", f.id).returncode for f in report.findings} == {1}
+
+
+def test_version_1_settings_and_baseline(bidcheck):
+    shutil.copy("settings-1.toml", "bidcheck.toml")
+    assert bidcheck("audit", "--json=r.json").returncode == 0
+    now, then = read_json("r.json")["baseline"], read_json("report-1.json")["baseline"]
+    assert (now["known"], now["fixed"]) == (then["new"], 0)
