@@ -22,7 +22,9 @@ def same_boards(answers: Answers, boards: Array) -> Iterator[Tally]:
     yield Tally(len(boards))
     for board in sorted(disputed):
         said = {name: "reachable" if board in found[name] else "not reachable" for name in found}
-        yield Tally(1, 1, Disagreement("", board, None, said, odd_one_out(said), "the board"))
+        yield Tally(
+            1, 1, Disagreement("", board, None, said, odd_one_out(said), "whether it arises")
+        )
     for solver, names in answers.boards.items():
         if len(names) > len(found[solver]):
             said = {solver: "lists a board twice"}

@@ -53,7 +53,7 @@ def _at_prices(
             if set(said.values()) == {due}:
                 yield Tally(size)
             else:
-                about = f"{seat} with {purse} coins at a price of {price}"
+                about = f"{seat}'s line, priced at {price},"
                 odd, said = odd_one_out(said), said | {"due": due}
                 yield Tally(size, size, example(answers, board, about, said, odd, (seat, purse)))
 

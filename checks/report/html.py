@@ -79,6 +79,7 @@ def render(report: Report, path: str) -> str:
         report=report,
         path=path,
         strips=strips(report),
+        methods=[(solver.name, solver.method) for solver in report.cross_check.solvers],
         words=words,
         told=finding_words,
         bars=bars,
