@@ -21,7 +21,7 @@ def same_boards(answers: Answers, boards: Array) -> Iterator[Tally]:
     disputed = set[str]().union(*found.values()) - set[str].intersection(*found.values())
     yield Tally(len(boards))
     for board in sorted(disputed):
-        said = {name: "reachable" if board in found[name] else "not reachable" for name in found}
+        said = {name: "yes" if board in found[name] else "no" for name in found}
         yield Tally(
             1, 1, Disagreement("", board, None, said, odd_one_out(said), "whether it arises")
         )
