@@ -13,6 +13,10 @@ from ..settings.options import AUDIT_OPTIONS, CMD, RULE_OPTIONS, SEED, TIMEOUT, 
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
+json_option = click.option(
+    "--json", "json_path", is_flag=False, flag_value="-", metavar="[FILE]", help="As JSON."
+)
+
 
 def options(*listed: Option) -> Callable[[Command], Command]:
     """Values stay as typed: `settings/model.py` checks them, wherever they come from."""
@@ -80,9 +84,7 @@ def replay(report: str, finding_id: str, **given: Any) -> int:
     metavar="N",
     help="O's coins, under poorman. Default: the rest.",
 )
-@click.option(
-    "--json", "json_path", is_flag=False, flag_value="-", metavar="[FILE]", help="As JSON."
-)
+@json_option
 @options(TOKEN, *RULE_OPTIONS)
 def explain(rows: tuple[str, ...], o_coins: int | None, json_path: str | None, **given: Any) -> int:
     """Show the prices, guarantees and safe bids of a state.
@@ -124,9 +126,7 @@ def table(path: str, **given: Any) -> int:
     is_flag=True,
     help="Print the table of built-in players against fixed, and the coin flips.",
 )
-@click.option(
-    "--json", "json_path", is_flag=False, flag_value="-", metavar="[FILE]", help="As JSON."
-)
+@json_option
 @options(TOKEN, SEED, TIMEOUT, *RULE_OPTIONS)
 def match(
     players: tuple[str, ...],

@@ -93,6 +93,10 @@ def _percent(rate: Fraction) -> str:
     return f"{float(round(100 * rate, 3)):.3f}%"
 
 
+def _win_draw_loss(by_end: dict[str, Fraction]) -> list[str]:
+    return [_percent(by_end[end]) for end in ("win", "draw", "loss")]
+
+
 def _as_json(rates: Rates) -> dict[str, Any]:
     def floats(by_end: dict[str, Fraction]) -> dict[str, float]:
         return {end: float(rate) for end, rate in by_end.items()}
@@ -121,10 +125,7 @@ def _match(answers: Answers, terms: Terms, first: Player, second: Player) -> Sho
     by_row = {f"as {seat}": by_end for seat, by_end in rates.by_seat.items()} | {
         "overall": rates.overall
     }
-    rows = [
-        [name, *(_percent(row[end]) for end in ("win", "draw", "loss"))]
-        for name, row in by_row.items()
-    ]
+    rows = [[name, *_win_draw_loss(row)] for name, row in by_row.items()]
     lines = [
         *labelled([("Match", f"{first.name} against {second.name}")]),
         "",
@@ -145,10 +146,7 @@ def _bid_or_square(answers: Answers, terms: Terms) -> Shown:
     results = {
         name: play_match(truth, BuiltIn(answers, name), fixed, terms) for name in CHALLENGERS
     }
-    rows = [
-        [*name.split("+"), *(_percent(rates.overall[end]) for end in ("win", "draw", "loss"))]
-        for name, rates in results.items()
-    ]
+    rows = [[*name.split("+"), *_win_draw_loss(rates.overall)] for name, rates in results.items()]
     flips: dict[str, Fraction] = {}
     for squares in ("best", "random"):
         chances, whole = no_line_chances(truth.tree, "X", best_squares=squares == "best")

@@ -14,12 +14,11 @@ from .cases import Tally, example, groups, must_agree, no_state_is_wrong, odd_on
 
 def same_boards(answers: Answers, boards: Array) -> Iterator[Tally]:
     """All three find the same reachable boards."""
+    yield Tally(len(boards))
     if answers.same_boards:
-        yield Tally(len(boards))
         return
     found = {solver: set(names) for solver, names in answers.boards.items()}
     disputed = set[str]().union(*found.values()) - set[str].intersection(*found.values())
-    yield Tally(len(boards))
     for board in sorted(disputed):
         said = {name: "yes" if board in found[name] else "no" for name in found}
         yield Tally(

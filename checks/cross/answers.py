@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
 
 import numpy as np
@@ -51,6 +51,7 @@ class Answers:
             len(boards) == truth.tree.size for boards in self.boards.values()
         )
 
+        self.exact_quotes = cache(self._exact_quotes)
         self.prices: dict[Seat, dict[str, Shares]] = {}
         self.bids: dict[Seat, dict[str, Shares]] = {}
         self.squares: dict[Seat, Array] = {}
@@ -73,7 +74,7 @@ class Answers:
         """Under the rules' own payment."""
         return {seat: self.exact_quotes(self.rules.payment, seat)[0] for seat in SEATS}
 
-    def exact_quotes(self, payment: Payment, seat: Seat) -> tuple[Shares, Shares]:
+    def _exact_quotes(self, payment: Payment, seat: Seat) -> tuple[Shares, Shares]:
         quotes, place_of = self._exact.valuations[payment, seat]
         places = np.array(place_of)[self._in_exact]
         prices, bids = zip(*quotes, strict=True)

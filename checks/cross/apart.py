@@ -82,4 +82,4 @@ def serve(name: str, rules: bytes) -> None:
     gc.disable()  # solvers build many small lists and no cycles
     pickle.dump(attempt(_SOLVERS[name], pickle.loads(rules)), sys.stdout.buffer)
     sys.stdout.flush()
-    os._exit(0)  # tearing down sympy takes a tenth of the whole cross-check
+    os._exit(0)  # the audit is waiting, and nothing here needs tearing down

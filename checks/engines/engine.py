@@ -24,7 +24,8 @@ class Engine:
     """For one thread at a time, but for `cancel`."""
 
     def __init__(self, source: Source, rules: Rules, seed: int, timeout: float) -> None:
-        self._source, self._rules, self._seed, self._timeout = source, rules, seed, timeout
+        self._source, self._rules, self._timeout = source, rules, timeout
+        self._hello = hello_line(rules, seed_for(seed))
         self._process: Process | None = None
         self._greeted = False
         self.cancelled = False
@@ -44,7 +45,7 @@ class Engine:
         """Let it start up, without waiting for it."""
         if self._process is None:
             self._process, self._greeted = Process(self._source.argv), False
-            self._process.send(hello_line(self._rules, seed_for(self._seed)))
+            self._process.send(self._hello)
         if self.cancelled:
             self._process.kill()
         return self._process
@@ -56,8 +57,7 @@ class Engine:
             try:
                 hello = read_hello(process.receive(self._timeout + SECONDS_TO_START))
             except EngineFault as fault:
-                sent = hello_line(self._rules, seed_for(self._seed)).decode().strip()
-                explained = self._explained(process, fault, sent)
+                explained = self._explained(process, fault, self._hello.decode().strip())
                 if isinstance(fault, Ended) and not self.cancelled:
                     raise self._unloadable(
                         f"{fault} before its greeting", explained.quoted

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from ..errors import Refusal
 
 HOSTS = Path(__file__).parent / "hosts"
+ENGINE_SUFFIXES = (".py", ".js", ".mjs", ".cjs")
 
 
 class Source(NamedTuple):
@@ -34,7 +35,7 @@ def _command(cmd: str) -> Source:
 def _module(engine: str) -> Source:
     path = Path(engine)
     python = [sys.executable, "-P", str(HOSTS / "python_host.py")]
-    if path.suffix in (".py", ".js", ".mjs", ".cjs"):
+    if path.suffix in ENGINE_SUFFIXES:
         if not _is_file(path):
             raise Refusal(f"cannot find the engine {engine}")
         if path.suffix == ".py":

@@ -72,11 +72,10 @@ class Baseline:
         """By stake."""
         return runs.mask_of(self._file.opening.get(_start(seat, token), ""), self._rules.pot + 1)
 
-    def note(self, op: Op, seat: Seat, boards: list[str], marks: Marks) -> None:
+    def note(self, op: Op, seat: Seat, boards: list[str], before: Array, marks: Marks) -> None:
         """Take the new grades of the states that were asked, and keep the rest."""
         if not self._updating:
             return
-        before = self.grades(op, seat, boards)
         after = np.where(marks.asked, marks.grades, before)
         for row in np.flatnonzero((after != before).any(axis=1)).tolist():
             name = f"{boards[row]} {seat}"

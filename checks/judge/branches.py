@@ -28,7 +28,7 @@ class Branches:
         rules, purses = truth.rules, truth.purses
         self.truth, self.boards = truth, boards
         self.seat: Seat = seat
-        self.states = states = purses.all if states is None else states
+        states = purses.all if states is None else states
         floor, mine, their_floor, theirs = (
             coins[states].astype(np.int16)
             for coins in (purses.my_floor, purses.mine, purses.their_floor, purses.theirs)

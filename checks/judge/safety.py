@@ -49,7 +49,7 @@ def secured(branches: Branches, later: Table, *, lucky: bool = True) -> Secured:
 
 
 def _unless(mask: Array, instead: int, results: Array) -> Array:
-    """As `np.where(mask, instead, results)`, which is several times slower on bytes."""
+    """As `np.where(mask, instead, results)`, in arithmetic that stays in bytes."""
     return results + mask.view(np.int8) * (instead - results)
 
 

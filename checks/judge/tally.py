@@ -57,7 +57,7 @@ class Known(Protocol):
 
     def grades(self, op: Op, seat: Seat, boards: list[str]) -> Array: ...
 
-    def note(self, op: Op, seat: Seat, boards: list[str], marks: Marks) -> None: ...
+    def note(self, op: Op, seat: Seat, boards: list[str], before: Array, marks: Marks) -> None: ...
 
 
 class Tally:
@@ -118,7 +118,7 @@ class Tally:
             return np.uint8(0)
         names = self._answers.truth.tree.names_of(block.boards)
         before, now = self._baseline.grades(op, block.seat, names), marks.grades
-        self._baseline.note(op, block.seat, names, marks)
+        self._baseline.note(op, block.seat, names, before, marks)
         fixed = marks.asked & (before > 0) & (now == 0)
         self.fixed += int(np.count_nonzero(fixed))
         self.improved += int(np.count_nonzero((now > 0) & (now < before)))

@@ -45,7 +45,7 @@ class Recorded:
             if block.seat == seat:
                 self._block_of[block.boards] = block.number
         self._follow_ups: dict[tuple[Op, Spot], Answer] = {}
-        self.fault: EngineFault | None = None
+        self.fault: EngineFault | Refusal | None = None
 
     def place_of(self, board: int) -> tuple[Block, int]:
         block = self._survey.blocks[int(self._block_of[board])]
@@ -87,7 +87,7 @@ class Recorded:
                     self._engine, op, 0, self._seat, spot.board, [spot.state]
                 )
             except (EngineFault, Refusal) as fault:
-                self.fault = fault if isinstance(fault, EngineFault) else EngineFault(str(fault))
+                self.fault = fault
                 raise Unanswered from None
             self._follow_ups[op, spot] = Answer(sheet, 0)
         return self._follow_ups[op, spot]

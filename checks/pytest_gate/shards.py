@@ -84,11 +84,10 @@ class Runner:
         try:
             survey.ask([self.engine], blocks)
         except (EngineFault, Refusal) as fault:
-            self.spool.put(FAULT, fault_record(fault))
-        else:
-            self.spool.put(shard.name, self.engine.restarts - restarts)
-        if self.spool.get(shard.name) is None:
-            pytest.fail(self.spool.get(FAULT).reason, pytrace=False)
+            failure = fault_record(fault)
+            self.spool.put(FAULT, failure)
+            raise pytest.fail.Exception(failure.reason, pytrace=False) from None
+        self.spool.put(shard.name, self.engine.restarts - restarts)
         if not self.settings.update_baseline:
             tally = Tally(answers, self.spool, self.baseline)
             tally.add(blocks)

@@ -30,7 +30,7 @@ class Strip(NamedTuple):
     """The stakes of the empty board, for one holder of the token."""
 
     token: Seat | None
-    bands: dict[str, list[tuple[int, int]]]
+    bands: dict[str, list[int]]
     beaten: dict[Seat, list[int]]
     close_up: tuple[int, int] | None  # around the stakes at which the result changes
 
@@ -40,11 +40,7 @@ def strips(report: Report) -> list[Strip]:
     engine, pot = report.engine, report.rules.pot
     for token in holders(report.rules.as_rules()) if report.cross_check.bands else ():
         own = [band for band in report.cross_check.bands if band.token == token]
-        bands: dict[str, list[tuple[int, int]]] = {}
-        for band in own:
-            bands.setdefault(words.band_name(band, report.rules), []).append(
-                (band.first, band.last)
-            )
+        bands = words.stakes_by_result(own, report.rules)
         beaten: dict[Seat, list[int]] = {}
         if engine:
             opening = (

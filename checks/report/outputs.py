@@ -38,9 +38,8 @@ def report_path(settings: Settings) -> str:
 def render(report: Report, form: Format, path: str) -> str:
     if form == "json":
         return msgspec.json.format(msgspec.json.encode(report), indent=2).decode() + "\n"
-    return importlib.import_module(f".{form}", __package__).render(
-        report, path
-    )  # each is slow to import
+    module = importlib.import_module(f".{form}", __package__)  # late, as each is slow to import
+    return module.render(report, path)
 
 
 def write_outputs(report: Report, settings: Settings) -> None:

@@ -154,16 +154,21 @@ def _cross_check(report: Report) -> str:
     ) + "".join(f" The {name} solver gives prices only and has no say in states." for name in apart)
 
 
-def band_name(band: Band, record: RulesRecord) -> str:
+def _band_name(band: Band, record: RulesRecord) -> str:
     met = {("win", "loss"): "X wins", ("loss", "win"): "O wins", ("draw", "draw"): "a draw"}
     otherwise = "up to the ties" if record.ties == "unknown" else "up to chance"
     return met.get((band.x, band.o), otherwise)
 
 
-def _bands(bands: list[Band], record: RulesRecord) -> str:
+def stakes_by_result(bands: list[Band], record: RulesRecord) -> dict[str, list[int]]:
     by_name: dict[str, list[int]] = {}
     for band in bands:
-        by_name.setdefault(band_name(band, record), []).extend(range(band.first, band.last + 1))
+        by_name.setdefault(_band_name(band, record), []).extend(range(band.first, band.last + 1))
+    return by_name
+
+
+def _bands(bands: list[Band], record: RulesRecord) -> str:
+    by_name = stakes_by_result(bands, record)
     parts = [f"{name} at {stakes(numbers)}" for name, numbers in by_name.items()]
     drawn = len(by_name.get("a draw", ()))
     width = f"The draw band is {count(drawn, 'stake')}, {drawn / (record.pot + 1):.1%}."

@@ -6,13 +6,13 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from ..engines.source import ENGINE_SUFFIXES
 from ..errors import Refusal
 from ..files import STDOUT, check_version, read_text
 from .model import FORMATS, Settings, check_state, parse
 from .options import RULE_OPTIONS
 
 SCHEMA = 1
-ENGINE_SUFFIXES = (".py", ".js", ".mjs", ".cjs")
 _FOR_EVERY_COMMAND = {option.setting for option in RULE_OPTIONS} | {"seed", "timeout"}
 
 
