@@ -197,7 +197,10 @@ def opening(report: Report, engine: EngineResult) -> str:
         return f"From the empty board it can be beaten {beaten}.{perhaps}"
     if not engine.opening_complete:
         return "What was judged shows no way to beat it from the empty board. There may be one."
-    where = "" if report.plan.stake is None else f" at stake {report.plan.stake}"
+    plan = report.plan
+    where = f" as {plan.seats[0]}" if len(plan.seats) == 1 else ""
+    where += "" if plan.stake is None else f" at stake {plan.stake}"
+    where += f" with the token held by {plan.token}" if plan.token else ""
     return f"No opponent can beat it from the empty board{where}."
 
 

@@ -42,6 +42,11 @@ def test_one_seat_is_half_of_all_decisions(audit):
     assert (report.status, report.engine.share_judged) == ("pass", 0.5)
 
 
+def test_a_clean_opening_is_claimed_only_for_the_seat_that_was_asked(audit):
+    report = audit(variant("if board == 'XOXOX.' and mine == 0: bid = -1"), seat="O", **SMALL)
+    assert dict(words.facts(report))["Opening"].endswith("from the empty board as O.")
+
+
 def test_opening_is_given_for_each_holder_of_the_token(audit):
     engine = audit(SHELF / "reference.py", ties="alternate", **SMALL).engine
     by_token = engine.opening_by_token
