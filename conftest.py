@@ -14,9 +14,10 @@ from hypothesis import settings as hypothesis_settings
 
 from bidcheck.checks import api
 from bidcheck.checks.cli import main
-from bidcheck.checks.cross import apart, run
+from bidcheck.checks.cross import run
 from bidcheck.checks.gate import audit as audit_module
-from bidcheck.checks.gate import pipeline
+from bidcheck.checks.truth.processes import solve_here
+from bidcheck.checks.truth.solutions import Solutions
 from bidcheck.solvers.rules import Rules
 
 # As the command does. It saves every process that the tests start from spinning idle threads.
@@ -27,32 +28,30 @@ hypothesis_settings.register_profile("quick", max_examples=60, derandomize=True,
 hypothesis_settings.register_profile("deep", max_examples=2000, derandomize=False, **_common)
 hypothesis_settings.load_profile("quick")
 
-_search = cache(run.search)
+_solve = cache(solve_here)
 
 
 @cache
-def _cross_check(rules, cross_check=run.cross_check):
-    return cross_check(rules, _search(rules), lambda: apart.solve_here(rules))
+def _cross_check(rules):
+    return run.compare(rules, _solve(rules))
 
 
 @pytest.fixture(scope="session")
 def solved():
-    """The three solvers' answers under some rules, once the cross-check has passed."""
+    """The solved game under some rules, once the cross-check has passed."""
 
-    def answers_for(**options):
-        record, answers = _cross_check(Rules(**options))
-        assert record.disagreements == 0, record.examples[:1]
-        return answers
+    def game_for(**options):
+        record, game = _cross_check(Rules(**options))
+        assert game, record.examples[:1]
+        return game
 
-    return answers_for
+    return game_for
 
 
 @pytest.fixture(scope="session")
-def answers():
-    """The three solvers' answers under the default rules, agreed or not."""
-    record, unchecked = _cross_check(Rules())
-    assert unchecked, record.examples[:1]
-    return unchecked
+def solutions():
+    """The three solvers' solutions under some rules, agreed or not."""
+    return cache(lambda **options: Solutions(_solve(Rules(**options))))
 
 
 @pytest.fixture
@@ -66,11 +65,14 @@ def folder(tmp_path, monkeypatch):
 @pytest.fixture
 def solved_once(monkeypatch):
     """Each rule set is solved and cross-checked once in a worker, not once in every test."""
+
+    class NotSolving(nullcontext):
+        def __init__(self, rules):
+            self.rules, self.enter_result = rules, self
+
     for module in (audit_module, run):
-        monkeypatch.setattr(module, "solving_apart", lambda rules: nullcontext())
-    for module in (pipeline, run):
-        monkeypatch.setattr(module, "search", _search)
-        monkeypatch.setattr(module, "cross_check", lambda rules, *_: _cross_check(rules))
+        monkeypatch.setattr(module, "Solving", NotSolving)
+    monkeypatch.setattr(run, "cross_check", lambda solving: _cross_check(solving.rules))
 
 
 @pytest.fixture
@@ -114,9 +116,7 @@ def bidcheck(folder, solved_once, monkeypatch, capfd):
 
 @pytest.fixture
 def bidcheck_process(shell):
-    return lambda *words, **options: shell(
-        sys.executable, "-Pm", "bidcheck.checks", *words, **options
-    )
+    return lambda *words, **options: shell(sys.executable, "-Pm", "bidcheck", *words, **options)
 
 
 @pytest.fixture(scope="session")

@@ -1,1 +1,1 @@
-"""What compares and reports. The public Python surface is `bidcheck.checks.api`."""
+"""What compares and reports. docs/design.md gives the order in which the folders import."""

@@ -1,4 +1,4 @@
-"""bidcheck from Python. These names, and the fields of the two records, are the public surface.
+"""An audit from a `Settings` record. `import bidcheck` is the shorter way in.
 
 from bidcheck.checks.api import Settings, audit
 
@@ -6,9 +6,9 @@ report = audit(Settings(engine="engine.py", pot=100))
 assert report.status == "pass", report.findings[0]
 """
 
-from .errors import BidcheckError
 from .gate.audit import run_audit
-from .report.record import INTERRUPTED, Report
+from .model.errors import BidcheckError
+from .model.record import Report
 from .settings.model import Settings
 
 __all__ = ["BidcheckError", "Report", "Settings", "audit"]
@@ -20,6 +20,6 @@ def audit(settings: Settings | None = None) -> Report:
     Raises BidcheckError where the command would exit with 2 and no report.
     """
     report = run_audit(settings or Settings())
-    if report.fault and report.fault.reason == INTERRUPTED:
+    if report.interrupted:
         raise KeyboardInterrupt
     return report

@@ -1,7 +1,11 @@
-"""The rules as plain data: all that the three solvers have in common."""
+"""The rules as plain data: all that the three solvers have in common.
 
-from dataclasses import dataclass
-from typing import Literal
+This is also their one stored form, in reports, in baselines and in the greeting to an engine.
+"""
+
+from typing import Literal, get_args
+
+from msgspec import UNSET, Struct, UnsetType
 
 Seat = Literal["X", "O"]
 TieRule = Literal["o", "x", "advantage", "alternate", "unknown"]
@@ -10,10 +14,15 @@ FullBoard = Literal["draw", "richer"]
 
 SEATS: tuple[Seat, Seat] = ("X", "O")
 OTHER: dict[Seat, Seat] = {"X": "O", "O": "X"}
+CHOICES: dict[str, tuple[object, ...]] = {
+    "ties": get_args(TieRule),
+    "payment": get_args(Payment),
+    "min_bid": (0, 1),
+    "full_board": get_args(FullBoard),
+}
 
 
-@dataclass(frozen=True)
-class Rules:
+class Rules(Struct, frozen=True, forbid_unknown_fields=True):
     pot: int = 512
     ties: TieRule = "o"
     payment: Payment = "richman"
@@ -22,15 +31,39 @@ class Rules:
     rows: int = 3
     columns: int = 3
     # For generated games only. Otherwise each solver finds the threes in a row itself.
-    lines: tuple[tuple[int, ...], ...] | None = None
+    lines: tuple[tuple[int, ...], ...] | UnsetType = UNSET
+
+    def __post_init__(self) -> None:
+        for name, choices in CHOICES.items():
+            if getattr(self, name) not in choices:
+                raise ValueError(f"{name} cannot be {getattr(self, name)!r}")
 
     @property
     def cells(self) -> int:
         return self.rows * self.columns
 
     @property
+    def to_bank(self) -> bool:
+        """Whether a payment leaves the game. Otherwise the other seat gets it."""
+        return self.payment == "poorman"
+
+    @property
     def has_token(self) -> bool:
         return self.ties in ("advantage", "alternate")
+
+    @property
+    def ties_unknown(self) -> bool:
+        return self.ties == "unknown"
+
+    @property
+    def favoured(self) -> Seat | None:
+        """The seat that wins ties for being that seat, if the rule names one."""
+        return next((seat for seat in SEATS if self.ties == seat.lower()), None)
+
+    @property
+    def determined(self) -> bool:
+        """Whether the seats' guarantees are sure to meet in every state."""
+        return self.min_bid == 0 and self.ties in ("o", "x", "advantage")
 
     @property
     def priced(self) -> bool:
@@ -45,5 +78,5 @@ class Rules:
     @property
     def views(self) -> list[tuple[Seat, bool]]:
         """Each (seat, lucky) to solve for. Unknown ties go a lucky seat's way, else against it."""
-        luck = (False, True) if self.ties == "unknown" else (False,)
+        luck = (False, True) if self.ties_unknown else (False,)
         return [(seat, lucky) for seat in SEATS for lucky in luck]

@@ -8,7 +8,9 @@ from textwrap import dedent
 
 from hypothesis import strategies as st
 
-from bidcheck.solvers.rules import Rules
+from bidcheck.checks.cross.run import compare
+from bidcheck.checks.truth.processes import solve_here
+from bidcheck.solvers.rules import CHOICES, Rules
 
 ROOT = Path(__file__).parent.parent
 EXAMPLES = ROOT / "examples"
@@ -84,12 +86,15 @@ def priced_games(draw):
 def rule_sets(draw, most_cells=5, largest_pot=7):
     return Rules(
         pot=draw(st.integers(0, largest_pot)),
-        ties=draw(st.sampled_from(["o", "x", "advantage", "alternate", "unknown"])),
-        payment=draw(st.sampled_from(["richman", "poorman"])),
-        min_bid=draw(st.integers(0, 1)),
-        full_board=draw(st.sampled_from(["draw", "richer"])),
+        **{name: draw(st.sampled_from(choices)) for name, choices in CHOICES.items()},
         **draw(boards_and_lines(most_cells)),
     )
+
+
+def solved_game(rules):
+    record, game = compare(rules, solve_here(rules))
+    assert game, record.examples[0]
+    return game
 
 
 def javascript_variant(*changes):
@@ -99,3 +104,20 @@ def javascript_variant(*changes):
         assert source.count(right) == 1
         source = source.replace(right, wrong)
     return write("engine.js", source)
+
+
+def copy_source(target):
+    """The three folders of source, as they are laid out once installed."""
+    skipped = shutil.ignore_patterns("__pycache__", "checks", "solvers")
+    shutil.copytree(ROOT / "front", target, ignore=skipped)
+    for name in ("solvers", "checks"):
+        shutil.copytree(ROOT / name, target / name, ignore=skipped)
+
+
+def planted(folder, module, right, wrong):
+    """The environment in which a copy of bidcheck runs, with one edit in one module."""
+    copy_source(folder / "planted" / "bidcheck")
+    path = folder / "planted" / "bidcheck" / module
+    assert path.read_text().count(right) == 1
+    path.write_text(path.read_text().replace(right, wrong))
+    return {"PYTHONPATH": str(folder / "planted")}

@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from ..files import STDOUT
 from ..gate.audit import run_audit
+from ..gate.outputs import report_path
+from ..model.files import STDOUT
 from ..report.layout import show
-from ..report.outputs import report_path
 from ..report.terminal import summary
 from ..settings.lookup import settings_for
 

@@ -7,17 +7,18 @@ from typing import Any
 import msgspec
 
 from ...solvers.rules import SEATS, Seat
-from .. import files
 from ..cross.run import agreed
-from ..errors import Refusal
-from ..proof.referee import Position
+from ..model import files
+from ..model.auction import fits_the_pot, free_squares
+from ..model.boards import read_board
+from ..model.errors import Refusal
+from ..model.terms import Position
+from ..model.text import count
+from ..play.explain import Explanation, explain
 from ..report import finding_words as told
 from ..report import words
-from ..report.layout import beside, fold, hanging, labelled, table
+from ..report.layout import beside, deliver, fold, hanging, labelled, table
 from ..settings.lookup import settings_for
-from ..study.boards import read_board
-from ..study.explain import Explanation, explain
-from .output import deliver
 
 
 def run(
@@ -30,7 +31,7 @@ def run(
     rules, stake = settings.rules, settings.stake or 0
     board = read_board(" ".join(rows), rules)
     rest = rules.pot - stake
-    if o_coins is not None and (o_coins > rest or (o_coins < rest and rules.payment == "richman")):
+    if o_coins is not None and not fits_the_pot(rules, stake, o_coins):
         raise Refusal(f"purses of {stake} and {o_coins} do not fit a pot of {rules.pot}")
     if rules.has_token and not settings.token:
         raise Refusal("these rules have a tie token: name its holder with --token X or --token O")
@@ -46,7 +47,7 @@ def run(
 
 def _lines(state: Explanation) -> list[str]:
     token = f", and {state.token} holds the tie token" if state.token else ""
-    story = [f"X has {words.count(state.stake, 'coin')} and O has {state.o_coins}{token}."]
+    story = [f"X has {count(state.stake, 'coin')} and O has {state.o_coins}{token}."]
     if state.finished:
         ending = {"win": "X has won", "draw": "it is a draw", "loss": "O has won"}
         story.append(f"The game is over: {ending[state.guarantees['X']]}.")
@@ -72,7 +73,7 @@ def _lines(state: Explanation) -> list[str]:
     for seat in () if state.finished else SEATS:
         lost = " (every legal one, as it has nothing to lose)" * (state.guarantees[seat] == "loss")
         lines += ["", f"Safe bids for {seat}{lost}"]
-        for square in (at for at, mark in enumerate(state.board) if mark == "."):
+        for square in free_squares(state.board):
             options = [
                 words.spans(option.bids, "or") + told.tie_choice(option.spend)
                 for option in state.safe[seat]

@@ -8,7 +8,8 @@ from typing import Any, TypeVar
 
 import click
 
-from ..errors import BidcheckError, EngineFault
+from ..model.errors import BidcheckError, EngineFailure
+from ..model.version import __version__
 from ..settings.options import AUDIT_OPTIONS, CMD, RULE_OPTIONS, SEED, TIMEOUT, TOKEN, Option
 
 Command = TypeVar("Command", bound=Callable[..., Any])
@@ -31,7 +32,7 @@ def options(*listed: Option) -> Callable[[Command], Command]:
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"]})
-@click.version_option(package_name="bidcheck")
+@click.version_option(__version__)
 def bidcheck() -> None:
     """Solves bidding tic-tac-toe three ways, and holds any engine to the result.
 
@@ -173,7 +174,7 @@ def main() -> None:
         _stop(f"{error.format_message()} See --help.", 2)
     except click.Abort:
         _stop("interrupted", 3)
-    except EngineFault as fault:
+    except EngineFailure as fault:
         _stop(f"the engine failed: {fault}. The request: {fault.request}", 3, fault.quoted)
     except BidcheckError as error:
         _stop(str(error), error.exit_code, error.quoted)

@@ -8,22 +8,20 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from .. import files
-from ..cross.answers import Answers
 from ..cross.run import agreed
 from ..engines.engine import Engine
 from ..engines.source import source_of
-from ..errors import Refusal
-from ..play.coin_flips import no_line_chances
+from ..model import files
+from ..model.errors import Refusal
 from ..play.match import Rates, Terms, play_match, sampling_error
 from ..play.players import BUILT_IN, BuiltIn, External, Player
 from ..report import words
-from ..report.layout import fold, labelled, table
-from ..report.record import RulesRecord
+from ..report.layout import deliver, fold, labelled, table
 from ..settings.lookup import settings_for
 from ..settings.model import Settings
-from ..states import EMPTY_BOARD
-from .output import deliver
+from ..truth.boards import EMPTY_BOARD
+from ..truth.coin_flips import no_line_chances
+from ..truth.game import SolvedGame
 
 SCHEMA = 1
 CHALLENGERS = ("perfect+table", "perfect+random", "half+table", "random+table", "sixteen+table")
@@ -52,15 +50,13 @@ def run(request: Request, given: dict[str, Any]) -> int:
             None if name in BUILT_IN else stack.enter_context(_engine(name, settings))
             for name in request.players
         ]
-        answers = agreed(settings.rules)
+        game = agreed(settings.rules)
         players: list[Player] = [
-            External(answers, engine, settings.seed) if engine else BuiltIn(answers, name)
+            External(game, engine, settings.seed) if engine else BuiltIn(game, name)
             for name, engine in zip(request.players, engines, strict=True)
         ]
-        lines, record = (
-            _match(answers, terms, *players) if players else _bid_or_square(answers, terms)
-        )
-    rules = RulesRecord.of(settings.rules)
+        lines, record = _match(game, terms, *players) if players else _bid_or_square(game, terms)
+    rules = settings.rules
     held = (
         f"The first player holds {words.spans([(coins[0], coins[-1])])} coins, each equally likely."
     )
@@ -120,8 +116,8 @@ def _how(rates: Rates) -> str:
     )
 
 
-def _match(answers: Answers, terms: Terms, first: Player, second: Player) -> Shown:
-    rates = play_match(answers.truth, first, second, terms)
+def _match(game: SolvedGame, terms: Terms, first: Player, second: Player) -> Shown:
+    rates = play_match(game, first, second, terms)
     by_row = {f"as {seat}": by_end for seat, by_end in rates.by_seat.items()} | {
         "overall": rates.overall
     }
@@ -141,15 +137,13 @@ def _match(answers: Answers, terms: Terms, first: Player, second: Player) -> Sho
     return lines, {"players": [first.name, second.name], **_as_json(rates)}
 
 
-def _bid_or_square(answers: Answers, terms: Terms) -> Shown:
-    truth, fixed = answers.truth, BuiltIn(answers, "fixed")
-    results = {
-        name: play_match(truth, BuiltIn(answers, name), fixed, terms) for name in CHALLENGERS
-    }
+def _bid_or_square(game: SolvedGame, terms: Terms) -> Shown:
+    fixed = BuiltIn(game, "fixed")
+    results = {name: play_match(game, BuiltIn(game, name), fixed, terms) for name in CHALLENGERS}
     rows = [[*name.split("+"), *_win_draw_loss(rates.overall)] for name, rates in results.items()]
     flips: dict[str, Fraction] = {}
     for squares in ("best", "random"):
-        chances, whole = no_line_chances(truth.tree, "X", best_squares=squares == "best")
+        chances, whole = no_line_chances(game.boards, "X", best_squares=squares == "best")
         flips[squares] = Fraction(int(chances[EMPTY_BOARD]), whole)
     lines = [
         "",

@@ -2,18 +2,17 @@
 
 from typing import Any
 
-import msgspec
-
-from .. import files
-from ..errors import Refusal
+from ...solvers.rules import Rules
 from ..gate.replay import replay
+from ..model import files
+from ..model.errors import Refusal
+from ..model.record import SCHEMA, Report
 from ..report import finding_words as told
 from ..report.layout import fold, quoted_output, show
-from ..report.record import SCHEMA, Report, RulesRecord
 from ..report.terminal import finding_lines, witness_lines
 from ..settings.lookup import settings_for
-from ..settings.model import Settings
-from ..settings.options import RULE_OPTIONS
+from ..settings.model import Settings, parse
+from ..settings.rules import as_options, flags_between
 
 
 def run(path: str, finding_id: str, given: dict[str, Any]) -> int:
@@ -41,13 +40,8 @@ def run(path: str, finding_id: str, given: dict[str, Any]) -> int:
     return 0 if now is None else 1
 
 
-def _check_same_rules(rules: RulesRecord, settings: Settings, given: dict[str, Any]) -> None:
+def _check_same_rules(rules: Rules, settings: Settings, given: dict[str, Any]) -> None:
     """Rule options are taken, so that one set of flags suits every command, but must fit."""
-    wanted = msgspec.structs.asdict(RulesRecord.of(settings.rules))
-    names = [option.setting for option in RULE_OPTIONS if given[option.setting] is not None]
-    fields = [
-        part for name in names for part in (("rows", "columns") if name == "board" else (name,))
-    ]
-    asked = msgspec.structs.replace(rules, **{field: wanted[field] for field in fields})
-    if flags := asked.flags_for(rules):
+    typed = {name: getattr(settings, name) for name in as_options(rules) if given[name] is not None}
+    if flags := flags_between(parse(as_options(rules) | typed).rules, rules):
         raise Refusal(f"the report was made under other rules: {' '.join(flags)}")

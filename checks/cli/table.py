@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from .. import files
 from ..cross.run import agreed
+from ..model import files
+from ..play.table import as_csv
 from ..settings.lookup import settings_for
-from ..study.table import as_csv
 
 
 def run(path: str, given: dict[str, Any]) -> int:

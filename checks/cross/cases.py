@@ -8,30 +8,32 @@ import numpy as np
 
 from ...solvers.brute.table import Array, alike
 from ...solvers.rules import Seat
-from ..report.record import RESULTS, Disagreement
-from ..states import coins, holder
-from .answers import Answers
+from ..model.record import Disagreement
+from ..model.terms import RESULTS
+from ..truth.solutions import Solutions
 
 
-class Tally(NamedTuple):
-    cases: int
+class Cases(NamedTuple):
+    """How many were checked and how many failed, with an example if any did."""
+
+    checked: int
     failures: int = 0
     example: Disagreement | None = None
 
 
-class Group(NamedTuple):
+class Alike(NamedTuple):
     """Boards that give a check the same inputs, and the deepest of them."""
 
     board: int
     size: int
 
 
-def groups(boards: Array, *inputs: Array) -> Iterator[Group]:
+def alike_boards(boards: Array, *inputs: Array) -> Iterator[Alike]:
     """Each input has an entry for every board of the game."""
     if boards.size:
         deepest_first = boards[::-1]
-        first, group = alike(*(column[deepest_first] for column in inputs))
-        yield from map(Group, deepest_first[first].tolist(), np.bincount(group).tolist())
+        first, same = alike(*(column[deepest_first] for column in inputs))
+        yield from map(Alike, deepest_first[first].tolist(), np.bincount(same).tolist())
 
 
 def odd_one_out(said: Mapping[str, object]) -> str | None:
@@ -42,7 +44,7 @@ def odd_one_out(said: Mapping[str, object]) -> str | None:
 
 
 def example(
-    answers: Answers,
+    solutions: Solutions,
     board: int,
     about: str,
     said: Mapping[str, object],
@@ -50,31 +52,35 @@ def example(
     where: tuple[Seat, int] | None = None,
 ) -> Disagreement:
     """`where` is a seat and a state as it sees it. The catalogue fills in the check's name."""
-    truth = answers.truth
-    stake, o_coins = coins(truth, *where) if where else (None, None)
-    token = holder(truth, *where) if where else None
     spoken = {name: str(answer) for name, answer in said.items()}
-    return Disagreement("", truth.tree.names[board], stake, spoken, odd, about, o_coins, token)
+    found = Disagreement("", solutions.boards.names[board], None, spoken, odd, about)
+    if where:
+        _, found.stake, found.o_coins, found.token = solutions.states.position(found.board, *where)
+    return found
 
 
 def must_agree(
-    answers: Answers, group: Group, about: str, said: Mapping[str, object], odd: str | None = None
-) -> Tally:
+    solutions: Solutions,
+    same: Alike,
+    about: str,
+    said: Mapping[str, object],
+    odd: str | None = None,
+) -> Cases:
     """One case for each board of the group. `odd` is who to blame, if not the minority."""
     first, *others = said.values()
     if all(other == first for other in others):
-        return Tally(group.size)
+        return Cases(same.size)
     blamed = odd or odd_one_out(said)
-    return Tally(group.size, group.size, example(answers, group.board, about, said, blamed))
+    return Cases(same.size, same.size, example(solutions, same.board, about, said, blamed))
 
 
 def no_state_is_wrong(
-    answers: Answers, group: Group, about: str, rows: Mapping[str, Array], wrong: Array, odd: str
-) -> Tally:
+    solutions: Solutions, same: Alike, about: str, rows: Mapping[str, Array], wrong: Array, odd: str
+) -> Cases:
     """One case for each state of each board. The rows hold results, in X's order of states."""
-    cases, failures = group.size * len(wrong), group.size * int(np.count_nonzero(wrong))
+    cases, failures = same.size * len(wrong), same.size * int(np.count_nonzero(wrong))
     if not failures:
-        return Tally(cases)
+        return Cases(cases)
     state = int(wrong.argmax())
     said = {name: RESULTS[int(row[state])] for name, row in rows.items()}
-    return Tally(cases, failures, example(answers, group.board, about, said, odd, ("X", state)))
+    return Cases(cases, failures, example(solutions, same.board, about, said, odd, ("X", state)))

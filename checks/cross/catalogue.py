@@ -9,10 +9,10 @@ import numpy as np
 
 from ...solvers.brute.table import Array
 from ...solvers.rules import Rules
-from ..report.record import CheckResult, Disagreement
+from ..model.record import CheckResult, Disagreement
+from ..truth.solutions import Solutions
 from . import agreement, boundary, laws
-from .answers import Answers
-from .cases import Tally
+from .cases import Cases
 
 EXAMPLES_FOR_A_CHECK = 3
 
@@ -26,8 +26,7 @@ def _if_priced(rules: Rules) -> str | None:
 
 
 def _if_determined(rules: Rules) -> str | None:
-    determined = rules.min_bid == 0 and rules.ties in ("o", "x", "advantage")
-    return None if determined else "these rules do not promise it"
+    return None if rules.determined else "these rules do not promise it"
 
 
 def _if_only_lines_count(rules: Rules) -> str | None:
@@ -36,7 +35,7 @@ def _if_only_lines_count(rules: Rules) -> str | None:
 
 
 class Check(NamedTuple):
-    sweep: Callable[[Answers, Array], Iterator[Tally]]
+    sweep: Callable[[Solutions, Array], Iterator[Cases]]
     boards: Literal["all", "open", "empty"] = "all"
     why_not: Callable[[Rules], str | None] = _always
     follows_moves: bool = False  # and so needs the solvers to agree on which boards there are
@@ -46,35 +45,35 @@ class Check(NamedTuple):
         return self.sweep.__name__
 
     def run(
-        self, answers: Answers, marks: int | None = None
+        self, solutions: Solutions, marks: int | None = None
     ) -> tuple[CheckResult, list[Disagreement]]:
         """Sweep every board, or those with so many marks."""
         covers = (self.sweep.__doc__ or "").splitlines()[0].replace("`", "")
-        result = CheckResult(self.name, covers, skipped=self.why_not(answers.rules))
-        if self.follows_moves and not answers.same_boards:
+        result = CheckResult(self.name, covers, skipped=self.why_not(solutions.rules))
+        if self.follows_moves and not solutions.same_boards:
             result.skipped = "the solvers do not find the same boards"
         if result.skipped:
             return result, []
 
-        tree = answers.truth.tree
+        tree = solutions.brute.tree
         kind = {"all": True, "open": tree.is_open, "empty": tree.depth == 0}[self.boards]
         layer = True if marks is None else tree.depth == marks
         examples: list[Disagreement] = []
-        for tally in self._tallies(answers, np.flatnonzero(answers.shared & kind & layer)):
-            result.cases += tally.cases
-            result.failures += tally.failures
-            if tally.failures and tally.example:
-                tally.example.check = self.name
-                examples.append(tally.example)
+        for cases in self._cases(solutions, np.flatnonzero(solutions.shared & kind & layer)):
+            result.cases += cases.checked
+            result.failures += cases.failures
+            if cases.failures and cases.example:
+                cases.example.check = self.name
+                examples.append(cases.example)
         return result, heapq.nsmallest(EXAMPLES_FOR_A_CHECK, examples, key=deepest_first)
 
-    def _tallies(self, answers: Answers, boards: Array) -> Iterator[Tally]:
+    def _cases(self, solutions: Solutions, boards: Array) -> Iterator[Cases]:
         try:
-            yield from self.sweep(answers, boards)
+            yield from self.sweep(solutions, boards)
         except Exception as error:  # a wrong solver can hand a check anything at all
             said = {"the check": traceback.format_exception_only(error)[-1].strip()}
-            empty = answers.truth.tree.names[0]
-            yield Tally(1, 1, Disagreement("", empty, None, said, None, "a check that raised"))
+            empty = solutions.brute.tree.names[0]
+            yield Cases(1, 1, Disagreement("", empty, None, said, None, "a check that raised"))
 
 
 def deepest_first(example: Disagreement) -> tuple[int, bool]:

@@ -1,74 +1,67 @@
 """The cross-check: solve three ways, run the catalogue, and sum it up."""
 
-from collections.abc import Callable
 from itertools import groupby
 
 import numpy as np
 
-from ...solvers.brute.solve import solve
-from ...solvers.brute.table import WIN
 from ...solvers.rules import SEATS, Rules
-from ..errors import OwnFault
-from ..report.record import RESULTS, Band, CheckResult, CrossCheck, Disagreement, SolverRole
-from ..states import EMPTY_BOARD, Truth, by_stake, holders
-from ..text import one_line
-from .answers import Answers
-from .apart import Crash, Results, attempt, solving_apart
-from .cases import groups
+from ..model.errors import OwnFault
+from ..model.record import Band, CheckResult, CrossCheck, Disagreement, SolverRole
+from ..model.terms import RESULTS, WIN, holders
+from ..model.text import one_line
+from ..truth.boards import EMPTY_BOARD
+from ..truth.game import SolvedGame
+from ..truth.processes import Crash, Solved, Solving
+from ..truth.solutions import Solutions
+from .cases import alike_boards
 from .catalogue import CATALOGUE, deepest_first
 
 MOST_EXAMPLES = 12
 
 
-def search(rules: Rules) -> Truth | Crash:
-    return attempt(solve, rules)
+def cross_check(solving: Solving) -> tuple[CrossCheck, SolvedGame | None]:
+    """The record, and the solved game if the solvers agree on it."""
+    return compare(solving.rules, solving.finish())
 
 
-def cross_check(
-    rules: Rules, brute: Truth | Crash, others: Callable[[], Results]
-) -> tuple[CrossCheck, Answers | None]:
-    """The record, and the solvers' answers unless one of them crashed."""
+def agreed(rules: Rules) -> SolvedGame:
+    """For whatever has nothing to say unless the solvers agree."""
+    with Solving(rules) as solving:
+        _, game = cross_check(solving)
+    if game is None:
+        raise OwnFault("the solvers disagree. `bidcheck audit` under these rules shows where.")
+    return game
+
+
+def compare(rules: Rules, solved: Solved) -> tuple[CrossCheck, SolvedGame | None]:
     record = CrossCheck(solvers=_roles(rules))
-    results: Results = others() | {"brute": brute}
-    crashes = {name: one_line(r.reason) for name, r in results.items() if isinstance(r, Crash)}
+    crashes = {name: one_line(s.reason) for name, s in solved.items() if isinstance(s, Crash)}
     covers = "Each solver runs to its end."
-    record.checks.append(CheckResult("solvers_finish", covers, len(results), len(crashes)))
-    answers = None
+    record.checks.append(CheckResult("solvers_finish", covers, len(solved), len(crashes)))
     for name, reason in crashes.items():
         crash = Disagreement("solvers_finish", "." * rules.cells, None, {name: reason}, name)
         crash.about = "a solver that raised"
         record.examples.append(crash)
-    if not crashes:
-        answers = Answers(results["brute"], results["integer"], *results["exact"])
+    solutions = None if crashes else Solutions(solved)
+    if solutions:
         for check in CATALOGUE:
-            result, examples = check.run(answers)
+            result, examples = check.run(solutions)
             record.checks.append(result)
             record.examples += examples
-        record.boards = answers.truth.tree.size
-        record.states = record.boards * answers.truth.purses.size
+        record.boards = solutions.boards.size
+        record.states = record.boards * solutions.states.size
 
     record.disagreements = sum(check.failures for check in record.checks)
     blamed = {example.odd_one_out for example in record.examples}
     record.suspects = [role.name for role in record.solvers if role.name in blamed]
     record.examples = sorted(record.examples, key=deepest_first)[:MOST_EXAMPLES]
-    if answers and not record.disagreements:
-        record.price = str(answers.true_prices["X"][EMPTY_BOARD])
-        record.bands = _bands(answers.truth)
-        record.needs_chance = _states_that_need_chance(answers.truth)
-    return record, answers
-
-
-def cross_check_apart(rules: Rules) -> tuple[CrossCheck, Answers | None]:
-    with solving_apart(rules) as others:
-        return cross_check(rules, search(rules), others)
-
-
-def agreed(rules: Rules) -> Answers:
-    """The solved game, for commands that have nothing to say unless the solvers agree."""
-    record, answers = cross_check_apart(rules)
-    if record.disagreements or answers is None:
-        raise OwnFault("the solvers disagree. `bidcheck audit` under these rules shows where.")
-    return answers
+    if record.disagreements or not solutions:
+        return record, None
+    game = SolvedGame(solutions)
+    record.price = str(game.price("X", EMPTY_BOARD))
+    record.bands = _bands(game)
+    record.needs_chance = _states_that_need_chance(solutions)
+    return record, game
 
 
 def _roles(rules: Rules) -> list[SolverRole]:
@@ -80,14 +73,14 @@ def _roles(rules: Rules) -> list[SolverRole]:
     return [
         SolverRole("integer", integer, True),
         SolverRole("exact", exact, rules.priced),
-        SolverRole("brute", "every bid against every reply, and self-play", True),
+        SolverRole("brute", "a search over all bids and replies, and self-play", True),
     ]
 
 
-def _bands(truth: Truth) -> list[Band]:
+def _bands(game: SolvedGame) -> list[Band]:
     bands: list[Band] = []
-    for token in holders(truth.rules):
-        x, o = (truth.guarantees(s)[EMPTY_BOARD][by_stake(truth, s, token)] for s in SEATS)
+    for token in holders(game.rules):
+        x, o = (game.guarantees(s)[EMPTY_BOARD][game.states.by_stake(s, token)] for s in SEATS)
         pairs = [(int(a), int(b)) for a, b in zip(x, o, strict=True)]
         for (for_x, for_o), run in groupby(range(len(pairs)), pairs.__getitem__):
             stakes = list(run)
@@ -95,10 +88,10 @@ def _bands(truth: Truth) -> list[Band]:
     return bands
 
 
-def _states_that_need_chance(truth: Truth) -> int:
+def _states_that_need_chance(solutions: Solutions) -> int:
     """Where the guarantees do not meet. Under unknown ties: even if ties go one seat's way."""
-    x, o = truth.guarantees("X"), truth.with_luck("O")
+    x, o = solutions.brute.guarantees("X"), solutions.brute.with_luck("O")
     return sum(
-        size * int(np.count_nonzero(x[board] + o[board][truth.purses.as_other_sees] < WIN))
-        for board, size in groups(np.arange(truth.tree.size), x.row_of, o.row_of)
+        size * int(np.count_nonzero(x[board] + o[board][solutions.states.as_other_sees] < WIN))
+        for board, size in alike_boards(np.arange(solutions.boards.size), x.row_of, o.row_of)
     )

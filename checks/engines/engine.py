@@ -3,27 +3,61 @@
 from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from threading import Lock
 from typing import Self, get_args
 
 import msgspec
 
 from ...solvers.rules import Rules
-from ..errors import EngineFault, Refusal
-from ..report.record import Op, RulesRecord
-from ..text import excerpt, one_line
+from ..model.errors import EngineFailure, Refusal
+from ..model.terms import Op
+from ..model.text import excerpt, one_line
+from ..settings.rules import flags_between
 from .process import Ended, Process, Silence
-from .protocol import Hello, Reply, Request, hello_line, joined, read_hello, read_reply, seed_for
+from .protocol import (
+    Hello,
+    Request,
+    Response,
+    hello_line,
+    joined,
+    read_hello,
+    read_response,
+    seed_for,
+)
 from .source import Source
 
-MOST_RESTARTS = 2
 SECONDS_TO_START = 20  # on top of the timeout
 REQUESTS_AHEAD = 8  # so that the engine need not wait while its last reply is read
+
+
+class Failures:
+    """The restarts that all processes of an engine may have between them."""
+
+    def __init__(self, most_restarts: int) -> None:
+        self._most_restarts, self._lock = most_restarts, Lock()
+        self.restarts = 0
+
+    def may_restart(self) -> bool:
+        with self._lock:
+            allowed = self.restarts < self._most_restarts
+            self.restarts += allowed
+            return allowed
+
+    def allow_no_more(self) -> None:
+        self._most_restarts = 0
 
 
 class Engine:
     """For one thread at a time, but for `cancel`."""
 
-    def __init__(self, source: Source, rules: Rules, seed: int, timeout: float) -> None:
+    def __init__(
+        self,
+        source: Source,
+        rules: Rules,
+        seed: int,
+        timeout: float,
+        failures: Failures | None = None,
+    ) -> None:
         self._source, self._rules, self._timeout = source, rules, timeout
         self._hello = hello_line(rules, seed_for(seed))
         self._process: Process | None = None
@@ -32,8 +66,7 @@ class Engine:
         self._sent = 0
         self.name = one_line(source.label)
         self.ops: list[Op] = []  # known once it has started
-        self.restarts = 0
-        self.restarts_left = MOST_RESTARTS
+        self._failures = failures or Failures(2)
 
     def __enter__(self) -> Self:
         return self
@@ -56,28 +89,28 @@ class Engine:
         if not self._greeted:
             try:
                 hello = read_hello(process.receive(self._timeout + SECONDS_TO_START))
-            except EngineFault as fault:
-                explained = self._explained(process, fault, self._hello.decode().strip())
-                if isinstance(fault, Ended) and not self.cancelled:
+            except EngineFailure as failure:
+                explained = self._explained(process, failure, self._hello.decode().strip())
+                if isinstance(failure, Ended) and not self.cancelled:
                     raise self._unloadable(
-                        f"{fault} before its greeting", explained.quoted
+                        f"{failure} before its greeting", explained.quoted
                     ) from None
                 raise explained from None
             self._accept(hello)
             self._greeted = True
         return process
 
-    def ask(self, requests: Sequence[Request]) -> Iterator[tuple[int, Reply]]:
-        """Each request's place and its reply, in no set order."""
-        refused: list[tuple[int, Reply]] = []
-        for place, reply in enumerate(self._exchange(requests)):
-            if reply.columns:
-                yield place, reply
+    def ask(self, requests: Sequence[Request]) -> Iterator[tuple[int, Response]]:
+        """Each request's place and its response, in no set order."""
+        refused: list[tuple[int, Response]] = []
+        for place, response in enumerate(self._exchange(requests)):
+            if response.columns:
+                yield place, response
             else:
-                refused.append((place, reply))
-        for place, reply in refused:
+                refused.append((place, response))
+        for place, response in refused:
             request = requests[place]
-            singles = [reply] if request.size == 1 else list(self._exchange(_singly(request)))
+            singles = [response] if request.size == 1 else list(self._exchange(_singly(request)))
             yield place, joined(request.op, singles)
 
     def cancel(self) -> None:
@@ -96,27 +129,25 @@ class Engine:
         if process:
             process.close()
 
-    def _exchange(self, requests: Sequence[Request]) -> Iterator[Reply]:
+    def _exchange(self, requests: Sequence[Request]) -> Iterator[Response]:
         answered = 0
         while answered < len(requests):
             try:
-                for reply in self._pipeline(requests[answered:]):
+                for response in self._pipeline(requests[answered:]):
                     answered += 1
-                    yield reply
-            except EngineFault:
-                if self.cancelled or not self.restarts_left:
+                    yield response
+            except EngineFailure:
+                if self.cancelled or not self._failures.may_restart():
                     raise
-                self.restarts += 1
-                self.restarts_left -= 1
 
-    def _pipeline(self, requests: Sequence[Request]) -> Iterator[Reply]:
+    def _pipeline(self, requests: Sequence[Request]) -> Iterator[Response]:
         try:
             process = self.start()
         except Refusal as refusal:
             if not self.ops:
                 raise
             self.close()
-            raise EngineFault(f"it did not start again: {refusal}", refusal.quoted) from None
+            raise EngineFailure(f"it did not start again: {refusal}", refusal.quoted) from None
         unsent = deque(requests)
         for answered, request in enumerate(requests):
             if len(requests) - len(unsent) - answered <= REQUESTS_AHEAD // 2:
@@ -124,15 +155,15 @@ class Engine:
                     self._sent = unsent[0].id = self._sent + 1
                     process.send(unsent.popleft().line())
             try:
-                reply = read_reply(process.receive(self._timeout), request)
-            except EngineFault as fault:
-                raise self._explained(process, fault, request.summary()) from None
-            yield reply
+                response = read_response(process.receive(self._timeout), request)
+            except EngineFailure as failure:
+                raise self._explained(process, failure, request.summary()) from None
+            yield response
 
-    def _explained(self, process: Process, fault: EngineFault, request: str) -> EngineFault:
-        """The fault with all that helps to mend it. The process is of no more use."""
-        reason = str(fault)
-        if isinstance(fault, Silence) and not self.cancelled:
+    def _explained(self, process: Process, failure: EngineFailure, request: str) -> EngineFailure:
+        """The failure with all that helps to mend it. The process is of no more use."""
+        reason = str(failure)
+        if isinstance(failure, Silence) and not self.cancelled:
             debug = one_line(process.last_debug_line.decode(errors="replace"), 120)
             if process.replies_once_input_closes():
                 reason += (
@@ -149,7 +180,7 @@ class Engine:
             stderr = excerpt(process.stderr_tail())
         process.kill()
         self.close()
-        return EngineFault(reason, stderr, request)
+        return EngineFailure(reason, stderr, request)
 
     def _accept(self, hello: Hello) -> None:
         self._check_declared_rules(hello)
@@ -161,16 +192,15 @@ class Engine:
         self.ops = self.ops or [op for op in get_args(Op) if op in hello.ops]
 
     def _check_declared_rules(self, hello: Hello) -> None:
-        actual = RulesRecord.of(self._rules)
-        fields = msgspec.structs.asdict(actual)
+        fields = msgspec.to_builtins(self._rules)
         if unknown := set(hello.rules or ()) - set(fields):
             names = one_line(", ".join(sorted(unknown)))
             raise self._unloadable(f"it declares rules that do not exist: {names}", "")
         try:
-            declared = msgspec.convert(fields | (hello.rules or {}), RulesRecord)
+            declared = msgspec.convert(fields | (hello.rules or {}), Rules)
         except msgspec.ValidationError as error:
             raise self._unloadable(f"its declared rules are wrong: {error}", "") from None
-        flags = actual.flags_for(declared)
+        flags = flags_between(self._rules, declared)
         if "pot" not in (hello.rules or ()):
             flags = [flag for flag in flags if not flag.startswith("--pot")]
         if flags:

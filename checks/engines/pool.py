@@ -1,43 +1,64 @@
 """Several processes of one engine, sharing out work."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 from queue import SimpleQueue
 from typing import TypeVar
 
-from .engine import Engine
+from ...solvers.rules import Rules
+from .engine import Engine, Failures
+from .source import Source
 
 Task = TypeVar("Task")
 
 
-def share_out(
-    engines: Sequence[Engine], work: Callable[[Engine, Task], None], tasks: Iterable[Task]
-) -> None:
-    """The first failure, or an interrupt, cancels every engine and is raised once all are still."""
-    idle: SimpleQueue[Engine] = SimpleQueue()
-    for engine in engines:
-        idle.put(engine)
-    failures: list[BaseException] = []
+class Pool:
+    def __init__(
+        self, source: Source, rules: Rules, seed: int, timeout: float, jobs: int, restarts: int
+    ) -> None:
+        self.failures = Failures(restarts)
+        self._engines = [Engine(source, rules, seed, timeout, self.failures) for _ in range(jobs)]
+        self.first = self._engines[0]
 
-    def stop(failure: BaseException) -> None:
-        failures.append(failure)
-        for engine in engines:
-            engine.cancel()
+    def launch(self) -> None:
+        for engine in self._engines:
+            engine.launch()
 
-    def attempt(task: Task) -> None:
-        engine = idle.get()
-        try:
-            if not failures:
-                work(engine, task)
-        except BaseException as failure:
-            stop(failure)
-        finally:
+    def close(self) -> None:
+        """End every process. The next question starts a new one."""
+        with ExitStack() as stack:
+            for engine in self._engines:
+                stack.callback(engine.close)
+
+    def share_out(self, work: Callable[[Engine, Task], None], tasks: Iterable[Task]) -> None:
+        """The first failure or interrupt ends every process, and is raised once all are still."""
+        idle: SimpleQueue[Engine] = SimpleQueue()
+        for engine in self._engines:
             idle.put(engine)
+        stops: list[BaseException] = []
 
-    with ThreadPoolExecutor(len(engines)) as threads:
-        try:
-            list(threads.map(attempt, tasks))
-        except BaseException as interrupt:
-            stop(interrupt)
-    if failures:
-        raise failures[0]
+        def stop(cause: BaseException) -> None:
+            stops.append(cause)
+            for engine in self._engines:
+                engine.cancel()
+
+        def attempt(task: Task) -> None:
+            engine = idle.get()
+            try:
+                if not stops:
+                    work(engine, task)
+            except BaseException as cause:
+                stop(cause)
+            finally:
+                idle.put(engine)
+
+        with ThreadPoolExecutor(len(self._engines)) as threads:
+            try:
+                list(threads.map(attempt, tasks))
+            except BaseException as interrupt:
+                stop(interrupt)
+        if stops:
+            for engine in self._engines:
+                engine.resume()
+            raise stops[0]

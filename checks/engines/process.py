@@ -10,7 +10,7 @@ from collections import deque
 from contextlib import suppress
 from typing import IO
 
-from ..errors import EngineFault, Refusal
+from ..model.errors import EngineFailure, Refusal
 
 LONGEST_LINE = 16 << 20
 STDERR_KEPT = 2000
@@ -19,11 +19,11 @@ GRACE_SECONDS = 1.0
 _WATCHDOG = 'read -r _; kill -s KILL -- "-$0"'
 
 
-class Silence(EngineFault):
+class Silence(EngineFailure):
     """No reply came in time."""
 
 
-class Ended(EngineFault):
+class Ended(EngineFailure):
     """The engine closed its output."""
 
 
@@ -68,7 +68,7 @@ class Process:
         deadline = time.monotonic() + seconds
         while not self._replies:
             if len(self._partial) > LONGEST_LINE:
-                raise EngineFault(f"it wrote a line of over {LONGEST_LINE >> 20} MB")
+                raise EngineFailure(f"it wrote a line of over {LONGEST_LINE >> 20} MB")
             left = deadline - time.monotonic()
             if self._ended or (left <= 0 and self._engine.poll() is not None):
                 raise Ended(self._how_it_ended())
@@ -84,7 +84,7 @@ class Process:
         self._close_input()
         try:
             return bool(self.receive(GRACE_SECONDS))
-        except EngineFault:
+        except EngineFailure:
             return False
 
     def stderr_tail(self) -> str:
@@ -104,7 +104,7 @@ class Process:
         """Give the engine a moment to end by itself, then end it with all that it started."""
         try:
             self._close_input()
-            with suppress(EngineFault):
+            with suppress(EngineFailure):
                 self.receive(GRACE_SECONDS)
         finally:
             self.kill()

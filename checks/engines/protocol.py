@@ -1,4 +1,4 @@
-"""The lines of the protocol. A line of the wrong shape is a fault; the values in it are judged."""
+"""The lines of the protocol. One of the wrong shape is a failure; the values in it are judged."""
 
 import json
 from hashlib import blake2b
@@ -8,9 +8,9 @@ import msgspec
 from msgspec import Raw, Struct
 
 from ...solvers.rules import Rules, Seat
-from ..errors import EngineFault
-from ..report.record import Op, RulesRecord
-from ..text import one_line
+from ..model.errors import EngineFailure
+from ..model.terms import Op
+from ..model.text import one_line
 from .values import Column, column, nothing
 
 VERSION = 1
@@ -57,7 +57,7 @@ class Hello(Struct):
 
 
 def hello_line(rules: Rules, seed: int) -> bytes:
-    greeting = {"op": "hello", "protocol": VERSION, "rules": RulesRecord.of(rules), "seed": seed}
+    greeting = {"op": "hello", "protocol": VERSION, "rules": rules, "seed": seed}
     return _encode(greeting) + b"\n"
 
 
@@ -65,7 +65,7 @@ def read_hello(line: bytes) -> Hello:
     hello = _decode(line, Hello)
     if isinstance(hello.protocol, bool) or hello.protocol != VERSION:
         spoken = one_line(repr(hello.protocol), 40)
-        raise EngineFault(f"it speaks protocol {spoken}, and bidcheck speaks protocol {VERSION}")
+        raise EngineFailure(f"it speaks protocol {spoken}, and bidcheck speaks protocol {VERSION}")
     return hello
 
 
@@ -83,7 +83,7 @@ class _Line(Struct):
     failed: list[int] | None = None
 
 
-class Reply(Struct):
+class Response(Struct):
     columns: dict[str, Column]
     failed: list[int] = []  # the places at which the engine raised
     error: str = ""  # what it said at the first of them
@@ -96,32 +96,34 @@ FIELDS: dict[Op, tuple[str, ...]] = {
 }
 
 
-def read_reply(line: bytes, request: Request) -> Reply:
+def read_response(line: bytes, request: Request) -> Response:
     """An error that does not say where is a reply without columns."""
-    reply = _decode(line, _Line)
-    if isinstance(reply.id, bool) or reply.id != request.id:
-        raise EngineFault(f"it replied with id {one_line(repr(reply.id), 40)}, not {request.id}")
-    error = "" if reply.error is None else str(reply.error)
-    if reply.error is not None and not reply.failed:
-        return Reply({}, error=error)
+    response = _decode(line, _Line)
+    if isinstance(response.id, bool) or response.id != request.id:
+        raise EngineFailure(
+            f"it replied with id {one_line(repr(response.id), 40)}, not {request.id}"
+        )
+    error = "" if response.error is None else str(response.error)
+    if response.error is not None and not response.failed:
+        return Response({}, error=error)
 
     columns: dict[str, Column] = {}
     for name in FIELDS[request.op]:
-        text = bytes(getattr(reply, name))
+        text = bytes(getattr(response, name))
         if text == b"null" and name == "spend":
             continue
         try:
             columns[name] = column(name, b"[%s]" % text if name == "price" else text)
         except (ValueError, RecursionError):
-            raise EngineFault(f'its reply has no list of "{name}"') from None
+            raise EngineFailure(f'its reply has no list of "{name}"') from None
         if (count := len(columns[name].codes)) != request.size:
-            raise EngineFault(f'it gave {count} "{name}" for {request.size} purses')
-    if not all(0 <= place < request.size for place in reply.failed or ()):
-        raise EngineFault('its "failed" names a place that the request does not have')
-    return Reply(columns, reply.failed or [], error)
+            raise EngineFailure(f'it gave {count} "{name}" for {request.size} purses')
+    if not all(0 <= place < request.size for place in response.failed or ()):
+        raise EngineFailure('its "failed" names a place that the request does not have')
+    return Response(columns, response.failed or [], error)
 
 
-def joined(op: Op, singles: list[Reply]) -> Reply:
+def joined(op: Op, singles: list[Response]) -> Response:
     """One reply out of the replies for one purse each."""
     failed = [at for at, single in enumerate(singles) if single.failed or not single.columns]
     columns = {
@@ -131,7 +133,7 @@ def joined(op: Op, singles: list[Reply]) -> Reply:
         )
         for name in FIELDS[op]
     }
-    return Reply(columns, failed, singles[failed[0]].error if failed else "")
+    return Response(columns, failed, singles[failed[0]].error if failed else "")
 
 
 def _decode(line: bytes, shape: type[Shape]) -> Shape:
@@ -146,10 +148,12 @@ def _decode(line: bytes, shape: type[Shape]) -> Shape:
             tidy = json.dumps(loose, ensure_ascii=False).encode(errors="replace")
             return msgspec.json.decode(tidy, type=shape)
     except msgspec.ValidationError as error:
-        raise EngineFault(f"its reply has the wrong shape: {one_line(str(error))}") from None
+        raise EngineFailure(f"its reply has the wrong shape: {one_line(str(error))}") from None
     except (ValueError, RecursionError):
         shown = one_line(line.decode(errors="replace"), 120)
-        raise EngineFault(f"it wrote a line that starts with {{ but is not JSON: {shown}") from None
+        raise EngineFailure(
+            f"it wrote a line that starts with {{ but is not JSON: {shown}"
+        ) from None
 
 
 def _float(text: str) -> float | str:

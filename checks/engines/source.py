@@ -7,10 +7,10 @@ import sys
 from pathlib import Path
 from typing import NamedTuple
 
-from ..errors import Refusal
+from ..model.errors import Refusal
+from ..settings.model import ENGINE_SUFFIXES
 
 HOSTS = Path(__file__).parent / "hosts"
-ENGINE_SUFFIXES = (".py", ".js", ".mjs", ".cjs")
 
 
 class Source(NamedTuple):

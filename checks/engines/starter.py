@@ -4,7 +4,7 @@ import json
 import re
 from pathlib import Path
 
-from ..errors import Refusal
+from ..model.errors import Refusal
 
 STARTERS = Path(__file__).parent / "starters"
 

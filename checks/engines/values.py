@@ -8,9 +8,10 @@ from typing import Any, NamedTuple
 import msgspec
 import numpy as np
 
-from ...solvers.brute.table import Array
-from ..report.record import RESULTS, Said
-from ..text import one_line
+from ..model.record import Said
+from ..model.terms import RESULTS
+from ..model.text import one_line
+from ..truth.results import Array
 
 NEGATIVE, NOT_A_VALUE, RAISED, UNASKED = -1, -2, -3, -4
 TOO_LARGE = 2**15 - 1  # above any pot

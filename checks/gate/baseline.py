@@ -7,34 +7,34 @@ from pathlib import Path
 import msgspec
 import numpy as np
 
-from ...solvers.brute.purses import Purses
-from ...solvers.brute.table import Array
 from ...solvers.rules import SEATS, Rules, Seat
-from .. import files, runs
-from ..errors import Refusal
-from ..judge.causes import Grade
-from ..judge.grading import Marks
-from ..report.record import Op, RulesRecord
+from ..judge.definition import FAULTY, Grade
+from ..model import files
+from ..model.errors import Refusal
+from ..model.terms import Op, holders
+from ..model.text import one_line
 from ..settings.model import Settings
-from ..states import holders
-from ..text import one_line
+from ..settings.rules import flags_between
+from ..truth import runs
+from ..truth.results import Array
+from ..truth.states import States
 
 SCHEMA = 1
 LABELS: dict[Op, dict[str, Grade]] = {
     "play": {
         "secures_draw": Grade.SECURES_DRAW,
         "secures_loss": Grade.SECURES_LOSS,
-        "forfeits": Grade.FORFEIT,
+        "forfeits": Grade.FORFEITS,
     },
-    "outcome": {"wrong_outcome": Grade.WRONG_CLAIM, "outcome_raised": Grade.FORFEIT},
-    "price": {"wrong_price": Grade.WRONG_CLAIM, "price_raised": Grade.FORFEIT},
+    "outcome": {"wrong_outcome": Grade.WRONG_CLAIM, "outcome_raised": Grade.FORFEITS},
+    "price": {"wrong_price": Grade.WRONG_CLAIM, "price_raised": Grade.FORFEITS},
 }
 Line = dict[str, str]  # for each label, its states as runs
 
 
 class _File(msgspec.Struct, forbid_unknown_fields=True):
     schema: int
-    rules: RulesRecord
+    rules: Rules
     opening: dict[str, str]
     findings: dict[str, Line]
 
@@ -43,9 +43,9 @@ class Baseline:
     """Reads give what the file holds. What is noted changes the file only in `save`."""
 
     def __init__(self, path: str, rules: Rules, *, updating: bool) -> None:
-        self.path, self._rules, self._updating = path, rules, updating
-        self._states = Purses(rules).size
-        self._file = _File(SCHEMA, RulesRecord.of(rules), {}, {})
+        self.path, self._rules = path, rules
+        self._states = States(rules).size
+        self._file = _File(SCHEMA, rules, {}, {})
         if Path(path).exists():
             self._file = files.read_json(path, "baseline", _File, SCHEMA)
             self._check()
@@ -61,7 +61,7 @@ class Baseline:
         return Baseline(settings.baseline, settings.rules, updating=settings.update_baseline)
 
     def grades(self, op: Op, seat: Seat, boards: list[str]) -> Array:
-        grades = np.zeros((len(boards), self._width(op)), np.uint8)
+        grades = np.full((len(boards), self._width(op)), Grade.RIGHT, np.uint8)
         for row, board in enumerate(boards):
             for label, states in self._file.findings.get(f"{board} {seat}", {}).items():
                 for span in runs.read(states, self._width(op)) if label in LABELS[op] else ():
@@ -72,12 +72,13 @@ class Baseline:
         """By stake."""
         return runs.mask_of(self._file.opening.get(_start(seat, token), ""), self._rules.pot + 1)
 
-    def note(self, op: Op, seat: Seat, boards: list[str], before: Array, marks: Marks) -> None:
+    def note(self, op: Op, seat: Seat, boards: list[str], grades: Array) -> None:
         """Take the new grades of the states that were asked, and keep the rest."""
-        if not self._updating:
-            return
-        after = np.where(marks.asked, marks.grades, before)
-        for row in np.flatnonzero((after != before).any(axis=1)).tolist():
+        before = self.grades(op, seat, boards)
+        after = np.where(grades == Grade.UNASKED, before, grades)
+        for row in np.flatnonzero(
+            ((after != before) & (np.maximum(after, before) >= FAULTY)).any(axis=1)
+        ).tolist():
             name = f"{boards[row]} {seat}"
             spelt = {label: runs.spell(after[row] == grade) for label, grade in LABELS[op].items()}
             line = self._findings.get(name, {}) | spelt
@@ -104,7 +105,7 @@ class Baseline:
         return 1 if op == "price" else self._states
 
     def _check(self) -> None:
-        if flags := RulesRecord.of(self._rules).flags_for(self._file.rules):
+        if flags := flags_between(self._rules, self._file.rules):
             raise Refusal(f"the baseline {self.path} was made under other rules: {' '.join(flags)}")
         starts = {_start(seat, token) for seat in SEATS for token in holders(self._rules)}
         widths = {label: self._width(op) for op, labels in LABELS.items() for label in labels}

@@ -4,19 +4,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .. import runs
+from ..ask.questions import Questions
 from ..cross.run import agreed
 from ..engines.engine import Engine
 from ..engines.source import source_of
-from ..errors import Refusal
-from ..proof import referee
+from ..judge.grading import grade
+from ..model import referee
+from ..model.errors import Refusal
+from ..model.record import Finding, Report
+from ..model.text import excerpt
 from ..proof.describe import describe
-from ..proof.recorded import Answer, Spot
-from ..report.record import Finding, Report
-from ..settings.limits import check_limits
 from ..settings.model import Settings
-from ..survey.questions import Questions
-from ..text import excerpt
+from ..settings.rules import check_limits
+from ..truth import runs
 
 
 class Replayed(NamedTuple):
@@ -31,20 +31,18 @@ def replay(report: Report, finding_id: str, settings: Settings) -> Replayed:
     if then is None or report.engine is None:
         held = ", ".join(finding.id for finding in report.findings) or "none"
         raise Refusal(f"the report has no finding {finding_id}. Its findings: {held}")
-    rules = report.rules.as_rules()
+    rules = report.rules
     check_limits(rules)
     named = settings if settings.has_engine else report.engine
     source = source_of(named.engine, named.cmd)
 
     with Engine(source, rules, report.plan.seed, settings.timeout) as engine:
         engine.launch()
-        answers = agreed(rules)
-        truth, op = answers.truth, then.question.op
+        game, op, seat = agreed(rules), then.question.op, then.seat
         try:
-            state = truth.purses.number(then.mine, then.theirs, int(then.token == then.seat))
-            spot = Spot(truth.tree.numbers[then.board], state)
-            batch = np.flatnonzero(runs.mask_of(then.question.states, truth.purses.size))
-            if state not in batch or not truth.tree.is_open[spot.board]:
+            board, state = game.locate(then.position, seat)
+            batch = np.flatnonzero(runs.mask_of(then.question.states, game.states.size))
+            if state not in batch or not game.boards.is_open[board]:
                 raise ValueError("its question does not fit the rules")
             if then.witness:
                 referee.verify(rules, then, then.witness)
@@ -55,13 +53,12 @@ def replay(report: Report, finding_id: str, settings: Settings) -> Replayed:
             raise Refusal(f"{engine.name} no longer has `{op}`")
 
         # A random engine, or one that keeps state, may need the whole request to go wrong again.
-        questions = Questions(truth, report.plan.seed)
+        questions = Questions(game, report.plan.seed)
         for asked in ([state], batch):
-            sheet = questions.ask_about(
-                engine, op, then.question.round, then.seat, spot.board, asked
-            )
-            if now := describe(answers, op, then.seat, spot, Answer(sheet, 0)):
+            answers = questions.ask_about(engine, op, then.question.round, seat, board, asked)
+            graded = grade(game, seat, np.array([board]), answers)
+            if now := describe(game, op, seat, game.position(seat, board, state), graded, 0):
                 if now.kind == "error":
-                    now.error = excerpt(sheet.first_error(op, 0, state)[1])
+                    now.error = excerpt(answers.first_error(op, 0, state)[1])
                 return Replayed(then, now, asked is batch)
     return Replayed(then, None, False)

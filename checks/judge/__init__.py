@@ -1,1 +1,1 @@
-"""Legality, safety and claims: every answer against the truth."""
+"""Every answer against the truth. Read `definition.py` first."""

@@ -1,10 +1,14 @@
-"""Every way to be wrong, in two measures: a cause to group by, and a grade for the baseline."""
+"""Every way to be wrong. Faults are counted and shown by their cause."""
 
-from enum import IntEnum
 from typing import NamedTuple
 
-from ..report.record import Op
-from ..settings.model import Kind
+import numpy as np
+
+from ..engines.values import NOT_A_VALUE, RAISED
+from ..model.terms import DRAW, WIN, Kind, Op
+from ..truth.auctions import Auctions, Decisions
+from ..truth.results import Array
+from .fast import Secured
 
 
 class Cause(NamedTuple):
@@ -34,15 +38,40 @@ CAUSES = (
 )
 
 
-def code_of(kind: Kind, name: str) -> int:
-    return next(code for code, cause in enumerate(CAUSES, 1) if cause[1:] == (kind, name))
+def code_of(name: str, kind: Kind | None = None) -> np.uint8:
+    codes = (at for at, c in enumerate(CAUSES, 1) if c.name == name and kind in (None, c.kind))
+    return np.uint8(next(codes))
 
 
-class Grade(IntEnum):
-    """Higher is worse. An illegal answer and an error are equally bad."""
+def why_forfeited(auctions: Auctions, states: Array, decisions: Decisions) -> Array:
+    in_order = {
+        "play_raised": decisions.bids == RAISED,
+        "bid_not_whole": decisions.bids == NOT_A_VALUE,
+        "bid_above_purse": decisions.bids > auctions.game.states.mine[states],
+        "bid_below_minimum": ~auctions.legal_bid,
+        "spend_not_boolean": ~auctions.legal,
+    }
+    codes = list(map(code_of, in_order))
+    return np.select(list(in_order.values()), codes, code_of("square_not_free"))
 
-    FINE = 0
-    SECURES_DRAW = 1
-    SECURES_LOSS = 2
-    WRONG_CLAIM = 3
-    FORFEIT = 4
+
+def why_unsafe(auctions: Auctions, kept: Secured, due: Array) -> Array:
+    game, seat = auctions.game, auctions.seat
+    paid = auctions._paid(True, False, auctions.bids)  # pyright: ignore[reportPrivateUsage]
+    after_paying = np.zeros_like(due)
+    for square in range(game.rules.cells):
+        move = game.boards.after(seat, auctions.boards, square)
+        after_paying = np.maximum(after_paying, game.with_luck(seat).at(move, paid) * (move >= 0))
+    too_low = kept.if_lost < due
+    too_high = ~too_low & (after_paying < due)
+    by_cause = {
+        "bid_too_low": too_low,
+        "bid_too_high": too_high,
+        "wrong_square": ~too_low & ~too_high,
+    }
+    codes = np.zeros(too_low.shape, np.uint8)
+    kinds: dict[Kind, int] = {"win_lost": WIN, "draw_lost": DRAW}
+    for kind, guarantee in kinds.items():
+        for name, mask in by_cause.items():
+            codes += ((due == guarantee) & mask) * code_of(name, kind)
+    return codes

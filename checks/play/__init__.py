@@ -1,1 +1,1 @@
-"""Matches between engines and built-in players."""
+"""The solved game in use: the perfect player, matches, one state explained, and the table."""

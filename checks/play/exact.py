@@ -12,11 +12,11 @@ from math import lcm
 import numpy as np
 
 from ...solvers.rules import OTHER, SEATS, Seat
-from ..progress import Advance
-from ..proof.referee import tie_winners
-from ..report.record import RESULTS
-from ..states import EMPTY_BOARD, Truth, holder
-from ..symmetry import symmetries
+from ..model.auction import paid, tie_winners
+from ..model.progress import Advance
+from ..model.terms import RESULTS, Position
+from ..truth.boards import EMPTY_BOARD
+from ..truth.game import SolvedGame
 from .players import Choice, Player
 
 MOST_STATES_IN_A_LAYER = 1_500_000
@@ -28,19 +28,24 @@ class TooManyLines(Exception):
 
 
 def exact_rates(
-    truth: Truth, players: dict[Seat, Player], seat: Seat, starts: list[int], advance: Advance
+    game: SolvedGame,
+    players: dict[Seat, Player],
+    seat: Seat,
+    starts: list[Position],
+    advance: Advance,
 ) -> dict[str, Fraction]:
     """The seat's chance of each result, and of each side's forfeit, from equally likely starts."""
-    rules, tree, mirror = truth.rules, truth.tree, truth.purses.as_other_sees.tolist()
+    rules, boards, mirror = game.rules, game.boards, game.states.as_other_sees.tolist()
     any_bid, any_square = lcm(*range(1, rules.pot + 2)), lcm(*range(1, rules.cells + 1))
     random_bidders = sum(player.random_bids for player in players.values())
-    whole = (2 * any_square * any_bid**random_bidders) ** rules.cells
-    same_as = np.arange(tree.size)
+    whole = int((2 * any_square * any_bid**random_bidders) ** rules.cells)
+    same_as = np.arange(boards.size)
     if all(player.random_squares for player in players.values()):  # a turned board plays alike
-        same_as = np.min(symmetries(truth), axis=0)
+        same_as = np.min(boards.symmetries(), axis=0)
+    positions = [game.position("X", EMPTY_BOARD, state) for state in range(game.states.size)]
 
     ends: Counter[str] = Counter()
-    layer: dict[int, Chances] = {EMPTY_BOARD: dict.fromkeys(starts, int(whole))}
+    layer = {EMPTY_BOARD: {game.states.of(start, "X"): whole for start in starts}}
     while layer:
         following: dict[int, Chances] = {}
         if sum(map(len, layer.values())) > MOST_STATES_IN_A_LAYER:
@@ -51,21 +56,21 @@ def exact_rates(
             states = list(chances)
             x = players["X"].choices("X", board, states)
             o = players["O"].choices("O", board, [mirror[state] for state in states])
-            auction = _Auction(truth)
+            outcomes = _Outcomes(game)
             for state, x_choice, o_choice in zip(states, x, o, strict=True):
                 if x_choice and o_choice:
-                    auction.hold(state, chances[state], {"X": x_choice, "O": o_choice})
+                    outcomes.add(positions[state], chances[state], {"X": x_choice, "O": o_choice})
                 else:
                     for end in forfeit_ends(seat, {"X": x_choice, "O": o_choice}):
                         ends[end] += chances[state]
-            for winner, square, after in auction.outcomes():
-                child = int(same_as[tree.children[winner][board, square]])
-                if tree.is_open[child]:
+            for winner, square, after in outcomes:
+                child = int(same_as[boards.after(winner, board, square)])
+                if boards.is_open[child]:
                     ahead = following.setdefault(child, {})
                     for state, chance in after:
                         ahead[state] = ahead.get(state, 0) + chance
                 else:
-                    results = truth.guarantees(seat)[child].tolist()
+                    results = game.guarantees(seat)[child].tolist()
                     for state, chance in after:
                         ends[RESULTS[results[state if seat == "X" else mirror[state]]]] += chance
         layer = following
@@ -78,59 +83,59 @@ def forfeit_ends(seat: Seat, choices: dict[Seat, Choice | None]) -> list[str]:
     return [RESULTS[1 + other - own], *["own_forfeit"] * own, *["other_forfeit"] * other]
 
 
-class _Auction:
-    """Chances after one auction, kept as changes along the winner's purse.
+class _Outcomes:
+    """The chances after one auction, kept as changes along the states as the loser sees them.
 
-    Against bids that are equally likely, the chance of winning with a bid rises in a straight
-    line and then stays level. So a state adds a few changes, however many bids it has.
+    Each coin more that the winner bids leads to the next of those states. Against bids that are
+    equally likely, the chance of winning with a bid rises in a straight line and then stays
+    level. So a state adds a few changes, however many bids it has.
     """
 
-    def __init__(self, truth: Truth) -> None:
-        self._truth = truth
+    def __init__(self, game: SolvedGame) -> None:
+        self._game = game
         self._changes: dict[tuple[Seat, tuple[int, ...]], dict[int, list[int]]] = defaultdict(
-            lambda: defaultdict(lambda: [0, 0])  # at a place: of the level, and of the slope
+            lambda: defaultdict(lambda: [0, 0])  # at a state: of the level, and of the slope
         )
 
-    def hold(self, state: int, chance: int, choices: dict[Seat, Choice]) -> None:
-        truth, purses = self._truth, self._truth.purses
-        x, o = choices["X"], choices["O"]
+    def add(self, position: Position, chance: int, choices: dict[Seat, Choice]) -> None:
+        rules, x, o, token = self._game.rules, choices["X"], choices["O"], position.token
         pair = chance // ((x.high - x.low + 1) * (o.high - o.low + 1))
-        token = holder(truth, "X", state)
-        tie_goes_to = tie_winners(truth.rules, token, choices[token].spend if token else None)
-        for seat in SEATS:
-            (low, high, squares, _), other = choices[seat], choices[OTHER[seat]]
-            if high < other.low:
-                continue
-            place = purses.rank.item(state if seat == "X" else purses.as_other_sees.item(state))
-            # Each line: its place at a bid of 0, its bids, its chance at the highest, its slope.
-            top = min(high, other.high)
-            lines = [
-                (place, max(low, other.low + 1), top, pair * (top - other.low), -pair),
-                (place, max(low, other.high + 1), high, pair * (other.high - other.low + 1), 0),
+        tie_goes_to = tie_winners(rules, position, choices[token].spend if token else None)
+        for winner in SEATS:
+            (low, high, squares, _), loser = choices[winner], choices[OTHER[winner]]
+            # Each run: the winner's bids, the loser's at the first, the chance there, its slope.
+            top, rising = min(high, loser.high), max(low, loser.low + 1)
+            runs = [
+                (rising, top, loser.low, pair * (rising - loser.low), pair),
+                (max(low, loser.high + 1), high, loser.low, pair * (loser.high - loser.low + 1), 0),
             ]
-            if seat in tie_goes_to:
-                share = pair // len(tie_goes_to)
-                lines.append((place % purses.pairs, max(low, other.low), top, share, 0))
-            for unpaid, least, most, level, slope in lines:
+            if winner in tie_goes_to:
+                tied = max(low, loser.low)
+                runs.append((tied, top, tied, pair // len(tie_goes_to), 0))
+            for least, most, losing_bid, level, slope in runs:
                 if least <= most:
-                    changes = self._changes[seat, squares]
-                    start, end = changes[unpaid - most], changes[unpaid - least + 1]
+                    bids = (least, losing_bid) if winner == "X" else (losing_bid, least)
+                    first = self._game.states.of(
+                        paid(rules, position, *bids, winner), OTHER[winner]
+                    )
+                    changes, length = self._changes[winner, squares], most - least + 1
+                    start, end = changes[first], changes[first + length]
                     start[0] += level
                     start[1] += slope
-                    end[0] -= level + slope * (most - least + 1)
+                    end[0] -= level + slope * length
                     end[1] -= slope
 
-    def outcomes(self) -> Iterator[tuple[Seat, int, list[tuple[int, int]]]]:
+    def __iter__(self) -> Iterator[tuple[Seat, int, list[tuple[int, int]]]]:
         """The winner, its square, and the chance of each state that follows."""
-        purses = self._truth.purses
-        for (seat, squares), changes in self._changes.items():
-            states = purses.by_mine if seat == "X" else purses.as_other_sees[purses.by_mine]
+        states = self._game.states
+        for (winner, squares), changes in self._changes.items():
+            as_x_sees = states.as_other_sees if winner == "X" else states.all
             after: list[tuple[int, int]] = []
             level = slope = 0
             for start, end in pairwise(sorted(changes)):
                 level, slope = level + changes[start][0], slope + changes[start][1]
-                for place in range(start, end) if level else ():
-                    after.append((states.item(place), level // len(squares)))
+                for state in range(start, end) if level else ():
+                    after.append((as_x_sees.item(state), level // len(squares)))
                     level += slope
             for square in squares:
-                yield seat, square, after
+                yield winner, square, after

@@ -5,8 +5,9 @@ from math import sqrt
 from typing import NamedTuple
 
 from ...solvers.rules import OTHER, SEATS, Seat
-from ..progress import progress
-from ..states import Truth, holders, state_of
+from ..model.progress import progress
+from ..model.terms import Position, holders
+from ..truth.game import SolvedGame
 from .exact import TooManyLines, exact_rates
 from .players import NotDeterministic, Player
 from .sampled import sampled_rates
@@ -39,12 +40,14 @@ def sampling_error(games: int) -> float:
     return sqrt(1 / (4 * games))
 
 
-def play_match(truth: Truth, first: Player, second: Player, terms: Terms) -> Rates:
-    def starts(seat: Seat) -> list[int]:
-        pot = truth.rules.pot
-        stakes = terms.coins if seat == "X" else [pot - coins for coins in terms.coins]
-        tokens = holders(truth.rules, terms.token)
-        return [state_of(truth, "X", stake, pot - stake, t) for stake in stakes for t in tokens]
+def play_match(game: SolvedGame, first: Player, second: Player, terms: Terms) -> Rates:
+    def starts(seat: Seat) -> list[Position]:
+        rules = game.rules
+        return [
+            Position.seen_by(seat, "." * rules.cells, coins, rules.pot - coins, token)
+            for coins in terms.coins
+            for token in holders(rules, terms.token)
+        ]
 
     def seated(seat: Seat) -> dict[Seat, Player]:
         return {seat: first, OTHER[seat]: second}
@@ -58,7 +61,7 @@ def play_match(truth: Truth, first: Player, second: Player, terms: Terms) -> Rat
             with progress("Following", None, "states") as advance:
                 return Rates(
                     {
-                        s: complete(exact_rates(truth, seated(s), s, starts(s), advance))
+                        s: complete(exact_rates(game, seated(s), s, starts(s), advance))
                         for s in SEATS
                     }
                 )
@@ -73,6 +76,6 @@ def play_match(truth: Truth, first: Player, second: Player, terms: Terms) -> Rat
         for at, seat in enumerate(SEATS):
             games = range(at * each, (at + 1) * each)
             by_seat[seat] = complete(
-                sampled_rates(truth, seated(seat), seat, starts(seat), games, terms.seed, advance)
+                sampled_rates(game, seated(seat), seat, starts(seat), games, terms.seed, advance)
             )
     return Rates(by_seat, each, reason)

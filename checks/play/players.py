@@ -1,20 +1,19 @@
 """The players of a match: the built-in ones, and any engine."""
 
 from collections import Counter
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from ...solvers.brute.selfplay import decide
-from ...solvers.brute.table import WIN, Array
-from ...solvers.brute.tree import NO_MOVE, lines_of
 from ...solvers.rules import OTHER, Seat
-from ..cross.answers import Answers
+from ..ask.questions import Questions
 from ..engines.engine import Engine
-from ..judge.branches import Branches
-from ..survey.questions import Questions
-from ..survey.sheet import Decisions
+from ..model.auction import free_squares
+from ..truth.auctions import Auctions, Decisions, lowest_bids
+from ..truth.boards import NO_BOARD
+from ..truth.game import SolvedGame
+from .perfect import perfect_decisions
 
 BIDDERS = ("perfect", "half", "random", "sixteen")
 SQUARE_RULES = ("table", "random")
@@ -44,24 +43,23 @@ class Player(Protocol):
         """All that the player may do in each state. None is a forfeit."""
         ...
 
-    def choice(self, seat: Seat, board: int, state: int, game: int) -> Choice | None:
-        """The same for one game, in which an engine may use chance."""
+    def choice(self, seat: Seat, board: int, state: int, number: int) -> Choice | None:
+        """The same for the game of that number, in which an engine may use chance."""
         ...
 
 
 class BuiltIn:
-    def __init__(self, answers: Answers, name: str) -> None:
+    def __init__(self, game: SolvedGame, name: str) -> None:
         self.name = name
         self._bidder, _, square_rule = name.partition("+")
         self.random_bids, self.random_squares = self._bidder == "random", square_rule == "random"
-        self._answers, self._truth = answers, answers.truth
-        self._lines: list[list[int]] = [line.tolist() for line in lines_of(answers.rules)]
-        self._perfect = lru_cache(1024)(self._perfect_decisions)
+        self._game = game
+        self._perfect = lru_cache(1024)(partial(perfect_decisions, game))
         self._fixed = cache(self._fixed_square)
 
     def choices(self, seat: Seat, board: int, states: list[int]) -> list[Choice | None]:
-        purses, name = self._truth.purses, self._truth.tree.names[board]
-        mine, floor = purses.mine[states], purses.my_floor[states]
+        name, mine = self._game.boards.names[board], self._game.states.mine[states]
+        floor = lowest_bids(self._game.rules, mine)
         bids, table, spends = (part[states] for part in self._perfect(seat, board))
         squares = [(square,) for square in table.tolist()]
         if self._bidder == "fixed":
@@ -72,59 +70,33 @@ class BuiltIn:
                 self._bidder
             ]
         if self.random_squares:
-            squares = [tuple(at for at, mark in enumerate(name) if mark == ".")] * len(states)
+            squares = [tuple(free_squares(name))] * len(states)
         high = np.maximum(bids, floor)
         low = floor if self.random_bids else high
         spends = spends | (self._bidder != "perfect")
         return list(map(Choice, low.tolist(), high.tolist(), squares, spends.tolist()))
 
-    def choice(self, seat: Seat, board: int, state: int, game: int) -> Choice | None:
+    def choice(self, seat: Seat, board: int, state: int, number: int) -> Choice | None:
         return self.choices(seat, board, [state])[0]
-
-    def _perfect_decisions(self, seat: Seat, board: int) -> tuple[Array, Array, Array]:
-        """Bids, squares and spends. Where prices decide, it attacks if it can win, else defends."""
-        truth, answers = self._truth, self._answers
-        children = truth.tree.children[seat][board]
-        if not truth.rules.priced:
-            bids, moves, spends = (part[0] for part in decide(truth, seat, np.array([board])))
-            return bids, (moves[:, None] == children).argmax(axis=1).astype(np.int8), spends
-        attack, defence = (
-            int(answers.bids[s]["integer"][board] * truth.rules.pot) for s in (seat, OTHER[seat])
-        )
-        dearest = np.where(
-            children == NO_MOVE, -1, answers.true_prices[OTHER[seat]].ranks[children]
-        )
-        can_win = truth.guarantees(seat)[board] == WIN
-        return (
-            np.where(can_win, attack, np.minimum(defence, truth.purses.mine)),
-            np.where(can_win, answers.squares[seat][board], dearest.argmax()),
-            np.ones_like(can_win),
-        )
 
     def _fixed_square(self, seat: Seat, board: str) -> tuple[int, bool]:
         """Finish a line or block one (both urgent), else take the square on most lines."""
         for mark in (seat, OTHER[seat]):
-            for line in self._lines:
+            for line in self._game.boards.lines:
                 missing = [cell for cell in line if board[cell] != mark]
                 if len(missing) == 1 and board[missing[0]] == ".":
                     return missing[0], True
-        on_lines = Counter(cell for line in self._lines for cell in line)
-        return max(
-            (at for at, mark in enumerate(board) if mark == "."), key=on_lines.__getitem__
-        ), False
+        on_lines = Counter(cell for line in self._game.boards.lines for cell in line)
+        return max(free_squares(board), key=on_lines.__getitem__), False
 
 
 class External:
     random_bids = random_squares = False
 
-    def __init__(self, answers: Answers, engine: Engine, seed: int) -> None:
+    def __init__(self, game: SolvedGame, engine: Engine, seed: int) -> None:
         engine.start()
         self.name = engine.name
-        self._truth, self._engine, self._questions = (
-            answers.truth,
-            engine,
-            Questions(answers.truth, seed),
-        )
+        self._game, self._engine, self._questions = game, engine, Questions(game, seed)
 
     def choices(self, seat: Seat, board: int, states: list[int]) -> list[Choice | None]:
         first = self._ask(seat, board, states, 0)
@@ -133,18 +105,20 @@ class External:
                 raise NotDeterministic
         return first
 
-    def choice(self, seat: Seat, board: int, state: int, game: int) -> Choice | None:
-        return self._ask(seat, board, [state], game)[0]
+    def choice(self, seat: Seat, board: int, state: int, number: int) -> Choice | None:
+        return self._ask(seat, board, [state], number)[0]
 
     def _ask(self, seat: Seat, board: int, states: list[int], round: int) -> list[Choice | None]:
-        sheet = self._questions.ask_about(self._engine, "play", round, seat, board, states)
-        decisions = Decisions(*(part[:, states] for part in sheet.decisions))
-        ways = Branches(self._truth, seat, np.array([board]), decisions, np.array(states))
-        forfeits = ways.forfeits | ways.wins_tie & (ways.move == NO_MOVE)  # a toss can win a tie
-        bids, squares, spends = (part[0].tolist() for part in decisions)
+        answers = self._questions.ask_about(self._engine, "play", round, seat, board, states)
+        decisions = Decisions(*(part[0, states] for part in answers.decisions))
+        auctions = Auctions(self._game, seat, np.array([board]), np.array(states), decisions)
+        forfeits = auctions.forfeits
+        for branch in auctions.branches:  # here a toss can win a tie of unknown rule
+            forfeits = forfeits | branch.open & branch.won & (auctions.move == NO_BOARD)
+        bids, squares, spends = (part.tolist() for part in decisions)
         return [
             None if forfeit else Choice(bid, bid, (square,), bool(spend))
             for forfeit, bid, square, spend in zip(
-                forfeits[0].tolist(), bids, squares, spends, strict=True
+                forfeits.tolist(), bids, squares, spends, strict=True
             )
         ]

@@ -1,63 +1,60 @@
 """One fault as a finding: what the engine said, what was due, and how to ask again."""
 
-import numpy as np
-
-from ...solvers.brute.table import WIN
 from ...solvers.rules import Seat
-from ..cross.answers import Answers
-from ..engines.values import UNASKED, shown
-from ..judge.causes import CAUSES, Grade
-from ..judge.grading import grade
-from ..judge.safe_bids import safe_bids
-from ..report.record import RESULTS, Finding, Op, Question
-from ..runs import spell
-from ..states import holder
-from .recorded import Answer, Spot
+from ..engines.values import shown
+from ..judge.causes import CAUSES
+from ..judge.definition import Grade
+from ..judge.double_check import confirm
+from ..judge.fast import safe_bids
+from ..judge.grading import Graded
+from ..model.auction import chooser
+from ..model.record import Finding, Question
+from ..model.terms import RESULTS, Op, Position
+from ..truth.game import SolvedGame
+from ..truth.runs import spell
 
 
-def describe(answers: Answers, op: Op, seat: Seat, spot: Spot, answer: Answer) -> Finding | None:
+def describe(
+    game: SolvedGame, op: Op, seat: Seat, position: Position, graded: Graded, row: int
+) -> Finding | None:
     """None if the answer is right. Its count, witness and error text are the caller's to add."""
-    truth, purses = answers.truth, answers.truth.purses
-    board, state = spot
-    sheet = answer.sheet.one_row(op, answer.row)
-    marks = grade(answers, seat, np.array([board]), [sheet])[op]
-    if not marks.causes[0, state]:
+    confirm(game, op, seat, position, graded, row)
+    board, state = game.locate(position, seat)
+    answers, (grades, causes) = graded.answers, graded.by_op[op]
+    if not causes[row, state]:
         return None
 
-    cause = CAUSES[int(marks.causes[0, state]) - 1]
-    name, mine, theirs = truth.tree.names[board], int(purses.mine[state]), int(purses.theirs[state])
-    token = holder(truth, seat, state)
-    same_request = sheet.codes(op)[0] != UNASKED
-    parts = [seat, name.replace(".", "_")]
+    cause = CAUSES[int(causes[row, state]) - 1]
+    mine, theirs = position.purses(seat)
+    same_request = answers.asked(op)[row]
+    parts = [seat, position.board.replace(".", "_")]
     if op != "price":
-        same_request &= purses.holds == purses.holds[state]
-        parts += [str(mine), str(theirs), *([token] if token else [])]
+        same_request &= game.states.holds == game.states.holds[state]
+        parts += [str(mine), str(theirs), *filter(None, [position.token])]
     finding = Finding(
         id="-".join(parts if op == "play" else [*parts, op]),
         kind=cause.kind,
         cause=cause.name,
         count=1,
-        board=name,
+        board=position.board,
         seat=seat,
         mine=mine,
         theirs=theirs,
-        token=token,
-        guarantee=RESULTS[int(truth.guarantees(seat)[board][state])],
-        question=Question(op, sheet.round, spell(same_request)),
+        token=position.token,
+        guarantee=RESULTS[game.guarantee(position, seat)],
+        question=Question(op, answers.round, spell(same_request)),
     )
     answered = cause.kind != "error"
     if op == "play":
-        finding.safe = safe_bids(truth, seat, board, state)
-        finding.secures = RESULTS[WIN - min(int(marks.grades[0, state]), Grade.SECURES_LOSS)]
+        finding.safe = safe_bids(game, position, seat)
+        finding.secures = "draw" if grades[row, state] == Grade.SECURES_DRAW else "loss"
         if answered:
-            finding.bid = shown(sheet.said(op, "bids", 0, state))
-            finding.square = shown(sheet.said(op, "squares", 0, state))
-            if truth.rules.ties == "advantage" and token == seat:
-                finding.spend = bool(sheet.decisions.spends[0, state])
+            finding.bid = shown(answers.said(op, row, state))
+            finding.square = shown(answers.said(op, row, state, "squares"))
+            if chooser(game.rules, position.token) == seat:
+                finding.spend = answers.decision(row, state).spend is not False
     else:
-        finding.due = str(answers.true_prices[seat][board]) if op == "price" else finding.guarantee
+        finding.due = str(game.price(seat, board)) if op == "price" else finding.guarantee
         if answered:
-            finding.claimed = shown(
-                sheet.said(op, "price" if op == "price" else "outcomes", 0, state)
-            )
+            finding.claimed = shown(answers.said(op, row, state))
     return finding

@@ -2,45 +2,53 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import lru_cache
 
 import numpy as np
 
-from ...solvers.brute.table import Array
 from ...solvers.rules import Seat
-from ..cross.answers import Answers
+from ..ask.questions import Questions
+from ..ask.reach import Reach
+from ..ask.scope import Block, Scope
 from ..engines.engine import Engine
-from ..errors import OwnFault
-from ..judge.best_opponent import results_against_best
-from ..judge.reach import Reach
+from ..judge.blocks import Judged
+from ..judge.fast import results_against_best
+from ..judge.store import Store
 from ..judge.tally import Group, Tally
-from ..report.record import Finding
-from ..states import EMPTY_BOARD
-from ..survey.survey import Survey
-from ..text import excerpt
-from . import referee
+from ..model.record import Finding
+from ..model.terms import Position
+from ..model.text import excerpt
+from ..truth.boards import EMPTY_BOARD
+from ..truth.results import Array
 from .describe import describe
 from .games import Games, Path
-from .recorded import Recorded, Spot, Unanswered
+from .recorded import Recorded, Unanswered
 
 
 class SeatProof:
     def __init__(
-        self, answers: Answers, survey: Survey, tally: Tally, engine: Engine, seat: Seat
+        self,
+        questions: Questions,
+        scope: Scope,
+        store: Store,
+        tally: Tally,
+        engine: Engine,
+        seat: Seat,
     ) -> None:
-        self._answers, self._survey, self._tally = answers, survey, tally
+        game = self._game = questions.game
+        self._scope, self._store, self._tally = scope, store, tally
         self.seat: Seat = seat
-        self._truth = answers.truth
-        self._blocks = [block for block in survey.blocks if block.seat == seat]
+        self._judged = lru_cache(8)(self._read)
         self._groups = {group.key: group for group in tally.groups if group.seat == seat}
-        self.recorded = Recorded(survey, engine, seat)
+        self.recorded = Recorded(questions, engine, seat, self._on_board)
 
-        against_best = self._truth.with_luck(seat)
+        against_best = game.with_luck(seat)
         if any(group.cause.op == "play" for group in self._groups.values()):
-            sheets = ((block, survey.spool.sheets(block)) for block in self._blocks)
-            against_best = results_against_best(self._truth, seat, sheets)
-        self._games = Games(self._truth, seat, self.recorded, against_best)
-        in_scope = np.isin(self._truth.purses.all, survey.starts(seat))
-        due = self._truth.guarantees(seat)[EMPTY_BOARD]
+            answered = ((block.boards, store.get(block, seat).answers) for block in scope.blocks)
+            against_best = results_against_best(game, seat, answered)
+        self._games = Games(game, seat, self.recorded, against_best)
+        in_scope = np.isin(game.states.all, scope.starts(seat))
+        due = game.guarantees(seat)[EMPTY_BOARD]
         # For each state of the empty board, whether the engine can be held below its guarantee.
         self.beaten: Array = in_scope & (against_best[EMPTY_BOARD] < due)
 
@@ -51,9 +59,10 @@ class SeatProof:
             path = self._games.to_first_fault(starts) if starts.any() else None
         if path is None:
             return None
-        block, row = self.recorded.place_of(path.end.board)
-        keys = self._tally.keys(block).get("play")
-        group = None if keys is None else self._groups.get(int(keys[row, path.end.state]))
+        board, state = self._game.locate(path.end, self.seat)
+        judged, row = self._on_board(board)
+        keys = judged.keys.get("play")
+        group = None if keys is None else self._groups.get(int(keys[row, state]))
         return group and (group, self._finding(group, path, True))  # none if it was out of scope
 
     def examples(self, skip: set[Group]) -> Iterator[tuple[Group, Finding]]:
@@ -61,47 +70,47 @@ class SeatProof:
         wanted = {key: group for key, group in self._groups.items() if group not in skip}
         if not wanted:
             return
-        reach = Reach(self._truth, self.seat, self._survey.starts(self.seat), unknown_ties=False)
-        earliest: dict[int, Spot] = {}
-        for block in reversed(self._blocks):
-            for op, keys in self._tally.keys(block).items():
+        reach = Reach(self._game, self.seat, self._scope.starts(self.seat), unknown_ties=False)
+        earliest: dict[int, Position] = {}
+        for block in reversed(self._scope.blocks):
+            judged = self._judged(block.number)
+            for op, keys in judged.keys.items():
                 for key in [key for key, group in wanted.items() if group.cause.op == op]:
                     if not (faults := keys == key).any():
                         continue
-                    earliest.setdefault(key, _first(block.boards, faults))
+                    earliest.setdefault(key, self._first(block, faults))
                     if op == "play" and (reached := faults & reach.on(block.boards)).any():
-                        path = self._games.back_to_start(_first(block.boards, reached), reach)
+                        path = self._games.back_to_start(self._first(block, reached), reach)
                         yield wanted[key], self._finding(wanted.pop(key), path, True)
             if all(key in earliest and group.cause.op != "play" for key, group in wanted.items()):
                 break
-            for sheet in self._survey.spool.sheets(block):
-                reach.follow(block.boards, sheet.decisions)
+            for answers in judged.answers:
+                reach.follow(block.boards, answers.decisions)
         for key, group in wanted.items():
             yield group, self._finding(group, Path(earliest[key], [], earliest[key]), False)
 
+    def _read(self, block_number: int) -> Judged:
+        return self._store.get(self._scope.blocks[block_number], self.seat)
+
+    def _on_board(self, board: int) -> tuple[Judged, int]:
+        block, row = self._scope.place_of(board)
+        return self._judged(block.number), row
+
+    def _first(self, block: Block, mask: Array) -> Position:
+        row, state = divmod(int(mask.argmax()), mask.shape[1])
+        return self._game.position(self.seat, int(block.boards[row]), state)
+
     def _finding(self, group: Group, path: Path, reachable: bool) -> Finding:
-        op, spot = group.cause.op, path.end
-        described = [
-            (finding, answer)
-            for answer in self.recorded.at(spot, op)
-            if (finding := describe(self._answers, op, self.seat, spot, answer))
-            and (finding.kind, finding.cause) == (group.cause.kind, group.cause.name)
-        ]
-        finding, answer = min(described, key=lambda pair: pair[0].secures != "loss")
+        op, (board, state) = group.cause.op, self._game.locate(path.end, self.seat)
+        judged, row = self._on_board(board)
+        worst = max(judged.rounds, key=lambda graded: graded.by_op[op].grades[row, state])
+        finding = describe(self._game, op, self.seat, path.end, worst, row)
+        assert finding is not None
         finding.count, finding.reachable = self._tally.groups[group], reachable
         if finding.kind == "error":
-            finding.error = excerpt(self.recorded.error(answer, op, spot))
+            finding.error = excerpt(self.recorded.error(op, board, state, worst.answers, row))
         if op == "play":
             with suppress(Unanswered):
-                finding.witness = self._games.witness(path, answer)
-        if finding.witness:
-            try:
-                referee.verify(self._truth.rules, finding, finding.witness)
-            except referee.Foul as foul:
-                raise OwnFault(f"the referee rejects the witness of {finding.id}: {foul}") from None
+                decision = worst.answers.decision(row, state)
+                finding.witness = self._games.witness(finding, path, decision)
         return finding
-
-
-def _first(boards: Array, mask: Array) -> Spot:
-    row, state = divmod(int(mask.argmax()), mask.shape[1])
-    return Spot(int(boards[row]), state)

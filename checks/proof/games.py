@@ -4,119 +4,125 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...solvers.brute.table import LOSS, Array, Table
-from ...solvers.brute.tree import DIGIT
-from ...solvers.rules import OTHER, Seat
-from ..errors import OwnFault
-from ..judge.branches import Branches
-from ..judge.reach import Reach
-from ..judge.safety import secured
-from ..report.record import RESULTS, Auction, Witness
-from ..states import EMPTY_BOARD, Truth, coins, holder
-from .recorded import Answer, Recorded, Spot
+from ...solvers.rules import Seat
+from ..ask.reach import Reach
+from ..judge.fast import secured
+from ..model import referee
+from ..model.errors import OwnFault
+from ..model.record import Auction, Finding, Witness
+from ..model.terms import LOSS, RESULTS, Decision, Position
+from ..truth.auctions import Auctions, Decisions
+from ..truth.boards import EMPTY_BOARD
+from ..truth.game import SolvedGame
+from ..truth.results import Array, Results
+from .recorded import Recorded
 from .replies import Replies
 
 
 class Path(NamedTuple):
     """A game as far as a fault."""
 
-    start: Spot
+    start: Position
     auctions: list[Auction]
-    end: Spot
+    end: Position
 
 
 class Games:
-    def __init__(self, truth: Truth, seat: Seat, recorded: Recorded, against_best: Table) -> None:
-        self._truth, self._recorded = truth, recorded
+    def __init__(
+        self, game: SolvedGame, seat: Seat, recorded: Recorded, against_best: Results
+    ) -> None:
+        self._game, self._recorded = game, recorded
         self._seat: Seat = seat
-        self._perfect, self._against_best = truth.with_luck(seat), against_best
-
-    def worst_answer(self, spot: Spot, later: Table) -> tuple[int, Answer]:
-        """What the engine's worst answer there secures, and that answer."""
-
-        def secures(answer: Answer) -> int:
-            return int(secured(self._replies(spot, answer).ways, later).least.item())
-
-        return min(((secures(a), a) for a in self._recorded.at(spot)), key=lambda pair: pair[0])
+        self._perfect, self._against_best = game.with_luck(seat), against_best
 
     def to_first_fault(self, starts: Array) -> Path | None:
         """From a start at which the engine can be beaten, to the decision that loses the game."""
-        guarantees, state = self._truth.guarantees(self._seat), self._most_even(starts)
-        start = spot = Spot(EMPTY_BOARD, state)
-        due = int(guarantees[EMPTY_BOARD][state])
+        game, seat = self._game, self._seat
+        start = position = game.position(seat, EMPTY_BOARD, self._most_even(starts))
+        due = game.guarantee(start, seat)
         auctions: list[Auction] = []
-        while self._against_best[spot.board][spot.state] < due and self._is_open(spot):
-            secures, _ = self.worst_answer(spot, self._perfect)
-            if secures < min(due, int(guarantees[spot.board][spot.state])):
-                return Path(start, auctions, spot)
-            replies = self._replies(spot, self.worst_answer(spot, self._against_best)[1])
-            auction, spot = replies.take(replies.worst(self._against_best, self._perfect))
+        while self._result(self._against_best, position) < due and self._is_open(position):
+            secures, _ = self._worst_decision(position, self._perfect)
+            if secures < min(due, game.guarantee(position, seat)):
+                return Path(start, auctions, position)
+            _, replies = self._worst_decision(position, self._against_best)
+            auction, position = replies.worst(self._against_best, self._perfect)
             auctions.append(auction)
         return None  # under unknown ties, a game can slip away with no one decision at fault
 
-    def back_to_start(self, end: Spot, reach: Reach) -> Path:
-        spot = end
+    def back_to_start(self, end: Position, reach: Reach) -> Path:
+        position = end
         auctions: list[Auction] = []
-        while spot.board != EMPTY_BOARD:
-            auction, spot = self._step_back(spot, reach)
+        while position.board.strip("."):
+            auction, position = self._step_back(position, reach)
             auctions.insert(0, auction)
-        return Path(spot, auctions, end)
+        return Path(position, auctions, end)
 
-    def witness(self, path: Path, fault: Answer) -> Witness:
-        """The path, the reply that punishes the fault, and the rest of the game."""
-        truth, spot, auctions = self._truth, path.end, list(path.auctions)
-        replies, aims = self._replies(spot, fault), (self._perfect, self._against_best)
+    def witness(self, finding: Finding, path: Path, fault: Decision) -> Witness:
+        """The path, the reply that punishes the fault and the rest, as the referee passes them."""
+        position, auctions = path.end, list(path.auctions)
+        replies = Replies(self._game, self._seat, position, fault)
+        aims = (self._perfect, self._against_best)
         while not replies.forfeits:
-            auction, spot = replies.take(replies.worst(*aims))
+            auction, position = replies.worst(*aims)
             auctions.append(auction)
-            if not self._is_open(spot):
+            if not self._is_open(position):
                 break
-            replies = self._replies(spot, self.worst_answer(spot, self._against_best)[1])
+            _, replies = self._worst_decision(position, self._against_best)
             aims = (self._against_best, self._perfect)
-        result = LOSS if replies.forfeits else int(self._perfect[spot.board][spot.state])
-        return Witness(
-            truth.tree.names[path.start.board],
-            *coins(truth, self._seat, path.start.state),
+        witness = Witness(
+            *path.start[:3],
             at=len(path.auctions),
-            result=RESULTS[result],
+            result=RESULTS[LOSS if replies.forfeits else self._result(self._perfect, position)],
             auctions=auctions,
             forfeit=replies.forfeits,
-            token=holder(truth, self._seat, path.start.state),
+            token=path.start.token,
         )
+        try:
+            referee.verify(self._game.rules, finding, witness, replies.decision)
+        except referee.Foul as foul:
+            raise OwnFault(f"the referee rejects the witness of {finding.id}: {foul}") from None
+        return witness
 
-    def _is_open(self, spot: Spot) -> bool:
-        return bool(self._truth.tree.is_open[spot.board])
+    def _worst_decision(self, position: Position, later: Results) -> tuple[int, Replies]:
+        """What the engine's worst answer there secures, and the replies to it."""
+        each = [
+            Replies(self._game, self._seat, position, decision)
+            for decision in self._recorded.decisions(position)
+        ]
+        secures = [int(secured(replies.auctions, later).least.item()) for replies in each]
+        return min(secures), each[secures.index(min(secures))]
 
-    def _most_even(self, states: Array) -> int:
+    def _result(self, results: Results, position: Position) -> int:
+        board, state = self._game.locate(position, self._seat)
+        return int(results[board][state])
+
+    def _is_open(self, position: Position) -> bool:
+        return bool(self._game.boards.is_open[self._game.boards.numbers[position.board]])
+
+    def _most_even(self, mask: Array) -> int:
         """Of some states, the one whose purses are nearest to equal, as in a usual game."""
-        purses, numbers = self._truth.purses, np.flatnonzero(states)
-        return int(numbers[abs(purses.mine - purses.theirs)[numbers].argmin()])
+        states, numbers = self._game.states, np.flatnonzero(mask)
+        return int(numbers[abs(states.mine - states.theirs)[numbers].argmin()])
 
-    def _replies(self, spot: Spot, answer: Answer) -> Replies:
-        return Replies(self._truth, self._seat, spot, answer)
-
-    def _step_back(self, spot: Spot, reach: Reach) -> tuple[Auction, Spot]:
-        tree, purses = self._truth.tree, self._truth.purses
-        name = tree.names[spot.board]
-        for square in np.flatnonzero(tree.marks[spot.board]).tolist():
-            parent = tree.numbers.get(f"{name[:square]}.{name[square + 1 :]}")
-            if parent is None or not tree.is_open[parent]:
+    def _step_back(self, position: Position, reach: Reach) -> tuple[Auction, Position]:
+        game, seat, name = self._game, self._seat, position.board
+        board, state = game.locate(position, seat)
+        for square, mark in enumerate(name):
+            parent = game.boards.numbers.get(f"{name[:square]}.{name[square + 1 :]}")
+            if mark == "." or parent is None or not game.boards.is_open[parent]:
                 continue
-            boards = np.array([parent])
-            for answer in self._recorded.on_board(parent):
-                ways = Branches(self._truth, self._seat, boards, answer.decisions(purses.all))
-                if tree.marks[spot.board, square] == DIGIT[OTHER[self._seat]]:
-                    same_lane = purses.lane == purses.lane[spot.state]
-                    outright = ways.outbid & same_lane & (ways.matched < spot.state)
-                    by_tie = ways.loses_tie & (ways.after_lost_tie == spot.state)
-                else:
-                    there = ways.move == spot.board
-                    outright = there & ways.wins & (ways.paid == spot.state)
-                    by_tie = there & ways.wins_tie & (ways.after_won_tie == spot.state)
-                leads = reach.on(boards) & ~ways.forfeits & (outright | by_tie & reach.counts_ties)
-                if leads.any():
-                    before = Spot(parent, self._most_even(leads))
-                    replies = self._replies(before, answer)
-                    arrives = (replies.boards == spot.board) & (replies.states == spot.state)
-                    return replies.take(int((arrives * (2 - replies.ties)).argmax()))[0], before
+            judged, row = self._recorded.on_board(parent)
+            for answers in judged.answers:
+                decisions = Decisions(*(part[row] for part in answers.decisions))
+                auctions = Auctions(game, seat, np.array([parent]), game.states.all, decisions)
+                leads = np.zeros(game.states.size, np.bool_)
+                for branch in reach.branches(auctions):
+                    there = auctions.move == board if branch.won else mark != seat
+                    leads |= branch.open & there & (branch.first <= state) & (state <= branch.last)
+                if (leads := leads & reach.on(np.array([parent]))[0]).any():
+                    earlier = self._most_even(leads)
+                    before = game.position(seat, parent, earlier)
+                    replies = Replies(game, seat, before, answers.decision(row, earlier))
+                    return replies.leading_to(position), before
         raise OwnFault(f"no game leads to {name}, though one was found to")

@@ -4,7 +4,7 @@ from collections import Counter
 
 from ...solvers.rules import Rules, Seat
 from ..judge.tally import DISTANCES, Tally
-from ..report.record import Pattern
+from ..model.record import Pattern
 
 # In a smaller pot most states are next to a threshold anyway.
 LEAST_POT_FOR_A_BOUNDARY = 32

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 
 from ..judge.tally import Group
-from ..report.record import Finding
-from ..settings.model import KINDS
+from ..model.record import Finding
+from ..model.terms import KINDS
 
 MOST_FINDINGS = 12
 

@@ -1,67 +1,70 @@
-"""Every reply to one decision, and the spot that each leads to."""
+"""Every reply to one decision, and the position that each leads to."""
 
 import numpy as np
 
-from ...solvers.brute.table import Array, Table
-from ...solvers.brute.tree import NO_MOVE
 from ...solvers.rules import OTHER, Seat
-from ..judge.branches import Branches
-from ..report.record import Auction
-from ..states import Truth, holder
-from .recorded import Answer, Spot
+from ..model.auction import chooser, free_squares
+from ..model.record import Auction
+from ..model.terms import Decision, Position
+from ..truth.auctions import Auctions, Decisions
+from ..truth.boards import NO_BOARD
+from ..truth.game import SolvedGame
+from ..truth.results import Array, Results
 
 
 class Replies:
-    """Arrays with an entry for each pair of a bid and a square, and each way that a tie can go."""
+    """The arrays have an entry for each position that can follow, with the least bid that leads
+    there by each branch."""
 
-    def __init__(self, truth: Truth, seat: Seat, spot: Spot, answer: Answer) -> None:
-        purses, states = truth.purses, np.array([spot.state])
-        decision = answer.decisions(states)
-        self.ways = ways = Branches(truth, seat, np.array([spot.board]), decision, states)
-        self.forfeits = bool(ways.forfeits.item())
-        self._truth, self._spot = truth, spot
+    def __init__(
+        self, game: SolvedGame, seat: Seat, position: Position, decision: Decision
+    ) -> None:
+        self._game, self._position, self.decision = game, position, decision
         self._seat: Seat = seat
-        self._bid, self._spend = int(ways.bids.item()), bool(decision.spends.item())
+        board, state = (np.array([number]) for number in game.locate(position, seat))
+        spend = -1 if decision.spend is None else decision.spend
+        decisions = Decisions(*np.array([[decision.bid], [decision.square], [spend]]))
+        self.auctions = Auctions(game, seat, board, state, decisions)
+        self.forfeits = bool(self.auctions.forfeits.item())
 
-        other_moves = truth.tree.children[OTHER[seat]][spot.board]
-        free = np.flatnonzero(other_moves != NO_MOVE)
-        higher = np.arange(self._bid + 1, int(purses.theirs[spot.state]) + 1)[:, None]
-        own, can_place = (ways.squares, ways.move), ways.move != NO_MOVE
-        other = (free, other_moves[free])
-        branches = [
-            (ways.wins, True, purses.their_floor[spot.state], *own, ways.paid),
-            (ways.wins_tie & can_place, True, self._bid, *own, ways.after_won_tie),
-            (ways.loses_tie, False, self._bid, *other, ways.after_lost_tie),
-            (ways.outbid, False, higher, *other, purses.after_they_pay(states, higher)),
-        ]
-        table: Array = np.concatenate(
-            [np.stack(np.broadcast_arrays(*branch)).reshape(6, -1) for branch in branches], axis=1
-        )
-        won, self.bids, self.squares, self.boards, self.states = table[1:, table[0] == 1]
-        self.won: Array = won == 1
-        self.ties: Array = self.bids == self._bid
+        parts: list[Array] = [np.zeros((5, 0), np.intp)]
+        for branch in self.auctions.branches:
+            winner = seat if branch.won else OTHER[seat]
+            squares = np.array([decision.square] if branch.won else free_squares(position.board))
+            steps = np.arange(int(branch.last[0] - branch.first[0]) + 1)[:, None]
+            made = game.boards.after(winner, board, squares)
+            columns = (branch.won, branch.lowest + steps, squares, made, branch.first + steps)
+            parts.append(np.stack(np.broadcast_arrays(*columns)).reshape(5, -1))
+        table: Array = np.concatenate(parts, axis=1)
+        won, self._bids, self._squares, self._boards, self._states = table[:, table[3] != NO_BOARD]
+        self._won: Array = won == 1
+        self._ties: Array = self._bids == decision.bid
 
-    def results(self, table: Table) -> Array:
-        return table.at(self.boards, self.states)
+    def worst(self, results: Results, then: Results) -> tuple[Auction, Position]:
+        """The reply that does most harm by the first results, and of those by the second."""
+        harm, second = (table.at(self._boards, self._states) for table in (results, then))
+        won_tie, lost_tie = self._ties & self._won, self._ties & ~self._won
+        not_to_be_had = np.zeros_like(self._ties)
+        if self._game.rules.ties_unknown and won_tie.any():  # such a tie goes the engine's way
+            not_to_be_had = lost_tie if harm[won_tie].min() >= harm[lost_tie].min() else won_tie
+        goes_on = self._game.boards.is_open[self._boards]
+        order = np.lexsort((self._bids, self._ties, goes_on, second, harm, not_to_be_had))
+        return self._take(int(order[0]))
 
-    def worst(self, table: Table, then: Table) -> int:
-        """The reply that does most harm by one table, and of those by the other."""
-        results = self.results(table)
-        if self._truth.rules.ties == "unknown" and (self.ties & self.won).any():
-            # The opponent does not get to choose how the tie goes.
-            won_is_better = (
-                results[self.ties & self.won].min() >= results[self.ties & ~self.won].min()
-            )
-            results = results + 9 * (self.ties & (self.won != won_is_better))
-        goes_on = self._truth.tree.is_open[self.boards]
-        return int(np.lexsort((self.bids, self.ties, goes_on, self.results(then), results))[0])
+    def leading_to(self, position: Position) -> Auction:
+        """Without a tie, if that can be."""
+        board, state = self._game.locate(position, self._seat)
+        arrives = (self._boards == board) & (self._states == state)
+        return self._take(int(np.lexsort((self._ties, ~arrives))[0]))[0]
 
-    def take(self, reply: int) -> tuple[Auction, Spot]:
-        seat, token = self._seat, holder(self._truth, self._seat, self._spot.state)
-        bids = {seat: self._bid, OTHER[seat]: int(self.bids[reply])}
-        winner = seat if self.won[reply] else OTHER[seat]
+    def _take(self, reply: int) -> tuple[Auction, Position]:
+        seat, token = self._seat, self._position.token
+        bids = {seat: self.decision.bid, OTHER[seat]: int(self._bids[reply])}
+        winner = seat if self._won[reply] else OTHER[seat]
         spend = None
-        if self._truth.rules.ties == "advantage":
-            spend = self._spend if token == seat else not (self.ties[reply] and winner == seat)
-        auction = Auction(bids["X"], bids["O"], winner, int(self.squares[reply]), token, spend)
-        return auction, Spot(int(self.boards[reply]), int(self.states[reply]))
+        if chooser(self._game.rules, token):
+            conceded = self._ties[reply] and winner == seat
+            spend = self.decision.spend if token == seat else not conceded
+        auction = Auction(bids["X"], bids["O"], winner, int(self._squares[reply]), token, spend)
+        after = self._game.position(seat, int(self._boards[reply]), int(self._states[reply]))
+        return auction, after

@@ -4,10 +4,10 @@ import json
 import shlex
 
 from ...solvers.rules import OTHER
-from ..settings.model import Kind
-from ..text import one_line
-from .record import Auction, Finding, Report, Result, SafeBids, Said, Witness
-from .words import count, listed, spans
+from ..model.record import Auction, Finding, Report, SafeBids, Said, Witness
+from ..model.terms import Kind, Result
+from ..model.text import count, listed, one_line
+from .words import spans
 
 _TITLE: dict[Kind, str] = {
     "illegal": "makes an illegal decision",

@@ -9,10 +9,10 @@ from typing import NamedTuple
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from ...solvers.rules import SEATS, Seat
-from ..proof.referee import positions
-from ..states import holders
+from ..model.record import Report
+from ..model.referee import positions
+from ..model.terms import holders
 from . import finding_words, words
-from .record import Report
 
 SHADES = 4
 CLOSE_UP_MARGIN = 8
@@ -38,7 +38,7 @@ class Strip(NamedTuple):
 def strips(report: Report) -> list[Strip]:
     found: list[Strip] = []
     engine, pot = report.engine, report.rules.pot
-    for token in holders(report.rules.as_rules()) if report.cross_check.bands else ():
+    for token in holders(report.rules) if report.cross_check.bands else ():
         own = [band for band in report.cross_check.bands if band.token == token]
         bands = words.stakes_by_result(own, report.rules)
         beaten: dict[Seat, list[int]] = {}
@@ -81,5 +81,5 @@ def render(report: Report, path: str) -> str:
         bars=bars,
         shade=shade,
         short=short,
-        positions=partial(positions, report.rules.as_rules()),
+        positions=partial(positions, report.rules),
     )

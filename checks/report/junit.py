@@ -4,9 +4,10 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 import click
 
+from ..model.record import Report
+from ..model.text import count
 from . import finding_words as told
 from . import terminal, words
-from .record import Report
 
 _ASKED_BY = {"wrong_price": "price", "wrong_outcome": "outcome"}
 
@@ -28,11 +29,11 @@ def render(report: Report, path: str) -> str:
             "cross_check",
             check.name,
             outcome,
-            check.skipped or words.count(check.failures, "failure"),
+            check.skipped or count(check.failures, "failure"),
             text,
         )
 
-    for kind, count in report.engine.counts.items() if report.engine else ():
+    for kind, faults in report.engine.counts.items() if report.engine else ():
         findings = [f for f in report.findings if f.kind == kind and f.baseline != "known"]
         text = "\n\n".join(
             "\n".join([*terminal.finding_lines(f, report.rules), told.replay_command(f, path)])
@@ -41,7 +42,7 @@ def render(report: Report, path: str) -> str:
         failed = report.status != "pass" and findings and kind in report.plan.fail_on
         asked = report.engine and _ASKED_BY.get(kind, "play") in report.engine.ops
         if failed:
-            case("engine", kind, "failure", words.count(count, *words.KIND[kind]), text)
+            case("engine", kind, "failure", count(faults, *words.KIND[kind]), text)
         elif report.fault or not asked:
             case(
                 "engine",

@@ -7,7 +7,8 @@ from itertools import zip_longest
 
 import click
 
-from ..text import visible
+from ..model import files
+from ..model.text import visible
 
 WIDTH = 80
 _LABEL = 13
@@ -84,3 +85,11 @@ def show(lines: list[str], *, to_stderr: bool = False) -> None:
     encoding = stream.encoding or "utf-8"
     text = "\n".join(lines).encode(encoding, "backslashreplace").decode(encoding)
     click.echo(text, stream, color=colour)
+
+
+def deliver(lines: list[str], as_json: str, json_path: str | None) -> None:
+    """A command's text, and its JSON if that is asked for."""
+    if json_path:
+        files.write(json_path, as_json + "\n")
+    if json_path != files.STDOUT:
+        show(lines)

@@ -3,10 +3,10 @@
 import html
 import re
 
-from ..text import visible
+from ..model.record import Report
+from ..model.text import visible
 from . import finding_words as told
 from . import terminal, words
-from .record import Report
 
 
 def text(plain: str) -> str:

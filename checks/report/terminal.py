@@ -2,11 +2,13 @@
 
 import click
 
-from ..proof.referee import positions
+from ...solvers.rules import Rules
+from ..model.record import Failure, Finding, Report, Witness
+from ..model.referee import positions
+from ..model.text import count
 from . import finding_words as told
 from . import words
 from .layout import beside, command, fold, hanging, labelled, quoted_output, table
-from .record import Fault, Finding, Report, RulesRecord, Witness
 
 FINDINGS_SHOWN = 3
 DISAGREEMENTS_SHOWN = 3
@@ -26,7 +28,7 @@ def summary(report: Report, path: str) -> list[str]:
     if more := len(findings) - len(in_full):
         lines += [
             "",
-            *fold(f"{words.count(more, 'more finding')}: see {path}, or add --html FILE."),
+            *fold(f"{count(more, 'more finding')}: see {path}, or add --html FILE."),
         ]
     if report.fault:
         lines += ["", *fault_lines(report.fault)]
@@ -58,7 +60,7 @@ def disagreement_lines(report: Report) -> list[str]:
     return lines
 
 
-def finding_lines(finding: Finding, rules: RulesRecord, number: str = "") -> list[str]:
+def finding_lines(finding: Finding, rules: Rules, number: str = "") -> list[str]:
     heading = hanging(number, told.title(finding))
     return [
         *(click.style(line, bold=True) for line in heading),
@@ -69,8 +71,8 @@ def finding_lines(finding: Finding, rules: RulesRecord, number: str = "") -> lis
     ]
 
 
-def witness_lines(finding: Finding, witness: Witness, rules: RulesRecord) -> list[str]:
-    game = positions(rules.as_rules(), witness)
+def witness_lines(finding: Finding, witness: Witness, rules: Rules) -> list[str]:
+    game = positions(rules, witness)
     rows = [["", "X has", "O has", "X bids", "O bids", "", ""]]
     for at, auction in enumerate(witness.auctions):
         before, after = game[at], game[at + 1]
@@ -87,7 +89,7 @@ def witness_lines(finding: Finding, witness: Witness, rules: RulesRecord) -> lis
     ]
 
 
-def fault_lines(fault: Fault) -> list[str]:
+def fault_lines(fault: Failure) -> list[str]:
     return [
         *fold(fault.reason),
         *(["The request at fault:", *quoted_output(fault.request)] if fault.request else []),

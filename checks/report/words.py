@@ -1,11 +1,11 @@
 """A run in plain sentences, written once for every format."""
 
-from collections.abc import Iterable
 from itertools import groupby
 
-from ...solvers.rules import SEATS, Seat
-from ..settings.model import Kind
-from .record import Band, BaselineResult, Disagreement, EngineResult, Report, RulesRecord, Status
+from ...solvers.rules import SEATS, Rules, Seat
+from ..model.record import Band, BaselineResult, Disagreement, EngineResult, Report, Status
+from ..model.terms import Kind
+from ..model.text import count, listed
 
 MOST_RUNS = 8
 
@@ -30,15 +30,6 @@ _TIES = {
     "alternate": "ties are won in turn, by a token",
     "unknown": "the tie rule is unknown",
 }
-
-
-def count(number: int, one: str, many: str = "") -> str:
-    return f"{number:,} {one if number == 1 else many or one + 's'}"
-
-
-def listed(items: Iterable[object], last: str = "and") -> str:
-    *most, final = map(str, items)
-    return f"{', '.join(most)} {last} {final}" if most else final
 
 
 def runs_in(numbers: list[int]) -> list[tuple[int, int]]:
@@ -72,11 +63,11 @@ def board_rows(board: str, columns: int) -> list[str]:
     return [" ".join(board[at : at + columns]) for at in range(0, len(board), columns)]
 
 
-def rules(record: RulesRecord) -> str:
+def rules(record: Rules) -> str:
     parts = [
         f"{record.rows}x{record.columns} board",
         f"pot {record.pot}",
-        f"the winner pays the {'loser' if record.payment == 'richman' else 'bank'}",
+        f"the winner pays the {'bank' if record.to_bank else 'loser'}",
         _TIES[record.ties],
         *(["bids are at least 1"] if record.min_bid else []),
         *(["a full board goes to the richer"] if record.full_board == "richer" else []),
@@ -151,23 +142,26 @@ def _cross_check(report: Report) -> str:
     return (
         f"{cross.states:,} states, {count(cross.disagreements, 'disagreement')} "
         f"in {count(ran, 'check')}. Solved by {deciders}."
-    ) + "".join(f" The {name} solver gives prices only and has no say in states." for name in apart)
+    ) + "".join(
+        f" The {name} solver gives prices only, which do not decide single coins here."
+        for name in apart
+    )
 
 
-def _band_name(band: Band, record: RulesRecord) -> str:
+def _band_name(band: Band, record: Rules) -> str:
     met = {("win", "loss"): "X wins", ("loss", "win"): "O wins", ("draw", "draw"): "a draw"}
-    otherwise = "up to the ties" if record.ties == "unknown" else "up to chance"
+    otherwise = "up to the ties" if record.ties_unknown else "up to chance"
     return met.get((band.x, band.o), otherwise)
 
 
-def stakes_by_result(bands: list[Band], record: RulesRecord) -> dict[str, list[int]]:
+def stakes_by_result(bands: list[Band], record: Rules) -> dict[str, list[int]]:
     by_name: dict[str, list[int]] = {}
     for band in bands:
         by_name.setdefault(_band_name(band, record), []).extend(range(band.first, band.last + 1))
     return by_name
 
 
-def _bands(bands: list[Band], record: RulesRecord) -> str:
+def _bands(bands: list[Band], record: Rules) -> str:
     by_name = stakes_by_result(bands, record)
     parts = [f"{name} at {stakes(numbers)}" for name, numbers in by_name.items()]
     drawn = len(by_name.get("a draw", ()))
@@ -225,7 +219,7 @@ def notes(report: Report) -> list[tuple[str, str]]:
     """Patterns, and the limits of what the run shows."""
     engine = report.engine
     lines: list[str] = []
-    if report.rules.ties == "unknown":
+    if report.rules.ties_unknown:
         lines.append("The tie rule is unknown, so the boundary was not checked.")
         if engine:
             undecided = count(engine.not_judged, "decision")

@@ -6,10 +6,9 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from ..engines.source import ENGINE_SUFFIXES
-from ..errors import Refusal
-from ..files import STDOUT, check_version, read_text
-from .model import FORMATS, Settings, check_state, parse
+from ..model.errors import Refusal
+from ..model.files import STDOUT, check_version, read_text
+from .model import ENGINE_SUFFIXES, FORMATS, Settings, check_state, parse
 from .options import RULE_OPTIONS
 
 SCHEMA = 1

@@ -4,21 +4,19 @@ import difflib
 import os
 import re
 from collections.abc import Mapping
-from typing import Annotated, Any, Literal, get_args, get_origin, get_type_hints
+from typing import Annotated, Any, Literal, cast, get_args, get_origin, get_type_hints
 
 import msgspec
 from msgspec import Meta
 
 from ...solvers.rules import SEATS, FullBoard, Payment, Rules, Seat, TieRule
-from ..errors import Refusal
-from .limits import check_limits
+from ..model.errors import Refusal
+from ..model.terms import KINDS, Kind, Scope
+from .rules import DEFAULT_POT, check_limits
 
-Kind = Literal["illegal", "win_lost", "draw_lost", "error", "wrong_price", "wrong_outcome"]
-Scope = Literal["all", "boundary", "games"]
 Format = Literal["json", "html", "markdown", "junit"]
-KINDS: tuple[Kind, ...] = get_args(Kind)
 FORMATS: tuple[Format, ...] = get_args(Format)
-DEFAULT_POT: dict[Payment, int] = {"richman": 512, "poorman": 200}
+ENGINE_SUFFIXES = (".py", ".js", ".mjs", ".cjs")
 
 Coins = Annotated[int, Meta(ge=0)]
 Count = Annotated[int, Meta(ge=1, le=1000)]
@@ -126,10 +124,12 @@ def check_state(settings: Settings) -> None:
     if settings.stake is not None and settings.stake > rules.pot:
         raise Refusal(f"a stake of {settings.stake} is more than the pot of {rules.pot}")
     if settings.token and not rules.has_token:
-        raise Refusal("--token needs a tie token: --ties advantage or --ties alternate")
+        raise Refusal("--token needs a tie token, and these rules have none")
 
 
 def _tidy(name: str, value: object) -> object:
+    if isinstance(value, os.PathLike):
+        return os.fspath(cast("os.PathLike[str]", value))
     if not isinstance(value, str):
         return value
     if name == "fail_on":

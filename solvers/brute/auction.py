@@ -53,6 +53,10 @@ class Settled(NamedTuple):
 
 
 def settle(purses: Purses, ways: Array, ahead: Prospects) -> Settled:
+    """For each target in turn, raise every state's bid until it is safe or beyond the purse.
+
+    Invariant: no bid below `bids` reaches the target in a state that is still in `states`.
+    """
     results = np.zeros(purses.size, np.int8)
     least = purses.my_floor.astype(np.int16)
     spends = np.ones(purses.size, np.bool_)

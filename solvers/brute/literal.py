@@ -58,8 +58,10 @@ def guarantees(rules: Rules, tree: Tree, seat: Seat, lucky: bool) -> list[Result
                 yield win(False) if spend else lose(reply, True)
             elif rules.ties == "advantage":
                 yield min(win(False), lose(reply, True))
+            elif rules.ties in ("x", "o"):
+                yield win(False) if seat == rules.favoured else lose(reply, False)
             else:
-                yield win(False) if rules.ties == seat.lower() else lose(reply, False)
+                raise ValueError(f"there is no tie rule {rules.ties}")
 
     @cache
     def auction(own: frozenset[Results], others: frozenset[Results]) -> Results:

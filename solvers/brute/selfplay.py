@@ -77,10 +77,13 @@ def _referee(solution: Solution, boards: Array) -> tuple[Array, Array, Array]:
     rules, purses = solution.rules, solution.purses
     x = decide(solution, "X", boards)
     o = Decisions(*(part[:, purses.as_other_sees] for part in decide(solution, "O", boards)))
-    if rules.ties == "advantage":
-        x_wins_tie = np.where(purses.holds, x.spends, ~o.spends)
-    else:  # the guarantees under unknown ties hold for any rule, so those go to O here
-        x_wins_tie = purses.holds == 1 if rules.ties == "alternate" else rules.ties == "x"
+    x_wins_tie = {
+        "x": True,
+        "o": False,
+        "unknown": False,  # the guarantees hold for any rule, so one will do
+        "alternate": purses.holds == 1,
+        "advantage": np.where(purses.holds, x.spends, ~o.spends),
+    }[rules.ties]
     tie = x.bids == o.bids
     x_wins = (x.bids > o.bids) | tie & x_wins_tie
     x_pays, o_pays = x.bids * x_wins, o.bids * ~x_wins

@@ -3,6 +3,7 @@
 from functools import cached_property
 
 import numpy as np
+from msgspec import UNSET
 from numpy.lib.stride_tricks import sliding_window_view
 
 from ..rules import SEATS, Rules, Seat
@@ -13,7 +14,7 @@ NO_MOVE = -1
 
 
 def lines_of(rules: Rules) -> list[Array]:
-    if rules.lines is not None:
+    if rules.lines is not UNSET:
         return [np.array(line) for line in rules.lines]
     grid = np.arange(rules.cells).reshape(rules.rows, rules.columns)
     offsets = range(-rules.rows, rules.columns)
@@ -71,9 +72,6 @@ class Tree:
     def names(self) -> list[str]:
         letters = np.array([".", "X", "O"])[self.marks]
         return letters.view(f"U{self.marks.shape[1]}").ravel().tolist()
-
-    def names_of(self, boards: Array) -> list[str]:
-        return [self.names[int(board)] for board in boards]
 
     @cached_property
     def numbers(self) -> dict[str, int]:

@@ -3,6 +3,8 @@
 from itertools import combinations
 from typing import NamedTuple
 
+from msgspec import UNSET
+
 from ..rules import Rules, Seat
 
 
@@ -15,7 +17,7 @@ class Layer(NamedTuple):
 
 
 def line_masks(rules: Rules) -> list[int]:
-    if rules.lines is not None:
+    if rules.lines is not UNSET:
         return [sum(1 << cell for cell in line) for line in rules.lines]
     points = [divmod(cell, rules.columns) for cell in range(rules.cells)]
 

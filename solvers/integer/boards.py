@@ -3,6 +3,8 @@
 from collections.abc import Callable, Hashable
 from typing import TypeVar
 
+from msgspec import UNSET
+
 from ..rules import OTHER, SEATS, Rules, Seat
 
 Value = TypeVar("Value", bound=Hashable)
@@ -22,7 +24,7 @@ class Game:
     """Boards are numbered so that every move leads to a higher number."""
 
     def __init__(self, rules: Rules) -> None:
-        lines = threes_in_a_row(rules.rows, rules.columns) if rules.lines is None else rules.lines
+        lines = threes_in_a_row(rules.rows, rules.columns) if rules.lines is UNSET else rules.lines
         lines_through = [[line for line in lines if cell in line] for cell in range(rules.cells)]
         self.boards = ["." * rules.cells]
         self.winners: list[Seat | None] = [None]

@@ -1,6 +1,6 @@
 """What a seat must be ready for when the bids are equal."""
 
-from typing import NamedTuple
+from typing import NamedTuple, assert_never
 
 from ..rules import Rules, Seat
 
@@ -25,5 +25,7 @@ def tie_plans(rules: Rules, seat: Seat, lucky: bool) -> list[list[Plan]]:
             return [[EITHER_WAY], [WIN_IT, LOSE_IT]]
         case "unknown":
             return [[WIN_IT, LOSE_IT] if lucky else [EITHER_WAY]]
+        case "x" | "o":
+            return [[WIN_IT if seat == rules.favoured else LOSE_IT]]
         case _:
-            return [[WIN_IT if rules.ties == seat.lower() else LOSE_IT]]
+            assert_never(rules.ties)

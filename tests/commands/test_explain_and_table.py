@@ -5,11 +5,11 @@ from itertools import product
 import pytest
 from support import flat
 
-from bidcheck.checks.errors import Refusal
-from bidcheck.checks.proof.referee import Position
-from bidcheck.checks.study.boards import read_board
-from bidcheck.checks.study.explain import explain
-from bidcheck.checks.study.table import as_csv
+from bidcheck.checks.model.boards import read_board
+from bidcheck.checks.model.errors import Refusal
+from bidcheck.checks.model.terms import Position
+from bidcheck.checks.play.explain import explain
+from bidcheck.checks.play.table import as_csv
 from bidcheck.solvers.rules import Rules
 
 
@@ -53,7 +53,7 @@ def test_just_the_reachable_boards_are_taken(solved):
             return None
 
     boards = set(map(taken, map("".join, product("XO.", repeat=6)))) - {None}
-    assert boards == set(solved(rows=2, columns=3, pot=64).truth.tree.names)
+    assert boards == set(solved(rows=2, columns=3, pot=64).boards.names)
 
 
 def test_explain_as_json(bidcheck):
@@ -85,22 +85,21 @@ def test_explain_as_text(bidcheck, words, code, text):
 
 
 def test_explain_says_where_a_state_needs_chance(solved):
-    answers = solved(pot=7, ties="alternate", min_bid=1, full_board="richer")
-    truth = answers.truth
-    boards = truth.tree.is_open.nonzero()[0]
+    game = solved(pot=7, ties="alternate", min_bid=1, full_board="richer")
+    boards = game.boards.is_open.nonzero()[0]
     gap = (
-        truth.guarantees("X")[boards] + truth.guarantees("O")[boards][:, truth.purses.as_other_sees]
+        game.guarantees("X")[boards] + game.guarantees("O")[boards][:, game.states.as_other_sees]
         < 2
     )
     row, state = (int(places[0]) for places in gap.nonzero())
-    position = Position(truth.tree.names[boards[row]], state % 8, 7 - state % 8, "OX"[state // 8])
-    explained = explain(answers, position)
+    position = Position(game.boards.names[boards[row]], state % 8, 7 - state % 8, "OX"[state // 8])
+    explained = explain(game, position)
     assert explained.needs_chance
     assert explained.prices["brute"] == {"X": None, "O": None}
 
 
-def rows(answers):
-    return list(csv.reader(as_csv(answers).splitlines()))
+def rows(game):
+    return list(csv.reader(as_csv(game).splitlines()))
 
 
 def test_the_table(solved):

@@ -14,9 +14,9 @@ def within_three_sigma(sampled, chance, games):
     return (sampled - chance) ** 2 <= Fraction(9, 4 * games)
 
 
-def match(answers, first, second, coins, games=None):
+def match(game, first, second, coins, games=None):
     terms = Terms(coins, None, games or 2, seed=1, always_sample=bool(games))
-    return play_match(answers.truth, BuiltIn(answers, first), BuiltIn(answers, second), terms)
+    return play_match(game, BuiltIn(game, first), BuiltIn(game, second), terms)
 
 
 @pytest.mark.parametrize(
@@ -50,15 +50,15 @@ def test_bid_or_square(solved, challenger, day_68, exact_percent):
     "players", [("random+random", "random+random"), ("random+table", "perfect")], ids=str
 )
 def test_exact_rates_are_what_the_referee_samples(solved, options, players):
-    answers = solved(rows=2, columns=3, pot=6, **options)
-    due, sample = (match(answers, *players, range(2, 6), games).overall for games in (None, 1000))
+    game = solved(rows=2, columns=3, pot=6, **options)
+    due, sample = (match(game, *players, range(2, 6), games).overall for games in (None, 1000))
     assert sum(due.values()) == 1
     assert all(within_three_sigma(sample[end], due[end], 1000) for end in due)
 
 
 def test_one_auction_by_counting_pairs_of_bids(solved):
-    answers = solved(rows=1, columns=1, lines=((0,),), pot=5)
-    rates = match(answers, "random+table", "random+table", range(3, 4)).by_seat
+    game = solved(rows=1, columns=1, lines=((0,),), pot=5)
+    rates = match(game, "random+table", "random+table", range(3, 4)).by_seat
     wins = sum(mine > theirs for mine in range(4) for theirs in range(3))
     assert (rates["X"]["win"], rates["O"]["win"]) == (Fraction(wins, 12), Fraction(wins + 3, 12))
 

@@ -19,8 +19,8 @@ NO_CASES = {("whole_pot_buys_nothing", marks) for marks in range(4)}
         if (check.name, marks) not in NO_CASES
     ],
 )
-def test_check(answers, check, marks):
-    result, examples = check.run(answers, marks)
+def test_check(solutions, check, marks):
+    result, examples = check.run(solutions(), marks)
     shown = [
         "\n".join([words.disagreement(e), *words.board_rows(e.board, 3), str(e.answers)])
         for e in examples
@@ -29,6 +29,6 @@ def test_check(answers, check, marks):
     assert result.cases > 0
 
 
-def test_the_layers_add_up_to_every_state(answers):
+def test_the_layers_add_up_to_every_state(solutions):
     sweep = next(check for check in CATALOGUE if check.name == "same_guarantees")
-    assert sum(sweep.run(answers, marks)[0].cases for marks in range(10)) == 9_620_289
+    assert sum(sweep.run(solutions(), marks)[0].cases for marks in range(10)) == 9_620_289

@@ -1,16 +1,14 @@
 """Faults planted in a copy of each solver's source, and in the answers that each check reads."""
 
-import shutil
 from fractions import Fraction
 
 import numpy as np
 import pytest
-from support import ROOT, SHELF, SMALL, flags, flat, read_json
+from support import SHELF, SMALL, flags, flat, planted, read_json
 
-from bidcheck.checks.cross.answers import Answers
-from bidcheck.checks.cross.apart import solve_here
 from bidcheck.checks.cross.catalogue import CATALOGUE
-from bidcheck.checks.cross.run import search
+from bidcheck.checks.truth.processes import solve_here
+from bidcheck.checks.truth.solutions import Solutions
 from bidcheck.solvers.brute.table import DRAW, WIN
 from bidcheck.solvers.rules import Rules
 
@@ -50,31 +48,75 @@ FAULTS = {
 }
 
 
+# Faults that show only under other rules, or on a board with columns and diagonals.
+SQUARE = {"board": "3x3", "pot": 20}
+OTHER_FAULTS = {
+    "integer-no rising diagonal": (SQUARE, "boards.py", ", (1, -1))", ")"),
+    "exact-no columns": (
+        SQUARE,
+        "boards.py",
+        "step(a, b) == step(b, c)",
+        "step(a, b) == step(b, c) != (1, 0)",
+    ),
+    "brute-one diagonal": (SQUARE, "tree.py", "(grid, np.fliplr(grid))", "(grid,)"),
+    "integer-threshold rounded down": (
+        SQUARE,
+        "thresholds.py",
+        "(keep + reach + 1) // 2",
+        "(keep + reach) // 2",
+    ),
+    "integer-poorman outbid by nothing": (
+        SMALL | {"payment": "poorman", "pot": 12},
+        "thresholds.py",
+        "yield theirs + 1 + after",
+        "yield theirs + after",
+    ),
+    "integer-sets forget higher replies": (
+        SMALL | {"min_bid": 1},
+        "purse_sets.py",
+        "hurt_if_outbid |= ties",
+        "hurt_if_outbid &= ties",
+    ),
+    "brute-settle stops a coin short": (
+        SQUARE,
+        "auction.py",
+        "last_harmful - states)",
+        "last_harmful - states - 1)",
+    ),
+    "brute-settle takes a drawn tie for a win": (
+        SQUARE,
+        "auction.py",
+        "safe = tie >= target",
+        "safe = tie >= DRAW",
+    ),
+}
+CASES = {name: (SMALL, *fault) for name, fault in FAULTS.items()} | OTHER_FAULTS
+
+
 def plant(folder, fault):
-    module, right, wrong = FAULTS[fault]
-    copy = folder / "planted" / "bidcheck" / "solvers"
-    shutil.copytree(ROOT / "solvers", copy, ignore=shutil.ignore_patterns("__pycache__"))
-    path = copy / fault.split("-")[0] / module
-    assert path.read_text().count(right) == 1
-    path.write_text(path.read_text().replace(right, wrong))
-    return {"PYTHONPATH": str(folder / "planted")}
+    _, module, right, wrong = CASES[fault]
+    return planted(folder, f"solvers/{fault.split('-')[0]}/{module}", right, wrong)
 
 
-@pytest.mark.parametrize("fault", FAULTS)
+@pytest.mark.parametrize("fault", CASES)
 def test_a_fault_in_a_solver_is_laid_at_its_door(folder, bidcheck_process, fault):
-    done = bidcheck_process("audit", *flags(SMALL), "--json=r.json", **plant(folder, fault))
+    options = CASES[fault][0]
+    done = bidcheck_process("audit", *flags(options), "--json=r.json", **plant(folder, fault))
     solver, report = fault.split("-")[0], read_json("r.json")
     assert (done.returncode, done.stderr, report["status"]) == (4, "", "solvers_disagree")
-    assert report["cross_check"]["suspects"] == [solver]
-    assert f"The odd one out is {solver}." in flat(done.stdout)
+    suspects = report["cross_check"]["suspects"]
+    if options == SMALL:  # all three decide each state, so there is a majority
+        assert suspects == [solver]
+        assert f"The odd one out is {solver}." in flat(done.stdout)
+    assert set(suspects) <= {solver}
     depths = [example["board"].count(".") for example in report["cross_check"]["examples"]]
     assert depths == sorted(depths)
 
 
 def test_no_engine_is_judged_while_the_solvers_disagree(folder, bidcheck_process):
-    planted = plant(folder, "brute-wrong comparison")
+    faulty = plant(folder, "brute-wrong comparison")
     done = bidcheck_process(
-        "audit", SHELF / "no_defence.py", "--json=r.json", "--html=r.html", **planted
+        "audit", SHELF / "no_defence.py", "--json=r.json", "--html=r.html", **faulty
     )
     report = read_json("r.json")
     assert (done.returncode, report["engine"], report["findings"]) == (4, None, [])
@@ -86,7 +128,7 @@ def test_no_engine_is_judged_while_the_solvers_disagree(folder, bidcheck_process
     assert f"at stake {deepest['stake']}" in done.stdout
     assert f"    {' '.join(deepest['board'][:3])}   integer:" in done.stdout
     assert '<div class="odd"><dt>brute</dt>' in (folder / "r.html").read_text()
-    assert bidcheck_process("table", *flags(SMALL), **planted).returncode == 4
+    assert bidcheck_process("table", *flags(SMALL), **faulty).returncode == 4
 
 
 def test_pytest_judges_no_engine_then_either(folder, shell):
@@ -104,7 +146,7 @@ def set_results(table, change, board=BOARD):
 
 def shift(seat):
     return lambda a: set_results(
-        a.truth.guarantees(seat), lambda row: np.maximum(row, np.roll(row, -1))
+        a.brute.guarantees(seat), lambda row: np.maximum(row, np.roll(row, -1))
     )
 
 
@@ -113,12 +155,12 @@ def lower_rank(shares):
 
 
 def always_wins(a):
-    for board in np.flatnonzero(a.truth.tree.is_open):
-        set_results(a.truth.guarantees("O"), lambda row: np.full_like(row, WIN), board)
+    for board in np.flatnonzero(a.brute.tree.is_open):
+        set_results(a.brute.guarantees("O"), lambda row: np.full_like(row, WIN), board)
 
 
 def lose_the_payment(a):
-    a.truth.purses.after_they_pay = lambda states, bids: states
+    a.brute.purses.after_they_pay = lambda states, bids: states
 
 
 def bend_poorman(a):
@@ -127,17 +169,17 @@ def bend_poorman(a):
 
 
 TAMPERING = {
-    "same_boards": lambda a: (a.boards["exact"].pop(), setattr(a, "same_boards", False)),
+    "same_boards": lambda a: (a.names["exact"].pop(), setattr(a, "same_boards", False)),
     "same_guarantees": shift("O"),
     "same_prices": lambda a: lower_rank(a.prices["X"]["exact"]),
     "same_bids": lambda a: lower_rank(a.bids["O"]["integer"]),
     "order_of_bids_is_no_help": shift("X"),
-    "self_play_ends_as_predicted": lambda a: a.truth.strategies["X", False].bids.fill(0),
+    "self_play_ends_as_predicted": lambda a: a.brute.strategies["X", False].bids.fill(0),
     "tie_loser_needs_more": shift("X"),
     "tie_winner_needs_as_much": shift("O"),
     "whole_pot_buys_nothing": always_wins,
     "coins_track_the_price": lambda a: set_results(
-        a.truth.guarantees("X"), lambda row: np.minimum(row, DRAW)
+        a.brute.guarantees("X"), lambda row: np.minimum(row, DRAW)
     ),
     "turning_changes_nothing": shift("X"),
     "colours_swap": lambda a: lower_rank(a.prices["X"]["integer"]),
@@ -155,8 +197,7 @@ def test_each_check_can_fail(check):
     rules = Rules(pot=64, rows=2, columns=3)
 
     def fresh():
-        others = solve_here(rules)
-        return Answers(search(rules), others["integer"], *others["exact"])
+        return Solutions(solve_here(rules))
 
     assert check.run(fresh())[0].failures == 0
     tampered = fresh()

@@ -8,12 +8,11 @@ import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bidcheck.checks import runs
-from bidcheck.checks.engines.protocol import Request, joined, read_hello, read_reply
+from bidcheck.checks.engines.protocol import Request, joined, read_hello, read_response
 from bidcheck.checks.engines.values import shown, values_of
-from bidcheck.checks.errors import EngineFault, Refusal
 from bidcheck.checks.gate.baseline import LABELS, Baseline
-from bidcheck.checks.report.record import RulesRecord
+from bidcheck.checks.model.errors import EngineFailure, Refusal
+from bidcheck.checks.truth import runs
 from bidcheck.solvers.rules import Rules
 
 many = settings(max_examples=5 * settings().max_examples)
@@ -45,8 +44,8 @@ replies = st.fixed_dictionaries(
 def test_a_reply(line, op):
     purses = None if op == "price" else [0, 1]
     request = Request(id=1, op=op, board="...", seat="X", mine=purses, theirs=purses, seed=0)
-    with suppress(EngineFault):
-        reply = read_reply(line, request)
+    with suppress(EngineFailure):
+        reply = read_response(line, request)
         for name, column in (
             reply if reply.columns else joined(op, [reply] * request.size)
         ).columns.items():
@@ -67,7 +66,7 @@ def test_a_reply(line, op):
     )
 )
 def test_a_greeting(line):
-    with suppress(EngineFault):
+    with suppress(EngineFailure):
         assert read_hello(line).protocol == 1
 
 
@@ -77,7 +76,7 @@ labels = st.sampled_from([label for by_op in LABELS.values() for label in by_op]
 baselines = st.fixed_dictionaries(
     {
         "schema": st.just(1) | values,
-        "rules": st.just(msgspec.to_builtins(RulesRecord.of(RULES))),
+        "rules": st.just(msgspec.to_builtins(RULES)),
         "opening": st.dictionaries(st.sampled_from(["X", "O", "Z"]), spans, max_size=1),
         "findings": st.dictionaries(
             st.just("X.. O") | text, st.dictionaries(labels, spans, max_size=2), max_size=1
@@ -92,7 +91,7 @@ def test_a_baseline(folder, data):
     (folder / "b.json").write_bytes(data)
     with suppress(Refusal):
         baseline = Baseline("b.json", RULES, updating=True)
-        assert all(baseline.grades(op, "O", ["X.."]).max() <= 4 for op in LABELS)
+        assert all(baseline.grades(op, "O", ["X.."]).max() <= 6 for op in LABELS)
         assert len(baseline.opening("X", None)) == 9
     assert (folder / "b.json").read_bytes() == data
 

@@ -5,7 +5,7 @@ from fractions import Fraction
 import pytest
 from support import SMALL, TINY, found, variant, write
 
-from bidcheck.checks.judge.prices import is_price
+from bidcheck.checks.judge.definition import is_price
 
 ONE_STATE = "if (board, seat, mine) == ('X..', 'O', 5): "
 NUMBERS = "import numpy as np; from fractions import Fraction; from decimal import Decimal"

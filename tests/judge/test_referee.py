@@ -2,10 +2,11 @@ import msgspec
 import pytest
 from support import SHELF, SMALL
 
-from bidcheck.checks.errors import OwnFault
-from bidcheck.checks.proof import referee
-from bidcheck.checks.proof.games import Games
-from bidcheck.checks.report.record import Auction, Finding, Question, Witness
+from bidcheck.checks.model import referee
+from bidcheck.checks.model.errors import OwnFault
+from bidcheck.checks.model.record import Auction, Finding, Question, Witness
+from bidcheck.checks.model.terms import Decision
+from bidcheck.checks.proof import games
 from bidcheck.solvers.rules import Rules
 
 RULES = Rules(pot=8, rows=1, columns=3)
@@ -46,10 +47,33 @@ def test_a_false_witness_is_rejected(change, foul):
         referee.verify(RULES, FINDING, replace(WITNESS, **change))
 
 
+FORFEIT = Witness("OO.", stake=2, o_coins=6, at=0, result="loss", auctions=[], forfeit=True)
+
+
+@pytest.mark.parametrize(
+    ("bid", "square"), [(7, 2), (-1, 2), (2.5, 2), (True, 2), (0, 1), (3, None)]
+)
+def test_a_true_forfeit_passes(bid, square):
+    finding = replace(FINDING, kind="illegal", bid=bid, square=square)
+    assert referee.verify(RULES, finding, FORFEIT) is None
+
+
+def test_the_perfect_opening_is_no_forfeit():
+    finding = replace(FINDING, kind="illegal", board="." * 9, seat="X", mine=267, theirs=245)
+    witness = replace(FORFEIT, board="." * 9, stake=267, o_coins=245)
+    with pytest.raises(referee.Foul, match="is a legal decision"):
+        referee.verify(Rules(), replace(finding, bid=82, square=4), witness)
+
+
+def test_a_later_forfeit_must_be_one_too():
+    finding = replace(FINDING, board="O..")
+    witness = replace(WITNESS, board="O..", result="loss", forfeit=True)
+    referee.verify(RULES, finding, witness, Decision(8, 1))
+    with pytest.raises(referee.Foul, match="is a legal decision"):
+        referee.verify(RULES, finding, witness, Decision(7, 1))
+
+
 def test_an_audit_shows_no_witness_that_the_referee_rejects(audit, monkeypatch):
-    true_witness = Games.witness
-    monkeypatch.setattr(
-        Games, "witness", lambda *given: replace(true_witness(*given), result="win")
-    )
+    monkeypatch.setattr(games, "Witness", lambda *a, **k: replace(Witness(*a, **k), result="win"))
     with pytest.raises(OwnFault, match="the referee rejects"):
         audit(SHELF / "strict_for_o.py", **SMALL)

@@ -1,5 +1,6 @@
 """The docs' commands are run, and their links followed."""
 
+import doctest
 import re
 import shlex
 import shutil
@@ -43,6 +44,14 @@ def test_the_commands_print_what_the_page_shows(run, page):
             assert shown.fullmatch(flat(output)), f"$ {command}\n{output}"
 
 
+@pytest.mark.parametrize("page", [page for page in PAGES if "pycon" in dict(doc_blocks(page))])
+def test_the_python_prints_what_the_page_shows(run, page):
+    text = "".join(text for heading, text in doc_blocks(page) if heading == "pycon")
+    examples = doctest.DocTestParser().get_doctest(text, {}, page, page, 0)
+    failed, tried = doctest.DocTestRunner().run(examples)
+    assert not failed and tried
+
+
 def test_each_published_figure_comes_from_its_command(run):
     rows = re.findall(r"\| `([^`]+)` \| `(bidcheck [^`]+)` \|", PAGES["figures.md"].read_text())
     outputs = {command: flat(run(command)) for command in {command for _, command in rows}}
@@ -56,7 +65,7 @@ def test_the_sample_files_open(folder):
     baseline = Baseline(
         write("b.json", dict(doc_blocks("formats.md"))["json"]), Rules(), updating=False
     )
-    assert baseline.grades("play", "O", ["....O...."]).nonzero()[1].tolist() == [184]
+    assert (baseline.grades("play", "O", ["....O...."]) > 1).nonzero()[1].tolist() == [184]
 
 
 def test_every_option_is_in_the_docs():

@@ -1,8 +1,10 @@
 """bidcheck as a user gets it: outside the checkout, beside modules with its folders' names."""
 
+import re
 import shutil
 import sys
 import sysconfig
+import tarfile
 
 import pytest
 from support import ROOT, SHELF, TINY, flags, write
@@ -11,14 +13,34 @@ PIP = (sys.executable, "-m", "pip")
 OFFLINE = ("--no-deps", "--no-build-isolation", "--no-index", "--quiet")
 
 
+def copy_checkout(target):
+    skipped = shutil.ignore_patterns("__pycache__", ".*", "*.egg-info", "build", "CI.yml")
+    shutil.copytree(ROOT, target, symlinks=True, ignore=skipped)
+
+
+def test_the_sdist_holds_what_the_readme_uses(shell, folder):
+    copy_checkout(folder / "source")
+    build = "import os, setuptools.build_meta as b; os.chdir('source'); b.build_sdist('..')"
+    assert shell(sys.executable, "-c", build).returncode == 0
+    with tarfile.open(next(folder.glob("*.tar.gz"))) as sdist:
+        held = {name.partition("/")[2] for name in sdist.getnames()}
+    named = re.findall(r"(?:docs|examples)/[\w./]+\w", (ROOT / "README.md").read_text())
+    assert named
+    assert {
+        *named,
+        "Makefile",
+        "conftest.py",
+        "tests/support.py",
+        "tests/stored/report-1.json",
+    } <= held
+
+
 @pytest.mark.parametrize("road", ["wheel", "git"])
 def test_an_installed_copy_audits_an_engine(shell, need, folder, road):
     source, target = folder / "source", folder / "installed"
-    for name in ("solvers", "checks"):
-        shutil.copytree(ROOT / name, source / name, ignore=shutil.ignore_patterns("__pycache__"))
-    for name in ("pyproject.toml", "README.md", "LICENSE"):
-        shutil.copy(ROOT / name, source)
-    sources = {p.relative_to(source) for p in source.glob("*/**/*") if p.is_file()}
+    copy_checkout(source)
+    files = (p for name in ("solvers", "checks") for p in (source / name).rglob("*"))
+    sources = {p.relative_to(source) for p in files if p.is_file()}
     if road == "wheel":
         shell(*PIP, "wheel", *OFFLINE, "--wheel-dir=wheels", source)
         (package,) = (folder / "wheels").iterdir()
@@ -46,3 +68,6 @@ def test_an_installed_copy_audits_an_engine(shell, need, folder, road):
     command = (sys.executable, "-S", target / "bin" / "bidcheck", "audit", SHELF / "reference.py")
     done = shell(*command, *flags(TINY), "--html=r.html", PYTHONPATH=path)
     assert (done.returncode, done.stderr) == (0, "")
+    use = "import bidcheck; print(bidcheck.__file__, bidcheck.solve(board='1x3').price('...', 'X'))"
+    done = shell(sys.executable, "-SPc", use, PYTHONPATH=path)
+    assert done.stdout.split() == [str(target / "bidcheck" / "__init__.py"), "7/8"]

@@ -6,8 +6,8 @@ import msgspec
 import pytest
 from support import ROOT, read_json
 
-from bidcheck.checks import files
-from bidcheck.checks.report.record import SCHEMA, Report
+from bidcheck.checks.model import files
+from bidcheck.checks.model.record import SCHEMA, Report
 
 
 @pytest.fixture(autouse=True)

@@ -14,9 +14,9 @@ import pytest
 from markdown_it import MarkdownIt
 from support import SHELF, SMALL, TINY, flags, flat, read_json, variant
 
+from bidcheck.checks.model.record import Report
 from bidcheck.checks.report import words
 from bidcheck.checks.report.layout import fold
-from bidcheck.checks.report.record import Report
 
 EVERY_FORMAT = {"json": "r.json", "html": "r.html", "markdown": "r.md", "junit": "r.xml"}
 STRICT = SHELF / "strict_for_o.py"

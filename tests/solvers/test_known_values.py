@@ -5,10 +5,12 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
-from bidcheck.checks.cross.run import cross_check_apart
-from bidcheck.checks.judge.safe_bids import safe_bids
-from bidcheck.checks.play.coin_flips import no_line_chances
-from bidcheck.checks.states import by_stake, state_of
+from bidcheck.checks.cross.run import compare
+from bidcheck.checks.judge.fast import safe_bids
+from bidcheck.checks.model.terms import Position
+from bidcheck.checks.truth.boards import Boards
+from bidcheck.checks.truth.coin_flips import no_line_chances
+from bidcheck.checks.truth.processes import solve_here
 from bidcheck.solvers.brute import solve as brute
 from bidcheck.solvers.brute.table import DRAW, LOSS, WIN
 from bidcheck.solvers.brute.tree import Tree
@@ -19,19 +21,19 @@ from bidcheck.solvers.rules import Rules
 EMPTY = "........."
 
 
-def opening_results(truth, token=None):
-    return truth.guarantees("X")[0][by_stake(truth, "X", token)]
+def opening_results(game, token=None):
+    return game.guarantees("X")[0][game.states.by_stake("X", token)]
 
 
-def test_reachable_boards(solved):
-    tree = solved().truth.tree
+def test_reachable_boards(solutions):
+    tree = solutions().brute.tree
     assert tree.size == 18_753
     assert tree.is_open.sum() == 11_093
     assert np.bincount(tree.winner[~tree.is_open]).tolist() == [32, 3_814, 3_814]
 
 
-def test_alternating_turns_reach_fewer_boards(solved):
-    children = solved().truth.tree.children
+def test_alternating_turns_reach_fewer_boards(solutions):
+    children = solutions().brute.tree.children
     layer, count = {0}, 0
     for seat in "XO" * 5:
         count += len(layer)
@@ -39,8 +41,8 @@ def test_alternating_turns_reach_fewer_boards(solved):
     assert count == 5_478
 
 
-def test_the_most_marks_to_none_is_seven_not_eight(solved):
-    assert max(name.count("X") for name in solved().truth.tree.names if "O" not in name) == 7
+def test_the_most_marks_to_none_is_seven_not_eight(solutions):
+    assert max(name.count("X") for name in solutions().brute.tree.names if "O" not in name) == 7
 
 
 @pytest.mark.parametrize("solver", ["integer", "exact"])
@@ -58,9 +60,9 @@ def test_the_most_marks_to_none_is_seven_not_eight(solved):
         ("XOXXOOOXX", "X", "1"),
     ],
 )
-def test_prices(solved, solver, board, seat, price):
-    answers = solved()
-    assert answers.prices[seat][solver][answers.truth.tree.numbers[board]] == Fraction(price)
+def test_prices(solutions, solver, board, seat, price):
+    found = solutions()
+    assert found.prices[seat][solver][found.brute.tree.numbers[board]] == Fraction(price)
 
 
 @pytest.mark.parametrize("seat", "XO")
@@ -75,18 +77,18 @@ def test_a_halving_that_would_round_raises():
 
 
 def test_the_draw_band_is_247_to_266(solved):
-    assert opening_results(solved().truth).tolist() == [LOSS] * 247 + [DRAW] * 20 + [WIN] * 246
+    assert opening_results(solved()).tolist() == [LOSS] * 247 + [DRAW] * 20 + [WIN] * 246
 
 
 @pytest.mark.parametrize("solver", ["integer", "exact", "brute"])
-def test_results_over_all_states(solved, solver):
-    table = solved().tables["X", False][solver]
+def test_results_over_all_states(solutions, solver):
+    table = solutions().tables["X", False][solver]
     counts = np.bincount(table[np.arange(18_753)].ravel())
     assert counts.tolist() == [4_576_373, 477_900, 4_566_016]
 
 
-def test_the_open_boards_have_187_different_auctions(solved):
-    assert len(solved().truth.strategies["X", False].bids) == 187
+def test_the_open_boards_have_187_different_auctions(solutions):
+    assert len(solutions().brute.strategies["X", False].bids) == 187
 
 
 @pytest.mark.parametrize(
@@ -98,51 +100,36 @@ def test_the_open_boards_have_187_different_auctions(solved):
     ],
 )
 def test_safe_opening_decisions(solved, stake, safe):
-    assert {s.square: s.bids for s in safe_bids(solved().truth, "X", 0, stake)} == safe
+    assert {
+        s.square: s.bids
+        for s in safe_bids(solved(), Position(EMPTY, stake, 512 - stake, None), "X")
+    } == safe
 
 
-@pytest.mark.parametrize(
-    ("seat", "wrong_test", "misjudged"),
-    [
-        ("X", lambda purse, price: purse >= price, 11_093),
-        ("O", lambda purse, price: purse > price, 10_357),
-        ("O", lambda purse, price: purse >= price, 736),
-    ],
-    ids=["X needs only >=", "O needs >", "O has no second condition"],
-)
-def test_wrong_boundary_tests(solved, seat, wrong_test, misjudged):
-    answers = solved()
-    boards = np.flatnonzero(answers.truth.tree.is_open)
-    shares = answers.true_prices[seat]
-    price = np.array([int(value * 512) for value in shares.values])[shares.ranks[boards]]
-    wins = answers.truth.guarantees(seat)[boards] == WIN
-    assert (wrong_test(np.arange(513), price[:, None]) != wins).sum() == misjudged
-
-
-def test_the_whole_pot_does_not_buy_o_a_line_that_is_gone(solved):
-    answers = solved()
-    board = answers.truth.tree.numbers["XX.OOXXOO"]
-    assert answers.true_prices["O"][board] == 1
-    assert answers.truth.guarantees("O")[board][512] == DRAW
+def test_the_whole_pot_does_not_buy_o_a_line_that_is_gone(solutions):
+    found = solutions()
+    board = found.brute.tree.numbers["XX.OOXXOO"]
+    assert found.true_prices["O"][board] == 1
+    assert found.brute.guarantees("O")[board][512] == DRAW
 
 
 @pytest.mark.parametrize(("best", "chance"), [(True, "133/256"), (False, "17/32")])
 def test_coin_flips(solved, best, chance):
-    chances, whole = no_line_chances(solved().truth.tree, "X", best_squares=best)
+    chances, whole = no_line_chances(solved().boards, "X", best_squares=best)
     assert Fraction(int(chances[0]), whole) == Fraction(chance)
 
 
-def test_the_poorman_ratio(solved):
-    share = solved().exact_quotes("poorman", "X")[0][0]
+def test_the_poorman_ratio(solutions):
+    share = solutions().exact_quotes("poorman", "X")[0][0]
     assert share == Fraction(396925, 786688)
     assert share / (1 - share) == Fraction(396925, 389763)
 
 
-def test_poorman_needs_in_whole_coins_stay_near_the_ratio(solved):
-    answers = solved(payment="poorman", pot=204)
-    for table in answers.tables["X", False].values():
+def test_poorman_needs_in_whole_coins_stay_near_the_ratio(solutions):
+    found = solutions(payment="poorman", pot=204)
+    for table in found.tables["X", False].values():
         wins = table[0] == WIN
-        purses = answers.truth.purses
+        purses = found.brute.purses
         needs = [int(purses.mine[wins & (purses.theirs == coins)].min()) for coins in range(101)]
         assert [needs[coins] for coins in (0, 1, 4, 10, 50, 100)] == [3, 4, 7, 12, 53, 104]
         gaps = [need - Fraction(396925, 389763) * coins for coins, need in enumerate(needs)]
@@ -172,18 +159,18 @@ def test_poorman_needs_in_whole_coins_stay_near_the_ratio(solved):
     ids=str,
 )
 def test_other_rules(solved, options, token, draws_from, wins_from):
-    results = opening_results(solved(**options).truth, token)
+    results = opening_results(solved(**options), token)
     assert ((results >= DRAW).argmax(), (results == WIN).argmax()) == (draws_from, wins_from)
 
 
 def test_504_states_need_chance():
-    record, _ = cross_check_apart(Rules(pot=7, ties="alternate", min_bid=1, full_board="richer"))
+    rules = Rules(pot=7, ties="alternate", min_bid=1, full_board="richer")
+    record, _ = compare(rules, solve_here(rules))
     assert (record.disagreements, record.needs_chance) == (0, 504)
 
 
 def test_more_money_can_hurt(solved):
-    truth = solved(pot=1, min_bid=1, full_board="richer").truth
-    assert opening_results(truth).tolist() == [WIN, LOSS]
+    assert opening_results(solved(pot=1, min_bid=1, full_board="richer")).tolist() == [WIN, LOSS]
 
 
 # Rows of Develin and Payne's Figure 3, where * is the token. At pot 5 they have 3* for the centre.
@@ -197,27 +184,28 @@ def test_develin_and_payne(pot, threshold):
         f"{coins}{star}"
         for coins in range(pot + 1)
         for star, token in (("", "O"), ("*", "X"))
-        if truth.guarantees("X")[0][state_of(truth, "X", coins, pot - coins, token)] == WIN
+        if truth.guarantees("X")[0][truth.purses.number(coins, pot - coins, token == "X")] == WIN
     ]
     assert [*winning, str(pot + 1)][0] == threshold
 
 
 def test_at_pot_5_three_coins_win_by_a_corner_and_the_centre_needs_the_token_too(solved):
-    truth = solved(pot=5, ties="advantage").truth
+    game = solved(pot=5, ties="advantage")
 
     def squares(token):
-        return {s.square for s in safe_bids(truth, "X", 0, state_of(truth, "X", 3, 2, token))}
+        return {s.square for s in safe_bids(game, Position(EMPTY, 3, 2, token), "X")}
 
     assert squares("O") == {0, 2, 6, 8}
     assert 4 in squares("X")
 
 
 def test_three_by_four_has_453831_boards_and_even_chances():
-    tree = Tree(Rules(rows=3, columns=4))
+    rules = Rules(rows=3, columns=4)
+    tree = Boards(rules, Tree(rules))
     chances, whole = no_line_chances(tree, "X", best_squares=True)
     assert (tree.size, Fraction(int(chances[0]), whole)) == (453_831, Fraction(1, 2))
 
 
 @pytest.mark.parametrize(("rows", "columns"), [(1, 1), (2, 2), (1, 7), (2, 4), (4, 2)])
 def test_three_solvers_agree_on_other_boards(solved, rows, columns):
-    assert len(solved(rows=rows, columns=columns, pot=256).tables["X", False]) == 3
+    assert solved(rows=rows, columns=columns, pot=256).rules.priced

@@ -1,0 +1,1 @@
+"""Which questions an audit asks, and the answers as arrays."""

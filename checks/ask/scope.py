@@ -1,0 +1,92 @@
+"""Which states an audit asks about, and the blocks in which it does."""
+
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from ...solvers.rules import Seat
+from ..model.terms import holders
+from ..settings.model import Settings
+from ..truth.game import SolvedGame
+from ..truth.results import Array
+from ..truth.thresholds import near_boundary
+from .reach import Reach
+
+# Small enough to stay in a processor's cache and to share out evenly, whatever the pot.
+STATES_IN_A_BLOCK = 1 << 17
+BOARDS_IN_A_BLOCK = 512
+
+
+class Block(NamedTuple):
+    """A few open boards with the same number of marks. One process is asked all about them."""
+
+    number: int
+    marks: int
+    boards: Array
+
+
+class Scope:
+    def __init__(self, game: SolvedGame, settings: Settings) -> None:
+        self._game, self._settings = game, settings
+        self.seats = settings.seats
+        self.follows_games = settings.scope == "games"
+        step = min(max(STATES_IN_A_BLOCK // game.states.size, 1), BOARDS_IN_A_BLOCK)
+        parts = [
+            (marks, boards[start : start + step])
+            for marks, boards in reversed(list(enumerate(game.boards.layers)))
+            for start in range(0, len(boards), step)
+        ]
+        # Last layer first, so that even a run that is cut short knows how its games go on.
+        self.blocks = [Block(number, *part) for number, part in enumerate(parts)]
+        self._block_of = np.zeros(game.boards.size, np.intp)
+        for block in self.blocks:
+            self._block_of[block.boards] = block.number
+
+        near = partial(near_boundary, game.states)
+        self._near_boundary = {
+            seat: [game.guarantees(seat).per_board(near), game.with_luck(seat).per_board(near)]
+            for seat in self.seats
+        }
+        # Under the scope `games`, each layer's answers decide which states of the next are asked.
+        self.reach: dict[Seat, Reach] = {
+            seat: Reach(game, seat, self.starts(seat), unknown_ties=True)
+            for seat in self.seats
+            if self.follows_games
+        }
+
+    @property
+    def decisions_for_a_seat(self) -> int:
+        return int(np.count_nonzero(self._game.boards.is_open)) * self._game.states.size
+
+    @property
+    def planned(self) -> int | None:
+        """How many decisions it covers, if that is known beforehand."""
+        everything = self.decisions_for_a_seat * len(self.seats)
+        return everything if self._settings.scope == "all" else None
+
+    def place_of(self, board: int) -> tuple[Block, int]:
+        """An open board's block, and its row there."""
+        block = self.blocks[int(self._block_of[board])]
+        return block, int(np.searchsorted(block.boards, board))
+
+    def starts(self, seat: Seat) -> Array:
+        """The states of the empty board from which it speaks of whole games."""
+        stake, states = self._settings.stake, self._game.states
+        stakes = slice(None) if stake is None else slice(stake, stake + 1)
+        tokens = holders(self._game.rules, self._settings.token)
+        return np.concatenate([states.by_stake(seat, token)[stakes] for token in tokens])
+
+    def wanted(self, block: Block, seat: Seat) -> Array:
+        """A row for each board, true in the states to ask about."""
+        match self._settings.scope:
+            case "all":
+                return np.ones((len(block.boards), self._game.states.size), np.bool_)
+            case "boundary":
+                return self.boundary(block, seat)
+            case "games":
+                return self.reach[seat].on(block.boards)
+
+    def boundary(self, block: Block, seat: Seat) -> Array:
+        sure, lucky = self._near_boundary[seat]
+        return sure(block.boards) | lucky(block.boards)

@@ -1,0 +1,103 @@
+"""Asks an engine all that the scope covers, block by block, and judges each block as it comes."""
+
+from collections.abc import Callable
+from functools import partial
+from itertools import groupby
+from math import ceil
+from threading import Lock
+
+import numpy as np
+
+from ..ask.questions import Questions
+from ..ask.scope import Block, Scope
+from ..engines.engine import Engine
+from ..engines.pool import Pool
+from ..judge.blocks import Judge
+from ..judge.grading import Graded
+from ..judge.store import Entry, Store
+from ..judge.tally import Tally
+from ..model.progress import Advance, progress
+from ..settings.model import Settings
+from ..truth.game import SolvedGame
+from .baseline import Baseline
+
+BOARDS_ASKED_AGAIN = 64  # at most, for each seat
+Deliver = Callable[[Entry], None]
+
+
+class Examination:
+    def __init__(
+        self, game: SolvedGame, settings: Settings, pool: Pool, baseline: Baseline | None
+    ) -> None:
+        self.game, self.settings, self.pool, self.baseline = game, settings, pool, baseline
+        self.scope = Scope(game, settings)
+        self.questions = Questions(game, settings.seed)
+        self.store = Store()
+        self._judge = Judge(game, baseline.grades if baseline else None, settings.seed)
+        self._following = Lock()
+
+    @property
+    def tally(self) -> Tally:
+        return Tally.of(self.game.rules.cells, self.store.tallies())
+
+    def run(self, marks: int | None, deliver: Deliver, show_progress: bool) -> None:
+        """Raises the first failure that ends the asking. All answers so far are delivered."""
+        scope = self.scope
+        stages = [[block for block in scope.blocks if marks in (None, block.marks)]]
+        if scope.follows_games:
+            stages = [list(layer) for _, layer in groupby(scope.blocks[::-1], lambda b: b.marks)]
+        total = scope.planned and scope.planned * self.settings.repeat
+        with progress("Asking", total, "decisions", show_progress) as advance:
+            for blocks in stages:
+                self.pool.share_out(partial(self._examine, deliver, advance), blocks)
+
+    def ask_again(self) -> tuple[int, bool]:
+        """Repeat a sample of the requests: how many decisions, and whether nothing changed.
+
+        An answer that did change is judged like any other.
+        """
+        count, repeatable = 0, True
+        # Spread over the layers, from the empty board, where engines like to vary.
+        sample = self.scope.blocks[:: -ceil(len(self.scope.blocks) / BOARDS_ASKED_AGAIN)]
+        for seat in self.scope.seats:
+            for block in sample:
+                rounds = self.store.get(block, seat).rounds
+                for first, _ in rounds[:1]:
+                    wanted = first.asked("play")
+                    row = int(wanted.sum(axis=1).argmax())
+                    wanted[np.arange(len(wanted)) != row] = False
+                    again = self.questions.blank(first.round, first.ops, len(wanted))
+                    self.questions.fill(again, self.pool.first, seat, block.boards, wanted)
+                    count += int(wanted.sum())
+                    if not again.same_row(first, row):
+                        repeatable = False
+                        rounds.append(self._judge.grade(block, seat, again))
+                        self.store.put(
+                            Entry.of(block, seat, *self._judge.count(block, seat, rounds))
+                        )
+        return count, repeatable
+
+    def drop_baseline(self) -> None:
+        """Count everything again as if there were none."""
+        self.baseline, self._judge = None, Judge(self.game, None, self.settings.seed)
+        for block in self.scope.blocks:
+            for seat in self.scope.seats:
+                rounds = self.store.get(block, seat).rounds
+                self.store.put(Entry.of(block, seat, *self._judge.count(block, seat, rounds)))
+
+    def _examine(self, deliver: Deliver, advance: Advance, engine: Engine, block: Block) -> None:
+        for seat in self.scope.seats:
+            wanted = self.scope.wanted(block, seat)
+            rounds: list[Graded] = []
+            try:
+                for round in range(self.settings.repeat) if wanted.any() else ():
+                    answers = self.questions.blank(round, self.pool.first.ops, len(block.boards))
+                    try:
+                        self.questions.fill(answers, engine, seat, block.boards, wanted, advance)
+                    finally:
+                        rounds.append(self._judge.grade(block, seat, answers))
+            finally:
+                deliver(Entry.of(block, seat, *self._judge.count(block, seat, rounds)))
+            for answers, _ in rounds if self.scope.follows_games else ():
+                with self._following:
+                    self.scope.reach[seat].follow(block.boards, answers.decisions)

@@ -1,0 +1,58 @@
+"""What has been judged, compressed, so that memory follows the block and not the audit."""
+
+import pickle
+import zlib
+from tempfile import SpooledTemporaryFile
+from threading import Lock
+from typing import NamedTuple
+
+from ...solvers.rules import Seat
+from ..ask.scope import Block
+from .blocks import Judged
+from .tally import Tally
+
+BYTES_IN_MEMORY = 16 << 20  # beyond this, in a file that has no name and so is never left behind
+
+
+class Entry(NamedTuple):
+    """One seat on one block, in the form in which it is kept, and sent between processes."""
+
+    block: int
+    seat: Seat
+    tally: Tally
+    packed: bytes
+
+    @staticmethod
+    def of(block: Block, seat: Seat, judged: Judged, tally: Tally) -> "Entry":
+        return Entry(block.number, seat, tally, zlib.compress(pickle.dumps(judged), 1))
+
+
+class Store:
+    """Safe from any thread. A later entry for a block and seat replaces the earlier one."""
+
+    def __init__(self) -> None:
+        self._file = SpooledTemporaryFile(BYTES_IN_MEMORY)  # noqa: SIM115
+        self._lock = Lock()
+        self._index: dict[tuple[int, bool], tuple[int, int, Tally]] = {}
+
+    def close(self) -> None:
+        self._file.close()
+
+    def put(self, entry: Entry) -> None:
+        with self._lock:
+            start = self._file.seek(0, 2)
+            self._file.write(entry.packed)
+            self._index[entry.block, entry.seat == "O"] = start, len(entry.packed), entry.tally
+
+    def get(self, block: Block, seat: Seat) -> Judged:
+        if (block.number, seat == "O") not in self._index:
+            return Judged([], {})
+        start, size, _ = self._index[block.number, seat == "O"]
+        with self._lock:
+            self._file.seek(start)
+            packed = self._file.read(size)
+        return pickle.loads(zlib.decompress(packed))
+
+    def tallies(self) -> list[Tally]:
+        """In the order of the blocks, whatever the order in which they came."""
+        return [self._index[key][2] for key in sorted(self._index)]

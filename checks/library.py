@@ -1,0 +1,135 @@
+"""bidcheck in a notebook: the solved game to ask questions of, and an audit in one call."""
+
+import operator
+import os
+from fractions import Fraction
+from functools import lru_cache
+from typing import Any, SupportsIndex
+
+from ..solvers.rules import OTHER, SEATS, Rules, Seat
+from .cross.run import agreed
+from .gate.audit import run_audit
+from .judge.fast import safe_bids
+from .model.auction import chooser, fits_the_pot
+from .model.boards import read_board
+from .model.errors import Refusal
+from .model.record import Report
+from .model.terms import RESULTS, Position, Result
+from .play.perfect import perfect_decisions
+from .settings.model import check_state, parse
+from .settings.options import RULE_OPTIONS
+from .truth.game import SolvedGame
+
+
+class Game:
+    """The solved game. A board may be typed in any way that `bidcheck explain` takes.
+
+    `mine` and `theirs` are the purses of the seat and of the other. `token` is true if the seat
+    holds the tie token.
+    """
+
+    def __init__(self, solved: SolvedGame) -> None:
+        self._solved = solved
+        self._perfect = lru_cache(64)(self._perfect_decisions)
+        self.rules: Rules = solved.rules
+        self.boards: tuple[str, ...] = tuple(solved.boards.names)
+
+    def __repr__(self) -> str:
+        return f"<bidcheck game of {len(self.boards):,} boards: {self.rules}>"
+
+    def price(self, board: str, seat: str) -> Fraction:
+        """The share of all coins that forces the seat's line, if bids could be any real number."""
+        return self._solved.price(_seat(seat), self._solved.boards.numbers[self._board(board)])
+
+    def guarantee(
+        self, board: str, seat: str, mine: int, theirs: int, token: bool = False
+    ) -> Result:
+        """The best result that the seat can force."""
+        return RESULTS[self._solved.guarantee(*self._state(board, seat, mine, theirs, token))]
+
+    def safe(
+        self, board: str, seat: str, mine: int, theirs: int, token: bool = False
+    ) -> list[tuple[int, int]]:
+        """Every (bid, square) that keeps the guarantee, by some choice for a tie if it has one."""
+        position, own = self._state(board, seat, mine, theirs, token)
+        options = safe_bids(self._solved, position, own) if self._is_open(position) else []
+        return sorted(
+            {
+                (bid, option.square)
+                for option in options
+                for low, high in option.bids
+                for bid in range(low, high + 1)
+            }
+        )
+
+    def play(
+        self, board: str, seat: str, mine: int, theirs: int, token: bool = False
+    ) -> tuple[int, int] | tuple[int, int, bool]:
+        """The perfect player's bid and square, and whether to win a tie if it may choose."""
+        position, own = self._state(board, seat, mine, theirs, token)
+        if not self._is_open(position):
+            raise Refusal(f"the game is over on {position.board}")
+        number, state = self._solved.locate(position, own)
+        bid, square, spend = self._perfect(own, number)[state]
+        return (bid, square, spend) if chooser(self.rules, position.token) == own else (bid, square)
+
+    def _perfect_decisions(self, seat: Seat, board: int) -> list[tuple[int, int, bool]]:
+        decisions = perfect_decisions(self._solved, seat, board)
+        return list(zip(*(part.tolist() for part in decisions), strict=True))
+
+    def _is_open(self, position: Position) -> bool:
+        return self._solved.boards.is_open.item(self._solved.boards.numbers[position.board])
+
+    def _board(self, typed: object) -> str:
+        if not isinstance(typed, str):
+            raise Refusal(f"a board is a string such as 'X...O....', not {typed!r}")
+        return typed if typed in self._solved.boards.numbers else read_board(typed, self.rules)
+
+    def _state(
+        self, board: str, seat: str, mine: int, theirs: int, token: bool
+    ) -> tuple[Position, Seat]:
+        own, purses = _seat(seat), (_purse(mine), _purse(theirs))
+        if not fits_the_pot(self.rules, *purses):
+            raise Refusal(f"purses of {mine} and {theirs} do not fit a pot of {self.rules.pot}")
+        if token not in (False, True):
+            raise Refusal(f"token is True if the seat holds it and else False, not {token!r}")
+        if token and not self.rules.has_token:
+            raise Refusal("these rules have no tie token")
+        holder = (own if token else OTHER[own]) if self.rules.has_token else None
+        return Position.seen_by(own, self._board(board), *purses, holder), own
+
+
+def _seat(typed: object) -> Seat:
+    for seat in SEATS:
+        if typed in (seat, seat.lower()):
+            return seat
+    raise Refusal(f"a seat is 'X' or 'O', not {typed!r}")
+
+
+def _purse(coins: object) -> int:
+    if type(coins) is int:
+        return coins
+    if isinstance(coins, SupportsIndex) and not isinstance(coins, bool):
+        return operator.index(coins)
+    raise Refusal(f"a purse is a whole number of coins, not {coins!r}")
+
+
+def solve(**rules: Any) -> Game:
+    """Solve the game three ways and cross-check it. The keywords are the rule options."""
+    names = [option.setting for option in RULE_OPTIONS]
+    for name in rules.keys() - names:
+        raise Refusal(f"there is no rule {name!r}. The rules: {', '.join(names)}")
+    settings = parse(rules)
+    check_state(settings)
+    return Game(agreed(settings.rules))
+
+
+def audit(engine: str | os.PathLike[str] | None = None, **settings: Any) -> Report:
+    """Judge an engine. The keywords are the options of `bidcheck audit`.
+
+    It reads no settings file, prints nothing, and writes only the files that it is asked for.
+    """
+    report = run_audit(parse({"engine": engine, **settings}), keep=False)
+    if report.interrupted:
+        raise KeyboardInterrupt
+    return report

@@ -1,0 +1,226 @@
+"""The one record of a run. Its fields are the JSON report, and every other format is drawn from it.
+
+Text from an engine is made visible (see `text.py`) before it gets here.
+"""
+
+from typing import Literal
+
+from msgspec import Struct, field
+
+from ...solvers.rules import Rules, Seat
+from .errors import BidcheckError, EngineFailure
+from .terms import Kind, Op, Position, Result, Scope
+from .text import visible
+
+SCHEMA = 1
+
+Status = Literal["pass", "fail", "incomplete", "solvers_disagree"]
+EXIT_CODES: dict[Status, int] = {"pass": 0, "fail": 1, "incomplete": 3, "solvers_disagree": 4}
+INTERRUPTED = "The run was interrupted."
+Novelty = Literal["new", "worse", "known"]
+Said = int | float | str | bool | None  # a value as the engine gave it
+
+
+class Disagreement(Struct):
+    check: str
+    board: str
+    stake: int | None
+    answers: dict[str, str]
+    odd_one_out: str | None = None
+    about: str = ""
+    o_coins: int | None = None
+    token: Seat | None = None
+
+
+class CheckResult(Struct):
+    name: str
+    covers: str
+    cases: int = 0
+    failures: int = 0
+    skipped: str | None = None  # the reason
+
+
+class SolverRole(Struct):
+    name: str
+    method: str
+    decides_states: bool
+
+
+class Band(Struct):
+    """A run of stakes on the empty board, with each seat's guarantee there."""
+
+    first: int
+    last: int
+    x: Result
+    o: Result
+    token: Seat | None = None
+
+
+class CrossCheck(Struct):
+    states: int = 0
+    boards: int = 0
+    disagreements: int = 0
+    solvers: list[SolverRole] = []
+    checks: list[CheckResult] = []
+    examples: list[Disagreement] = []
+    suspects: list[str] = []
+    price: str | None = None  # of the empty board
+    bands: list[Band] = []
+    needs_chance: int = 0
+
+
+class Auction(Struct, omit_defaults=True):
+    x_bid: int
+    o_bid: int
+    winner: Seat
+    square: int
+    token: Seat | None = None  # its holder before the auction
+    spend: bool | None = None  # the holder's choice for a tie
+
+    def bid_of(self, seat: Seat) -> int:
+        return self.x_bid if seat == "X" else self.o_bid
+
+
+class Witness(Struct, omit_defaults=True):
+    board: str
+    stake: int
+    o_coins: int
+    at: int
+    result: Result
+    auctions: list[Auction]
+    forfeit: bool = False
+    token: Seat | None = None
+
+
+class SafeBids(Struct, omit_defaults=True):
+    square: int
+    bids: list[tuple[int, int]]  # runs, both ends included
+    spend: bool | None = None
+
+
+class Question(Struct):
+    """The request in which a finding was met: enough to send the very same one again."""
+
+    op: Op
+    round: int
+    states: str
+
+
+class Finding(Struct, kw_only=True):
+    id: str
+    kind: Kind
+    cause: str
+    count: int  # how many findings this one stands for
+    board: str
+    seat: Seat
+    mine: int
+    theirs: int
+    token: Seat | None = None
+    bid: Said = None
+    square: Said = None
+    spend: bool | None = None
+    guarantee: Result
+    secures: Result | None = None
+    claimed: Said = None
+    due: str | None = None
+    error: str | None = None
+    safe: list[SafeBids] = []
+    reachable: bool = False
+    baseline: Novelty | None = None
+    question: Question
+    witness: Witness | None = None
+
+    @property
+    def position(self) -> Position:
+        return Position.seen_by(self.seat, self.board, self.mine, self.theirs, self.token)
+
+
+class Pattern(Struct):
+    name: str
+    text: str
+
+
+class Spread(Struct):
+    """Faulty decisions by marks on the board (rows) and coins from a threshold (columns)."""
+
+    distances: list[str]
+    counts: list[list[int]]
+
+
+class EngineResult(Struct, kw_only=True):
+    name: str
+    engine: str | None
+    cmd: str | None
+    ops: list[Op]
+    decisions: int  # asked
+    not_judged: int  # of those, the ones that depend on an unknown tie rule
+    possible: int
+    share_judged: float
+    counts: dict[Kind, int]
+    opening: dict[Seat, list[int]]
+    opening_by_token: dict[Seat, dict[Seat, list[int]]] | None  # holder, then seat
+    opening_complete: bool
+    asked_again: int
+    repeatable: bool
+    restarts: int
+    patterns: list[Pattern]
+    spread: Spread
+
+
+class BaselineResult(Struct):
+    path: str
+    new: int = 0
+    worse: int = 0
+    known: int = 0
+    fixed: int = 0
+    improved: int = 0
+    new_opening: dict[Seat, list[int]] = {}
+    fixed_opening: dict[Seat, list[int]] = {}
+    fixed_examples: list[str] = []
+    updated: bool = False
+    refused: str | None = None  # the reason
+
+
+class Failure(Struct):
+    """Why a run is incomplete."""
+
+    reason: str
+    request: str = ""
+    stderr: str = ""
+
+    @staticmethod
+    def of(error: BidcheckError) -> "Failure":
+        request = error.request if isinstance(error, EngineFailure) else ""
+        return Failure(visible(f"The engine failed: {error}."), request, error.quoted)
+
+
+class Plan(Struct):
+    seats: list[Seat]
+    stake: int | None
+    token: Seat | None
+    repeat: int
+    seed: int
+    fail_on: list[Kind]
+
+
+class Report(Struct, kw_only=True):
+    schema: int = SCHEMA
+    status: Status = "incomplete"  # until something says otherwise
+    scope: Scope
+    rules: Rules
+    plan: Plan
+    cross_check: CrossCheck = field(default_factory=CrossCheck)
+    engine: EngineResult | None = None
+    findings: list[Finding] = []
+    baseline: BaselineResult | None = None
+    fault: Failure | None = None
+    seconds: float = 0
+
+    @property
+    def interrupted(self) -> bool:
+        return bool(self.fault and self.fault.reason == INTERRUPTED)
+
+    @property
+    def exit_code(self) -> int:
+        refused = self.baseline and self.baseline.refused and self.status in ("pass", "fail")
+        return 2 if refused else EXIT_CODES[self.status]

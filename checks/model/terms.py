@@ -1,0 +1,46 @@
+"""The words of the game and of an audit, as types. docs/rules.md defines them."""
+
+from typing import Literal, NamedTuple, get_args
+
+from ...solvers.rules import SEATS, Rules, Seat
+
+Result = Literal["loss", "draw", "win"]
+RESULTS: tuple[Result, ...] = get_args(Result)
+FORFEIT, LOSS, DRAW, WIN = -1, 0, 1, 2  # the last three are places in RESULTS
+
+Op = Literal["play", "outcome", "price"]
+Kind = Literal["illegal", "win_lost", "draw_lost", "error", "wrong_price", "wrong_outcome"]
+KINDS: tuple[Kind, ...] = get_args(Kind)
+Scope = Literal["all", "boundary", "games"]
+
+
+class Position(NamedTuple):
+    """One state, spelt out. In arrays a state is a board's number and a number for the rest."""
+
+    board: str
+    x_coins: int
+    o_coins: int
+    token: Seat | None
+
+    @staticmethod
+    def seen_by(seat: Seat, board: str, mine: int, theirs: int, token: Seat | None) -> "Position":
+        return Position(board, *((mine, theirs) if seat == "X" else (theirs, mine)), token)
+
+    def purses(self, seat: Seat) -> tuple[int, int]:
+        """The seat's own coins, and the other's."""
+        return (self.x_coins, self.o_coins) if seat == "X" else (self.o_coins, self.x_coins)
+
+
+class Decision(NamedTuple):
+    """A bid or square that is not a whole number is negative here, and so never legal."""
+
+    bid: int
+    square: int
+    spend: bool | None = True  # whether to win a tie, given the choice. None: it is no boolean.
+
+
+def holders(rules: Rules, only: Seat | None = None) -> tuple[Seat | None, ...]:
+    """Who may hold the token."""
+    if not rules.has_token:
+        return (None,)
+    return (only,) if only else SEATS

@@ -1,0 +1,57 @@
+"""The rules as options, and how large a game bidcheck takes on."""
+
+from ...solvers.rules import Payment, Rules
+from ..model.errors import Refusal
+
+DEFAULT_POT: dict[Payment, int] = {"richman": 512, "poorman": 200}
+MOST_CELLS = 12
+LARGEST_POT: dict[Payment, int] = {"richman": 16_384, "poorman": 300}
+MOST_STATES = 2_500_000_000
+
+
+def as_options(rules: Rules) -> dict[str, object]:
+    return {
+        "pot": rules.pot,
+        "ties": rules.ties,
+        "payment": rules.payment,
+        "min_bid": rules.min_bid,
+        "full_board": rules.full_board,
+        "board": f"{rules.rows}x{rules.columns}",
+    }
+
+
+def flags_between(rules: Rules, wanted: Rules) -> list[str]:
+    """The options that turn some rules into others."""
+    before = as_options(rules)
+    # The default pot depends on the payment.
+    return [
+        f"--{name.replace('_', '-')} {value}"
+        for name, value in as_options(wanted).items()
+        if value != before[name] or (name == "pot" and rules.to_bank != wanted.to_bank)
+    ]
+
+
+def check_limits(rules: Rules) -> None:
+    """Known before anything is solved, so a refusal is quick."""
+    board = f"{rules.rows}x{rules.columns}"
+    if rules.pot < 0 or min(rules.rows, rules.columns) < 1:
+        raise Refusal("these rules do not describe a game")
+    if rules.cells > MOST_CELLS:
+        raise Refusal(f"a {board} board has {rules.cells} cells, and the limit is {MOST_CELLS}")
+    if rules.pot > LARGEST_POT[rules.payment]:
+        raise Refusal(
+            f"a pot of {rules.pot:,} is past the limit of {LARGEST_POT[rules.payment]:,} "
+            f"under {rules.payment}"
+        )
+    if _states(rules, rules.pot) > MOST_STATES:
+        largest = max(pot for pot in range(rules.pot) if _states(rules, pot) <= MOST_STATES)
+        raise Refusal(
+            f"a {board} board with a pot of {rules.pot:,} is past the limit of {MOST_STATES:,} "
+            f"states. Under these rules its pot can be {largest:,} at most."
+        )
+
+
+def _states(rules: Rules, pot: int) -> int:
+    """An upper bound: every way to mark the cells, reachable or not."""
+    purses = (pot + 1) * (pot + 2) // 2 if rules.to_bank else pot + 1
+    return 3**rules.cells * purses * (1 + rules.has_token)

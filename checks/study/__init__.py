@@ -1,1 +1,0 @@
-"""The solved game, for reading: one state or the whole table."""

@@ -1,1 +1,0 @@
-"""Which questions an audit asks, and where the answers are kept."""

@@ -1,0 +1,117 @@
+"""The rules of an auction for arrays: every way that it can go once a seat has made its decision.
+
+Outside the solvers they are written here and, in plain Python, in `model/auction.py`.
+"""
+
+from typing import NamedTuple, assert_never
+
+import numpy as np
+
+from ...solvers.rules import Rules, Seat
+from .boards import NO_BOARD
+from .game import SolvedGame
+from .results import Array
+
+
+class Decisions(NamedTuple):
+    """Arrays of one shape. What is not a whole number, or not a boolean, is negative."""
+
+    bids: Array
+    squares: Array
+    spends: Array
+
+
+class Branch(NamedTuple):
+    """The replies from `lowest` to `highest`, which lead to the states from `first` to `last`.
+
+    Where the branch is not `open` the states are valid, but mean nothing.
+    """
+
+    open: Array
+    won: bool  # by the seat that decided
+    tied: bool
+    lowest: Array
+    highest: Array
+    first: Array
+    last: Array
+
+
+class Auctions:
+    """The boards are open ones of one layer. They, the states and the decisions are broadcast."""
+
+    def __init__(
+        self, game: SolvedGame, seat: Seat, boards: Array, states: Array, decisions: Decisions
+    ) -> None:
+        rules = game.rules
+        self.game, self.boards = game, boards
+        self.seat: Seat = seat
+        self._mine, self._theirs = mine, theirs = (
+            game.states.mine[states],
+            game.states.theirs[states],
+        )
+        self._holds = holds = game.states.holds[states]
+
+        self.legal_bid: Array = (lowest_bids(rules, mine) <= decisions.bids) & (
+            decisions.bids <= mine
+        )
+        self.legal: Array = self.legal_bid & ((decisions.spends >= 0) | ~chooses(rules, holds))
+        self.bids = bids = decisions.bids * self.legal
+        self.move: Array = game.boards.after(seat, boards, decisions.squares)
+
+        floor, matched = lowest_bids(rules, theirs), np.minimum(bids, theirs)
+        wins, outbid = self.legal & (bids > floor), self.legal & (bids < theirs)
+        tie = self.legal & (floor <= bids) & (bids <= theirs)
+        may_win, may_lose = _tie_ways(rules, seat, holds == 1, decisions.spends > 0)
+        branches = [
+            (wins, True, False, floor, np.maximum(np.minimum(bids - 1, theirs), floor)),
+            (tie & may_win, True, True, matched, matched),
+            (tie & may_lose, False, True, matched, matched),
+            (outbid, False, False, matched + outbid, theirs),
+        ]
+        self.branches = [self._branch(*branch) for branch in branches if branch[0].any()]
+
+        # The square counts only where the bid can win, and a tie of unknown rule need not.
+        must_place = wins if rules.ties_unknown else wins | tie & may_win
+        self.forfeits: Array = ~self.legal | must_place & (self.move == NO_BOARD)
+
+    def _branch(self, open: Array, won: bool, tied: bool, lowest: Array, highest: Array) -> Branch:
+        first = self._paid(won, tied, lowest)
+        one_state = won or tied  # a losing reply costs nothing
+        last = first if one_state else self._paid(won, tied, highest)
+        return Branch(open, won, tied, lowest, highest, first, last)
+
+    def _paid(self, won: bool, tied: bool, replies: Array) -> Array:
+        """The states once the coins and the token have moved."""
+        rules, holds = self.game.rules, self._holds
+        i_pay, they_pay = (self.bids, 0) if won else (0, replies)
+        i_get, they_get = (0, 0) if rules.to_bank else (they_pay, i_pay)
+        if tied and rules.has_token:
+            holds = np.full_like(holds, not won)
+        mine, theirs = self._mine - (i_pay - i_get), self._theirs - (they_pay - they_get)
+        return self.game.states.number(mine, theirs, holds)
+
+
+def lowest_bids(rules: Rules, purses: Array) -> Array:
+    return np.minimum(purses, rules.min_bid)
+
+
+def chooses(rules: Rules, holds: Array) -> Array:
+    """Where the seat may win a tie or concede it, as it likes."""
+    return (holds == 1) & (rules.ties == "advantage")
+
+
+def _tie_ways(
+    rules: Rules, seat: Seat, holds: Array, spends: Array
+) -> tuple[Array | bool, Array | bool]:
+    """Where the seat may win a tie, and where it may lose it."""
+    match rules.ties:
+        case "x" | "o":
+            return seat == rules.favoured, seat != rules.favoured
+        case "unknown":
+            return True, True
+        case "advantage":
+            return ~holds | spends, ~holds | ~spends
+        case "alternate":
+            return holds, ~holds
+        case _:
+            assert_never(rules.ties)

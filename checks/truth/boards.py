@@ -1,0 +1,58 @@
+"""The reachable boards, numbered by their count of marks. Board 0 is the empty one."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from ...solvers.brute.tree import DIGIT, NO_MOVE, Tree, lines_of
+from ...solvers.rules import Rules, Seat
+from .results import Array
+
+EMPTY_BOARD = 0
+NO_BOARD = NO_MOVE
+
+
+class Boards:
+    def __init__(self, rules: Rules, tree: Tree) -> None:
+        self._rules, self._tree = rules, tree
+        self.size: int = tree.size
+        self.names: list[str] = tree.names
+        self.numbers: dict[str, int] = tree.numbers
+        self.is_open: Array = tree.is_open
+        self.layers: list[Array] = tree.layers  # the open boards, by their count of marks
+        self.lines: list[list[int]] = [line.tolist() for line in lines_of(rules)]
+
+    def names_of(self, boards: Array) -> list[str]:
+        return [self.names[board] for board in boards.tolist()]
+
+    def has_line(self, seat: Seat) -> Array:
+        return self._tree.winner == DIGIT[seat]
+
+    def after(self, seat: Seat, boards: Array | int, squares: Array | int) -> Array:
+        """The boards that the seat's mark makes. NO_BOARD where a square is not a free one."""
+        cells = self._rules.cells
+        on_board = (squares >= 0) & (squares < cells)
+        made = self._tree.children[seat].take(boards * cells + squares * on_board)
+        return np.where(on_board, made, NO_BOARD)
+
+    def moves(self, seat: Seat, boards: Array) -> Array:
+        """All that the seat can make, in a row for each of some open boards of one layer."""
+        return self._tree.moves(seat, boards)
+
+    def symmetries(self) -> list[Array]:
+        """For each turn and reflection of the grid, what each board becomes, or NO_BOARD."""
+        grid = np.arange(self._rules.cells).reshape(self._rules.rows, self._rules.columns)
+        turned = [np.rot90(side, turns) for side in (grid, grid.T) for turns in range(4)]
+        orders = [image.ravel() for image in turned if image.shape == grid.shape]
+        lines = set(map(frozenset, self.lines))
+        kept = [o for o in orders if {frozenset(o[line].tolist()) for line in self.lines} == lines]
+        return self._numbers_of(self._tree.marks[:, order] for order in kept)
+
+    def colours_swapped(self) -> Array:
+        return self._numbers_of([np.array([0, 2, 1], np.int8)[self._tree.marks]])[0]
+
+    def _numbers_of(self, images: Iterable[Array]) -> list[Array]:
+        weights = 3 ** np.arange(self._rules.cells, dtype=np.int32)
+        number_of = np.full(3**self._rules.cells, NO_BOARD, np.int32)
+        number_of[self._tree.marks @ weights] = np.arange(self.size)
+        return [number_of[marks @ weights] for marks in images]

@@ -1,0 +1,102 @@
+"""The integer and the exact solver, each in a process of its own, beside whatever else runs.
+
+Importing sympy takes longer than any solver, so this module imports neither it nor numpy.
+"""
+
+import pickle
+import subprocess
+import sys
+import traceback
+from collections.abc import Callable
+from contextlib import ExitStack
+from typing import Any, NamedTuple, Self
+
+from ...solvers.rules import Rules
+
+
+class Crash(NamedTuple):
+    reason: str
+
+
+def _integer(rules: Rules) -> object:
+    from ...solvers.integer.solve import solve
+
+    return solve(rules)
+
+
+def _exact(rules: Rules) -> object:
+    from ...solvers.exact.solve import solve
+    from .closed_form import gap_to_published_ratio
+
+    return solve(rules), gap_to_published_ratio()
+
+
+def _brute(rules: Rules) -> object:
+    from ...solvers.brute.solve import solve
+
+    return solve(rules)
+
+
+_SOLVERS = {"exact": _exact, "integer": _integer, "brute": _brute}
+Solved = dict[str, Any]  # each solver's solution, or its Crash
+
+
+def _attempt(solver: Callable[[Rules], object], rules: Rules) -> object:
+    try:
+        return solver(rules)
+    except Exception as error:  # whatever it is, the solver is at fault and the report says so
+        return Crash(traceback.format_exception_only(error)[-1].strip())
+
+
+def solve_here(rules: Rules) -> Solved:
+    return {name: _attempt(solver, rules) for name, solver in _SOLVERS.items()}
+
+
+class Solving:
+    """Starts the two processes at once. `finish` runs the brute solver here, and waits for them."""
+
+    def __init__(self, rules: Rules) -> None:
+        self.rules = rules
+        self._processes: dict[str, subprocess.Popen[bytes]] = {}
+        with ExitStack() as stack:
+            for name in ("exact", "integer"):
+                # -P: the user's folder is no place to import from. A new session: Ctrl-C is ours.
+                start = f"from {__name__} import serve; serve({name!r}, {pickle.dumps(rules)!r})"
+                process = self._processes[name] = subprocess.Popen(
+                    [sys.executable, "-P", "-c", start],
+                    stdin=subprocess.DEVNULL,
+                    stdout=subprocess.PIPE,
+                    start_new_session=True,
+                )
+                stack.enter_context(process)
+                stack.callback(process.kill)
+            self._stack = stack.pop_all()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._stack.close()
+
+    def finish(self) -> Solved:
+        brute = _attempt(_brute, self.rules)
+        return {name: _collect(job) for name, job in self._processes.items()} | {"brute": brute}
+
+
+def _collect(process: "subprocess.Popen[bytes]") -> object:
+    output, _ = process.communicate()
+    if process.returncode:
+        return Crash(f"its process ended with status {process.returncode}")
+    return pickle.loads(output)
+
+
+def serve(name: str, rules: bytes) -> None:
+    import gc
+    import os
+    import signal
+
+    gc.disable()  # solvers build many small lists and no cycles
+    signal.signal(signal.SIGPIPE, signal.SIG_DFL)  # if the audit is gone, end without a word
+    pickle.dump(_attempt(_SOLVERS[name], pickle.loads(rules)), sys.stdout.buffer)
+    sys.stdout.flush()
+    os._exit(0)  # the audit is waiting, and nothing here needs tearing down

@@ -1,0 +1,71 @@
+"""A result for one seat on every board in every state. Boards with equal results share a row."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...solvers.brute.table import Table, alike
+from ..model.terms import DRAW, WIN
+
+Array = NDArray[Any]
+
+
+class Results:
+    """`results[board][state]` is LOSS, DRAW or WIN."""
+
+    def __init__(self, table: Table) -> None:
+        self._table = table
+
+    def __getitem__(self, boards: int | Array) -> Array:
+        return self._table[boards]
+
+    def __setitem__(self, boards: Array, rows: Array) -> None:
+        self._table.row_of[boards] = list(map(self._table.number, rows))
+
+    def copy(self) -> "Results":
+        return self._of_rows(self._table.rows, self._table.row_of)
+
+    def at(self, boards: Array, states: Array) -> Array:
+        """One result for each pair, broadcast."""
+        return self._table.at(boards, states)
+
+    def least(self, boards: Array, first: Array, last: Array) -> Array:
+        """The least result in the states from `first` to `last`, broadcast."""
+        if first is last:
+            return self.at(boards, first)
+        used, place = np.unique(self._table.row_of[boards], return_inverse=True)
+        rows = self._table.rows[used]
+        states = np.arange(rows.shape[1], dtype=np.int32)
+        starts = place * len(states) + first
+        goals_met = np.zeros(starts.shape, np.int8)
+        for goal in (DRAW, WIN):
+            # A goal is met if the next state that falls short of it lies beyond the last one.
+            short = np.where(rows < goal, states, len(states))
+            next_short = np.minimum.accumulate(short[:, ::-1], axis=1)[:, ::-1]
+            goals_met += next_short.take(starts) > last
+        return goals_met
+
+    def worst_of(self, boards: Array) -> "Results":
+        """Results by row of `boards`: in each state, the least among the boards of that row."""
+        rows = np.sort(self._table.row_of[boards])
+        first, group = alike(rows)
+        return self._of_rows(self._table.rows[rows[first]].min(axis=1), group)
+
+    def per_board(self, work: Callable[[Array], Array]) -> Callable[[Array], Array]:
+        """A function from boards to `work` on each one's results, done once for equal results."""
+        done: dict[int, Array] = {}
+
+        def for_boards(boards: Array) -> Array:
+            rows: list[int] = self._table.row_of[boards].tolist()
+            done.update({row: work(self._table.rows[row]) for row in set(rows) - done.keys()})
+            return np.stack([done[row] for row in rows])
+
+        return for_boards
+
+    @staticmethod
+    def _of_rows(rows: Array, row_of: Array) -> "Results":
+        table = Table(len(row_of), rows.shape[1])
+        table.row_of[:] = np.array(list(map(table.number, rows)))[row_of]
+        return Results(table)

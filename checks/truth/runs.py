@@ -1,0 +1,40 @@
+"""Sets of whole numbers as runs: `3 7-9 12`."""
+
+import re
+
+import numpy as np
+
+from .results import Array
+
+_RUNS = re.compile(r"[0-9]{1,9}(-[0-9]{1,9})?( [0-9]{1,9}(-[0-9]{1,9})?)*")
+
+
+def runs_of(mask: Array) -> list[tuple[int, int]]:
+    """The first and the last place of each run of true values."""
+    padded = np.zeros(len(mask) + 2, np.bool_)
+    padded[1:-1] = mask
+    edges: list[int] = np.flatnonzero(padded[1:] != padded[:-1]).tolist()
+    return [(first, end - 1) for first, end in zip(edges[::2], edges[1::2], strict=True)]
+
+
+def spell(mask: Array) -> str:
+    return " ".join(str(a) if a == b else f"{a}-{b}" for a, b in runs_of(mask))
+
+
+def read(text: str, size: int) -> list[slice]:
+    if not _RUNS.fullmatch(text):
+        raise ValueError(f"{text[:40]!r} is not a list of numbers and ranges")
+    spans: list[slice] = []
+    for run in text.split():
+        first, _, last = run.partition("-")
+        spans.append(slice(int(first), int(last or first) + 1))
+        if not spans[-1].start < spans[-1].stop <= size:
+            raise ValueError(f"{run} is not a range within 0-{size - 1}")
+    return spans
+
+
+def mask_of(text: str, size: int) -> Array:
+    mask = np.zeros(size, np.bool_)
+    for span in read(text, size) if text else ():
+        mask[span] = True
+    return mask

@@ -1,0 +1,159 @@
+"""The three solutions in one shape, on the brute solver's numbering of boards and states."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cache, cached_property
+from typing import Any
+
+import numpy as np
+
+from ...solvers.brute.purses import Purses
+from ...solvers.brute.selfplay import SelfPlay, self_play
+from ...solvers.brute.solve import Solution as BruteSolution
+from ...solvers.brute.table import WIN, Array, Table, alike
+from ...solvers.exact.solution import Solution as ExactSolution
+from ...solvers.integer.purse_sets import Sets
+from ...solvers.integer.solve import Solution as IntegerSolution
+from ...solvers.integer.thresholds import Need
+from ...solvers.rules import OTHER, SEATS, Payment, Seat
+from .boards import Boards
+from .processes import Solved
+from .states import States
+
+View = tuple[Seat, bool]
+
+
+@dataclass(frozen=True)
+class Shares:
+    """A fraction for each board. Ranks compare as the fractions do."""
+
+    values: list[Fraction]
+    ranks: Array
+
+    @staticmethod
+    def of(values: Sequence[Fraction], places: Array) -> "Shares":
+        rank = {value: at for at, value in enumerate(sorted(set(values)))}
+        return Shares(list(rank), np.array([rank[value] for value in values])[places])
+
+    def __getitem__(self, board: int) -> Fraction:
+        return self.values[int(self.ranks[board])]
+
+
+class Solutions:
+    def __init__(self, solved: Solved) -> None:
+        self.brute: BruteSolution = solved["brute"]
+        integer: IntegerSolution = solved["integer"]
+        exact: ExactSolution = solved["exact"][0]
+        self.formula_gap: str = solved["exact"][1]
+        self.rules = self.brute.rules
+        self.boards, self.states = Boards(self.rules, self.brute.tree), States(self.rules)
+        self.names = {"integer": integer.boards, "exact": exact.boards, "brute": self.boards.names}
+        self._integer, self._exact = integer, exact
+        self._in_integer, self._in_exact = self._places(integer.boards), self._places(exact.boards)
+        self.shared: Array = (self._in_integer >= 0) & (self._in_exact >= 0)
+        self.same_boards = bool(self.shared.all()) and all(
+            len(names) == self.boards.size for names in self.names.values()
+        )
+
+        self.exact_quotes = cache(self._exact_quotes)
+        self.prices: dict[Seat, dict[str, Shares]] = {}
+        self.bids: dict[Seat, dict[str, Shares]] = {}
+        self.squares: dict[Seat, Array] = {}
+        for seat in SEATS:
+            prices, bids, squares = (np.array(p)[self._in_integer] for p in integer.quotes[seat])
+            exact_prices, exact_bids = self.exact_quotes("richman", seat)
+            self.prices[seat] = {"integer": self._as_shares(prices), "exact": exact_prices}
+            self.bids[seat] = {"integer": self._as_shares(bids), "exact": exact_bids}
+            self.squares[seat] = squares
+        self.tables: dict[View, dict[str, Table]] = {
+            view: self._tables(view) for view in self.rules.views
+        }
+
+    @cached_property
+    def self_play(self) -> SelfPlay:
+        return self_play(self.brute)
+
+    @cached_property
+    def true_prices(self) -> dict[Seat, Shares]:
+        """Under the rules' own payment."""
+        return {seat: self.exact_quotes(self.rules.payment, seat)[0] for seat in SEATS}
+
+    def price_by_search(self, seat: Seat, board: int) -> Fraction:
+        """The brute solver has no prices, but where they are whole its table shows them."""
+        pot = self.rules.pot
+        too_few = int(np.count_nonzero(self.brute.guarantees(seat)[board] < WIN))
+        return Fraction(min(max(too_few - (seat != self.rules.favoured), 0), pot), pot)
+
+    def _exact_quotes(self, payment: Payment, seat: Seat) -> tuple[Shares, Shares]:
+        quotes, place_of = self._exact.valuations[payment, seat]
+        places = np.array(place_of)[self._in_exact]
+        prices, bids = zip(*quotes, strict=True)
+        return Shares.of(prices, places), Shares.of(bids, places)
+
+    def _places(self, boards: list[str]) -> Array:
+        """Where each of the brute solver's boards is in another list, or -1."""
+        numbers = self.boards.numbers
+        places = np.full(len(numbers) + 1, -1)  # the spare place takes boards that brute lacks
+        places[[numbers.get(board, -1) for board in boards]] = np.arange(len(boards))
+        return places[:-1]
+
+    def _as_shares(self, coins: Array) -> Shares:
+        values, places = np.unique(coins, return_inverse=True)
+        return Shares.of([Fraction(n, self._integer.whole_pot) for n in values.tolist()], places)
+
+    def _tables(self, view: View) -> dict[str, Table]:
+        integer, purses = self._integer, self.brute.purses
+        if self.rules.priced:
+            tables = {
+                "integer": _priced(purses, view[0], integer.least_purses, self._in_integer),
+                "exact": _priced(purses, view[0], self._exact.least_purses, self._in_exact),
+            }
+        else:
+            goals: dict[Any, Any] = integer.thresholds or integer.purse_sets
+            reached = _meets_threshold if integer.thresholds else _is_in_set
+            (draws, draw_of), (wins, win_of) = goals[*view, True], goals[*view, False]
+            tables = {
+                "integer": _table(
+                    purses,
+                    (np.array(draw_of)[self._in_integer], lambda at: reached(purses, draws[at])),
+                    (np.array(win_of)[self._in_integer], lambda at: reached(purses, wins[at])),
+                )
+            }
+        return tables | {"brute": self.brute.strategies[view].guarantees}
+
+
+Goal = tuple[Array, Callable[[int], Array]]  # a key for each board, and the states that a key meets
+
+
+def _table(purses: Purses, draw: Goal, win: Goal) -> Table:
+    (draw_of, draws), (win_of, wins) = draw, win
+    table = Table(len(draw_of), purses.size)
+    first, group = alike(draw_of, win_of)
+    keys: list[list[int]] = np.column_stack([draw_of, win_of])[first].tolist()
+    rows = [
+        table.number(np.where(wins(win_key), WIN, draws(draw_key))) for draw_key, win_key in keys
+    ]
+    table.row_of[:] = np.array(rows)[group]
+    return table
+
+
+def _priced(purses: Purses, seat: Seat, least: dict[Seat, list[int]], places: Array) -> Table:
+    own, other = (np.array(least[whose])[places] for whose in (seat, OTHER[seat]))
+    return _table(
+        purses,
+        (other, lambda purse: purses.theirs < purse),
+        (own, lambda purse: purses.mine >= purse),
+    )
+
+
+def _meets_threshold(purses: Purses, need: Need) -> Array:
+    return purses.mine >= np.array(need)[purses.holds, purses.theirs * purses.to_bank]
+
+
+def _is_in_set(purses: Purses, sets: Sets) -> Array:
+    stride = (purses.pot + 1) * purses.to_bank
+    size = (purses.pot + 1) * max(stride, 1) // 8 + 1
+    packed = np.array([np.frombuffer(bits.to_bytes(size, "little"), np.uint8) for bits in sets])
+    unpacked = np.unpackbits(packed, axis=1, bitorder="little")
+    return unpacked[purses.holds, purses.mine + purses.theirs * stride]

@@ -1,0 +1,40 @@
+"""The states of a board as one seat sees them: its purse, the other's, and who has the token.
+
+They are numbered as docs/formats.md says, so that each coin more that the other seat pays leads
+to the next number.
+"""
+
+import numpy as np
+
+from ...solvers.brute.purses import Purses
+from ...solvers.rules import OTHER, Rules, Seat
+from ..model.terms import Position
+from .results import Array
+
+
+class States:
+    def __init__(self, rules: Rules) -> None:
+        purses = Purses(rules)
+        self.rules = rules
+        self.size: int = purses.size
+        self.pairs: int = purses.pairs  # of purses. The states with the token follow the others.
+        self.all: Array = purses.all
+        self.mine: Array = purses.mine.astype(np.int32)
+        self.theirs: Array = purses.theirs.astype(np.int32)
+        self.holds: Array = purses.holds.astype(np.int32)
+        self.as_other_sees: Array = purses.as_other_sees
+        self.number = purses.number  # from mine, theirs and holds
+
+    def of(self, position: Position, seat: Seat) -> int:
+        return self.number(*position.purses(seat), int(position.token == seat))
+
+    def position(self, board: str, seat: Seat, state: int) -> Position:
+        holder = seat if self.holds[state] else OTHER[seat]
+        mine, theirs = self.mine.item(state), self.theirs.item(state)
+        return Position.seen_by(seat, board, mine, theirs, holder if self.rules.has_token else None)
+
+    def by_stake(self, seat: Seat, token: Seat | None) -> Array:
+        """The seat's state at each stake, with all of the pot in the two purses."""
+        stakes = np.arange(self.rules.pot + 1)
+        mine = stakes if seat == "X" else stakes[::-1]
+        return self.number(mine, mine[::-1], np.full_like(mine, token == seat))

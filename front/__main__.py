@@ -1,0 +1,3 @@
+from .checks.cli.main import main
+
+main()

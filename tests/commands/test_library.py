@@ -1,0 +1,69 @@
+import sys
+from fractions import Fraction
+
+import numpy as np
+import pytest
+from support import SHELF, SMALL, TINY, write
+
+import bidcheck as library
+
+pytestmark = pytest.mark.usefixtures("folder", "solved_once")
+EMPTY = "........."
+
+
+def test_the_solved_game():
+    game = library.solve()
+    assert (len(game.boards), game.boards[0]) == (18_753, EMPTY)
+    assert game.price("---/-x-/---", "X") == Fraction(23, 64)
+    assert [game.guarantee(EMPTY, "X", n, 512 - n) for n in (246, 247, 267)] == [
+        "loss",
+        "draw",
+        "win",
+    ]
+    assert game.guarantee(EMPTY, "o", np.int64(266), 246) == "win"
+    assert game.safe(EMPTY, "X", 267, 245) == [game.play(EMPTY, "X", 267, 245)] == [(82, 4)]
+    assert game.safe("XXX......", "X", 267, 245) == []
+
+
+def test_with_a_token():
+    game = library.solve(pot=8, ties="advantage")
+    assert [game.guarantee(EMPTY, "X", 4, 4, token) for token in (True, False)] == ["win", "loss"]
+    assert [len(game.play(EMPTY, "X", 4, 4, token)) for token in (True, False)] == [3, 2]
+
+
+@pytest.mark.parametrize(
+    ("call", "cause"),
+    [
+        (lambda game: game.price("XX", "X"), "has 2 cells"),
+        (lambda game: game.price(None, "X"), "a board is a string"),
+        (lambda game: game.price("...", "Z"), "a seat is"),
+        (lambda game: game.guarantee("...", "X", 4, 5), "do not fit a pot of 8"),
+        (lambda game: game.guarantee("...", "X", -1, 9), "do not fit a pot of 8"),
+        (lambda game: game.safe("...", "X", 4.5, 3.5), "whole number"),
+        (lambda game: game.safe("...", "X", 4, 4, True), "no tie token"),
+        (lambda game: game.safe("...", "X", 4, 4, "X"), "token is True"),
+        (lambda game: game.play("XXX", "X", 4, 4), "the game is over"),
+        (lambda game: library.solve(ties="dice"), "choose from o, x"),
+        (lambda game: library.solve(seat="X"), "no rule 'seat'"),
+        (lambda game: library.solve(pot=10**6), "past the limit"),
+        (lambda game: library.audit("absent.py"), "cannot find"),
+        (lambda game: library.audit(pots=3), "Did you mean 'pot'"),
+    ],
+)
+def test_bad_input_names_its_cause(call, cause):
+    with pytest.raises(library.BidcheckError, match=cause):
+        call(library.solve(**TINY))
+
+
+def test_an_audit_writes_only_what_it_is_asked_for(folder):
+    report = library.audit(SHELF / "strict_for_o.py", html=folder / "r.html", **SMALL)
+    assert isinstance(report, library.Report) and report.status == "fail"
+    assert isinstance(report.findings[0], library.Finding)
+    assert sorted(path.name for path in folder.iterdir()) == [".git", "r.html"]
+
+
+def test_importing_it_loads_nothing_slow_and_both_modules_are_the_command(shell):
+    script = "import sys, bidcheck; print({'numpy', 'msgspec', 'sympy'} & set(sys.modules))"
+    assert shell(sys.executable, write("quick.py", script)).stdout == "set()\n"
+    for module in ("bidcheck", "bidcheck.checks"):
+        assert library.__version__ in shell(sys.executable, "-m", module, "--version").stdout

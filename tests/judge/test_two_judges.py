@@ -1,0 +1,253 @@
+"""The fast judge against the definition, on generated rules and on faults planted in it."""
+
+import json
+from collections import Counter
+from fractions import Fraction
+from functools import cache
+from random import Random
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from support import SHELF, SMALL, flags, flat, found, planted, rule_sets, solved_game
+
+from bidcheck.checks.engines.pool import Pool
+from bidcheck.checks.engines.protocol import read_response
+from bidcheck.checks.engines.source import Source
+from bidcheck.checks.gate.conclusion import conclude
+from bidcheck.checks.gate.examination import Examination
+from bidcheck.checks.judge import definition
+from bidcheck.checks.judge.definition import Grade
+from bidcheck.checks.judge.grading import grade_decisions
+from bidcheck.checks.model import auction as plain
+from bidcheck.checks.model import referee
+from bidcheck.checks.model.record import Plan, Report
+from bidcheck.checks.model.terms import KINDS, LOSS, RESULTS, Decision, Position, holders
+from bidcheck.checks.settings.model import Settings
+from bidcheck.checks.truth.auctions import Decisions
+from bidcheck.solvers.rules import Rules
+
+
+class ArbitraryEngine:
+    """Fixed but arbitrary decisions, a few of them illegal, and arbitrary claims."""
+
+    def __init__(self, rules, seed):
+        self.rules, self.seed = rules, seed
+
+    def decision(self, board, seat, mine, theirs, token):
+        chance = Random(repr((self.seed, board, seat, mine, theirs, bool(token))))
+        if chance.random() < 0.05:
+            return Decision(chance.randint(-1, mine + 1), chance.randint(-1, len(board)))
+        bid = chance.choice(plain.legal_bids(self.rules, mine))
+        return Decision(bid, chance.choice(plain.free_squares(board)), chance.random() < 0.5)
+
+    def outcome(self, *state):
+        return RESULTS[sum(self.decision(*state)) % 3]
+
+    def price(self, board):
+        return str(Fraction(board.count("X") % 3, 2))
+
+    def ask(self, requests):
+        for at, r in enumerate(requests):
+            purses = zip(r.mine or (), r.theirs or (), strict=True)
+            states = [(r.board, r.seat, *pair, r.token) for pair in purses]
+            said = [self.decision(*state) for state in states]
+            line = dict(zip(("bids", "squares", "spend"), zip(*said, strict=True), strict=False))
+            line |= {"outcomes": [self.outcome(*s) for s in states], "price": self.price(r.board)}
+            yield at, read_response(json.dumps({"id": r.id, **line}).encode(), r)
+
+
+def audit_in_this_process(game, engine, **options):
+    settings = Settings(cmd="none", **options)
+    pool = Pool(Source("arbitrary", []), game.rules, 0, 1, jobs=1, restarts=0)
+    pool.first.ask, pool.first.ops = engine.ask, ["play", "outcome", "price"]
+    plan = Plan(list(settings.seats), settings.stake, None, 1, 0, list(KINDS))
+    report = Report(scope=settings.scope, rules=game.rules, plan=plan)
+    examination = Examination(game, settings, pool, None)
+    examination.run(None, examination.store.put, show_progress=False)
+    conclude(report, examination)
+    examination.store.close()
+    return report
+
+
+class PlainSearch:
+    """The whole game from the definition alone, with no solver."""
+
+    def __init__(self, rules, seat, engine):
+        self.rules, self.seat, self.engine = rules, seat, engine
+        self.guarantee, self.against_best = cache(self.guarantee), cache(self.against_best)
+
+    def question(self, position):
+        return position.board, self.seat, *position.purses(self.seat), position.token == self.seat
+
+    def decision(self, position):
+        return self.engine.decision(*self.question(position))
+
+    def guarantee(self, position, seat, lucky):
+        if result := plain.result(self.rules, position, seat):
+            return RESULTS.index(result)
+        chooses = plain.chooser(self.rules, position.token) == seat
+        return max(
+            definition.secures(
+                self.rules, self.guarantee, position, seat, Decision(bid, square, spend), lucky
+            )
+            for bid in plain.legal_bids(self.rules, position.purses(seat)[0])
+            for square in plain.free_squares(position.board)
+            for spend in ([True, False] if chooses else [True])
+        )
+
+    def kind(self, position):
+        grade = definition.grade_decision(
+            self.rules, self.guarantee, position, self.seat, self.decision(position)
+        )
+        named = {Grade.RIGHT: None, Grade.NOT_JUDGED: "not_judged", Grade.FORFEITS: "illegal"}
+        return named.get(grade, f"{RESULTS[self.guarantee(position, self.seat, False)]}_lost")
+
+    def against_best(self, position, seat, lucky):
+        if result := plain.result(self.rules, position, seat):
+            return RESULTS.index(result)
+        decision = self.decision(position)
+        gets = definition.secures(self.rules, self.against_best, position, seat, decision, True)
+        return max(gets, LOSS)
+
+    def arising(self, starts):
+        seen, pending = set(), list(starts)
+        while pending:
+            position = pending.pop()
+            if position in seen or plain.result(self.rules, position, "X"):
+                continue
+            seen.add(position)
+            decision, free = self.decision(position), plain.free_squares(position.board)
+            if plain.is_legal(self.rules, position, self.seat, decision):
+                pending += [
+                    plain.marked(paid, winner, square)
+                    for reply in plain.legal_bids(self.rules, position.purses(self.seat)[1])
+                    for winner, paid in plain.ways(self.rules, position, self.seat, decision, reply)
+                    for square in free
+                    if winner != self.seat or square == decision.square
+                ]
+        return seen
+
+
+@given(
+    rule_sets(4, 5), st.integers(0, 99), st.sampled_from("XO"), st.sampled_from(["all", "games"])
+)
+def test_counts_opening_and_witnesses(rules, seed, seat, scope):
+    game, engine = solved_game(rules), ArbitraryEngine(rules, seed)
+    report = audit_in_this_process(game, engine, seat=seat, scope=scope)
+
+    search = PlainSearch(rules, seat, engine)
+    starts = [
+        Position("." * rules.cells, stake, rules.pot - stake, token)
+        for stake in range(rules.pot + 1)
+        for token in holders(rules)
+    ]
+    arising = search.arising(starts)
+    everything = [
+        game.position(seat, board, state)
+        for board in np.flatnonzero(game.boards.is_open)
+        for state in range(game.states.size)
+    ]
+    asked = arising if scope == "games" else everything
+    kinds = Counter(filter(None, map(search.kind, asked)))
+    not_judged = kinds.pop("not_judged", 0)
+    assert (report.engine.decisions, report.engine.not_judged) == (len(asked), not_judged)
+    beaten = {
+        start.x_coins
+        for start in starts
+        if search.against_best(start, seat, True) < search.guarantee(start, seat, False)
+    }
+    assert report.engine.opening[seat] == (sorted(beaten) if kinds else [])
+
+    kinds["wrong_outcome"] = sum(
+        not definition.is_outcome(engine.outcome(*search.question(p)), search.guarantee, p, seat)
+        for p in asked
+    )
+    kinds["wrong_price"] = sum(
+        Fraction(engine.price(board)) != game.price(seat, game.boards.numbers[board])
+        for board in {position.board for position in asked}
+    )
+    assert found(report) == +kinds
+
+    for finding in (finding for finding in report.findings if finding.question.op == "play"):
+        played = referee.positions(rules, finding.witness)
+        assert search.kind(played[finding.witness.at]) == finding.kind
+        assert rules.ties_unknown or finding.reachable == (finding.position in arising)
+        assert played[0] in starts or not finding.reachable
+        assert not finding.witness.forfeit or search.kind(played[-1]) == "illegal"
+        for position, auction in zip(played, finding.witness.auctions, strict=False):
+            bid, square, _ = search.decision(position)
+            assert bid == auction.bid_of(seat)
+            assert auction.winner != seat or auction.square == square
+
+
+@given(rule_sets(7, 40), st.sampled_from("XO"), st.randoms(use_true_random=True))
+def test_single_decisions_in_larger_games(rules, seat, chance):
+    assert_the_judges_agree(solved_game(rules), seat, chance)
+
+
+@given(st.sampled_from("XO"), st.randoms(use_true_random=True))
+def test_single_decisions_in_the_real_game(solved, seat, chance):
+    assert_the_judges_agree(solved(), seat, chance, decisions=5)
+
+
+def assert_the_judges_agree(game, seat, chance, decisions=40):
+    board = chance.choice(chance.choice(game.boards.layers))
+    least_bids = game.least_safe_decisions(seat, board)[0]
+    states = [chance.randrange(game.states.size) for _ in range(decisions)]
+    made = [
+        Decision(
+            int(least_bids[state]) + chance.choice([-1, 0, 0, 1, 2, chance.randint(0, 20)]),
+            chance.choice([*plain.free_squares(game.boards.names[board]) * 3, 0]),
+            chance.random() < 0.5,
+        )
+        for state in states
+    ]
+    arrays = Decisions(*np.array(made).T)
+    fast = grade_decisions(game, seat, np.array([board]), np.array(states), arrays).grades
+    assert fast.tolist() == [
+        definition.grade_decision(
+            game.rules, game.guarantee, game.position(seat, board, state), seat, decision
+        )
+        for state, decision in zip(states, made, strict=True)
+    ]
+
+
+LENIENT = {
+    "nothing is faulty": ("judge/grading.py", "(at_best < due)", "(at_best < -1)"),
+    "a draw will do": ("judge/grading.py", "(at_best < due)", "(at_best < np.minimum(due, DRAW))"),
+    "no reply is higher": ("truth/auctions.py", "self.legal & (bids < theirs)", "bids < 0"),
+    "ties are left out": ("truth/auctions.py", "(floor <= bids) & (bids <= theirs)", "(bids < 0)"),
+    "their worst square": ("truth/results.py", ".min(axis=1), group", ".max(axis=1), group"),
+    "winning is free": ("truth/auctions.py", "(self.bids, 0) if won", "(0 * self.bids, 0) if won"),
+}
+
+
+@pytest.mark.parametrize("fault", LENIENT)
+def test_a_lenient_judge_gives_exit_4_though_the_engine_errs_only_once(
+    folder, bidcheck_process, fault
+):
+    module, right, wrong = LENIENT[fault]
+    faulty = planted(folder, f"checks/{module}", right, wrong)
+    done = bidcheck_process("audit", SHELF / "one_wrong_decision.py", *flags(SMALL), **faulty)
+    assert done.returncode == 4
+    assert "the fast judge and the definition differ" in flat(done.stdout + done.stderr)
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong", "engine"),
+    [
+        ("(at_best < due)", "(at_best <= due)", "reference"),
+        ("(claims <= game.with_luck(seat)[boards])", "(claims < 2)", "perfect_random"),
+    ],
+)
+def test_a_harsh_judge_gives_exit_4_too(folder, bidcheck_process, right, wrong, engine):
+    faulty = planted(folder, "checks/judge/grading.py", right, wrong)
+    done = bidcheck_process("audit", SHELF / f"{engine}.py", *flags(SMALL), **faulty)
+    assert done.returncode == 4
+
+
+def test_an_unknown_rule_raises_everywhere():
+    with pytest.raises(ValueError, match="ties cannot be 'dice'"):
+        Rules(ties="dice")
