@@ -4,17 +4,18 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from msgspec import Raw
 
 from ...solvers.rules import Seat
 from ..engines.engine import Engine
-from ..engines.protocol import Request, seed_for
+from ..engines.protocol import Request, encoded, seed_for
 from ..model.progress import Advance, unwatched
 from ..model.terms import Op
 from ..truth.game import SolvedGame
 from ..truth.results import Array
 from .answers import Answers, Place
 
-_Batch = tuple[Array, list[int] | None, list[int] | None, bool | None]  # and mine, theirs, token
+_Batch = tuple[Array, Raw | None, Raw | None, bool | None]  # and mine, theirs, token
 _THE_PRICE: _Batch = (np.zeros(1, np.intp), None, None, None)
 
 
@@ -73,7 +74,6 @@ class Questions:
             if part.any():
                 states = np.flatnonzero(part) + holds * known.pairs
                 token = bool(holds) if self.game.rules.has_token else None
-                batches.append(
-                    (states, known.mine[states].tolist(), known.theirs[states].tolist(), token)
-                )
+                mine, theirs = (encoded(c[states].tolist()) for c in (known.mine, known.theirs))
+                batches.append((states, mine, theirs, token))
         return batches

@@ -18,6 +18,7 @@ from .protocol import (
     Hello,
     Request,
     Response,
+    encoded,
     hello_line,
     joined,
     read_hello,
@@ -213,7 +214,10 @@ class Engine:
 def _singly(request: Request) -> list[Request]:
     return [
         msgspec.structs.replace(
-            request, mine=[mine], theirs=[theirs], seed=seed_for(request.seed, mine, theirs)
+            request,
+            mine=encoded([mine]),
+            theirs=encoded([theirs]),
+            seed=seed_for(request.seed, mine, theirs),
         )
-        for mine, theirs in zip(request.mine or (), request.theirs or (), strict=True)
+        for mine, theirs in request.purses
     ]

@@ -24,23 +24,32 @@ class Request(Struct, omit_defaults=True):
     board: str
     seat: Seat
     seed: int
-    mine: list[int] | None = None
-    theirs: list[int] | None = None
+    mine: Raw | None = None  # a list, encoded once for the many requests that have it
+    theirs: Raw | None = None
     token: bool | None = None
 
     @property
     def size(self) -> int:
-        return 1 if self.mine is None else len(self.mine)
+        return 1 if self.mine is None else bytes(self.mine).count(b",") + 1
+
+    @property
+    def purses(self) -> list[tuple[int, int]]:
+        lists = (json.loads(bytes(coins or b"[]")) for coins in (self.mine, self.theirs))
+        return list(zip(*lists, strict=True))
 
     def line(self) -> bytes:
         return _encode(self) + b"\n"
 
     def summary(self) -> str:
         """The line as it was sent, less the middle of long lists."""
-        fields: dict[str, Any] = msgspec.to_builtins(self)
+        fields: dict[str, Any] = json.loads(self.line())
         for name in ("mine", "theirs") if self.size > 8 else ():
             fields[name] = [*fields[name][:3], "...", fields[name][-1]]
         return json.dumps(fields).replace('"..."', "...")
+
+
+def encoded(coins: list[int]) -> Raw:
+    return Raw(_encode(coins))
 
 
 def seed_for(*question: object) -> int:
@@ -108,6 +117,7 @@ def read_response(line: bytes, request: Request) -> Response:
         return Response({}, error=error)
 
     columns: dict[str, Column] = {}
+    size = request.size
     for name in FIELDS[request.op]:
         text = bytes(getattr(response, name))
         if text == b"null" and name == "spend":
@@ -116,9 +126,9 @@ def read_response(line: bytes, request: Request) -> Response:
             columns[name] = column(name, b"[%s]" % text if name == "price" else text)
         except (ValueError, RecursionError):
             raise EngineFailure(f'its reply has no list of "{name}"') from None
-        if (count := len(columns[name].codes)) != request.size:
-            raise EngineFailure(f'it gave {count} "{name}" for {request.size} purses')
-    if not all(0 <= place < request.size for place in response.failed or ()):
+        if (count := len(columns[name].codes)) != size:
+            raise EngineFailure(f'it gave {count} "{name}" for {size} purses')
+    if not all(0 <= place < size for place in response.failed or ()):
         raise EngineFailure('its "failed" names a place that the request does not have')
     return Response(columns, response.failed or [], error)
 

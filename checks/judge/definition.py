@@ -9,6 +9,7 @@ import re
 from collections.abc import Callable
 from enum import IntEnum
 from fractions import Fraction
+from functools import cache
 
 from ...solvers.rules import Rules, Seat
 from ..model.auction import free_squares, is_legal, legal_bids, marked, ways
@@ -40,6 +41,7 @@ def secures(
         return FORFEIT
     free = free_squares(position.board)
 
+    @cache
     def after_the_mark(winner: Seat, paid: Position) -> int:
         squares = [decision.square] if winner == seat else free
         return min(

@@ -11,12 +11,15 @@ from ..model.auction import free_squares
 from ..model.errors import OwnFault
 from ..model.terms import Decision, Op, Position
 from ..truth.auctions import Decisions
+from ..truth.boards import EMPTY_BOARD
 from ..truth.game import SolvedGame
 from ..truth.results import Array
 from .definition import FAULTY, Grade, grade_decision, is_outcome, is_price
 from .grading import Graded, grade_decisions
 
-BOARDS_SAMPLED = 20  # for each seat, on average, and at least one in each layer
+# The definition visits every reply, so fewer boards are sampled the larger the pot.
+COINS_SAMPLED = 4096  # boards times the pot, for each seat, beside the empty board
+MOST_BOARDS_SAMPLED = 32
 
 
 def confirm(
@@ -36,10 +39,11 @@ def confirm_a_sample(
     Ours is a near miss at a threshold. It shows a lenient judge even if the engine seldom errs.
     """
     chance = Random(f"{seed} {seat} {boards[0]} {graded.answers.round}")
-    expected = BOARDS_SAMPLED * len(boards) / np.count_nonzero(game.boards.is_open)
+    sampled = min(COINS_SAMPLED / (game.rules.pot + 1), MOST_BOARDS_SAMPLED)
+    expected = sampled * len(boards) / np.count_nonzero(game.boards.is_open)
     count = max(
         int(expected + chance.random()),
-        int(any(boards[0] == layer[0] for layer in game.boards.layers)),
+        int(boards[0] == EMPTY_BOARD),
     )
     asked = np.flatnonzero(graded.answers.asked("play").any(axis=1)).tolist()
     for row in chance.sample(asked, min(count, len(asked))):

@@ -22,7 +22,7 @@ class Decisions(NamedTuple):
 
 
 class Branch(NamedTuple):
-    """The replies from `lowest` to `highest`, which lead to the states from `first` to `last`.
+    """Some replies, which lead to the states from `first` to `last`: `lowest` to the first.
 
     Where the branch is not `open` the states are valid, but mean nothing.
     """
@@ -31,7 +31,6 @@ class Branch(NamedTuple):
     won: bool  # by the seat that decided
     tied: bool
     lowest: Array
-    highest: Array
     first: Array
     last: Array
 
@@ -63,7 +62,7 @@ class Auctions:
         tie = self.legal & (floor <= bids) & (bids <= theirs)
         may_win, may_lose = _tie_ways(rules, seat, holds == 1, decisions.spends > 0)
         branches = [
-            (wins, True, False, floor, np.maximum(np.minimum(bids - 1, theirs), floor)),
+            (wins, True, False, floor, floor),
             (tie & may_win, True, True, matched, matched),
             (tie & may_lose, False, True, matched, matched),
             (outbid, False, False, matched + outbid, theirs),
@@ -78,7 +77,7 @@ class Auctions:
         first = self._paid(won, tied, lowest)
         one_state = won or tied  # a losing reply costs nothing
         last = first if one_state else self._paid(won, tied, highest)
-        return Branch(open, won, tied, lowest, highest, first, last)
+        return Branch(open, won, tied, lowest, first, last)
 
     def _paid(self, won: bool, tied: bool, replies: Array) -> Array:
         """The states once the coins and the token have moved."""
@@ -87,7 +86,7 @@ class Auctions:
         i_get, they_get = (0, 0) if rules.to_bank else (they_pay, i_pay)
         if tied and rules.has_token:
             holds = np.full_like(holds, not won)
-        mine, theirs = self._mine - (i_pay - i_get), self._theirs - (they_pay - they_get)
+        mine, theirs = self._mine - i_pay + i_get, self._theirs - they_pay + they_get
         return self.game.states.number(mine, theirs, holds)
 
 

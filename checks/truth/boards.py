@@ -1,6 +1,7 @@
 """The reachable boards, numbered by their count of marks. Board 0 is the empty one."""
 
 from collections.abc import Iterable
+from functools import cached_property
 
 import numpy as np
 
@@ -30,10 +31,17 @@ class Boards:
 
     def after(self, seat: Seat, boards: Array | int, squares: Array | int) -> Array:
         """The boards that the seat's mark makes. NO_BOARD where a square is not a free one."""
-        cells = self._rules.cells
-        on_board = (squares >= 0) & (squares < cells)
-        made = self._tree.children[seat].take(boards * cells + squares * on_board)
-        return np.where(on_board, made, NO_BOARD)
+        cells, children = self._rules.cells, self._children[seat]
+        columns = np.minimum(np.asarray(squares).astype(np.uint16), cells).astype(np.intp)
+        return children.take(columns + boards * (cells + 1))
+
+    @cached_property
+    def _children(self) -> dict[Seat, Array]:
+        """With one spare column, which takes every square that is off the board."""
+        return {
+            seat: np.pad(children, ((0, 0), (0, 1)), constant_values=NO_BOARD)
+            for seat, children in self._tree.children.items()
+        }
 
     def moves(self, seat: Seat, boards: Array) -> Array:
         """All that the seat can make, in a row for each of some open boards of one layer."""

@@ -1,6 +1,7 @@
 """The solved game: all that the rest of bidcheck knows of the solvers."""
 
 from fractions import Fraction
+from functools import lru_cache
 
 import numpy as np
 
@@ -17,6 +18,7 @@ class SolvedGame:
     def __init__(self, solutions: Solutions) -> None:
         self._solutions = solutions
         self.rules, self.boards, self.states = solutions.rules, solutions.boards, solutions.states
+        self._on_board = lru_cache(64)(self._guarantees_on)
 
     def guarantees(self, seat: Seat) -> Results:
         return Results(self._solutions.brute.guarantees(seat))
@@ -26,10 +28,11 @@ class SolvedGame:
         return Results(self._solutions.brute.with_luck(seat))
 
     def guarantee(self, position: Position, seat: Seat, lucky: bool = False) -> int:
-        brute = self._solutions.brute
-        table = brute.with_luck(seat) if lucky else brute.guarantees(seat)
-        board, state = self.locate(position, seat)
-        return table[board].item(state)
+        return self._on_board(position.board, seat, lucky)[self.states.of(position, seat)]
+
+    def _guarantees_on(self, board: str, seat: Seat, lucky: bool) -> bytes:
+        results = self.with_luck(seat) if lucky else self.guarantees(seat)
+        return results[self.boards.numbers[board]].tobytes()
 
     def locate(self, position: Position, seat: Seat) -> tuple[int, int]:
         """The number of the board, and that of the state as the seat sees it."""

@@ -8,7 +8,7 @@ import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bidcheck.checks.engines.protocol import Request, joined, read_hello, read_response
+from bidcheck.checks.engines.protocol import Request, encoded, joined, read_hello, read_response
 from bidcheck.checks.engines.values import shown, values_of
 from bidcheck.checks.gate.baseline import LABELS, Baseline
 from bidcheck.checks.model.errors import EngineFailure, Refusal
@@ -42,7 +42,7 @@ replies = st.fixed_dictionaries(
 @many
 @given(damaged(replies), st.sampled_from(["play", "outcome", "price"]))
 def test_a_reply(line, op):
-    purses = None if op == "price" else [0, 1]
+    purses = None if op == "price" else encoded([0, 1])
     request = Request(id=1, op=op, board="...", seat="X", mine=purses, theirs=purses, seed=0)
     with suppress(EngineFailure):
         reply = read_response(line, request)

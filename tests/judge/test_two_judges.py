@@ -50,8 +50,7 @@ class ArbitraryEngine:
 
     def ask(self, requests):
         for at, r in enumerate(requests):
-            purses = zip(r.mine or (), r.theirs or (), strict=True)
-            states = [(r.board, r.seat, *pair, r.token) for pair in purses]
+            states = [(r.board, r.seat, *pair, r.token) for pair in r.purses]
             said = [self.decision(*state) for state in states]
             line = dict(zip(("bids", "squares", "spend"), zip(*said, strict=True), strict=False))
             line |= {"outcomes": [self.outcome(*s) for s in states], "price": self.price(r.board)}
