@@ -22,6 +22,7 @@ from bidcheck.solvers.rules import Rules
 
 # As the command does. It saves every process that the tests start from spinning idle threads.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+os.environ.pop("GITHUB_STEP_SUMMARY", None)
 
 _common = {"deadline": None, "database": None, "suppress_health_check": list(HealthCheck)}
 hypothesis_settings.register_profile("quick", max_examples=60, derandomize=True, **_common)
@@ -33,7 +34,7 @@ _solve = cache(solve_here)
 
 @cache
 def _cross_check(rules):
-    return run.compare(rules, _solve(rules))
+    return run.compare(rules, _solve(rules), {})
 
 
 @pytest.fixture(scope="session")
@@ -72,7 +73,7 @@ def solved_once(monkeypatch):
 
     for module in (audit_module, run):
         monkeypatch.setattr(module, "Solving", NotSolving)
-    monkeypatch.setattr(run, "cross_check", lambda solving: _cross_check(solving.rules))
+    monkeypatch.setattr(run, "cross_check", lambda solving, _: _cross_check(solving.rules))
 
 
 @pytest.fixture
@@ -103,7 +104,6 @@ def shell(folder):
 @pytest.fixture
 def bidcheck(folder, solved_once, monkeypatch, capfd):
     """The command line, in this process."""
-    monkeypatch.setattr(main, "_treat_endings_as_interrupts", lambda: None)
 
     def run_main(*words):
         monkeypatch.setattr(sys, "argv", ["bidcheck", *map(str, words)])

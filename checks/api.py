@@ -6,6 +6,8 @@ report = audit(Settings(engine="engine.py", pot=100))
 assert report.status == "pass", report.findings[0]
 """
 
+from msgspec.structs import asdict
+
 from .gate.audit import run_audit
 from .model.errors import BidcheckError
 from .model.record import Report
@@ -19,7 +21,7 @@ def audit(settings: Settings | None = None) -> Report:
 
     Raises BidcheckError where the command would exit with 2 and no report.
     """
-    report = run_audit(settings or Settings())
+    report = run_audit(asdict(settings or Settings())).report
     if report.interrupted:
         raise KeyboardInterrupt
     return report

@@ -129,7 +129,7 @@ def audit(engine: str | os.PathLike[str] | None = None, **settings: Any) -> Repo
 
     It reads no settings file, prints nothing, and writes only the files that it is asked for.
     """
-    report = run_audit(parse({"engine": engine, **settings}), keep=False)
+    report = run_audit({"engine": engine, **settings}, keep=False).report
     if report.interrupted:
         raise KeyboardInterrupt
     return report

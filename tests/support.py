@@ -3,6 +3,7 @@
 import json
 import re
 import shutil
+import time
 from pathlib import Path
 from textwrap import dedent
 
@@ -92,7 +93,7 @@ def rule_sets(draw, most_cells=5, largest_pot=7):
 
 
 def solved_game(rules):
-    record, game = compare(rules, solve_here(rules))
+    record, game = compare(rules, solve_here(rules), {})
     assert game, record.examples[0]
     return game
 
@@ -121,3 +122,23 @@ def planted(folder, module, right, wrong):
     assert path.read_text().count(right) == 1
     path.write_text(path.read_text().replace(right, wrong))
     return {"PYTHONPATH": str(folder / "planted")}
+
+
+WEAK = 'def play(b, s, m, t): return min(m, 1), b.index(".")\n'
+S = {"board": "2x3", "pot": 16}
+
+
+def good_but(body, name="engine.py", top=""):
+    """The example that is perfect under any rules, with a body that may return something else."""
+    shutil.copy(EXAMPLES / "any_rules.py", Path(name).parent / "good.py")
+    head = f"import os, time, good\nsetup = good.setup\n{dedent(top)}\n"
+    lines = [*dedent(body).splitlines(), "return good.play(board, seat, mine, theirs, token)\n"]
+    head += "def play(board, seat, mine, theirs, token=False):"
+    return write(name, "\n    ".join([head, *lines]))
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.05)

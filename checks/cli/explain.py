@@ -8,10 +8,10 @@ import msgspec
 
 from ...solvers.rules import SEATS, Seat
 from ..cross.run import agreed
-from ..model import files
 from ..model.auction import fits_the_pot, free_squares
 from ..model.boards import read_board
 from ..model.errors import Refusal
+from ..model.overwriting import output
 from ..model.terms import Position
 from ..model.text import count
 from ..play.explain import Explanation, explain
@@ -27,7 +27,7 @@ def run(
     for row in rows:
         if re.match(r"--[xo]*[a-np-wyz]", row):
             raise Refusal(f"there is no option {row}. See --help.")
-    settings = settings_for(given, audit=False)
+    settings = settings_for(given)
     rules, stake = settings.rules, settings.stake or 0
     board = read_board(" ".join(rows), rules)
     rest = rules.pot - stake
@@ -35,12 +35,11 @@ def run(
         raise Refusal(f"purses of {stake} and {o_coins} do not fit a pot of {rules.pot}")
     if rules.has_token and not settings.token:
         raise Refusal("these rules have a tie token: name its holder with --token X or --token O")
-    if json_path:
-        files.check_writable(json_path)
+    json_file = output(json_path)
     position = Position(board, stake, rest if o_coins is None else o_coins, settings.token)
     explained = explain(agreed(rules), position)
     deliver(
-        _lines(explained), msgspec.json.format(msgspec.json.encode(explained)).decode(), json_path
+        _lines(explained), msgspec.json.format(msgspec.json.encode(explained)).decode(), json_file
     )
     return 0
 

@@ -12,7 +12,7 @@ from ..settings.rules import flags_between
 
 
 def run(language: str, given: dict[str, Any]) -> int:
-    rules = settings_for(given, audit=False).rules
+    rules = settings_for(given).rules
     usual = asdict(Rules())
     declared = {name: value for name, value in asdict(rules).items() if value != usual[name]}
     name = write_starter(language, declared)

@@ -1,7 +1,6 @@
 """The commands and their options. Each imports its work late, so that `--help` is quick."""
 
 import os
-import signal
 import sys
 from collections.abc import Callable
 from typing import Any, TypeVar
@@ -9,8 +8,19 @@ from typing import Any, TypeVar
 import click
 
 from ..model.errors import BidcheckError, EngineFailure
+from ..model.signals import endings_as_interrupts, require_posix
 from ..model.version import __version__
-from ..settings.options import AUDIT_OPTIONS, CMD, RULE_OPTIONS, SEED, TIMEOUT, TOKEN, Option
+from ..settings.options import (
+    AUDIT_OPTIONS,
+    CMD,
+    FOLDER,
+    PYTHON,
+    RULE_OPTIONS,
+    SEED,
+    TIMEOUT,
+    TOKEN,
+    Option,
+)
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
@@ -38,7 +48,7 @@ def bidcheck() -> None:
 
     \b
     Exit codes: 0 pass, 1 findings, 2 wrong call or input,
-    3 incomplete, 4 the solvers disagree.
+    3 incomplete, 4 bidcheck is at fault.
     """
 
 
@@ -62,6 +72,8 @@ def audit(**given: Any) -> int:
 @options(
     Option("engine", "ENGINE", "Ask this engine in place of the report's."),
     CMD,
+    FOLDER,
+    PYTHON,
     TIMEOUT,
     *RULE_OPTIONS,
 )
@@ -128,7 +140,7 @@ def table(path: str, **given: Any) -> int:
     help="Print the table of built-in players against fixed, and the coin flips.",
 )
 @json_option
-@options(TOKEN, SEED, TIMEOUT, *RULE_OPTIONS)
+@options(TOKEN, SEED, PYTHON, TIMEOUT, *RULE_OPTIONS)
 def match(
     players: tuple[str, ...],
     stakes: str | None,
@@ -164,9 +176,11 @@ def init(language: str, **given: Any) -> int:
 def main() -> None:
     # Every core has a process of its own to run, and idle BLAS threads spin at start-up.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    _treat_endings_as_interrupts()
+    _open_closed_streams()
     try:
-        sys.exit(bidcheck(prog_name="bidcheck", standalone_mode=False))
+        require_posix()
+        with endings_as_interrupts():
+            sys.exit(bidcheck(prog_name="bidcheck", standalone_mode=False))
     except click.exceptions.NoArgsIsHelpError as error:
         error.show()
         sys.exit(2)
@@ -186,10 +200,12 @@ def main() -> None:
         _stop("this is a fault in bidcheck itself:", 4, traceback.format_exc().rstrip())
 
 
-def _treat_endings_as_interrupts() -> None:
-    for ending in (signal.SIGTERM, signal.SIGHUP):  # as when CI cancels a job
-        if signal.getsignal(ending) is not signal.SIG_IGN:
-            signal.signal(ending, signal.default_int_handler)
+def _open_closed_streams() -> None:
+    """After `>&-` the next file that is opened would become standard output."""
+    for number, name in enumerate(("stdin", "stdout", "stderr")):
+        if getattr(sys, name) is None:
+            os.dup2(os.open(os.devnull, os.O_RDWR), number)
+            setattr(sys, name, os.fdopen(number, "w" if number else "r"))
 
 
 def _stop(message: str, code: int, quoted: str = "") -> None:

@@ -4,6 +4,7 @@ import json
 import re
 from contextlib import ExitStack
 from fractions import Fraction
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import msgspec
@@ -11,8 +12,9 @@ import msgspec
 from ..cross.run import agreed
 from ..engines.engine import Engine
 from ..engines.source import source_of
-from ..model import files
+from ..gate.outputs import engine_files
 from ..model.errors import Refusal
+from ..model.overwriting import output
 from ..play.match import Rates, Terms, play_match, sampling_error
 from ..play.players import BUILT_IN, BuiltIn, External, Player
 from ..report import words
@@ -38,11 +40,11 @@ class Request(NamedTuple):
 
 
 def run(request: Request, given: dict[str, Any]) -> int:
-    settings = settings_for(given, audit=False)
+    settings = settings_for(given)
     if len(request.players) != (0 if request.bid_or_square else 2):
         raise Refusal("give two engines, or --bid-or-square and none")
-    if request.json_path:
-        files.check_writable(request.json_path)
+    named = [_as_engine(name, settings) for name in request.players if name not in BUILT_IN]
+    json_file = output(request.json_path, [f for e in named for f in engine_files(e, Path.cwd())])
     coins = _coins(request.stakes, settings.rules.pot)
     terms = Terms(coins, settings.token, request.games, settings.seed, request.sample)
     with ExitStack() as stack:
@@ -62,7 +64,7 @@ def run(request: Request, given: dict[str, Any]) -> int:
     )
     head = {"schema": SCHEMA, "rules": msgspec.to_builtins(rules), "coins": [coins[0], coins[-1]]}
     lines = [*labelled([("Rules", words.rules(rules)), ("Stakes", held)]), *lines]
-    deliver(lines, json.dumps(head | record, indent=2), request.json_path)
+    deliver(lines, json.dumps(head | record, indent=2), json_file)
     return 0
 
 
@@ -76,9 +78,14 @@ def _coins(stakes: str | None, pot: int) -> range:
     raise Refusal(f"--stakes is {stakes!r}, but must be N or LOW-HIGH, within 0-{pot}")
 
 
+def _as_engine(name: str, settings: Settings) -> Settings:
+    named = {"cmd": name[4:]} if name.startswith("cmd:") else {"engine": name}
+    return msgspec.structs.replace(settings, **named)
+
+
 def _engine(name: str, settings: Settings) -> Engine:
     try:
-        source = source_of(None, name[4:]) if name.startswith("cmd:") else source_of(name, None)
+        source = source_of(_as_engine(name, settings), Path.cwd())
     except Refusal as refusal:
         hint = f'In a match that is "cmd:COMMAND". Built in: {", ".join(BUILT_IN)}.'
         raise Refusal(f"{refusal} {hint}" if "--cmd" in str(refusal) else str(refusal)) from None

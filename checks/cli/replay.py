@@ -16,8 +16,8 @@ from ..settings.rules import as_options, flags_between
 
 
 def run(path: str, finding_id: str, given: dict[str, Any]) -> int:
-    settings = settings_for(given, audit=False)
-    report = files.read_json(path, "report", Report, SCHEMA)
+    settings = settings_for(given)
+    report = files.read_json(files.File.at(path), "report", Report, SCHEMA)
     _check_same_rules(report.rules, settings, given)
     then, now, only_in_batch = replay(report, finding_id, settings)
 

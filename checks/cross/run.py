@@ -1,6 +1,7 @@
 """The cross-check: solve three ways, run the catalogue, and sum it up."""
 
 from itertools import groupby
+from time import perf_counter
 
 import numpy as np
 
@@ -19,21 +20,28 @@ from .catalogue import CATALOGUE, deepest_first
 MOST_EXAMPLES = 12
 
 
-def cross_check(solving: Solving) -> tuple[CrossCheck, SolvedGame | None]:
-    """The record, and the solved game if the solvers agree on it."""
-    return compare(solving.rules, solving.finish())
+def cross_check(
+    solving: Solving, timings: dict[str, float]
+) -> tuple[CrossCheck, SolvedGame | None]:
+    """The record, and the solved game if the solvers agree on it. Seconds go into `timings`."""
+    started = perf_counter()
+    solved = solving.finish()
+    timings["solvers_finish"] = perf_counter() - started
+    return compare(solving.rules, solved, timings)
 
 
 def agreed(rules: Rules) -> SolvedGame:
     """For whatever has nothing to say unless the solvers agree."""
     with Solving(rules) as solving:
-        _, game = cross_check(solving)
+        _, game = cross_check(solving, {})
     if game is None:
         raise OwnFault("the solvers disagree. `bidcheck audit` under these rules shows where.")
     return game
 
 
-def compare(rules: Rules, solved: Solved) -> tuple[CrossCheck, SolvedGame | None]:
+def compare(
+    rules: Rules, solved: Solved, timings: dict[str, float]
+) -> tuple[CrossCheck, SolvedGame | None]:
     record = CrossCheck(solvers=_roles(rules))
     crashes = {name: one_line(s.reason) for name, s in solved.items() if isinstance(s, Crash)}
     covers = "Each solver runs to its end."
@@ -45,7 +53,9 @@ def compare(rules: Rules, solved: Solved) -> tuple[CrossCheck, SolvedGame | None
     solutions = None if crashes else Solutions(solved)
     if solutions:
         for check in CATALOGUE:
+            started = perf_counter()
             result, examples = check.run(solutions)
+            timings[check.name] = perf_counter() - started
             record.checks.append(result)
             record.examples += examples
         record.boards = solutions.boards.size

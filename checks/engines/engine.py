@@ -29,17 +29,20 @@ from .source import Source
 
 SECONDS_TO_START = 20  # on top of the timeout
 REQUESTS_AHEAD = 8  # so that the engine need not wait while its last reply is read
+OWN_ENVIRONMENT = "if it has an environment of its own, name that one's interpreter with --python."
 
 
 class Failures:
-    """The restarts that all processes of an engine may have between them."""
+    """Of all processes of an engine: the first failure, and the restarts that they share."""
 
     def __init__(self, most_restarts: int) -> None:
         self._most_restarts, self._lock = most_restarts, Lock()
         self.restarts = 0
+        self.first: EngineFailure | None = None
 
-    def may_restart(self) -> bool:
+    def may_restart(self, failure: EngineFailure) -> bool:
         with self._lock:
+            self.first = self.first or failure
             allowed = self.restarts < self._most_restarts
             self.restarts += allowed
             return allowed
@@ -67,7 +70,7 @@ class Engine:
         self._sent = 0
         self.name = one_line(source.label)
         self.ops: list[Op] = []  # known once it has started
-        self._failures = failures or Failures(2)
+        self._failures = failures or Failures(0)
 
     def __enter__(self) -> Self:
         return self
@@ -78,7 +81,7 @@ class Engine:
     def launch(self) -> Process:
         """Let it start up, without waiting for it."""
         if self._process is None:
-            self._process, self._greeted = Process(self._source.argv), False
+            self._process, self._greeted = Process(self._source), False
             self._process.send(self._hello)
         if self.cancelled:
             self._process.kill()
@@ -128,6 +131,8 @@ class Engine:
     def close(self) -> None:
         process, self._process = self._process, None
         if process:
+            if self._greeted and (failure := process.died_unasked()):
+                self._failures.first = self._failures.first or failure
             process.close()
 
     def _exchange(self, requests: Sequence[Request]) -> Iterator[Response]:
@@ -137,8 +142,8 @@ class Engine:
                 for response in self._pipeline(requests[answered:]):
                     answered += 1
                     yield response
-            except EngineFailure:
-                if self.cancelled or not self._failures.may_restart():
+            except EngineFailure as failure:
+                if self.cancelled or not self._failures.may_restart(failure):
                     raise
 
     def _pipeline(self, requests: Sequence[Request]) -> Iterator[Response]:
@@ -186,7 +191,8 @@ class Engine:
     def _accept(self, hello: Hello) -> None:
         self._check_declared_rules(hello)
         if hello.error is not None:
-            raise self._unloadable("", excerpt(hello.error))
+            missing = self._source.is_python and "ModuleNotFoundError" in hello.error
+            raise self._unloadable(OWN_ENVIRONMENT * missing, excerpt(hello.error))
         if "play" not in hello.ops:
             raise self._unloadable("it has no `play`", "")
         self.name = one_line(hello.name or self._source.label)

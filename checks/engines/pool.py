@@ -1,5 +1,7 @@
 """Several processes of one engine, sharing out work."""
 
+import os
+import resource
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
@@ -7,18 +9,42 @@ from queue import SimpleQueue
 from typing import TypeVar
 
 from ...solvers.rules import Rules
+from ..model.errors import Refusal
 from .engine import Engine, Failures
+from .process import OPEN_FILES
 from .source import Source
 
 Task = TypeVar("Task")
+OTHER_OPEN_FILES = 24
+
+
+def _jobs(wanted: int | None) -> int:
+    """By default one for each core, as far as the limit on open files allows."""
+    limit, _ = resource.getrlimit(resource.RLIMIT_NOFILE)
+    most = max((limit - OTHER_OPEN_FILES) // OPEN_FILES, 1) if limit > 0 else 1000
+    if wanted and wanted > most:
+        raise Refusal(
+            f"--jobs {wanted} needs more open files than the limit of {limit}. "
+            f"Lower --jobs to {most}, or raise the limit with ulimit -n."
+        )
+    usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return wanted or min(usable or 1, most)
 
 
 class Pool:
     def __init__(
-        self, source: Source, rules: Rules, seed: int, timeout: float, jobs: int, restarts: int
+        self,
+        source: Source,
+        rules: Rules,
+        seed: int,
+        timeout: float,
+        jobs: int | None,
+        restarts: int,
     ) -> None:
         self.failures = Failures(restarts)
-        self._engines = [Engine(source, rules, seed, timeout, self.failures) for _ in range(jobs)]
+        self._engines = [
+            Engine(source, rules, seed, timeout, self.failures) for _ in range(_jobs(jobs))
+        ]
         self.first = self._engines[0]
 
     def launch(self) -> None:

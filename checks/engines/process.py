@@ -11,7 +11,9 @@ from contextlib import suppress
 from typing import IO
 
 from ..model.errors import EngineFailure, Refusal
+from .source import Source
 
+OPEN_FILES = 4  # for each process
 LONGEST_LINE = 16 << 20
 STDERR_KEPT = 2000
 GRACE_SECONDS = 1.0
@@ -28,12 +30,23 @@ class Ended(EngineFailure):
 
 
 class Process:
-    def __init__(self, argv: list[str]) -> None:
-        pipe = subprocess.PIPE
+    def __init__(self, source: Source) -> None:
+        pipe, argv = subprocess.PIPE, source.argv
         environment = {"PYTHONHASHSEED": "0", **os.environ}  # or sets differ between processes
+        if source.python_path:
+            paths = filter(None, [*source.python_path, environment.get("PYTHONPATH")])
+            environment["PYTHONPATH"] = os.pathsep.join(paths)
         try:
             self._engine = subprocess.Popen(
-                argv, 0, None, pipe, pipe, pipe, env=environment, start_new_session=True
+                argv,
+                0,
+                None,
+                pipe,
+                pipe,
+                pipe,
+                cwd=source.folder,
+                env=environment,
+                start_new_session=True,
             )
         except OSError as error:
             raise Refusal(f"cannot run {argv[0]}: {error.strerror}") from None
@@ -92,6 +105,9 @@ class Process:
             if not self._pump(0):
                 break
         return self._stderr_tail.decode(errors="replace")
+
+    def died_unasked(self) -> Ended | None:
+        return Ended(self._how_it_ended()) if not self._killed and self._engine.poll() else None
 
     def kill(self) -> None:
         """Safe from any thread. Whoever is waiting for a reply sees the engine end."""

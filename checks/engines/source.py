@@ -1,59 +1,63 @@
 """From what a user calls an engine to the command that speaks the protocol for it."""
 
+import os
 import re
 import shlex
 import shutil
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from ..model.errors import Refusal
-from ..settings.model import ENGINE_SUFFIXES
+from ..settings.model import ENGINE_SUFFIXES, Settings
 
-HOSTS = Path(__file__).parent / "hosts"
+HOSTS = Path(__file__).resolve().parent / "hosts"
+# Node cannot move its own streams, so the shell hands it the protocol's as 3 and 4.
+_OWN_STREAMS = ["/bin/sh", "-c", 'exec "$@" 3<&0 4>&1 </dev/null >&2', "sh"]
 
 
 class Source(NamedTuple):
     label: str
     argv: list[str]
+    folder: Path  # in which it runs
+    python_path: Sequence[str] = ()
+    is_python: bool = False
 
 
-def source_of(engine: str | None, cmd: str | None) -> Source:
-    return _module(engine) if engine else _command(cmd or "")
+def source_of(settings: Settings, start: Path, python_path: Sequence[str] = ()) -> Source:
+    """The settings' paths are from `start`."""
+    folder = start / (settings.folder or "")
+    if not os.path.isdir(folder):  # noqa: PTH112
+        raise Refusal(f"cannot find the engine's folder {settings.folder}")
+    engine = settings.engine
+    if not engine:
+        return Source(settings.cmd or "", _words(settings.cmd or ""), folder)
 
-
-def _command(cmd: str) -> Source:
-    try:
-        argv = shlex.split(cmd)
-    except ValueError as error:
-        raise Refusal(f"cannot read the command {cmd!r}: {error}") from None
-    if not argv:
-        raise Refusal("the engine's command is empty")
-    return Source(cmd, argv)
-
-
-def _module(engine: str) -> Source:
-    path = Path(engine)
-    python = [sys.executable, "-P", str(HOSTS / "python_host.py")]
-    if path.suffix in ENGINE_SUFFIXES:
-        if not _is_file(path):
-            raise Refusal(f"cannot find the engine {engine}")
-        if path.suffix == ".py":
-            return Source(engine, [*python, "file", engine])
+    suffix, is_file = Path(engine).suffix, os.path.isfile(folder / engine)  # noqa: PTH113
+    if suffix in ENGINE_SUFFIXES and not is_file:
+        raise Refusal(f"cannot find the engine {Path(settings.folder or '', engine)}")
+    if suffix == ".py" or (re.fullmatch(r"\w+(\.\w+)*", engine) and not is_file):
+        python = settings.python or sys.executable
+        python = str(start / python) if os.sep in python else python  # a link must stay one
+        argv = [python, str(HOSTS / "python_host.py"), "file" if is_file else "module", engine]
+        return Source(engine, argv, folder, python_path, is_python=True)
+    if suffix in ENGINE_SUFFIXES:
         node = shutil.which("node")
         if not node:
             raise Refusal(f"{engine} needs Node.js, and there is no `node` on the PATH")
-        return Source(engine, [node, str(HOSTS / "node_host.mjs"), engine])
-    if re.fullmatch(r"\w+(\.\w+)*", engine) and not _is_file(path):
-        return Source(engine, [*python, "module", engine])
+        return Source(engine, [*_OWN_STREAMS, node, str(HOSTS / "node_host.mjs"), engine], folder)
     raise Refusal(
         f"{engine} is not a .py, .js, .mjs or .cjs file, nor a Python module. "
         "Any other engine needs --cmd."
     )
 
 
-def _is_file(path: Path) -> bool:
+def _words(cmd: str) -> list[str]:
     try:
-        return path.is_file()
-    except OSError:
-        return False
+        argv = shlex.split(cmd)
+    except ValueError as error:
+        raise Refusal(f"cannot read the command {cmd!r}: {error}") from None
+    if not argv:
+        raise Refusal("the engine's command is empty")
+    return argv

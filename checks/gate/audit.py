@@ -4,16 +4,21 @@ Each stage imports its work late, so that the solvers' processes are on their wa
 """
 
 import time
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 from ..model.errors import EngineFailure
 from ..model.record import INTERRUPTED, CrossCheck, Failure, Plan, Report
-from ..settings.model import Settings, checked
+from ..model.signals import require_posix
+from ..model.text import one_line
+from ..model.version import __version__
+from ..report.verdict import verdict_of
+from ..settings.model import checked, parse
 from ..truth.processes import Solving
-from .outputs import check_outputs, write_outputs
+from .outputs import Outputs, withdraw_earlier_reports
 
 if TYPE_CHECKING:
     from ..engines.pool import Pool
@@ -22,37 +27,49 @@ if TYPE_CHECKING:
     from .baseline import Baseline
     from .examination import Examination
 
-MOST_RESTARTS = 2
+MOST_RESTARTS = 2  # in a whole audit. They only serve to gather more findings.
 
 
-def run_audit(settings: Settings, *, show_progress: bool = False, keep: bool = True) -> Report:
-    """`keep` says whether a report with findings is kept for `replay`, though not asked for."""
-    with Audit(settings) as audit:
-        check_outputs(audit.settings)
+def run_audit(
+    values: Mapping[str, object], *, show_progress: bool = False, keep: bool = True
+) -> "Audit":
+    """From the settings, as they were typed or stored, to the written reports."""
+    withdraw_earlier_reports(values, Path.cwd())
+    with Audit(values, Path.cwd(), keep=keep) as audit:
+        audit.outputs.check()
         with audit.noting_failure():
-            audit.prepare(audit.settings.processes, MOST_RESTARTS)
+            audit.prepare(audit.settings.jobs, MOST_RESTARTS)
             audit.examine(show_progress=show_progress)
-        return audit.conclude(keep=keep)
+        audit.conclude()
+    return audit
 
 
 class Audit:
-    def __init__(self, settings: Settings) -> None:
-        self._started = time.perf_counter()
+    def __init__(self, values: Mapping[str, object], start: Path, *, keep: bool = True) -> None:
+        """Every path among the values is from `start`."""
+        require_posix()
+        self._started, self._start = time.perf_counter(), start
+        self._timings: dict[str, float] = {}
         self._stack = ExitStack()
         self._solving: Solving | None = None
         self._game: SolvedGame | None = None
-        self._pool: Pool | None = None
         self._baseline: Baseline | None = None
-        self.settings = settings = checked(settings)
+        self.pool: Pool | None = None
+        self.settings = settings = checked(parse(values))
+        self.outputs = Outputs(settings, start, keep=keep)
         plan = Plan(
-            list(settings.seats),
-            settings.stake,
-            settings.token,
-            settings.repeat,
-            settings.seed,
-            list(settings.fail_on),
+            seats=list(settings.seats),
+            stake=settings.stake,
+            token=settings.token,
+            repeat=settings.repeat,
+            seed=settings.seed,
+            fail_on=list(settings.fail_on),
+            fail_on_fixed=settings.fail_on_fixed,
+            engine=one_line(settings.engine or settings.cmd or "") or None,
         )
-        self.report = Report(scope=settings.scope, rules=settings.rules, plan=plan)
+        self.report = Report(
+            scope=settings.scope, rules=settings.rules, plan=plan, version=__version__
+        )
 
     def __enter__(self) -> Self:
         return self
@@ -60,7 +77,7 @@ class Audit:
     def __exit__(self, *_: object) -> None:
         self._stack.close()
 
-    def prepare(self, jobs: int, restarts: int) -> None:
+    def prepare(self, jobs: int | None, restarts: int, python_path: Sequence[str] = ()) -> None:
         """Stage 1: refuse a baseline or an engine that cannot be used."""
         settings = self.settings
         self._solving = self._stack.enter_context(Solving(settings.rules))
@@ -68,16 +85,16 @@ class Audit:
             from ..engines.pool import Pool
             from ..engines.source import source_of
 
-            source = source_of(settings.engine, settings.cmd)
-            self._pool = Pool(
+            source = source_of(settings, self._start, python_path)
+            self.pool = Pool(
                 source, settings.rules, settings.seed, settings.timeout, jobs, restarts
             )
-            self._stack.callback(self._pool.close)
-            self._pool.launch()
+            self._stack.callback(self.pool.close)
+            self.pool.launch()
             from .baseline import Baseline
 
-            self._baseline = Baseline.of(settings)
-            self._pool.first.start()
+            self._baseline = Baseline.of(settings, self._start)
+            self.pool.first.start()
 
     def solve(self) -> CrossCheck:
         """Stage 2: solve and cross-check, unless that is done."""
@@ -86,18 +103,18 @@ class Audit:
 
             solving, self._solving = self._solving or Solving(self.settings.rules), None
             with solving:
-                self.report.cross_check, self._game = cross_check(solving)
+                self.report.cross_check, self._game = cross_check(solving, self._timings)
         return self.report.cross_check
 
     @cached_property
     def examination(self) -> "Examination | None":
         """None if there is no engine to judge, or no truth to judge it by."""
         self.solve()
-        if not (self._game and self._pool and self._pool.first.ops):
+        if not (self._game and self.pool and self.pool.first.ops):
             return None
         from .examination import Examination
 
-        examination = Examination(self._game, self.settings, self._pool, self._baseline)
+        examination = Examination(self._game, self.settings, self.pool, self._baseline)
         self._stack.callback(examination.store.close)
         return examination
 
@@ -112,23 +129,17 @@ class Audit:
         if examination := self.examination:
             examination.run(marks, deliver or examination.store.put, show_progress)
 
-    def conclude(self, *, keep: bool = True) -> Report:
+    def conclude(self) -> Report:
         """Stage 4: ask again, prove the findings, give the verdict and write the reports."""
         report = self.report
         with self.noting_failure():
-            if not report.interrupted or self._game:
-                if self.examination:
-                    from .conclusion import conclude
+            if (self._game or not report.interrupted) and self.examination:
+                from .conclusion import conclude
 
-                    conclude(report, self.examination)
-                elif not report.fault:
-                    report.status = "pass"
-        if report.fault:
-            report.status = "incomplete"
-        if report.cross_check.disagreements:
-            report.status = "solvers_disagree"
+                conclude(report, self.examination)
+        report.status, report.verdict = verdict_of(report)
         report.seconds = round(time.perf_counter() - self._started, 2)
-        write_outputs(report, self.settings, keep=keep)
+        self.outputs.write(report, self._timings)
         return report
 
     @contextmanager

@@ -5,15 +5,23 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 from ...solvers.rules import SEATS, Seat
-from ..judge.tally import DISTANCES, Group, Tally
-from ..model.errors import EngineFailure
-from ..model.record import BaselineResult, EngineResult, Failure, Finding, Report, Spread
+from ..judge.tally import DISTANCES, Tally
+from ..model.errors import BidcheckError, EngineFailure
+from ..model.record import (
+    BaselineResult,
+    EngineResult,
+    Failure,
+    Finding,
+    GroupCount,
+    Plan,
+    Report,
+    Spread,
+)
 from ..model.terms import Op, Position
 from ..model.text import visible
 from ..proof.findings import SeatProof
 from ..proof.patterns import patterns
 from ..proof.ranking import ranked
-from ..settings.model import Settings
 from .baseline import Baseline
 from .examination import Examination
 from .opening import Opening
@@ -25,16 +33,12 @@ NOT_REPEATABLE = (
 )
 
 
-def fails(settings: Settings, group: Group) -> bool:
-    return group.novelty != "known" and group.cause.kind in settings.fail_on
-
-
 def conclude(report: Report, exam: Examination) -> None:
     """`report.fault` tells whether the asking was cut short."""
     settings, scope = exam.settings, exam.scope
     asked_again, repeatable = _ask_again(report, exam)
     if exam.baseline and not repeatable:
-        report.baseline = BaselineResult(visible(exam.baseline.path), refused=NOT_REPEATABLE)
+        report.baseline = BaselineResult(visible(exam.baseline.file.name), refused=NOT_REPEATABLE)
         exam.drop_baseline()
 
     tally, baseline = exam.tally, exam.baseline
@@ -44,50 +48,48 @@ def conclude(report: Report, exam: Examination) -> None:
     with ThreadPoolExecutor(len(SEATS)) as threads:  # numpy and zlib let go of the interpreter
         proofs = list(threads.map(prove, settings.seats))
     complete = not report.fault and settings.scope != "boundary"
-    opening = Opening(exam.game, scope, {p.seat: p.beaten for p in proofs}, baseline, complete)
-    report.findings = _findings(settings, proofs, opening, with_baseline=bool(baseline))
-    for proof in proofs:
-        if proof.recorded.failure and not report.fault:
-            report.fault = Failure.of(proof.recorded.failure)
+    opening = Opening(exam.game, scope, {p.seat: p.gets for p in proofs}, baseline, complete)
+    report.findings = _findings(report.plan, proofs, opening, with_baseline=bool(baseline))
+    exam.pool.close()
+    _note_failure(report, exam, *(proof.recorded.failure for proof in proofs))
     report.engine = _engine_result(exam, tally, opening, asked_again, repeatable)
 
-    failed = any(
-        fails(settings, group) or _opens_a_stake(settings, group, opening) for group in tally.groups
-    )
     if baseline:
         report.baseline = _changes(baseline, tally, opening)
         if settings.update_baseline and not report.fault:
-            _update(baseline, exam)
-            report.baseline.updated, failed = True, False
-    report.status = "fail" if failed else "pass"
+            _update(baseline, exam, opening)
+            report.baseline.updated = True
 
 
-def _opens_a_stake(settings: Settings, group: Group, opening: Opening) -> bool:
-    """Known faults fail too, once they cost the game from a stake at which they did not."""
-    counts = group.cause.op == "play" and group.cause.kind in settings.fail_on
-    return counts and bool(opening.new[group.seat].any())
+def _note_failure(report: Report, exam: Examination, *others: BidcheckError | None) -> None:
+    """An engine that failed even once does not pass, though a restart made up for it."""
+    for failure in filter(None, (exam.pool.failures.first, *others)):
+        report.fault = report.fault or Failure.of(failure)
 
 
 def _ask_again(report: Report, exam: Examination) -> tuple[int, bool]:
-    if not report.fault:
-        try:
-            return exam.ask_again()
-        except EngineFailure as failure:
-            report.fault = Failure.of(failure)
-    exam.pool.failures.allow_no_more()
-    return 0, True
+    _note_failure(report, exam)
+    exam.pool.failures.allow_no_more()  # from here on a restart would find nothing more
+    try:
+        return (0, True) if report.fault else exam.ask_again()
+    except EngineFailure as failure:
+        _note_failure(report, exam, failure)
+        return 0, True
 
 
 def _findings(
-    settings: Settings, proofs: list[SeatProof], opening: Opening, *, with_baseline: bool
+    plan: Plan, proofs: list[SeatProof], opening: Opening, *, with_baseline: bool
 ) -> list[Finding]:
-    lost = dict(filter(None, (proof.lost_game(opening.new[proof.seat]) for proof in proofs)))
+    games = (
+        proof.lost_game(opening.new[proof.seat] | opening.less[proof.seat]) for proof in proofs
+    )
+    lost = dict(filter(None, games))
     found = dict(lost)
     for proof in proofs:
         found.update(proof.examples(skip=set(lost)))
     for group in found if with_baseline else ():
         found[group].baseline = group.novelty
-    return [found[group] for group in ranked(found, set(lost), partial(fails, settings))]
+    return [found[group] for group in ranked(found, set(lost), plan)]
 
 
 def _engine_result(
@@ -100,14 +102,20 @@ def _engine_result(
         by_token = {token: opening.stakes(opening.beaten, token) for token in SEATS}
     return EngineResult(
         name=exam.pool.first.name,
-        engine=settings.engine and _storable(settings.engine),
-        cmd=settings.cmd and _storable(settings.cmd),
+        engine=_storable(settings.engine),
+        cmd=_storable(settings.cmd),
+        folder=_storable(settings.folder),
+        python=_storable(settings.python),
         ops=exam.pool.first.ops,
         decisions=tally.decisions,
         not_judged=tally.not_judged,
         possible=possible,
         share_judged=(tally.decisions - tally.not_judged) / possible,
         counts=tally.counts,
+        groups=[
+            GroupCount(seat, *cause, novelty if exam.baseline else None, count)
+            for (seat, cause, novelty), count in sorted(tally.groups.items())
+        ],
         opening=opening.stakes(opening.beaten),
         opening_by_token=by_token,
         opening_complete=opening.complete and not rules.ties_unknown,
@@ -119,9 +127,9 @@ def _engine_result(
     )
 
 
-def _storable(text: str) -> str:
+def _storable(text: str | None) -> str | None:
     """Unchanged, so that `replay` can run it, but for bytes that are not text."""
-    return text.encode(errors="backslashreplace").decode()
+    return text and text.encode(errors="backslashreplace").decode()
 
 
 def _changes(baseline: Baseline, tally: Tally, opening: Opening) -> BaselineResult:
@@ -133,10 +141,13 @@ def _changes(baseline: Baseline, tally: Tally, opening: Opening) -> BaselineResu
     for group, count in tally.groups.items():
         counts[group.novelty] += count
     return BaselineResult(
-        visible(baseline.path),
+        visible(baseline.file.name),
         new=counts["new"],
         worse=counts["worse"],
         known=counts["known"],
+        uncovered=counts["uncovered"],
+        gets_less=opening.stakes(opening.less),
+        ops=baseline.ops_with_findings(),
         fixed=tally.fixed,
         improved=tally.improved,
         new_opening=opening.stakes(opening.new),
@@ -145,10 +156,11 @@ def _changes(baseline: Baseline, tally: Tally, opening: Opening) -> BaselineResu
     )
 
 
-def _update(baseline: Baseline, exam: Examination) -> None:
-    for block in exam.scope.blocks:
-        names = exam.game.boards.names_of(block.boards)
-        for seat in exam.scope.seats:
-            for op, (grades, _) in exam.store.get(block, seat).worst.items():
-                baseline.note(op, seat, names, grades)
-    baseline.save()
+def _update(baseline: Baseline, exam: Examination, opening: Opening) -> None:
+    with baseline.updating() as latest:
+        for block in exam.scope.blocks:
+            names = exam.game.boards.names_of(block.boards)
+            for seat in exam.scope.seats:
+                for op, (grades, _) in exam.store.get(block, seat).worst.items():
+                    latest.note(op, seat, names, grades)
+        opening.note_in(latest)

@@ -8,6 +8,7 @@ from threading import Lock
 
 import numpy as np
 
+from ...solvers.rules import Seat
 from ..ask.questions import Questions
 from ..ask.scope import Block, Scope
 from ..engines.engine import Engine
@@ -54,28 +55,33 @@ class Examination:
     def ask_again(self) -> tuple[int, bool]:
         """Repeat a sample of the requests: how many decisions, and whether nothing changed.
 
-        An answer that did change is judged like any other.
+        It goes twice to a fresh process, with blocks and seats in the other order, so that an
+        answer that depends on earlier calls shows. One that did change is judged like any other.
         """
-        count, repeatable = 0, True
-        # Spread over the layers, from the empty board, where engines like to vary.
+        self.pool.close()
         sample = self.scope.blocks[:: -ceil(len(self.scope.blocks) / BOARDS_ASKED_AGAIN)]
-        for seat in self.scope.seats:
-            for block in sample:
-                rounds = self.store.get(block, seat).rounds
-                for first, _ in rounds[:1]:
-                    wanted = first.asked("play")
-                    row = int(wanted.sum(axis=1).argmax())
-                    wanted[np.arange(len(wanted)) != row] = False
-                    again = self.questions.blank(first.round, first.ops, len(wanted))
-                    self.questions.fill(again, self.pool.first, seat, block.boards, wanted)
-                    count += int(wanted.sum())
-                    if not again.same_row(first, row):
-                        repeatable = False
-                        rounds.append(self._judge.grade(block, seat, again))
-                        self.store.put(
-                            Entry.of(block, seat, *self._judge.count(block, seat, rounds))
-                        )
-        return count, repeatable
+        each, seats = BOARDS_ASKED_AGAIN // len(sample), self.scope.seats[::-1]
+        again = [self._ask_again(block, seat, each) for block in sample for seat in seats]
+        return sum(count for count, _ in again), all(same for _, same in again)
+
+    def _ask_again(self, block: Block, seat: Seat, boards: int) -> tuple[int, bool]:
+        rounds = self.store.get(block, seat).rounds
+        if not rounds:
+            return 0, True
+        first = rounds[0].answers
+        wanted = first.asked("play")
+        rows = np.flatnonzero(wanted.any(axis=1))
+        rows = rows[:: -ceil(len(rows) / boards)]
+        wanted[~np.isin(np.arange(len(wanted)), rows)] = False
+        changed: list[Graded] = []
+        for _ in range(2):
+            again = self.questions.blank(first.round, first.ops, len(wanted))
+            self.questions.fill(again, self.pool.first, seat, block.boards, wanted)
+            if not all(again.same_row(first, row) for row in rows.tolist()):
+                changed.append(self._judge.grade(block, seat, again))
+        if changed:
+            self.store.put(Entry.of(block, seat, *self._judge.count(block, seat, rounds + changed)))
+        return int(wanted.sum()), not changed
 
     def drop_baseline(self) -> None:
         """Count everything again as if there were none."""

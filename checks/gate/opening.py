@@ -1,13 +1,14 @@
-"""The stakes at which the engine can be beaten in a whole game, now and in the baseline."""
+"""What the engine gets from each start of a whole game, now and in the baseline."""
 
 import numpy as np
 
 from ...solvers.rules import SEATS, Seat
 from ..ask.scope import Scope
 from ..model.terms import holders
+from ..truth.boards import EMPTY_BOARD
 from ..truth.game import SolvedGame
 from ..truth.results import Array
-from .baseline import Baseline
+from .baseline import NOT_KNOWN, Baseline
 
 
 class Opening:
@@ -17,32 +18,45 @@ class Opening:
         self,
         game: SolvedGame,
         scope: Scope,
-        beaten: dict[Seat, Array],
+        against_best: dict[Seat, Array],
         baseline: Baseline | None,
         complete: bool,
     ) -> None:
-        self._game = game
-        self.beaten = beaten
+        """Only a `complete` run knows every game from a start, and can clear the engine there."""
+        self._game, self.complete = game, complete
+        self.beaten: dict[Seat, Array] = {}
         self.new: dict[Seat, Array] = {}
         self.fixed: dict[Seat, Array] = {}
-        # Only a run that knows every game from a start can clear the engine there.
-        self.complete = complete
-        for seat, now in beaten.items():
-            covered = np.isin(game.states.all, scope.starts(seat)) & self.complete
-            before = np.zeros_like(now)
-            if baseline:
-                for token in holders(game.rules):
-                    starts = game.states.by_stake(seat, token)
+        self.less: dict[Seat, Array] = {}  # than the baseline's games got
+        self._results: dict[Seat, Array] = {}
+        for seat, gets in against_best.items():
+            in_scope = np.isin(game.states.all, scope.starts(seat))
+            now = self.beaten[seat] = in_scope & (gets < game.guarantees(seat)[EMPTY_BOARD])
+            self._results[seat] = np.where(in_scope & complete, gets, NOT_KNOWN)
+            before, got = np.zeros_like(now), np.full(len(now), NOT_KNOWN)
+            for token in holders(game.rules):
+                starts = game.states.by_stake(seat, token)
+                if baseline:
                     before[starts] = baseline.opening(seat, token)
-                    baseline.note_opening(seat, token, (now | before & ~covered)[starts])
-            self.new[seat], self.fixed[seat] = now & ~before, covered & before & ~now
+                if baseline and baseline.compares_results(seat):
+                    got[starts] = baseline.results(seat, token)
+            self.new[seat], self.less[seat] = now & ~before, in_scope & (gets < got)
+            self.fixed[seat] = in_scope & complete & before & ~now
+
+    def note_in(self, baseline: Baseline) -> None:
+        for seat, results in self._results.items():
+            for token in holders(self._game.rules):
+                starts = self._game.states.by_stake(seat, token)
+                not_cleared = baseline.opening(seat, token) & (results[starts] == NOT_KNOWN)
+                baseline.note_start(
+                    seat, token, self.beaten[seat][starts] | not_cleared, results[starts]
+                )
 
     def stakes(self, states: dict[Seat, Array], token: Seat | None = None) -> dict[Seat, list[int]]:
         """With the token held by one seat, or by either."""
         found: dict[Seat, list[int]] = {seat: [] for seat in SEATS}
+        tokens = holders(self._game.rules, token)
         for seat, mask in states.items():
-            rows = [
-                mask[self._game.states.by_stake(seat, t)] for t in holders(self._game.rules, token)
-            ]
+            rows = [mask[self._game.states.by_stake(seat, holder)] for holder in tokens]
             found[seat] = np.flatnonzero(np.any(rows, axis=0)).tolist()
         return found

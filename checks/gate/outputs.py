@@ -1,6 +1,8 @@
 """Where the reports go."""
 
 import importlib
+import shlex
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
 
@@ -8,54 +10,96 @@ import msgspec
 
 from ..model import files
 from ..model.errors import Refusal
+from ..model.files import File
+from ..model.overwriting import check_output, is_report
 from ..model.record import Report
 from ..settings.model import Format, Settings
 
-# `replay` needs a report, so one with findings is kept here unless --json puts it in a file.
+# `replay` takes a report, so one with findings is kept here unless --json puts it in a file.
 LAST_REPORT = ".bidcheck/report.json"
+_NO_VERDICT = "The last run ended before it had a verdict."
+_WITHDRAWN: dict[Format, str] = {
+    "json": f'{{"schema": 1, "status": "incomplete", "verdict": "{_NO_VERDICT}"}}\n',
+    "html": f"<!doctype html><title>INCOMPLETE - bidcheck</title><h1>{_NO_VERDICT}</h1>\n",
+    "markdown": f"## bidcheck: INCOMPLETE\n\n{_NO_VERDICT}\n",
+    "junit": '<?xml version="1.0"?>\n<testsuites name="bidcheck" tests="1" failures="0" errors="1">'
+    '<testsuite name="bidcheck" tests="1" failures="0" errors="1">'
+    f'<testcase classname="bidcheck.gate" name="verdict" time="0"><error message="{_NO_VERDICT}"/>'
+    "</testcase></testsuite></testsuites>\n",
+}
 
 
-def check_outputs(settings: Settings) -> None:
-    written = {f"--{name}": path for name, path in settings.outputs.items()}
-    taken = {"the engine": settings.engine, "--baseline": settings.baseline}
-    if settings.baseline == files.STDOUT:
-        raise Refusal("a baseline must be a file")
-    if settings.update_baseline and settings.baseline:
-        files.check_writable(settings.baseline)
-    for option, path in written.items():
-        files.check_writable(path)
-        for other, other_path in taken.items():
-            if other_path and Path(other_path).resolve() == Path(path).resolve():
-                raise Refusal(f"{option} and {other} cannot both be {path}")
-        taken[option] = path
+def withdraw_earlier_reports(values: Mapping[str, object], start: Path) -> None:
+    """Before anything can go wrong, so that a run that ends early leaves no old verdict behind."""
+    for form, text in _WITHDRAWN.items():
+        name = values.get(form)
+        with suppress(Refusal, ValueError):
+            if isinstance(name, str | Path) and is_report(file := File.at(str(name), start)):
+                files.check_writable(file)
+                files.write(file, text)
 
 
-def report_path(settings: Settings) -> str:
-    """The JSON report that the replay commands name."""
-    return settings.json if settings.json and settings.json != files.STDOUT else LAST_REPORT
+class Outputs:
+    def __init__(self, settings: Settings, start: Path, *, keep: bool) -> None:
+        """`keep` says whether a report with findings is kept though none is asked for."""
+        self._settings, self._start = settings, start
+        self._files: dict[Format, File] = {
+            form: File.at(name, start) for form, name in settings.outputs.items()
+        }
+        in_a_file = settings.json and settings.json != files.STDOUT
+        self._kept = File.at(LAST_REPORT, start) if keep and not in_a_file else None
+        self.report_name = str(settings.json) if in_a_file else LAST_REPORT
+
+    def check(self) -> None:
+        """Refuse, before any work, a place that cannot be written or must not be."""
+        settings, in_use = self._settings, list(engine_files(self._settings, self._start))
+        if settings.baseline:
+            baseline = File.at(settings.baseline, self._start)
+            if baseline.is_appended_to or baseline.is_same(self._start / LAST_REPORT):
+                raise Refusal(f"a baseline cannot be kept in {baseline.name}. Name another file.")
+            if settings.update_baseline:
+                files.check_writable(baseline)
+            in_use.append(("the baseline", baseline.path))
+        taken: dict[Format, File] = {}
+        for form, file in self._files.items():
+            check_output(file, in_use)
+            for other in (other for other, its in taken.items() if file.is_same(its.path)):
+                raise Refusal(f"--{form} and --{other} cannot both be {file.name}")
+            taken[form] = file
+
+    def write(self, report: Report, timings: Mapping[str, float]) -> None:
+        refusals: list[str] = []
+        for form, file in self._files.items():
+            try:
+                files.write(file, self._render(report, form, timings))
+            except Refusal as refusal:  # the other reports may still be saved
+                refusals.append(str(refusal))
+        if self._kept and report.findings:
+            with suppress(OSError, Refusal):  # a read-only folder is no reason to lose the verdict
+                self._keep(self._kept, self._render(report, "json", timings))
+        if refusals:
+            raise Refusal("; ".join(refusals))
+
+    def _render(self, report: Report, form: Format, timings: Mapping[str, float]) -> str:
+        if form == "json":
+            return msgspec.json.format(msgspec.json.encode(report), indent=2).decode() + "\n"
+        module = importlib.import_module(f"..report.{form}", __package__)  # each is slow to import
+        return module.render(report, self.report_name, *([timings] if form == "junit" else []))
+
+    @staticmethod
+    def _keep(file: File, text: str) -> None:
+        with suppress(FileExistsError):
+            file.path.parent.mkdir()
+            file.path.with_name(".gitignore").write_text("*\n")
+        check_output(file)
+        files.write(file, text)
 
 
-def render(report: Report, form: Format, path: str) -> str:
-    if form == "json":
-        return msgspec.json.format(msgspec.json.encode(report), indent=2).decode() + "\n"
-    module = importlib.import_module(
-        f"..report.{form}", __package__
-    )  # late, as each is slow to import
-    return module.render(report, path)
-
-
-def write_outputs(report: Report, settings: Settings, *, keep: bool) -> None:
-    path = report_path(settings)
-    failures: list[str] = []
-    for form, target in settings.outputs.items():
-        try:
-            files.write(target, render(report, form, path))
-        except Refusal as refusal:  # the other reports may still be saved
-            failures.append(str(refusal))
-    if keep and report.findings and path != settings.json:
-        with suppress(OSError, Refusal):  # a read-only folder is no reason to lose the verdict
-            Path(path).parent.mkdir(exist_ok=True)
-            Path(path).with_name(".gitignore").write_text("*\n")
-            files.write(path, render(report, "json", path))
-    if failures:
-        raise Refusal("; ".join(failures))
+def engine_files(settings: Settings, start: Path) -> Iterator[tuple[str, Path]]:
+    """The engine, or any word of its command that may be a file."""
+    folder = start / (settings.folder or "")
+    if settings.engine:
+        yield "the engine", folder / settings.engine
+    with suppress(ValueError):
+        words = (folder / word.rpartition("=")[2] for word in shlex.split(settings.cmd or ""))
+        yield from (("part of the engine's command", word) for word in words)

@@ -1,8 +1,10 @@
 """Asks the engine the question of one finding again."""
 
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+from msgspec.structs import replace
 
 from ..ask.questions import Questions
 from ..cross.run import agreed
@@ -33,8 +35,16 @@ def replay(report: Report, finding_id: str, settings: Settings) -> Replayed:
         raise Refusal(f"the report has no finding {finding_id}. Its findings: {held}")
     rules = report.rules
     check_limits(rules)
-    named = settings if settings.has_engine else report.engine
-    source = source_of(named.engine, named.cmd)
+    if not settings.has_engine:
+        audited = report.engine
+        settings = replace(
+            settings,
+            engine=audited.engine,
+            cmd=audited.cmd,
+            folder=settings.folder or audited.folder,
+            python=settings.python or audited.python,
+        )
+    source = source_of(settings, Path.cwd())
 
     with Engine(source, rules, report.plan.seed, settings.timeout) as engine:
         engine.launch()

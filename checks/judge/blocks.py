@@ -81,6 +81,7 @@ class Judge:
         for row in np.flatnonzero(fixed.any(axis=1))[:FIXED_EXAMPLES].tolist():
             position = self._game.position(seat, int(block.boards[row]), int(fixed[row].argmax()))
             tally.fixed_examples.append((op, seat, position))
+        novelties[before == Grade.UNASKED] = NOVELTIES.index("uncovered")
         novelties[was_faulty] = NOVELTIES.index("known")
         novelties[was_faulty & (now > before)] = NOVELTIES.index("worse")
         return novelties

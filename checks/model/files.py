@@ -1,10 +1,16 @@
 """Reading and writing the files that users keep."""
 
 import codecs
+import json
 import os
+import re
 import sys
+import threading
+from collections import Counter
+from collections.abc import Callable, Generator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import msgspec
 
@@ -14,19 +20,46 @@ STDOUT = "-"
 Stored = TypeVar("Stored")
 
 
-def read_text(path: str, what: str) -> str:
+class File(NamedTuple):
+    """A place that is fixed when the run starts, whatever the working directory is later."""
+
+    name: str  # as the user knows it
+    path: Path
+
+    @staticmethod
+    def at(name: str, start: Path | None = None) -> "File":
+        return File(name, (start or Path.cwd()) / name)
+
+    @property
+    def is_appended_to(self) -> bool:
+        """Standard output, a device, a pipe or GitHub's step summary. None is ever replaced."""
+        summary = os.environ.get("GITHUB_STEP_SUMMARY")
+        return (
+            self.name == STDOUT
+            or self.path.as_posix().startswith(("/dev/std", "/dev/fd/"))
+            or (os.path.exists(self.path) and not self.path.is_file())  # noqa: PTH110
+            or bool(summary and self.is_same(Path(summary)))
+        )
+
+    def is_same(self, other: Path) -> bool:
+        try:
+            return self.path.samefile(other)
+        except OSError:
+            return os.path.realpath(self.path) == os.path.realpath(other)
+
+
+def decoded(data: bytes, errors: str = "strict") -> str:
+    wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))  # as PowerShell saves
+    return data.decode("utf-16" if wide else "utf-8-sig", errors)
+
+
+def read_text(file: File, what: str, errors: str = "strict") -> str:
     try:
-        data = Path(path).read_bytes()
-        wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))  # as PowerShell saves
-        return data.decode("utf-16" if wide else "utf-8-sig")
+        return decoded(file.path.read_bytes(), errors)
     except OSError as error:
-        raise Refusal(f"cannot read the {what} {path}: {error.strerror}") from None
+        raise Refusal(f"cannot read the {what} {file.name}: {error.strerror}") from None
     except UnicodeDecodeError:
-        raise Refusal(f"the {what} {path} is not UTF-8 text") from None
-
-
-class _Versioned(msgspec.Struct):
-    schema: int
+        raise Refusal(f"the {what} {file.name} is not UTF-8 text") from None
 
 
 def check_version(found: int, known: int, name: str) -> None:
@@ -39,70 +72,103 @@ def check_version(found: int, known: int, name: str) -> None:
         raise Refusal(f"{name} has format version {found}, which does not exist")
 
 
-def read_json(path: str, what: str, shape: type[Stored], schema: int) -> Stored:
-    text = read_text(path, what)
+class _Versioned(msgspec.Struct):
+    schema: int
+
+
+def read_json(file: File, what: str, shape: type[Stored], schema: int, way_out: str = "") -> Stored:
+    """`way_out` says what to do about a file that a merge has spoilt."""
+    text, name = read_text(file, what), f"the {what} {file.name}"
+
+    def each_key_once(pairs: list[tuple[str, Any]]) -> None:
+        if len(dict(pairs)) < len(pairs):
+            ((key, _),) = Counter(key for key, _ in pairs).most_common(1)
+            raise Refusal(f"{name} has the key {key[:40]!r} twice, as a merge leaves it. {way_out}")
+
+    if marker := re.search(r"(?m)^(<{7}|={7}|>{7})", text):
+        line = text.count("\n", 0, marker.start()) + 1
+        raise Refusal(f"{name} has a conflict marker on line {line}. {way_out}")
     try:
-        found = msgspec.json.decode(text, type=_Versioned).schema
-        check_version(found, schema, f"the {what} {path}")
+        check_version(msgspec.json.decode(text, type=_Versioned).schema, schema, name)
+        json.loads(text, object_pairs_hook=each_key_once)
         return msgspec.json.decode(text, type=shape)
     except msgspec.ValidationError as error:
-        raise Refusal(f"{path} is not a bidcheck {what}: {error}") from None
-    except (msgspec.DecodeError, RecursionError) as error:
-        raise Refusal(f"the {what} {path} is truncated or damaged: {error}") from None
+        raise Refusal(f"{file.name} is not a bidcheck {what}: {error}") from None
+    except (ValueError, RecursionError) as error:
+        raise Refusal(f"{name} is truncated or damaged: {error}") from None
 
 
-def check_writable(path: str) -> None:
+def check_writable(file: File) -> None:
     """Refuse now what `write` would fail on after a long run."""
-    if path == STDOUT:
+    if file.name == STDOUT:
         return
     try:
-        target = Path(path)
-        if target.is_dir() or path.endswith(os.sep):
-            raise Refusal(f"cannot write {path}: it is a folder")
-        if target.exists() and not os.access(target, os.W_OK):
-            raise Refusal(f"cannot write {path}: it is read-only")
-        if not _is_stream(target):
-            draft = _draft(target.resolve())
+        if file.path.is_dir() or file.name.endswith(os.sep):
+            raise Refusal(f"cannot write {file.name}: it is a folder")
+        if file.path.exists() and not os.access(file.path, os.W_OK):
+            raise Refusal(f"cannot write {file.name}: it is read-only")
+        if not (file.is_appended_to and file.path.exists()):
+            draft = _draft(file)
             draft.touch()
             draft.unlink()
     except OSError as error:
         reason = "its folder does not exist" if isinstance(error, FileNotFoundError) else None
-        raise Refusal(f"cannot write {path}: {reason or error.strerror}") from None
+        raise Refusal(f"cannot write {file.name}: {reason or error.strerror}") from None
 
 
-def write(path: str, text: str) -> None:
+def write(file: File, text: str) -> None:
     """Replace the file in one step, so that no reader ever sees a part of it."""
-    if path == STDOUT:
-        sys.stdout.flush()
-        sys.stdout.buffer.write(text.encode())
-        sys.stdout.flush()
-        return
     try:
-        if _is_stream(Path(path)):
-            with Path(path).open("a", encoding="utf-8") as stream:
+        if file.name == STDOUT:
+            with unless_unread(sys.stdout.fileno):
+                sys.stdout.flush()
+                sys.stdout.buffer.write(text.encode())
+                sys.stdout.flush()
+        elif file.is_appended_to:
+            with file.path.open("a", encoding="utf-8") as stream:
                 stream.write(text)
-            return
-        target = Path(path).resolve()
-        draft = _draft(target)
-        try:
-            with draft.open("w", encoding="utf-8", newline="") as file:
-                file.write(text)
-                file.flush()
-                os.fsync(file.fileno())
-            if target.exists():
-                draft.chmod(target.stat().st_mode)
-            draft.replace(target)
-        finally:
-            draft.unlink(missing_ok=True)
+        else:
+            _replace(file, text)
     except OSError as error:
-        raise Refusal(f"cannot write {path}: {error.strerror}") from None
+        raise Refusal(f"cannot write {file.name}: {error.strerror}") from None
 
 
-def _is_stream(target: Path) -> bool:
-    """A device or a pipe, which must be written to and never replaced."""
-    descriptor = target.as_posix().startswith(("/dev/std", "/dev/fd/"))
-    return descriptor or (target.exists() and not target.is_file())
+@contextmanager
+def unless_unread(descriptor: Callable[[], int]) -> Generator[None]:
+    """A reader that has gone away, as `head` does, changes no verdict."""
+    try:
+        yield
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), descriptor())  # or the flush at exit fails too
 
 
-def _draft(target: Path) -> Path:
-    return target.with_name(f".{target.name}.{os.getpid()}.tmp")
+@contextmanager
+def locked(file: File) -> Generator[None]:
+    """One process at a time. The lock is on the folder, since the file itself gets replaced."""
+    import fcntl
+
+    folder = os.open(_draft(file).parent, os.O_RDONLY)
+    try:
+        fcntl.flock(folder, fcntl.LOCK_EX)
+        yield
+    finally:
+        os.close(folder)
+
+
+def _replace(file: File, text: str) -> None:
+    target, draft = Path(os.path.realpath(file.path)), _draft(file)
+    try:
+        with draft.open("w", encoding="utf-8", newline="") as stream:
+            stream.write(text)
+            stream.flush()
+            os.fsync(stream.fileno())
+        if target.exists():
+            draft.chmod(target.stat().st_mode)
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def _draft(file: File) -> Path:
+    target = Path(os.path.realpath(file.path))
+    return target.with_name(f".{target.name}.{os.getpid()}.{threading.get_ident()}.tmp")

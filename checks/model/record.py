@@ -14,10 +14,16 @@ from .text import visible
 
 SCHEMA = 1
 
-Status = Literal["pass", "fail", "incomplete", "solvers_disagree"]
-EXIT_CODES: dict[Status, int] = {"pass": 0, "fail": 1, "incomplete": 3, "solvers_disagree": 4}
+Status = Literal["pass", "fail", "refused", "incomplete", "solvers_disagree"]
+EXIT_CODES: dict[Status, int] = {
+    "pass": 0,
+    "fail": 1,
+    "refused": 2,
+    "incomplete": 3,
+    "solvers_disagree": 4,
+}
 INTERRUPTED = "The run was interrupted."
-Novelty = Literal["new", "worse", "known"]
+Novelty = Literal["new", "worse", "uncovered", "known"]  # against a baseline
 Said = int | float | str | bool | None  # a value as the engine gave it
 
 
@@ -147,16 +153,30 @@ class Spread(Struct):
     counts: list[list[int]]
 
 
+class GroupCount(Struct):
+    """Faults that are alike. A finding stands for one such group."""
+
+    seat: Seat
+    op: Op
+    kind: Kind
+    cause: str
+    baseline: Novelty | None
+    count: int
+
+
 class EngineResult(Struct, kw_only=True):
     name: str
     engine: str | None
     cmd: str | None
+    folder: str | None = None
+    python: str | None = None
     ops: list[Op]
     decisions: int  # asked
     not_judged: int  # of those, the ones that depend on an unknown tie rule
     possible: int
     share_judged: float
     counts: dict[Kind, int]
+    groups: list[GroupCount] = []
     opening: dict[Seat, list[int]]
     opening_by_token: dict[Seat, dict[Seat, list[int]]] | None  # holder, then seat
     opening_complete: bool
@@ -179,6 +199,9 @@ class BaselineResult(Struct):
     fixed_examples: list[str] = []
     updated: bool = False
     refused: str | None = None  # the reason
+    uncovered: int = 0  # faults in states to which the baseline's games never came
+    gets_less: dict[Seat, list[int]] = {}  # than in those games, by stake
+    ops: list[Op] = []  # the kinds of question on which it holds findings
 
 
 class Failure(Struct):
@@ -201,11 +224,18 @@ class Plan(Struct):
     repeat: int
     seed: int
     fail_on: list[Kind]
+    fail_on_fixed: bool = False
+    engine: str | None = None  # as it was named
+
+    def fails_on(self, kind: Kind, novelty: Novelty | None) -> bool:
+        return kind in self.fail_on and novelty in (None, "new", "worse")
 
 
 class Report(Struct, kw_only=True):
     schema: int = SCHEMA
-    status: Status = "incomplete"  # until something says otherwise
+    status: Status = "incomplete"  # until `verdict_of` says otherwise
+    verdict: str = ""
+    version: str = ""  # of bidcheck
     scope: Scope
     rules: Rules
     plan: Plan
@@ -222,5 +252,6 @@ class Report(Struct, kw_only=True):
 
     @property
     def exit_code(self) -> int:
+        # bidcheck 0.1 stored a refused baseline under the status that the engine would have had.
         refused = self.baseline and self.baseline.refused and self.status in ("pass", "fail")
         return 2 if refused else EXIT_CODES[self.status]

@@ -1,10 +1,8 @@
-"""For one seat: the stakes at which the engine can be beaten, and a finding for each group."""
+"""For one seat: what the engine gets from each start, and a finding for each group."""
 
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import lru_cache
-
-import numpy as np
 
 from ...solvers.rules import Seat
 from ..ask.questions import Questions
@@ -47,10 +45,7 @@ class SeatProof:
             answered = ((block.boards, store.get(block, seat).answers) for block in scope.blocks)
             against_best = results_against_best(game, seat, answered)
         self._games = Games(game, seat, self.recorded, against_best)
-        in_scope = np.isin(game.states.all, scope.starts(seat))
-        due = game.guarantees(seat)[EMPTY_BOARD]
-        # For each state of the empty board, whether the engine can be held below its guarantee.
-        self.beaten: Array = in_scope & (against_best[EMPTY_BOARD] < due)
+        self.gets: Array = against_best[EMPTY_BOARD]  # from each start
 
     def lost_game(self, starts: Array) -> tuple[Group, Finding] | None:
         """The fault that loses a whole game from the most even of the given starts."""

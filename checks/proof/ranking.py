@@ -1,17 +1,13 @@
 """Which findings a report holds, and in what order."""
 
-from collections.abc import Callable
-
 from ..judge.tally import Group
-from ..model.record import Finding
+from ..model.record import Finding, Plan
 from ..model.terms import KINDS
 
 MOST_FINDINGS = 12
 
 
-def ranked(
-    found: dict[Group, Finding], lose_games: set[Group], fails: Callable[[Group], bool]
-) -> list[Group]:
+def ranked(found: dict[Group, Finding], lose_games: set[Group], plan: Plan) -> list[Group]:
     """What fails first; then faults that lose whole games, reachable ones, and early ones.
 
     Every kind has a place. Beyond that, known faults have none while anything is new.
@@ -20,7 +16,7 @@ def ranked(
     def rank(group: Group) -> tuple[object, ...]:
         finding = found[group]
         return (
-            not fails(group),
+            not plan.fails_on(finding.kind, finding.baseline),
             group not in lose_games,
             not finding.reachable,
             KINDS.index(finding.kind),

@@ -11,13 +11,16 @@ import pytest
 
 from ..cross.catalogue import CATALOGUE
 from ..gate.audit import Audit
-from ..gate.conclusion import fails
 from ..judge.store import Entry
 from ..judge.tally import Tally
+from ..model.errors import BidcheckError
 from ..model.record import Failure
 from ..model.text import count, listed
 from ..report import words
+from ..report.terminal import disagreement_lines
 from ..settings.model import Settings
+
+PREFIX = "bidcheck::"
 
 
 class Parcel(NamedTuple):
@@ -26,6 +29,7 @@ class Parcel(NamedTuple):
     entries: list[Entry]
     restarts: int
     failure: Failure | None
+    error: BidcheckError | None = None  # after which there is no report
 
     def packed(self) -> str:
         return b64encode(pickle.dumps(self)).decode()
@@ -65,7 +69,7 @@ class Parts(pytest.Collector):
             name: partial(self._examine, marks) for name, marks in shards_of(settings).items()
         }
         for name, body in bodies.items():
-            item = Part.from_parent(self, name=name)  # pyright: ignore[reportUnknownMemberType]
+            item = Part.from_parent(self, name=name, nodeid=PREFIX + name)  # pyright: ignore[reportUnknownMemberType]
             item.body = body
             yield item
 
@@ -75,29 +79,42 @@ class Parts(pytest.Collector):
         if result is None or result.skipped:
             pytest.skip("the solvers disagree")
         if result.failures:
-            pytest.fail(f"{result.failures:,} of {result.cases:,} cases fail", pytrace=False)
+            failed = f"{result.failures:,} of {result.cases:,} cases fail"
+            lines = disagreement_lines(self.audit.report, first=name)
+            pytest.fail("\n".join([failed, *lines]), pytrace=False)
 
     def _examine(self, marks: int | None, part: Part) -> None:
-        audit = self.audit
-        if audit.report.fault:
+        audit, report = self.audit, self.audit.report
+        if report.fault:
+            part.parcel = Parcel([], 0, report.fault)
             pytest.skip("the engine has failed")
         if not audit.examination:
             pytest.skip("the solvers disagree, so no engine is judged")
         entries: list[Entry] = []
         failures = audit.examination.pool.failures
         restarts = failures.restarts
-        with audit.noting_failure():
-            audit.examine(marks, entries.append)
-        part.parcel = Parcel(entries, failures.restarts - restarts, audit.report.fault)
-        if audit.report.interrupted:
+        try:
+            with audit.noting_failure():
+                audit.examine(marks, entries.append)
+        except BidcheckError as error:
+            part.parcel = Parcel([], 0, None, error)
+            raise pytest.fail.Exception(str(error), pytrace=False) from None
+        restarts = failures.restarts - restarts
+        failure = report.fault or (
+            Failure.of(failures.first) if restarts and failures.first else None
+        )
+        part.parcel = Parcel(entries, restarts, failure)
+        if report.interrupted:
             raise KeyboardInterrupt
-        if audit.report.fault:
-            pytest.fail(audit.report.fault.reason, pytrace=False)
-        tally = Tally.of(audit.settings.rules.cells, (entry.tally for entry in entries))
+        if failure:
+            pytest.fail(failure.reason, pytrace=False)
+
+        tally = Tally.of(report.rules.cells, (entry.tally for entry in entries))
         failing = [
-            f"{count(faults, *words.KIND[group.cause.kind])} as {group.seat} ({group.cause.name})"
-            for group, faults in tally.groups.items()
-            if fails(audit.settings, group)
+            f"{count(faults, *words.KIND[cause.kind])} as {seat} ({cause.name})"
+            for (seat, cause, novelty), faults in tally.groups.items()
+            if report.plan.fails_on(cause.kind, novelty)
         ]
-        if failing and not audit.settings.update_baseline:
+        # Under -x a failing shard would cut the audit short, so the verdict alone fails.
+        if failing and not (audit.settings.update_baseline or self.config.getoption("maxfail")):
             pytest.fail(f"{listed(failing)}. The proof is in the summary.", pytrace=False)

@@ -27,6 +27,7 @@ _CAUSE = {
     "bid_too_high": "the bid is too high",
     "wrong_square": "the square is wrong",
 }
+_NOVELTY = {"uncovered": "not covered by the baseline"}
 CAN: dict[Result, str] = {
     "win": "can force a win",
     "draw": "can force a draw",
@@ -38,7 +39,8 @@ _ENDS: dict[Result, str] = {"win": "wins", "draw": "only draws", "loss": "loses"
 def shown(report: Report) -> list[Finding]:
     """With a baseline, known findings are shown only as proof of a newly lost opening."""
     fresh = [finding for finding in report.findings if finding.baseline != "known"]
-    opened = report.baseline and any(report.baseline.new_opening.values())
+    baseline = report.baseline
+    opened = baseline and any([*baseline.new_opening.values(), *baseline.gets_less.values()])
     return fresh or (report.findings[:1] if opened else [])
 
 
@@ -51,7 +53,7 @@ def tags(finding: Finding) -> list[str]:
     reach = "arises in its own games" if finding.reachable else "shown from a set-up board"
     return [
         finding.kind,
-        *([finding.baseline] if finding.baseline else []),
+        *([_NOVELTY.get(finding.baseline, finding.baseline)] if finding.baseline else []),
         f"1 of {finding.count:,} alike" if finding.count > 1 else "the only one of its sort",
         *([reach] if finding.question.op == "play" else []),
     ]

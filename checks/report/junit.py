@@ -1,5 +1,6 @@
 """The report as JUnit XML: a test case for each check, and for each kind of finding."""
 
+from collections.abc import Mapping
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 import click
@@ -12,12 +13,19 @@ from . import terminal, words
 _ASKED_BY = {"wrong_price": "price", "wrong_outcome": "outcome"}
 
 
-def render(report: Report, path: str) -> str:
+def render(report: Report, path: str, timings: Mapping[str, float]) -> str:
+    """`timings` has each check's seconds. The kinds are judged in one pass, and share the rest."""
     suites = Element("testsuites", name="bidcheck", time=str(report.seconds))
     suite = SubElement(suites, "testsuite", name="bidcheck", time=str(report.seconds))
+    engine = report.engine
+    rest = max(report.seconds - sum(timings.values()), 0)
+    shared_by = 1 + len(engine.counts if engine else ())
 
     def case(group: str, name: str, outcome: str = "", message: str = "", text: str = "") -> None:
-        element = SubElement(suite, "testcase", classname=f"bidcheck.{group}", name=name)
+        seconds = timings.get(name, 0) if group == "cross_check" else rest / shared_by
+        element = SubElement(
+            suite, "testcase", classname=f"bidcheck.{group}", name=name, time=f"{seconds:.3f}"
+        )
         if outcome:
             SubElement(element, outcome, message=message).text = click.unstyle(text)
 
@@ -25,37 +33,30 @@ def render(report: Report, path: str) -> str:
         examples = [e for e in report.cross_check.examples if e.check == check.name]
         text = "\n".join(f"{e.board} {words.disagreement(e)} {e.answers}" for e in examples)
         outcome = "skipped" if check.skipped else "failure" if check.failures else ""
-        case(
-            "cross_check",
-            check.name,
-            outcome,
-            check.skipped or count(check.failures, "failure"),
-            text,
-        )
+        message = check.skipped or count(check.failures, "failure")
+        case("cross_check", check.name, outcome, message, text)
 
-    for kind, faults in report.engine.counts.items() if report.engine else ():
-        findings = [f for f in report.findings if f.kind == kind and f.baseline != "known"]
-        text = "\n\n".join(
-            "\n".join([*terminal.finding_lines(f, report.rules), told.replay_command(f, path)])
-            for f in findings
-        )
-        failed = report.status != "pass" and findings and kind in report.plan.fail_on
-        asked = report.engine and _ASKED_BY.get(kind, "play") in report.engine.ops
-        if failed:
-            case("engine", kind, "failure", count(faults, *words.KIND[kind]), text)
-        elif report.fault or not asked:
-            case(
-                "engine",
-                kind,
-                "skipped",
-                "the audit did not finish" if report.fault else "not claimed",
+    for kind in engine.counts if engine else ():
+        assert engine is not None
+        groups = (group for group in engine.groups if group.kind == kind)
+        failing = sum(group.count for group in groups if report.plan.fails_on(kind, group.baseline))
+        if failing and report.status != "pass":
+            text = "\n\n".join(
+                "\n".join([*terminal.finding_lines(f, report.rules), told.replay_command(f, path)])
+                for f in told.shown(report)
+                if f.kind == kind
             )
+            case("engine", kind, "failure", count(failing, *words.KIND[kind]), text)
+        elif report.fault:
+            case("engine", kind, "skipped", "the audit did not finish")
+        elif _ASKED_BY.get(kind, "play") not in engine.ops:
+            case("engine", kind, "skipped", "not claimed")
         else:
             case("engine", kind)
 
     summary = click.unstyle("\n".join(terminal.summary(report, path)))
     outcome = {0: "", 1: "failure"}.get(report.exit_code, "error")
-    case("gate", "verdict", outcome, words.verdict(report), summary)
+    case("gate", "verdict", outcome, report.verdict, summary)
     SubElement(suite, "system-out").text = summary
 
     for counted, tag in (("tests", "testcase"), ("failures", "failure"), ("errors", "error")):

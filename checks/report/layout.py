@@ -84,12 +84,13 @@ def show(lines: list[str], *, to_stderr: bool = False) -> None:
     colour = stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
     encoding = stream.encoding or "utf-8"
     text = "\n".join(lines).encode(encoding, "backslashreplace").decode(encoding)
-    click.echo(text, stream, color=colour)
+    with files.unless_unread(stream.fileno):
+        click.echo(text, stream, color=colour)
 
 
-def deliver(lines: list[str], as_json: str, json_path: str | None) -> None:
+def deliver(lines: list[str], as_json: str, json_file: files.File | None) -> None:
     """A command's text, and its JSON if that is asked for."""
-    if json_path:
-        files.write(json_path, as_json + "\n")
-    if json_path != files.STDOUT:
+    if json_file:
+        files.write(json_file, as_json + "\n")
+    if not json_file or json_file.name != files.STDOUT:
         show(lines)

@@ -25,7 +25,7 @@ def render(report: Report, path: str) -> str:
     facts = words.facts(report) + words.notes(report)
     parts = [
         f"## bidcheck: {words.STATUS[report.status]}",
-        f"**Verdict:** {text(words.verdict(report))}",
+        f"**Verdict:** {text(report.verdict)}",
         "\n".join(f"- **{label}:** {text(fact)}" for label, fact in facts),
     ]
     if report.fault:
@@ -48,4 +48,4 @@ def render(report: Report, path: str) -> str:
             lines = terminal.witness_lines(finding, finding.witness, report.rules)
             parts.append(block([line.removeprefix("    ") for line in lines]))
         parts.append(block([told.replay_command(finding, path)], "sh"))
-    return "\n\n".join(parts) + "\n"
+    return "\n\n".join(parts) + "\n\n"  # so that another can be appended

@@ -12,7 +12,13 @@ from .layout import beside, command, fold, hanging, labelled, quoted_output, tab
 
 FINDINGS_SHOWN = 3
 DISAGREEMENTS_SHOWN = 3
-_COLOURS = {"pass": "green", "fail": "red", "incomplete": "yellow", "solvers_disagree": "magenta"}
+_COLOURS = {
+    "pass": "green",
+    "fail": "red",
+    "refused": "red",
+    "incomplete": "yellow",
+    "solvers_disagree": "magenta",
+}
 
 
 def summary(report: Report, path: str) -> list[str]:
@@ -33,7 +39,7 @@ def summary(report: Report, path: str) -> list[str]:
     if report.fault:
         lines += ["", *fault_lines(report.fault)]
     status = words.STATUS[report.status]
-    first, *rest = hanging(f"{status}  ", words.verdict(report))
+    first, *rest = hanging(f"{status}  ", report.verdict)
     badge = click.style(status, fg=_COLOURS[report.status], bold=True)
     return [*lines, "", badge + first.removeprefix(status), *rest]
 
@@ -46,10 +52,10 @@ def _one_of_each_kind(findings: list[Finding]) -> list[Finding]:
     return [finding for finding in findings if finding in chosen]
 
 
-def disagreement_lines(report: Report) -> list[str]:
+def disagreement_lines(report: Report, first: str = "") -> list[str]:
     lines: list[str] = []
-    examples = report.cross_check.examples
-    # The deepest, and then the deepest of each other check.
+    # The deepest of each check, from the one named first or else from the deepest of all.
+    examples = sorted(report.cross_check.examples, key=lambda example: example.check != first)
     seen: set[str] = set()
     for example in examples:
         if example.check not in seen and len(seen) < DISAGREEMENTS_SHOWN:

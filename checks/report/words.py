@@ -12,6 +12,7 @@ MOST_RUNS = 8
 STATUS: dict[Status, str] = {
     "pass": "PASS",
     "fail": "FAIL",
+    "refused": "REFUSED",
     "incomplete": "INCOMPLETE",
     "solvers_disagree": "SOLVERS DISAGREE",
 }
@@ -73,47 +74,6 @@ def rules(record: Rules) -> str:
         *(["a full board goes to the richer"] if record.full_board == "richer" else []),
     ]
     return ", ".join(parts) + "."
-
-
-def verdict(report: Report) -> str:
-    engine, baseline = report.engine, report.baseline
-    if report.status == "solvers_disagree":
-        suspects = report.cross_check.suspects
-        odd = f" The odd one out is {listed(suspects)}." if suspects else ""
-        return f"The solvers disagree, so no engine is judged. The fault is bidcheck's.{odd}"
-    if report.status == "incomplete":
-        so_far = (
-            f" Found so far: {_found(engine)}." if engine and any(engine.counts.values()) else ""
-        )
-        return f"The audit did not finish, so there is no verdict.{so_far}"
-    if engine is None:
-        return f"The solvers agree on all {report.cross_check.states:,} states."
-    if not any(engine.counts.values()) and not (baseline and baseline.updated):
-        judged = count(engine.decisions - engine.not_judged, "decision")
-        return f"{engine.name} made no mistake in {judged}."
-    if baseline and not baseline.refused:
-        return _against_baseline(engine, baseline, report.status)
-    excused = " None is of a kind that fails this gate." if report.status == "pass" else ""
-    return f"{engine.name} has {_found(engine)}.{excused}"
-
-
-def _found(engine: EngineResult) -> str:
-    return listed(count(n, *KIND[kind]) for kind, n in engine.counts.items() if n)
-
-
-def _against_baseline(engine: EngineResult, baseline: BaselineResult, status: Status) -> str:
-    if baseline.updated:
-        return f"The baseline is updated with what {engine.name} does now."
-    opened = sum(map(len, baseline.new_opening.values()))
-    changes = [
-        *([f"has {count(baseline.new, 'new finding')}"] if baseline.new else []),
-        *([f"does worse in {count(baseline.worse, 'known finding')}"] if baseline.worse else []),
-        *([f"can be beaten at {count(opened, 'more stake')}"] if opened else []),
-    ]
-    if not changes:
-        return f"{engine.name} has nothing new or worse than its baseline."
-    excused = " None of that is of a kind that fails this gate." if status == "pass" else ""
-    return f"Against its baseline, {engine.name} {listed(changes)}.{excused}"
 
 
 def facts(report: Report) -> list[tuple[str, str]]:
@@ -205,6 +165,13 @@ def _baseline(baseline: BaselineResult) -> list[str]:
         f"{baseline.path}: {baseline.new:,} new, {baseline.worse:,} worse, "
         f"{baseline.known:,} known ({baseline.improved:,} improved), {baseline.fixed:,} fixed."
     ]
+    if baseline.uncovered:
+        lines.append(
+            f"{count(baseline.uncovered, 'fault')} in states to which its games never came. "
+            "Those fail only if the engine gets less from some start."
+        )
+    if less := by_seat(baseline.gets_less):
+        lines.append(f"It gets less than it did {less}.")
     if beaten := by_seat(baseline.new_opening):
         lines.append(f"It can newly be beaten {beaten}.")
     if safe := by_seat(baseline.fixed_opening):
@@ -234,6 +201,13 @@ def notes(report: Report) -> list[tuple[str, str]]:
             "The engine is not repeatable: a sample that was asked again with the same seed got "
             "other answers. Another run may find other faults; --repeat judges more answers."
         )
+    if engine and report.baseline and report.baseline.updated:
+        kinds: tuple[Kind, ...] = ("error", "illegal")
+        if grave := [count(n, *KIND[kind]) for kind in kinds if (n := engine.counts[kind])]:
+            lines.append(
+                f"Warning: the baseline now accepts {listed(grave)}. In a real game such a "
+                "decision forfeits, and the gate will not fail on these again."
+            )
     if engine and engine.restarts:
         lines.append(f"The engine failed and was restarted {count(engine.restarts, 'time')}.")
     found = [("Pattern", pattern.text) for pattern in engine.patterns] if engine else []

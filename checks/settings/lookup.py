@@ -1,59 +1,69 @@
 """Settings from `bidcheck.toml` or `[tool.bidcheck]`, under those that were given directly."""
 
 import os
+import re
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from ..model.errors import Refusal
-from ..model.files import STDOUT, check_version, read_text
-from .model import ENGINE_SUFFIXES, FORMATS, Settings, check_state, parse
+from ..model.files import STDOUT, File, check_version, read_text
+from .model import FORMATS, Settings, check_state, parse
 from .options import RULE_OPTIONS
 
 SCHEMA = 1
-_FOR_EVERY_COMMAND = {option.setting for option in RULE_OPTIONS} | {"seed", "timeout"}
+_FOR_EVERY_COMMAND = {option.setting for option in RULE_OPTIONS} | {"seed", "timeout", "python"}
+_OUR_TABLE = re.compile(
+    r"tool\W+bidcheck|^\s*bidcheck\s*(\.|=\s*\{\s*(?!version|path|git))", re.MULTILINE
+)
 
 
-def settings_for(given: Mapping[str, object], *, audit: bool) -> Settings:
-    """Commands other than the audit take only the rules, the seed and the timeout from the file."""
-    given = {name: value for name, value in given.items() if value is not None}
-    stored = _stored()
-    if not audit:
-        stored = {name: value for name, value in stored.items() if name in _FOR_EVERY_COMMAND}
-    # What is given replaces the stored settings that would contradict it.
-    for trigger, names in (
-        ("engine" in given or "cmd" in given, ("engine", "cmd")),
-        (given.get("scope", "games") != "games", ("stake", "token")),
-    ):
-        for name in names if trigger else ():
-            stored.pop(name, None)
-    settings = parse({**stored, **given})
+def settings_for(given: Mapping[str, object]) -> Settings:
+    """For a command other than the audit, which takes less from the file."""
+    stored = {name: v for name, v in stored_settings().items() if name in _FOR_EVERY_COMMAND}
+    settings = parse(merged(stored, given))
     check_state(settings)
     return settings
 
 
-def _stored() -> dict[str, Any]:
-    """The nearest settings, from here up to the top of the repository."""
-    for folder in (Path.cwd(), *Path.cwd().parents):
-        for name in ("bidcheck.toml", "pyproject.toml"):
-            path = os.path.relpath(folder / name)
-            if Path(path).is_file() and (table := _table(path)) is not None:
-                return _checked(table, path)
-        if (folder / ".git").exists():
-            break
+def merged(stored: Mapping[str, Any], given: Mapping[str, object]) -> dict[str, Any]:
+    """What is given replaces the stored settings that would contradict it."""
+    given = {name: value for name, value in given.items() if value is not None}
+    replaced = [
+        *(("engine", "cmd", "folder") if "engine" in given or "cmd" in given else ()),
+        *(("stake", "token") if given.get("scope", "games") != "games" else ()),
+    ]
+    return {name: value for name, value in stored.items() if name not in replaced} | given
+
+
+def stored_settings(start: Path | None = None, folders: Sequence[Path] = ()) -> dict[str, Any]:
+    """The first found from some folders, or else from `start`. Its paths become ones from there."""
+    start = start or Path.cwd()
+    for path in (path for folder in (*folders, start) for path in _candidates(folder)):
+        file = File(os.path.relpath(path, start), path)
+        if path.is_file() and (table := _table(file)) is not None:
+            return _placed(_checked(table, file.name), Path(file.name).parent)
     return {}
 
 
-def _table(path: str) -> Any:
-    text = read_text(path, "settings file")
-    own_file = Path(path).name == "bidcheck.toml"
-    if not own_file and "bidcheck" not in text:
-        return None
+def _candidates(start: Path) -> Iterator[Path]:
+    """The nearest first, up to the top of the repository."""
+    for folder in (start, *start.parents):
+        yield from (folder / "bidcheck.toml", folder / "pyproject.toml")
+        if (folder / ".git").exists():
+            return
+
+
+def _table(file: File) -> Any:
+    own_file = file.path.name == "bidcheck.toml"
+    text = read_text(file, "settings file", errors="replace")
     try:
-        document: dict[str, Any] = tomllib.loads(text)
-    except tomllib.TOMLDecodeError as error:
-        raise Refusal(f"{path} is not valid TOML: {error}") from None
+        document: dict[str, Any] = tomllib.loads(read_text(file, "settings file"))
+    except (tomllib.TOMLDecodeError, Refusal) as error:
+        if not own_file and not _OUR_TABLE.search(text):
+            return None
+        raise Refusal(f"{file.name} is not valid TOML: {error}") from None
     match document:
         case {"tool": {"bidcheck": table}} if not own_file or len(document) == 1:
             return table
@@ -61,22 +71,27 @@ def _table(path: str) -> Any:
             return document if own_file else None
 
 
-def _checked(table: Any, path: str) -> dict[str, Any]:
+def _checked(table: Any, name: str) -> dict[str, Any]:
     if not hasattr(table, "items"):
-        raise Refusal(f"{path}: tool.bidcheck must be a table")
-    values: dict[str, Any] = {name.replace("-", "_"): value for name, value in table.items()}
+        raise Refusal(f"{name}: tool.bidcheck must be a table")
+    values: dict[str, Any] = {key.replace("-", "_"): value for key, value in table.items()}
     schema = values.pop("schema", SCHEMA)
     if type(schema) is not int:
-        raise Refusal(f"{path}: schema must be a whole number")
-    check_version(schema, SCHEMA, path)
+        raise Refusal(f"{name}: schema must be a whole number")
+    check_version(schema, SCHEMA, name)
     if "update_baseline" in values:
-        raise Refusal(f"{path}: a baseline changes only with the option --update-baseline")
+        raise Refusal(f"{name}: a baseline changes only with the option --update-baseline")
     try:
         parse(values)
     except Refusal as refusal:
-        raise Refusal(f"{path}: {refusal}") from None
-    for name in ("engine", "baseline", *FORMATS):
-        value: str = values.get(name, STDOUT)
-        if value != STDOUT and (name != "engine" or value.endswith(ENGINE_SUFFIXES)):
-            values[name] = str(Path(path).parent / value)
+        raise Refusal(f"{name}: {refusal}") from None
     return values
+
+
+def _placed(values: dict[str, Any], folder: Path) -> dict[str, Any]:
+    if folder == Path():
+        return values
+    if "engine" in values or "cmd" in values:
+        values.setdefault("folder", ".")
+    paths = ["folder", "baseline", *FORMATS, *(["python"] * (os.sep in values.get("python", "")))]
+    return values | {n: str(folder / values[n]) for n in paths if values.get(n, STDOUT) != STDOUT}

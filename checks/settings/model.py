@@ -4,6 +4,7 @@ import difflib
 import os
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Annotated, Any, Literal, cast, get_args, get_origin, get_type_hints
 
 import msgspec
@@ -28,6 +29,8 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
 
     engine: Text | None = None
     cmd: Text | None = None
+    folder: Text | None = None
+    python: Text | None = None
 
     pot: Coins | None = None
     ties: TieRule = "o"
@@ -46,6 +49,7 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
     timeout: Annotated[float, Meta(gt=0, le=1_000_000)] = 30
 
     fail_on: Annotated[tuple[Kind, ...], Meta(min_length=1)] = KINDS
+    fail_on_fixed: bool = False
     baseline: Text | None = None
     update_baseline: bool = False
 
@@ -72,11 +76,6 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
         return SEATS if self.seat == "both" else (self.seat,)
 
     @property
-    def processes(self) -> int:
-        usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else None
-        return self.jobs or usable or os.cpu_count() or 1
-
-    @property
     def outputs(self) -> dict[Format, str]:
         return {name: path for name in FORMATS if (path := getattr(self, name))}
 
@@ -93,6 +92,8 @@ def parse(values: Mapping[str, object]) -> Settings:
             raise Refusal(f"there is no setting {typed!r}.{hint}")
         try:
             fields[name] = msgspec.convert(_tidy(name, value), shapes[name], strict=False)
+            if fields[name] is None and value is not None:
+                raise msgspec.ValidationError("Expected a value")
         except msgspec.ValidationError as error:
             wanted = KINDS if name == "fail_on" else _choices(shapes[name])
             reason = f"choose from {', '.join(map(str, wanted))}" if wanted else _plain(error)
@@ -102,13 +103,13 @@ def parse(values: Mapping[str, object]) -> Settings:
 
 def checked(settings: Settings) -> Settings:
     """The settings of an audit, refused if they do not fit together."""
-    settings = parse(msgspec.structs.asdict(settings))
     check_state(settings)
     starts = settings.stake is not None or settings.token is not None
     needs_engine = settings.baseline or settings.scope != "all" or settings.seat != "both"
     for wrong, reason in (
         (settings.engine and settings.cmd, "give an engine or --cmd, not both"),
         (settings.update_baseline and not settings.baseline, "--update-baseline needs --baseline"),
+        (settings.fail_on_fixed and not settings.baseline, "--fail-on-fixed needs --baseline"),
         (starts and settings.scope != "games", "--stake and --token go with --scope games"),
         (needs_engine and not settings.has_engine, "--baseline, --scope and --seat need an engine"),
     ):
@@ -132,6 +133,10 @@ def _tidy(name: str, value: object) -> object:
         return os.fspath(cast("os.PathLike[str]", value))
     if not isinstance(value, str):
         return value
+    if name in ("pot", "min_bid", "stake", "repeat", "seed", "jobs", "timeout"):
+        for number in (int, float):
+            with suppress(ValueError):
+                return number(value)
     if name == "fail_on":
         kinds = value.lower().replace("-", "_").replace(",", " ").split()
         return KINDS if kinds == ["all"] else kinds

@@ -24,12 +24,16 @@ RULE_OPTIONS = (
     Option("board", "ROWSxCOLUMNS", "Up to 12 cells, three in a row. Default: 3x3."),
 )
 CMD = Option("cmd", "COMMAND", "Run a program that speaks the protocol.")
+FOLDER = Option("folder", "DIR", "Where the engine is found and runs. Default: here.")
+PYTHON = Option("python", "PATH", "The interpreter for a Python engine. Default: bidcheck's own.")
 TOKEN = Option("token", "X|O", "Who holds the tie token, where the rules have one.")
 SEED = Option("seed", "N", "Makes a random engine repeatable. Default: 0.")
 TIMEOUT = Option("timeout", "SECONDS", "The longest wait for one reply. Default: 30.")
 
 AUDIT_OPTIONS = (
     CMD,
+    FOLDER,
+    PYTHON,
     Option("scope", "SCOPE", "What to ask: all (default), boundary or games."),
     Option("stake", "N", "X's coins at the start, for the scope games. Default: every stake."),
     TOKEN,
@@ -39,6 +43,7 @@ AUDIT_OPTIONS = (
     Option("jobs", "N", "Engine processes. Default: one for each core."),
     TIMEOUT,
     Option("fail-on", "KINDS", "The kinds of finding that fail, with commas. Default: all."),
+    Option("fail-on-fixed", None, "Fail if the baseline holds a finding that is fixed."),
     Option("baseline", "FILE", "Fail only on what is new or worse than this file."),
     Option("update-baseline", None, "Accept what this run finds into the baseline."),
     Option("json", "FILE", "Write the report as JSON (- for standard output)."),

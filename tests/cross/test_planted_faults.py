@@ -1,5 +1,6 @@
 """Faults planted in a copy of each solver's source, and in the answers that each check reads."""
 
+import re
 from fractions import Fraction
 
 import numpy as np
@@ -135,6 +136,8 @@ def test_pytest_judges_no_engine_then_either(folder, shell):
     options = flags(SMALL | {"engine": SHELF / "reference.py", "json": "r.json"}, "--bidcheck-")
     done = shell("pytest", *options, **plant(folder, "exact-wrong comparison"))
     assert (done.returncode, read_json("r.json")["engine"]) == (4, None)
+    failure = done.stdout.partition("solvers[same_guarantees] _")[2].partition("____ bidcheck")[0]
+    assert re.search(r"\n    [XO.] [XO.] [XO.]   integer: ", failure)
 
 
 BOARD = 1  # X in the first cell

@@ -57,7 +57,7 @@ def misbehave(reply):
 
 
 Path(f"{os.getpid()}.pid").touch()
-time.sleep(15 if HABIT == "slow_start" else 0)
+time.sleep(15 if HABIT == "slow_start" and len(list(Path().glob("*.pid"))) == 1 else 0)
 for line in sys.stdin:
     request = json.loads(line)
     if request["op"] == "hello":

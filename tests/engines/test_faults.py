@@ -8,7 +8,7 @@ import time
 from pathlib import Path
 
 import pytest
-from support import TINY, flags, flat, found, read_json, variant
+from support import TINY, flags, flat, found, read_json, variant, wait_until
 
 from bidcheck.checks.engines import engine as engine_module
 from bidcheck.checks.engines import process
@@ -17,13 +17,6 @@ from bidcheck.checks.gate.audit import MOST_RESTARTS
 
 def bare(habit):
     return shlex.join([sys.executable, str(Path(__file__).with_name("bare_engine.py")), habit])
-
-
-def wait_until(condition):
-    deadline = time.monotonic() + 60
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
 
 
 def started():
@@ -92,9 +85,13 @@ def test_a_start_may_take_15_seconds_whatever_the_timeout(audit):
     assert audit(cmd=bare("slow_start"), timeout=2, **TINY).status == "pass"
 
 
-def test_an_engine_that_recovers_is_judged_in_full_and_the_restart_is_noted(audit):
+def test_an_engine_that_recovers_is_judged_in_full_but_does_not_pass(audit):
     report = audit(cmd=bare("exit_once"), **TINY)
-    assert (report.status, report.engine.restarts, report.engine.share_judged) == ("pass", 1, 1)
+    assert (report.status, report.engine.restarts, report.engine.share_judged) == (
+        "incomplete",
+        1,
+        1,
+    )
 
 
 def test_an_error_reply_is_asked_again_one_purse_at_a_time(audit):
@@ -128,7 +125,9 @@ def test_an_interrupt_leaves_an_incomplete_report_and_the_baseline_alone(
         "audit", "--cmd", bare("hang"), *options, "--update-baseline", wait=False
     )
     wait_until(lambda: len(started()) == 2)
-    running.send_signal(ending)
+    for _ in range(20):  # `timeout` signals the process, and then its group
+        running.send_signal(ending)
+        time.sleep(0.002)
     _, errors = running.communicate(timeout=60)
     report = read_json("r.json")
     assert (running.returncode, errors, report["status"]) == (3, "", "incomplete")
@@ -145,3 +144,14 @@ def test_even_sigkill_leaves_no_engine_behind(bidcheck_process, folder):
         assert not all_have_ended()
         running.kill()
     wait_until(all_have_ended)
+
+
+def test_an_engine_that_dies_after_its_last_answer_does_not_pass(audit):
+    body = """
+        if (board, seat, mine) == ("X..", "O", 8) and "..." not in seen:
+            threading.Timer(0.3, os.abort).start()
+        if (board, seat, mine) == ("...", "O", 8) and "X.." not in seen: time.sleep(1)
+        seen.add(board)
+    """
+    engine = variant(body, top="import os, threading, time; seen = set()")
+    assert audit(engine, jobs=3, **TINY).exit_code == 3

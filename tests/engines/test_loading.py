@@ -1,8 +1,10 @@
+import ast
 import os
 import shutil
+import sys
 
 import pytest
-from support import EXAMPLES, SHELF, SMALL, TINY, flags, flat, found, variant, write
+from support import EXAMPLES, ROOT, SHELF, SMALL, TINY, flags, flat, found, variant, write
 
 from bidcheck.checks.api import BidcheckError
 
@@ -134,3 +136,100 @@ def test_init_declares_the_rules_that_it_is_given(bidcheck, need, language):
     words = told.partition("Next: bidcheck")[2].split()
     assert bidcheck(*words).returncode == 1
     assert "Pass --ties advantage" in bidcheck(*words[:2], *flags(TINY)).stderr
+
+
+@pytest.mark.parametrize(
+    "prelude",
+    [
+        'require("fs").writeSync(1, ".");',
+        'require("readline").createInterface({ input: process.stdin }).on("close", process.exit);',
+        "if (!module.parent) process.exit(9);",
+        "if (require.main === module) process.exit(9);",
+    ],
+)
+def test_javascript_has_streams_of_its_own_and_is_loaded_as_require_would(audit, need, prelude):
+    need("node")
+    source = (
+        f"{prelude}\nexports.play = (b, s, mine) => {{ {prelude} return [mine, b.indexOf('.')]; }};"
+    )
+    report = audit(write("engine.js", source), board="1x2", pot=2)
+    assert (report.status, report.engine.share_judged) == ("pass", 1)
+
+
+def test_a_long_response_does_not_wait_for_the_next(audit, need):
+    need("node")
+    source = """
+        exports.play = (board, seat, mine) => {
+          if (mine === 0 && board.split(".").length === 3 && seat === "X" && slow-- > 0) {
+            Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1200);
+          }
+          return [mine, board.indexOf(".")];
+        };
+        let slow = require("fs").existsSync("seen") ? 0 : 3;
+        require("fs").writeFileSync("seen", "");
+    """
+    report = audit(write("engine.js", source), board="1x3", pot=16384, timeout=2.3)
+    assert (report.fault, report.engine.restarts) == (None, 0)
+
+
+def test_javascript_that_crashes_in_a_callback_does_not_pass(audit, need):
+    need("node")
+    source = (
+        "exports.play = (b) => { Promise.reject(new Error('no')); return [0, b.indexOf('.')]; };"
+    )
+    assert audit(write("engine.js", source), board="1x2", pot=2).exit_code == 3
+
+
+def test_an_engine_runs_in_its_own_environment_without_msgspec(audit, shell, folder):
+    shell(sys.executable, "-m", "venv", "--without-pip", "own")
+    (packages,) = folder.glob("own/lib/*/site-packages")
+    write(
+        packages / "only_there.py", "import importlib.util as u; assert not u.find_spec('msgspec')"
+    )
+    engine = variant("if mine == 5: bid = float('nan')", top="import only_there")
+    with pytest.raises(BidcheckError, match="--python"):
+        audit(engine, **TINY)
+    assert set(found(audit(engine, python="own/bin/python", **TINY))) == {"illegal"}
+
+
+def test_the_python_host_is_python_3_9():
+    source = (ROOT / "checks" / "engines" / "hosts" / "python_host.py").read_text()
+    tree = ast.parse(source, feature_version=(3, 9))
+    imported = {
+        alias.name for node in tree.body if isinstance(node, ast.Import) for alias in node.names
+    }
+    assert {name.partition(".")[0] for name in imported} <= sys.stdlib_module_names
+
+
+@pytest.mark.parametrize("marked", [True, False])
+def test_a_file_inside_a_package_loads_with_its_relative_imports(audit, marked):
+    for package in ("src/pkg", "src/pkg/bots") if marked else ():
+        write(f"{package}/__init__.py", "")
+    write(
+        "src/pkg/bots/engine.py",
+        "from ..reference import play\nfrom . import other\nsetup = other.setup",
+    )
+    write("src/pkg/bots/other.py", "from ..reference import setup")
+    shutil.copy(SHELF / "reference.py", "src/pkg")
+    assert audit("src/pkg/bots/engine.py", **TINY).status == "pass"
+
+
+@pytest.mark.parametrize("method", ["forkserver", "spawn"])
+def test_an_engine_with_a_dot_in_its_name_may_have_a_process_pool(audit, method):
+    top = f"""
+        import multiprocessing
+        def work(): return 7
+        def setup(rules):
+            ref.setup(rules)
+            with multiprocessing.get_context("{method}").Pool(1) as pool:
+                assert pool.apply_async(work).get(20) == 7
+    """
+    assert audit(variant("", "bot.v2.py", top), **TINY).status == "pass"
+
+
+def test_numpy_is_seeded_before_the_engine_imports_it(audit):
+    top = "import numpy; WEIGHTS = numpy.random.rand(65)"
+    engine = variant("bid = int(mine * WEIGHTS[mine])", top=top)
+    first, again, other = (audit(engine, seed=seed, jobs=2, **SMALL) for seed in (1, 1, 2))
+    assert first.engine.repeatable
+    assert found(first) == found(again) != found(other)

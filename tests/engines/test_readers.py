@@ -7,11 +7,14 @@ import msgspec
 import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from support import TINY
 
 from bidcheck.checks.engines.protocol import Request, encoded, joined, read_hello, read_response
 from bidcheck.checks.engines.values import shown, values_of
 from bidcheck.checks.gate.baseline import LABELS, Baseline
 from bidcheck.checks.model.errors import EngineFailure, Refusal
+from bidcheck.checks.model.files import File
+from bidcheck.checks.settings.model import Settings
 from bidcheck.checks.truth import runs
 from bidcheck.solvers.rules import Rules
 
@@ -90,7 +93,7 @@ baselines = st.fixed_dictionaries(
 def test_a_baseline(folder, data):
     (folder / "b.json").write_bytes(data)
     with suppress(Refusal):
-        baseline = Baseline("b.json", RULES, updating=True)
+        baseline = Baseline(File.at("b.json"), Settings(update_baseline=True, **TINY))
         assert all(baseline.grades(op, "O", ["X.."]).max() <= 6 for op in LABELS)
         assert len(baseline.opening("X", None)) == 9
     assert (folder / "b.json").read_bytes() == data

@@ -23,6 +23,7 @@ NUMBERS = "import numpy as np; from fractions import Fraction; from decimal impo
         ("bid = float('nan')", "bid_not_whole", "nan"),
         ("bid = True", "bid_not_whole", True),
         ("bid = np.True_", "bid_not_whole", True),
+        ("bid = __import__('enum').Enum('E', 'A')(1)", "bid_not_whole", "<E.A: 1>"),
         ("bid = '3'", "bid_not_whole", "3"),
         ("bid = None", "bid_not_whole", None),
         ("return None", "bid_not_whole", "None in place of (bid, square)"),

@@ -1,7 +1,8 @@
+import json
 from pathlib import Path
 
 import pytest
-from support import SHELF, SMALL, found, read_json, variant, write
+from support import SHELF, SMALL, TINY, WEAK, S, flags, found, good_but, read_json, variant, write
 
 from bidcheck.checks.api import BidcheckError
 from bidcheck.checks.report import finding_words, words
@@ -108,9 +109,19 @@ def test_the_file_has_one_line_for_a_board_and_seat(gate):
     [
         (lambda text: text[: len(text) // 2], "truncated or damaged"),
         (lambda text: "", "truncated or damaged"),
-        (lambda text: text.replace('"schema": 1', '"schema": 2'), "format version 2"),
+        (lambda text: text.replace('"schema": 1', '"schema": 9'), "format version 9"),
         (lambda text: text.replace('"pot": 64', '"pot": 128'), "other rules: --pot 128"),
         (lambda text: text.replace('"secures_draw": "', '"secures_draw": "99'), "not a range"),
+        (
+            lambda text: text.replace(
+                '"findings": {', '"findings": {"XX.... X": {}, "XX.... X": {},'
+            ),
+            "twice.*git checkout",
+        ),
+        (
+            lambda text: text.replace('  "opening"', '<<<<<<< ours\n  "opening"'),
+            "marker on line 4.*git checkout",
+        ),
         (lambda text: text.replace('"findings"', '"found"'), "not a bidcheck baseline"),
     ],
 )
@@ -145,3 +156,90 @@ def test_fail_on_picks_the_kinds_that_fail(audit):
     engine = SHELF / "no_defence.py"
     assert audit(engine, fail_on=("illegal", "win_lost"), **SMALL).status == "pass"
     assert audit(engine, fail_on=("draw_lost",), **SMALL).status == "fail"
+
+
+def test_fail_on_fixed_stops_a_baseline_from_going_stale(gate):
+    assert gate(fail_on_fixed=True).status == "pass"
+    stale = gate("", fail_on_fixed=True)
+    assert stale.status == "fail"
+    assert "--update-baseline" in stale.verdict
+    assert gate("", fail_on_fixed=True, update_baseline=True).status == "pass"
+    assert gate("", fail_on_fixed=True).status == "pass"
+
+
+def test_an_update_says_what_it_accepted_and_warns_of_errors(gate):
+    report = gate("1 / 0", update_baseline=True)
+    errors = f"{report.engine.decisions:,} errors"
+    assert errors in report.verdict
+    assert f"Warning: the baseline now accepts {errors}" in str(words.notes(report))
+
+
+def test_two_updates_at_once_lose_nothing(bidcheck_process, folder):
+    both_have_read = """
+        import pathlib, sys, time
+        def wait(seat):
+            pathlib.Path(f"{seat}.asked").touch()
+            while len(list(pathlib.Path().glob("*.asked"))) < 2: time.sleep(0.01)
+    """
+    engine = variant("if board == '...': wait(seat)\nbid = 0", top=both_have_read)
+    words = ("audit", engine, *flags(TINY), "--baseline=b.json", "--update-baseline")
+    running = [bidcheck_process(*words, f"--seat={seat}", wait=False) for seat in "XO"]
+    assert all("is updated" in process.communicate()[0] for process in running)
+    assert {name[-1] for name in read_json("b.json")["findings"]} == {"X", "O"}
+
+
+GAMES = S | {"scope": "games", "stake": 8, "baseline": "b.json"}
+
+
+def weak_but(condition, decision):
+    body = f"return ({decision}) if {condition} else (min(m, 1), b.index('.'))"
+    return write("engine.py", f"def play(b, s, m, t): {body}")
+
+
+def test_a_fault_where_the_baselines_games_never_came_is_told_apart(audit):
+    audit(weak_but("b == '......'", "-1, 0"), update_baseline=True, **GAMES)
+    report = audit(write("engine.py", WEAK), **GAMES)
+    assert (report.status, report.baseline.new) == ("pass", 0)
+    assert report.baseline.uncovered == sum(found(report).values()) - report.baseline.known > 600
+    assert {f.baseline for f in finding_words.shown(report)} == {"uncovered"}
+
+
+BLOCKS_ONLY = """
+    if board == "......": return 1, 0
+    if board == "X.....": return 1, 3
+    if board == "X..X..": return 1, 1
+    if board.count("X") == 3 and board[2] == ".": return theirs + 1, 5 if board[5] == "." else 4
+    if board.count("X") > 3: return 0, board.index(".")
+"""
+
+
+def test_such_a_fault_fails_if_the_engine_gets_less_from_its_start(audit):
+    options = GAMES | {"stake": 16, "seat": "X"}  # a forced win, which these bids only draw
+    audit(
+        good_but(BLOCKS_ONLY),
+        update_baseline=True,
+        **options,
+    )
+    assert read_json("b.json")["results"] == {"X": {"draw": "16"}}
+    elsewhere = "if board == '......': return 1, 5\nif board == '.....X': return -1, 0"
+    report = audit(good_but(elsewhere), **options)
+    assert (report.status, report.baseline.gets_less["X"]) == ("fail", [16])
+    assert (report.baseline.new, report.baseline.new_opening["X"]) == (0, [])
+    assert report.findings[0].witness.result == "loss"
+
+
+@pytest.mark.parametrize("change", [{"stake": 9}, {"scope": "all", "stake": None}, {"seat": "O"}])
+def test_nothing_is_excused_beyond_the_starts_that_the_baseline_has(audit, change):
+    audit(weak_but("b == '......'", "-1, 0"), update_baseline=True, **GAMES | {"seat": "X"})
+    report = audit(write("engine.py", WEAK), **GAMES | {"seat": "X"} | change)
+    assert (report.status, report.baseline.uncovered) == ("fail", 0)
+
+
+def test_a_baseline_of_version_1_covers_every_state_even_after_an_update(audit):
+    engine = weak_but("b == '......'", "-1, 0")
+    audit(engine, update_baseline=True, **GAMES)
+    old = {name: v for name, v in read_json("b.json").items() if name not in ("results", "covered")}
+    write("b.json", json.dumps(old | {"schema": 1}))
+    audit(engine, update_baseline=True, **GAMES)
+    assert read_json("b.json")["schema"] == 1
+    assert audit(write("engine.py", WEAK), **GAMES).baseline.new > 600

@@ -1,5 +1,7 @@
+from pathlib import Path
+
 import pytest
-from support import SHELF, SMALL, flags, read_json, variant, write
+from support import SHELF, SMALL, TINY, WEAK, flags, flat, read_json, variant, wait_until, write
 
 STRICT = SHELF / "strict_for_o.py"
 
@@ -74,3 +76,90 @@ def test_an_engine_that_cannot_be_loaded_stops_the_run(gate):
     done = gate("absent.py", "-n", "2")
     assert done.returncode == 2
     assert "cannot find the engine" in done.stderr
+
+
+def last_words(done):
+    return flat(done.stdout.partition("= bidcheck =")[2] + done.stderr)
+
+
+@pytest.mark.parametrize("config", ["pt/pytest.ini", "unrelated.txt"])
+def test_settings_are_found_from_the_rootdir_or_the_tests(shell, config):
+    write(config, "")
+    write("pt/weak.py", WEAK)
+    write("pt/bidcheck.toml", 'engine = "weak.py"\nboard = "1x3"\npot = 8')
+    done = shell("pytest", "pt", "--bidcheck")
+    assert done.returncode == 1
+    assert "FAIL weak.py has" in last_words(done)
+
+
+def test_a_path_that_moves_the_rootdir_is_refused(shell, folder, monkeypatch):
+    write("outside/summary.md", "")
+    write("project/pytest.ini", "[pytest]\npython_files = check_*.py")
+    write("project/check_own.py", "def test_own(): assert False")
+    monkeypatch.chdir("project")
+    path, tiny = folder / "outside" / "summary.md", flags(TINY, "--bidcheck-")
+    done = shell("pytest", *tiny, "--bidcheck-markdown", path)
+    assert done.returncode == 2
+    assert f"--bidcheck-markdown={path}" in "".join(done.stderr.split())
+    assert shell("pytest", *tiny, f"--bidcheck-markdown={path}").returncode == 1
+
+
+@pytest.mark.parametrize("workers", ["0", "1"])
+def test_paths_stay_as_at_the_start_and_pythonpath_counts(gate, folder, workers):
+    write("pytest.ini", "[pytest]\npythonpath = src")
+    write("src/own_package.py", "")
+    write("test_own.py", "import os\ndef test_own(): os.mkdir('away'); os.chdir('away')")
+    engine = variant("bid = 0", top="import own_package")
+    done = gate(engine, "--bidcheck-update-baseline", "-n", workers, baseline="b.json", **TINY)
+    assert (done.returncode, list((folder / "away").iterdir())) == (0, [])
+    assert read_json("b.json")["findings"] and read_json("r.json")["status"] == "pass"
+
+
+def test_last_failed_runs_the_whole_audit_if_it_failed_and_else_none_of_it(gate):
+    write("test_own.py", "import os\ndef test_own(): assert not os.path.exists('broken')")
+    engine = variant("if board == 'X..': bid = -1")
+    assert gate(engine, **TINY).returncode == 1
+    variant("")
+    done = gate(engine, "--lf", "-v", **TINY)
+    assert (done.returncode, read_json("r.json")["status"]) == (0, "pass")
+    assert "test_own PASSED" not in done.stdout
+
+    write("broken", "")
+    assert gate(engine, **TINY).returncode == 1
+    Path("broken").unlink()
+    done = gate(engine, "--lf", **TINY)
+    assert (done.returncode, read_json("r.json")["status"]) == (0, "incomplete")
+    assert "The audit did not run" in done.stdout
+
+
+def test_stopping_at_the_first_failure(gate):
+    assert gate(variant("bid = -1"), "-x", **TINY).returncode == 1
+    assert read_json("r.json")["status"] == "fail"
+    write("test_own.py", "def test_own(): assert False")
+    assert gate(variant(""), "-x", **TINY).returncode == 1
+    assert read_json("r.json")["status"] == "incomplete"
+
+
+def test_a_plan_runs_nothing(gate, folder):
+    assert gate(variant("bid = -1"), "--setup-plan").returncode == 0
+    assert not (folder / "r.json").exists()
+
+
+def test_pytest_timeout_is_named_as_the_cause(gate):
+    engine = variant("if board == 'X..': time.sleep(600)", top="import time")
+    done = gate(engine, "--timeout=4", "-k", "engine", **TINY)
+    reason = read_json("r.json")["fault"]["reason"]
+    assert done.returncode == 3
+    assert "Timeout" in reason and "signal" not in reason
+
+
+def test_sigterm_leaves_a_report_and_nothing_else(shell, folder):
+    engine = variant("if board == 'X..': open('asked', 'w'); time.sleep(600)", top="import time")
+    options = flags(TINY | {"engine": engine, "json": "r.json"}, "--bidcheck-")
+    (folder / "tmp").mkdir()
+    running = shell("pytest", *options, wait=False, TMPDIR=str(folder / "tmp"))
+    wait_until(Path("asked").exists)
+    running.terminate()
+    running.communicate(timeout=60)
+    assert (running.returncode, list((folder / "tmp").iterdir())) == (3, [])
+    assert read_json("r.json")["fault"]["reason"] == "The run was interrupted."

@@ -2,13 +2,13 @@ import pytest
 from support import SHELF, TINY, flat, write
 
 from bidcheck.checks.api import BidcheckError, Settings, audit
-from bidcheck.checks.settings.lookup import settings_for
-from bidcheck.checks.settings.model import checked
+from bidcheck.checks.settings.lookup import merged, settings_for, stored_settings
+from bidcheck.checks.settings.model import checked, parse
 from bidcheck.checks.settings.options import AUDIT_OPTIONS, RULE_OPTIONS
 
 
 def stored(**given):
-    return checked(settings_for(given, audit=True))
+    return checked(parse(merged(stored_settings(), given)))
 
 
 def test_every_option_is_a_setting():
@@ -40,11 +40,11 @@ def test_what_is_typed_comes_first_and_paths_are_from_the_file(folder, monkeypat
     )
     (folder / "src").mkdir()
     monkeypatch.chdir("src")
-    assert (stored().engine, stored().baseline) == ("../bot.py", "../b.json")
+    assert (stored().engine, stored().folder, stored().baseline) == ("bot.py", "..", "../b.json")
     assert stored(cmd="./bot", pot="8", scope="all") == Settings(
         cmd="./bot", pot=8, baseline="../b.json"
     )
-    assert settings_for({}, audit=False) == Settings(pot=100)
+    assert settings_for({}) == Settings(pot=100)
 
 
 def test_the_default_pot_follows_the_payment(folder):
@@ -89,7 +89,9 @@ def test_a_wrong_settings_file(folder, text, message):
         ("audit --json absent/r.json", "its folder does not exist"),
         ("audit --html .", "it is a folder"),
         ("audit --json - --junit -", "cannot both be"),
-        ("audit e.py --json e.py", "cannot both be"),
+        ("audit e.py --json e.py", "is the engine"),
+        ("audit --pot null", "pot cannot be"),
+        ("audit e.py --fail-on-fixed", "needs --baseline"),
     ],
 )
 def test_a_wrong_call_is_refused(bidcheck, words, message):
@@ -109,3 +111,21 @@ def test_the_python_api(folder):
     assert (report.status, report.exit_code, report.findings[0].bid) == ("fail", 1, -1)
     with pytest.raises(BidcheckError, match="ties cannot be"):
         audit(Settings(ties="toss"))
+
+
+def test_numbers_as_people_type_them(folder):
+    assert stored(timeout=".5", seed="007", pot=" 100") == Settings(timeout=0.5, seed=7, pot=100)
+
+
+@pytest.mark.parametrize("rest", [b"x = {\n}", b"# caf\xe9"])
+def test_an_unreadable_pyproject_matters_only_if_it_has_our_table(folder, rest):
+    (folder / "pyproject.toml").write_bytes(b'[project]\ndependencies = ["bidcheck"]\n' + rest)
+    assert stored() == Settings()
+    (folder / "pyproject.toml").write_bytes(b"[tool.bidcheck]\npot = 8\n" + rest)
+    with pytest.raises(BidcheckError, match=r"pyproject\.toml is not"):
+        stored()
+
+
+def test_an_inline_table_counts(folder):
+    write("pyproject.toml", "[tool]\nother = [1]\nbidcheck = { pot = 8 }")
+    assert stored().pot == 8

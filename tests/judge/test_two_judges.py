@@ -4,6 +4,7 @@ import json
 from collections import Counter
 from fractions import Fraction
 from functools import cache
+from pathlib import Path
 from random import Random
 
 import numpy as np
@@ -59,7 +60,7 @@ class ArbitraryEngine:
 
 def audit_in_this_process(game, engine, **options):
     settings = Settings(cmd="none", **options)
-    pool = Pool(Source("arbitrary", []), game.rules, 0, 1, jobs=1, restarts=0)
+    pool = Pool(Source("arbitrary", [], Path()), game.rules, 0, 1, jobs=1, restarts=0)
     pool.first.ask, pool.first.ops = engine.ask, ["play", "outcome", "price"]
     plan = Plan(list(settings.seats), settings.stake, None, 1, 0, list(KINDS))
     report = Report(scope=settings.scope, rules=game.rules, plan=plan)

@@ -9,7 +9,9 @@ import pytest
 from support import EXAMPLES, PAGES, console_steps, doc_blocks, flat, write
 
 from bidcheck.checks.gate.baseline import Baseline
+from bidcheck.checks.model.files import File
 from bidcheck.checks.settings.lookup import settings_for
+from bidcheck.checks.settings.model import Settings
 from bidcheck.checks.settings.options import AUDIT_OPTIONS, RULE_OPTIONS
 from bidcheck.solvers.rules import Rules
 
@@ -61,9 +63,9 @@ def test_each_published_figure_comes_from_its_command(run):
 
 def test_the_sample_files_open(folder):
     write("bidcheck.toml", dict(doc_blocks("commands.md"))["toml"])
-    assert settings_for({}, audit=True).rules == Rules(pot=200, ties="alternate")
+    assert settings_for({}).rules == Rules(pot=200, ties="alternate")
     baseline = Baseline(
-        write("b.json", dict(doc_blocks("formats.md"))["json"]), Rules(), updating=False
+        File.at(write("b.json", dict(doc_blocks("formats.md"))["json"])), Settings()
     )
     assert (baseline.grades("play", "O", ["....O...."]) > 1).nonzero()[1].tolist() == [184]
 

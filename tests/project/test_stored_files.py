@@ -24,7 +24,7 @@ def holds(new, old):
 
 
 def test_a_version_1_report(bidcheck):
-    report = files.read_json("report-1.json", "report", Report, SCHEMA)
+    report = files.read_json(files.File.at("report-1.json"), "report", Report, SCHEMA)
     assert holds(msgspec.to_builtins(report), read_json("report-1.json"))
     assert {bidcheck("replay", "report-1.json", f.id).returncode for f in report.findings} == {1}
 
@@ -34,3 +34,11 @@ def test_version_1_settings_and_baseline(bidcheck):
     assert bidcheck("audit", "--json=r.json").returncode == 0
     now, then = read_json("r.json")["baseline"], read_json("report-1.json")["baseline"]
     assert (now["known"], now["fixed"]) == (then["new"], 0)
+
+
+def test_a_version_2_baseline(bidcheck):
+    words = ("audit", "engine.py", "--board=1x3", "--pot=8", "--scope=games", "--stake=7")
+    before = read_json("baseline-2.json")
+    assert bidcheck(*words, "--baseline=baseline-2.json", "--fail-on-fixed").returncode == 0
+    assert bidcheck(*words, "--baseline=baseline-2.json", "--update-baseline").returncode == 0
+    assert holds(read_json("baseline-2.json"), before)

@@ -165,7 +165,7 @@ def test_other_rules(solved, options, token, draws_from, wins_from):
 
 def test_504_states_need_chance():
     rules = Rules(pot=7, ties="alternate", min_bid=1, full_board="richer")
-    record, _ = compare(rules, solve_here(rules))
+    record, _ = compare(rules, solve_here(rules), {})
     assert (record.disagreements, record.needs_chance) == (0, 504)
 
 

@@ -1,14 +1,18 @@
 // Speaks the protocol for a JavaScript engine, CommonJS or ES module: `node node_host.mjs FILE`.
+// The protocol has streams of its own, so that nothing the engine prints or reads is in it.
 import { spawnSync } from "node:child_process";
+import { readSync, writeSync } from "node:fs";
+import { createRequire } from "node:module";
 import { resolve } from "node:path";
-import { createInterface } from "node:readline";
+import { PassThrough } from "node:stream";
 import { pathToFileURL } from "node:url";
 import { inspect } from "node:util";
 
+const [REQUESTS, RESPONSES] = [3, 4];
 const file = resolve(process.argv[2]);
 process.argv.splice(2); // so that the engine does not take itself for the main program
-const send = process.stdout.write.bind(process.stdout);
-process.stdout.write = process.stderr.write.bind(process.stderr); // prints stay out of the protocol
+// An input that never ends, since a game at the terminal tends to exit when its input does.
+Object.defineProperty(process, "stdin", { value: Object.assign(new PassThrough(), { fd: 0 }) });
 
 // A counter, scrambled by MurmurHash3's finalizer. Set before the engine can keep the original.
 let counter = 0;
@@ -34,23 +38,32 @@ function plain(value) {
   return value == null ? null : inspect(value).slice(0, 100);
 }
 
+async function load() {
+  try {
+    if (!file.endsWith(".mjs")) return createRequire(import.meta.url)(file) ?? {};
+  } catch (error) {
+    if (!["ERR_REQUIRE_ESM", "ERR_REQUIRE_ASYNC_MODULE"].includes(error?.code)) throw error;
+  }
+  return import(pathToFileURL(file));
+}
+
 async function hello({ rules, seed }) {
-  const reply = { protocol: 1 };
+  const response = { protocol: 1 };
   try {
     counter = seed;
-    const loaded = await import(pathToFileURL(file));
+    const loaded = await load();
     const exported = [loaded.default?.default, loaded.default, loaded];
     engine = exported.find((candidate) => typeof candidate?.play === "function") ?? loaded;
-    reply.ops = ["play", "price", "outcome"].filter((op) => typeof engine[op] === "function");
-    if (typeof engine.NAME === "string") reply.name = engine.NAME;
-    reply.rules = engine.RULES ?? loaded.RULES;
+    response.ops = ["play", "price", "outcome"].filter((op) => typeof engine[op] === "function");
+    if (typeof engine.NAME === "string") response.name = engine.NAME;
+    response.rules = engine.RULES ?? loaded.RULES;
     await engine.setup?.(rules);
   } catch (error) {
     // Node leaves the place of a syntax error in an ES module out of its stack.
     const checked = error instanceof SyntaxError && spawnSync(process.execPath, ["--check", file]);
-    reply.error = ownStack(checked.status ? { stack: String(checked.stderr) } : error);
+    response.error = ownStack(checked.status ? { stack: String(checked.stderr) } : error);
   }
-  return reply;
+  return response;
 }
 
 async function answer({ id, op, board, seat, mine, theirs, token, seed }) {
@@ -62,8 +75,8 @@ async function answer({ id, op, board, seat, mine, theirs, token, seed }) {
       return { id, error: ownStack(error) };
     }
   }
-  const reply = op === "play" ? { id, bids: [], squares: [] } : { id, outcomes: [] };
-  if (op === "play" && token !== undefined) reply.spend = [];
+  const response = op === "play" ? { id, bids: [], squares: [] } : { id, outcomes: [] };
+  if (op === "play" && token !== undefined) response.spend = [];
   for (let at = 0; at < mine.length; at++) {
     let said = [0, 0];
     try {
@@ -73,28 +86,44 @@ async function answer({ id, op, board, seat, mine, theirs, token, seed }) {
           : engine[op](board, seat, mine[at], theirs[at], token);
       if (typeof said?.then === "function") said = await said;
     } catch (error) {
-      reply.error ??= ownStack(error);
-      (reply.failed ??= []).push(at);
+      response.error ??= ownStack(error);
+      (response.failed ??= []).push(at);
     }
-    if (op === "play") addDecision(reply, said);
-    else reply.outcomes.push(plain(said));
+    if (op === "play") addDecision(response, said);
+    else response.outcomes.push(plain(said));
   }
-  return reply;
+  return response;
 }
 
-function addDecision(reply, said) {
+function addDecision(response, said) {
   const listed = Array.isArray(said) || ArrayBuffer.isView(said);
   if (!listed || said.length < 2 || said.length > 3) {
     said = [`${plain(said)} in place of [bid, square]`];
   }
-  reply.bids.push(plain(said[0]));
-  reply.squares.push(plain(said[1]));
-  reply.spend?.push(plain(said[2] ?? true));
+  response.bids.push(plain(said[0]));
+  response.squares.push(plain(said[1]));
+  response.spend?.push(plain(said[2] ?? true));
 }
 
-for await (const line of createInterface({ input: process.stdin })) {
+function* lines() {
+  const buffer = Buffer.alloc(1 << 16);
+  for (let rest = "", size; (size = readSync(REQUESTS, buffer)); ) {
+    const parts = (rest + buffer.toString("latin1", 0, size)).split("\n");
+    rest = parts.pop();
+    yield* parts;
+  }
+}
+
+// Written at once: a stream would hold a long response back while the next one is worked out.
+function send(message) {
+  const bytes = Buffer.from(JSON.stringify(message) + "\n");
+  for (let at = 0; at < bytes.length; ) at += writeSync(RESPONSES, bytes, at);
+}
+
+for (const line of lines()) {
   const request = JSON.parse(line);
-  const reply = await (request.op === "hello" ? hello(request) : answer(request));
-  send(JSON.stringify(reply) + "\n");
+  const response = await (request.op === "hello" ? hello(request) : answer(request));
+  await new Promise(setImmediate); // an engine that crashes in a callback must not seem sound
+  send(response);
 }
 process.exit(0); // whatever timers the engine has left running

@@ -1,17 +1,23 @@
-"""Speaks the protocol for a Python engine. It is a script: `python_host.py file|module NAME`."""
+"""Speaks the protocol for a Python engine. It is a script: `python_host.py file|module NAME`.
 
-import ast  # noqa: F401  # pyright: ignore[reportUnusedImport]
+It may run in the engine's own environment, so it needs only Python 3.9 and its standard library.
+"""
+
+from __future__ import annotations
+
+import ast
 import importlib
 import importlib.machinery
 import importlib.util
 import inspect
+import json
 import numbers
 import os
 import random
 import sys
 import traceback
 import unicodedata  # noqa: F401  # pyright: ignore[reportUnusedImport]
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from decimal import Decimal
 from functools import lru_cache
@@ -19,12 +25,53 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-import msgspec
-
-# `traceback` imports ast and unicodedata late, by when they could be the engine's neighbours.
+# `traceback` imports unicodedata late, by when that could be one of the engine's neighbours.
 
 Message = dict[str, Any]
 TRACEBACK_HEADING = "Traceback (most recent call last):\n"
+ALIAS = "BIDCHECK_ENGINE_ALIAS"  # in the environment, so that the engine's own workers have it
+
+
+def encode_with_json(value: Any) -> bytes:
+    return json.dumps(value, separators=(",", ":")).encode()
+
+
+try:
+    from msgspec.json import encode
+except ImportError:
+    encode = encode_with_json
+
+
+class Imports:
+    """Seeds numpy as it is imported, and finds an engine whose file name is no module name."""
+
+    seed = 0
+
+    @classmethod
+    def find_spec(
+        cls, name: str, path: Sequence[str] | None, target: object = None, /
+    ) -> importlib.machinery.ModuleSpec | None:
+        alias, _, file = os.environ.get(ALIAS, "").partition("=")
+        if name == alias:
+            return importlib.util.spec_from_file_location(name, file)
+        spec = name == "numpy.random" and importlib.machinery.PathFinder.find_spec(name, path)
+        if not spec or not spec.loader:
+            return None
+        run = spec.loader.exec_module
+
+        def run_and_seed(module: ModuleType) -> None:
+            run(module)
+            module.seed(cls.seed)
+
+        spec.loader.exec_module = run_and_seed
+        return spec
+
+
+def seed(value: int) -> None:
+    Imports.seed = value
+    random.seed(value)
+    if numpy_random := sys.modules.get("numpy.random"):
+        numpy_random.seed(value)
 
 
 def load(kind: str, name: str) -> ModuleType:
@@ -36,24 +83,34 @@ def load(kind: str, name: str) -> ModuleType:
         neighbour = importlib.machinery.PathFinder.find_spec(top, [folder])
         if neighbour and neighbour.origin and top not in (*sys.builtin_module_names, "__main__"):
             del sys.modules[loaded]
-    sys.path.insert(0, folder)
+    sys.path[:] = [folder, *(entry for entry in sys.path if entry != str(Path(__file__).parent))]
     sys.argv = [name]
-    if kind == "module":
-        return importlib.import_module(name)
-    sys.path.append(str(Path.cwd()))
+    return importlib.import_module(name) if kind == "module" else load_file(path, name)
+
+
+def load_file(path: Path, name: str) -> ModuleType:
+    # Never from cached bytecode, which misses an edit of the same size within the same second.
+    source = ast.parse(path.read_bytes(), name)
+    levels = [node.level for node in ast.walk(source) if isinstance(node, ast.ImportFrom)]
+    root = path.parents[max([0, *levels])]
+    while (root / "__init__.py").is_file() and root != root.parent:
+        root = root.parent
+    sys.path += [str(Path.cwd()), str(root)]
+
     own_name = "bidcheck_engine" if path.stem in sys.modules else path.stem.replace(".", "_")
+    if any(levels):  # relative imports need its package, which is otherwise left alone
+        package = ".".join(path.parent.relative_to(root).parts)
+        sys.path.insert(0, str(root))
+        importlib.import_module(package)
+        own_name = f"{package}.{path.stem.replace('.', '_')}"
+        if own_name in sys.modules:
+            return sys.modules[own_name]
+    os.environ[ALIAS] = f"{own_name}={path}"
     spec = importlib.util.spec_from_file_location(own_name, path)
     assert spec is not None
     engine = sys.modules[own_name] = importlib.util.module_from_spec(spec)
-    # Never from cached bytecode, which misses an edit of the same size within the same second.
-    exec(compile(path.read_bytes(), name, "exec", dont_inherit=True), engine.__dict__)
+    exec(compile(source, name, "exec", dont_inherit=True), engine.__dict__)
     return engine
-
-
-def seed(value: int) -> None:
-    random.seed(value)
-    if numpy_random := getattr(sys.modules.get("numpy"), "random", None):
-        numpy_random.seed(value)
 
 
 def own_traceback(error: BaseException) -> str:
@@ -61,7 +118,7 @@ def own_traceback(error: BaseException) -> str:
     report.stack[:] = [
         frame
         for frame in report.stack
-        if frame.filename != __file__ and "importlib" not in frame.filename
+        if frame.filename not in (__file__, ast.__file__) and "importlib" not in frame.filename
     ]
     return "".join(report.format()).encode(errors="backslashreplace").decode()
 
@@ -75,7 +132,7 @@ def plain(value: Any) -> Any:
             return value.encode(errors="backslashreplace").decode()
         if getattr(value, "shape", None) == ():  # a numpy scalar
             return plain(value.item())
-        if isinstance(value, numbers.Real | Decimal):
+        if isinstance(value, (numbers.Real, Decimal)):
             number: Any = value
             whole = int(number)
             if whole == number and abs(whole) < 2**63:
@@ -89,30 +146,28 @@ def plain(value: Any) -> Any:
         return f"<{type(value).__name__}>"
 
 
-def plain_list(values: list[Any]) -> Any:
+def plain_list(values: list[Any]) -> bytes:
     """Nearly always they are plain numbers, and the encoder shows that sooner than a loop."""
     with suppress(Exception):
-        text = msgspec.json.encode(values)
+        sum(values)  # raises on what only the encoder would take for a number, such as an Enum
+        text = encode(values)
         if text.translate(None, b"0123456789,.-") == b"[]":
-            return msgspec.Raw(text)
-    return list(map(plain, values))
+            return text
+    return encode(list(map(plain, values)))
 
 
-class Request(msgspec.Struct):
-    op: str
-    seed: int
-    id: int = 0
-    rules: Any = None
-    board: str = ""
-    seat: str = ""
-    mine: msgspec.Raw = msgspec.Raw()
-    theirs: msgspec.Raw = msgspec.Raw()
-    token: bool | None = None
+def read(line: bytes) -> Message:
+    """Most requests have the purses of the last one, so those are cut out and read once."""
+    start, end = line.find(b',"mine":'), line.rfind(b"]") + 1
+    if start < 0:
+        return json.loads(line)
+    return {**json.loads(line[:start] + line[end:]), "purses": purses(line[start + 1 : end])}
 
 
-@lru_cache(maxsize=2)  # most requests have the purses of the last one
-def purses(mine: bytes, theirs: bytes) -> list[tuple[int, int]]:
-    return list(zip(msgspec.json.decode(mine), msgspec.json.decode(theirs), strict=True))
+@lru_cache(maxsize=2)
+def purses(fields: bytes) -> list[tuple[int, int]]:
+    lists = json.loads(b"{%s}" % fields)
+    return list(zip(lists["mine"], lists["theirs"]))
 
 
 class Host:
@@ -120,95 +175,99 @@ class Host:
         self.ops: dict[str, Callable[..., Any]] = {}
         self.take_token: set[str] = set()
 
-    def hello(self, request: Request) -> Message:
-        reply: Message = {"protocol": 1}
+    def hello(self, request: Message) -> bytes:
+        response: Message = {"protocol": 1}
         try:
-            seed(request.seed)
+            seed(request["seed"])
             engine = load(*sys.argv[1:])
             for op in ("play", "price", "outcome"):
                 if callable(function := getattr(engine, op, None)):
                     self.ops[op] = function
             self.take_token = {op for op, function in self.ops.items() if takes_five(function)}
-            reply["ops"] = list(self.ops)
+            response["ops"] = list(self.ops)
             if isinstance(name := getattr(engine, "NAME", None), str):
-                reply["name"] = plain(name)
+                response["name"] = plain(name)
             declared: Any = getattr(engine, "RULES", None)
             if hasattr(declared, "items"):
-                reply["rules"] = {str(key): plain(value) for key, value in declared.items()}
+                response["rules"] = {str(key): plain(value) for key, value in declared.items()}
             if callable(setup := getattr(engine, "setup", None)):
-                seed(request.seed)
-                setup(request.rules)
+                seed(request["seed"])
+                setup(request["rules"])
         except BaseException as error:  # even sys.exit(): the engine did not load
-            reply["error"] = own_traceback(error).removeprefix(TRACEBACK_HEADING)
-        return reply
+            response["error"] = own_traceback(error).removeprefix(TRACEBACK_HEADING)
+        return encode(response)
 
-    def answer(self, request: Request) -> Message:
-        seed(request.seed)
-        reply: Message = {"id": request.id}
-        function, token = self.ops[request.op], request.token
-        if token is not None and request.op in self.take_token:
+    def answer(self, request: Message) -> bytes:
+        seed(request["seed"])
+        op, token = request["op"], request.get("token")
+        function = self.ops[op]
+        if token is not None and op in self.take_token:
             function = with_token(function, token)
-        {"play": play, "outcome": outcome, "price": price}[request.op](function, request, reply)
-        return reply
+        response: Message = {"id": request["id"]}
+        lists = {"play": play, "outcome": outcome, "price": price}[op](function, request, response)
+        fields = [b',"%s":%s' % (name.encode(), text) for name, text in lists.items()]
+        return b"".join([encode(response)[:-1], *fields, b"}"])
 
 
-def play(function: Callable[..., Any], request: Request, reply: Message) -> None:
-    board, seat = request.board, request.seat
+def play(function: Callable[..., Any], request: Message, response: Message) -> dict[str, bytes]:
+    board, seat = request["board"], request["seat"]
     bids: list[Any] = []
     squares: list[Any] = []
     spends: dict[int, Any] = {}
-    for mine, theirs in purses(bytes(request.mine), bytes(request.theirs)):
+    for mine, theirs in request["purses"]:
         try:
-            match function(board, seat, mine, theirs):
-                case (bid, square):
-                    pass
-                case answer:
-                    bid, square, spends[len(bids)] = unusual(answer)
+            answer = function(board, seat, mine, theirs)
+            if type(answer) is tuple and len(answer) == 2:  # pyright: ignore[reportUnknownArgumentType]
+                bid, square = answer  # pyright: ignore[reportUnknownVariableType]
+            else:
+                bid, square, spends[len(bids)] = unusual(answer)
         except Exception as error:
-            note_failure(reply, len(bids), error)
+            note_failure(response, len(bids), error)
             bid = square = 0
         bids.append(bid)
         squares.append(square)
-    reply["bids"], reply["squares"] = plain_list(bids), plain_list(squares)
-    if spends:
-        reply["spend"] = [spends.get(at, True) for at in range(len(bids))]
+    if any(spend is not True for spend in spends.values()):
+        response["spend"] = [spends.get(at, True) for at in range(len(bids))]
+    return {"bids": plain_list(bids), "squares": plain_list(squares)}
 
 
 def unusual(answer: Any) -> tuple[Any, Any, Any]:
-    match answer.tolist() if hasattr(answer, "tolist") else answer:  # a numpy array
-        case (bid, square):
-            return bid, square, True
-        case (bid, square, spend):
-            return bid, square, plain(spend)
-        case _:
-            return f"{plain(answer)} in place of (bid, square)", None, True
+    parts: Any = answer.tolist() if hasattr(answer, "tolist") else answer  # a numpy array
+    kind: type[object] = parts.__class__
+    is_list = kind is list or (
+        issubclass(kind, Sequence) and not issubclass(kind, (str, bytes, bytearray))
+    )
+    if is_list and len(parts) in (2, 3):
+        return parts[0], parts[1], len(parts) == 2 or plain(parts[2])
+    return f"{plain(answer)} in place of (bid, square)", None, True
 
 
-def outcome(function: Callable[..., Any], request: Request, reply: Message) -> None:
+def outcome(function: Callable[..., Any], request: Message, response: Message) -> dict[str, bytes]:
     claims: list[Any] = []
-    for mine, theirs in purses(bytes(request.mine), bytes(request.theirs)):
+    for mine, theirs in request["purses"]:
         try:
-            claim = function(request.board, request.seat, mine, theirs)
+            claim = function(request["board"], request["seat"], mine, theirs)
             claims.append(claim if type(claim) is str and claim.isascii() else plain(claim))
         except Exception as error:
-            note_failure(reply, len(claims), error)
+            note_failure(response, len(claims), error)
             claims.append(None)
-    reply["outcomes"] = claims
+    return {"outcomes": encode(claims)}
 
 
-def price(function: Callable[..., Any], request: Request, reply: Message) -> None:
+def price(function: Callable[..., Any], request: Message, response: Message) -> dict[str, bytes]:
     try:
-        share = function(request.board, request.seat)
+        share = function(request["board"], request["seat"])
         exact = isinstance(share, numbers.Rational) and not isinstance(share, int)
-        reply["price"] = str(share) if exact else plain(share)
+        return {"price": encode(str(share) if exact else plain(share))}
     except Exception as error:
-        reply["error"] = own_traceback(error)
+        response["error"] = own_traceback(error)
+        return {}
 
 
-def note_failure(reply: Message, place: int, error: Exception) -> None:
-    if "error" not in reply:
-        reply["error"] = own_traceback(error)
-    reply.setdefault("failed", []).append(place)
+def note_failure(response: Message, place: int, error: Exception) -> None:
+    if "error" not in response:
+        response["error"] = own_traceback(error)
+    response.setdefault("failed", []).append(place)
 
 
 def with_token(function: Callable[..., Any], token: bool) -> Callable[[str, str, int, int], Any]:
@@ -227,17 +286,18 @@ def takes_five(function: Callable[..., Any]) -> bool:
 
 def main() -> None:
     # The protocol gets streams of its own, so that nothing the engine prints or reads is in it.
-    requests, replies = os.fdopen(os.dup(0), "rb", 1 << 16), os.fdopen(os.dup(1), "wb")
+    requests, responses = os.fdopen(os.dup(0), "rb", 1 << 16), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
     sys.stdout = sys.stderr
     sys.dont_write_bytecode = True
     host = Host()
-    for request in map(msgspec.json.Decoder(Request).decode, requests):
-        reply = host.hello(request) if request.op == "hello" else host.answer(request)
-        replies.write(msgspec.json.encode(reply) + b"\n")
-        replies.flush()
+    for request in map(read, requests):
+        response = host.hello(request) if request["op"] == "hello" else host.answer(request)
+        responses.write(response + b"\n")
+        responses.flush()
 
 
+sys.meta_path.insert(0, Imports)  # multiprocessing runs this line in the engine's workers too
 if __name__ == "__main__":
     main()

@@ -1,0 +1,51 @@
+"""Where a pytest session looks for settings, and whether an option has moved its rootdir."""
+
+import os
+import shlex
+from itertools import pairwise, takewhile
+from pathlib import Path
+
+import pytest
+
+from ..model.errors import Refusal
+
+_PROJECT_FILES = (
+    "pytest.ini",
+    ".pytest.ini",
+    "pytest.toml",
+    ".pytest.toml",
+    "pyproject.toml",
+    "tox.ini",
+    "setup.cfg",
+    "bidcheck.toml",
+)
+
+
+def tested_folder(config: pytest.Config) -> Path:
+    """The folder that holds all the paths to test, or the one that pytest was started in."""
+    start = config.invocation_params.dir
+    named: list[str] = config.getoption("file_or_dir") or []
+    paths = [(start / name.partition("::")[0]).resolve() for name in named]
+    folders = [path if path.is_dir() else path.parent for path in paths if path.exists()]
+    return Path(os.path.commonpath(folders)) if folders else start
+
+
+def check_rootdir(config: pytest.Config) -> None:
+    """pytest takes a path that follows a plugin's option after a space for a path to test."""
+    if config.getoption("inifilename"):
+        return
+    root, own = config.rootpath.resolve(), tested_folder(config).resolve()
+    passed_over = takewhile(lambda folder: folder != root, (own, *own.parents))
+    if own.is_relative_to(root) and not any(
+        (folder / name).is_file() for folder in passed_over for name in _PROJECT_FILES
+    ):
+        return
+    words = [*shlex.split(os.environ.get("PYTEST_ADDOPTS", "")), *config.invocation_params.args]
+    for option, value in pairwise(map(str, words)):
+        dest = option.removeprefix("--").replace("-", "_")
+        is_ours = option.startswith("--bidcheck-") and config.getoption(dest, None) == value
+        if is_ours and os.path.exists(config.invocation_params.dir / value):  # noqa: PTH110
+            raise Refusal(
+                f"pytest took {value} for a path to test, which moved its rootdir and may have "
+                f"dropped your configuration. Write {option}={shlex.quote(value)}"
+            )

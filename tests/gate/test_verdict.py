@@ -1,0 +1,165 @@
+"""PASS means what it says, in every format."""
+
+import re
+import sys
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from support import SHELF, TINY, WEAK, S, flags, flat, found, good_but, read_json, variant, write
+
+from bidcheck import __version__
+from bidcheck.checks.report.words import STATUS
+
+EVERY_FORMAT = {"json": "r.json", "html": "r.html", "markdown": "r.md", "junit": "r.xml"}
+CODES = {"pass": 0, "fail": 1, "refused": 2, "incomplete": 3}
+
+
+def the_one_verdict(done):
+    """The status, once the exit code, the summary and all four reports are seen to agree."""
+    report = read_json("r.json")
+    status, badge, sentence = report["status"], STATUS[report["status"]], report["verdict"]
+    assert (done.returncode, report["version"]) == (CODES[status], __version__)
+    assert f"{badge} {sentence}" in flat(done.stdout)
+    page = Path("r.html").read_text()
+    assert f'<span class="badge">{badge}</span>' in page and f"<h1>{sentence}</h1>" in page
+    assert Path("r.md").read_text().startswith(f"## bidcheck: {badge}\n")
+    root = ElementTree.parse("r.xml").getroot()
+    assert (root.get("failures") == root.get("errors") == "0") == (status == "pass")
+    assert all(float(case.get("time")) >= 0 for case in root.iter("testcase"))
+    return status
+
+
+ONCE = "not os.path.exists('done') and open('done', 'w')"
+SLIPS = {
+    "bid = -1": "fail",
+    "bid = 1 / 0": "fail",
+    "square = 9; bid = mine": "fail",
+    "os.abort()": "incomplete",
+    f"{ONCE} and os.abort()": "incomplete",
+    f"{ONCE} and os._exit(0)": "incomplete",
+    f"{ONCE} and time.sleep(600)": "incomplete",
+}
+slips = st.tuples(
+    st.sampled_from(sorted(SLIPS)),
+    st.sampled_from(["...", "X..", ".O.", "XO.", "O.O"]),
+    st.sampled_from("XO"),
+    st.integers(5, 8),
+)
+
+
+@settings(max_examples=max(settings().max_examples // 5, 12))
+@given(st.lists(slips, min_size=1, max_size=2), st.integers(1, 3), st.booleans())
+def test_an_engine_with_any_fault_gets_one_verdict_and_no_pass(
+    bidcheck, shell, chosen, jobs, under_pytest
+):
+    Path("done").unlink(missing_ok=True)
+    body = "\n".join(f"if (board, seat, mine) == {tuple(where)}: {slip}" for slip, *where in chosen)
+    options = TINY | EVERY_FORMAT | {"timeout": 2}
+    engine = variant(body, top="import os, time")
+    if under_pytest:
+        done = shell("pytest", f"-n{jobs - 1}", *flags(options | {"engine": engine}, "--bidcheck-"))
+    else:
+        done = bidcheck("audit", engine, f"--jobs={jobs}", *flags(options))
+    assert the_one_verdict(done) in {SLIPS[slip] for slip, *_ in chosen}
+
+
+@pytest.mark.parametrize("jobs", [1, 2])
+@pytest.mark.parametrize(
+    "slip", ["if next(calls) % 5001 == 0: os.abort()", "if next(calls) == 3000: time.sleep(600)"]
+)
+def test_a_crash_is_never_a_pass_and_updates_no_baseline(audit, folder, slip, jobs):
+    engine = variant(slip, top="import itertools, os, time; calls = itertools.count(1)")
+    report = audit(engine, jobs=jobs, timeout=1.5, baseline="b.json", update_baseline=True, **S)
+    assert (report.exit_code, (folder / "b.json").exists()) == (3, False)
+    assert report.engine.restarts <= 2
+
+
+@pytest.mark.parametrize("jobs", [1, 2, 3])
+def test_a_cache_that_forgets_the_seat_fails_at_any_number_of_jobs(audit, jobs):
+    body = """
+        if board[0] == "X" and board.count(".") == 1:
+            return seen.setdefault((board, mine), good.play(board, seat, mine, theirs))
+    """
+    report = audit(good_but(body, top="seen = {}"), jobs=jobs, **S)
+    assert report.status == "fail"
+    assert not report.engine.repeatable
+
+
+def test_an_answer_that_is_right_only_after_earlier_calls_is_seen(audit):
+    body = "warm.add(board.count('.'))\nif board == '......' and len(warm) == 1: bid = -1"
+    assert set(found(audit(variant(body, top="warm = set()"), **S))) == {"illegal"}
+
+
+def test_only_a_whole_audit_says_no_mistake(audit):
+    assert "No engine was judged" in audit(**S).verdict
+    assert audit(good_but(""), **S).verdict.startswith("engine.py made no mistake in")
+    for part in ({"seat": "X"}, {"scope": "boundary"}, {"scope": "games"}, {"ties": "unknown"}):
+        verdict = audit(good_but(""), **S | part).verdict
+        assert "no mistake" not in verdict
+        assert re.search(r"engine\.py .* of [\d,]+ decisions \([\d.]+%\)", verdict)
+
+
+def test_unknown_ties_give_the_share_and_point_to_a_rule(audit):
+    engine = good_but("", top="setup = lambda rules: good.setup(rules | {'ties': 'x'})")
+    verdict = audit(engine, pot=200, ties="unknown", seat="X", scope="games", stake=100).verdict
+    assert re.search(r"Of those asked, [\d.]+% depend on the tie rule.*toss and rebid", verdict)
+
+
+def test_a_claim_that_was_not_checked_is_said(audit):
+    report = audit(write("weak.py", WEAK), fail_on=("wrong_price",), **S)
+    assert "No price claim was checked" in report.verdict
+    options = TINY | {"baseline": "b.json"}
+    audit(SHELF / "no_second_condition.py", update_baseline=True, **options)
+    assert "No outcome claim was checked" in audit(SHELF / "reference.py", **options).verdict
+
+
+def test_a_refused_baseline_is_no_pass_anywhere(bidcheck):
+    words = ("audit", *flags(S | EVERY_FORMAT), "--baseline=b.json")
+    assert the_one_verdict(bidcheck(*words, good_but(""), "--update-baseline")) == "pass"
+    body = """
+        if mine == 0 and seat == "X": return 0, random.SystemRandom().randrange(1000)
+    """
+    assert the_one_verdict(bidcheck(*words, good_but(body, top="import random"))) == "refused"
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "words"),
+    [("engine.py", "def play(:", []), ("bidcheck.toml", "pot =", []), ("x", "", ["--pot=-1"])],
+)
+def test_a_run_that_ends_early_leaves_no_green_report(bidcheck, name, text, words):
+    command = ("audit", variant(""), *flags(TINY | EVERY_FORMAT))
+    assert the_one_verdict(bidcheck(*command)) == "pass"
+    write(name, text)
+    assert bidcheck(*command, *words).returncode == 2
+    assert read_json("r.json")["status"] == "incomplete"
+    assert ElementTree.parse("r.xml").getroot().get("errors") == "1"
+    assert all("PASS" not in Path(report).read_text() for report in EVERY_FORMAT.values())
+
+
+@pytest.mark.parametrize(
+    ("script", "code", "cause"),
+    [
+        ('set -o pipefail; "$@" | true', 0, ""),
+        ('set -o pipefail; "$@" --json - 2>&1 | true', 0, ""),
+        ('"$@" >&-', 0, ""),
+        ('"$@" <&- >&- 2>&-', 0, ""),
+        ('ulimit -f 2; "$@" --html r.html', 2, "File too large"),
+        ('ulimit -n 40; "$@" --jobs 12', 2, "Lower --jobs"),
+        ('ulimit -n 40; "$@" --jobs 4', 0, ""),
+    ],
+)
+def test_a_harsh_shell(shell, script, code, cause):
+    command = (sys.executable, "-m", "bidcheck", "audit", variant(""), *flags(TINY))
+    done = shell("bash", "-c", script, "bash", *command)
+    assert done.returncode == code
+    assert cause in done.stderr and "Traceback" not in done.stderr
+
+
+def test_windows_gets_one_line(shell):
+    script = "import signal; del signal.SIGHUP; from bidcheck.checks.cli.main import main; main()"
+    done = shell(sys.executable, "-c", script, "--help")
+    assert (done.returncode, done.stderr.count("\n")) == (2, 1)
+    assert "WSL" in done.stderr
