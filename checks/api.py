@@ -21,7 +21,13 @@ def audit(settings: Settings | None = None) -> Report:
 
     Raises BidcheckError where the command would exit with 2 and no report.
     """
-    report = run_audit(asdict(settings or Settings())).report
+    usual = asdict(Settings())  # a rule that is left at its default may come from the engine
+    values = {
+        name: v
+        for name, v in asdict(settings or Settings()).items()
+        if repr(v) != repr(usual[name])
+    }
+    report = run_audit(values).report
     if report.interrupted:
         raise KeyboardInterrupt
     return report

@@ -73,11 +73,14 @@ class Answers:
             error = response.error if len(response.error) < 6000 else excerpt(response.error)
             self._verbatim.setdefault((op, row), []).append(_Verbatim(states, texts, error))
 
+    def given(self, op: Op, row: int, state: int) -> list[object]:
+        """One answer, to compare with another."""
+        codes: list[object] = [self._fields[name].item(row, state) for name in FIELDS[op]]
+        return [*codes, codes[0] == NOT_A_VALUE and repr(self.said(op, row, state))]
+
     def same_row(self, other: "Answers", row: int) -> bool:
-        if "price" in self.ops and self.codes("price")[row, 0] == NOT_A_VALUE:
-            prices = (answers._kept("price", row, 0) for answers in (self, other))
-            if len({kept.texts["price"] if kept else None for kept in prices}) > 1:
-                return False
+        if "price" in self.ops and self.given("price", row, 0) != other.given("price", row, 0):
+            return False
         return all(
             (codes[row] == other._fields[name][row]).all() for name, codes in self._fields.items()
         )

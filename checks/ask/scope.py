@@ -31,6 +31,7 @@ class Scope:
         self._game, self._settings = game, settings
         self.seats = settings.seats
         self.follows_games = settings.scope == "games"
+        self.names_a_stake = settings.stake is not None
         step = min(max(STATES_IN_A_BLOCK // game.states.size, 1), BOARDS_IN_A_BLOCK)
         parts = [
             (marks, boards[start : start + step])
@@ -72,6 +73,12 @@ class Scope:
 
     def starts(self, seat: Seat) -> Array:
         """The states of the empty board from which it speaks of whole games."""
+        states = self._game.states
+        everywhere = np.flatnonzero(states.mine + states.theirs == self._game.rules.pot)
+        return self.real_starts(seat) if self.follows_games else everywhere
+
+    def real_starts(self, seat: Seat) -> Array:
+        """Those with the stake and the token that the user named, if any."""
         stake, states = self._settings.stake, self._game.states
         stakes = slice(None) if stake is None else slice(stake, stake + 1)
         tokens = holders(self._game.rules, self._settings.token)

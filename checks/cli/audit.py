@@ -14,6 +14,6 @@ from ..settings.lookup import merged, stored_settings
 def run(given: dict[str, Any]) -> int:
     withdraw_earlier_reports(given, Path.cwd())  # even if the settings file cannot be read
     audit = run_audit(merged(stored_settings(), given), show_progress=True)
-    lines = summary(audit.report, audit.outputs.report_name)
+    lines = summary(audit.report)
     show(lines, to_stderr=STDOUT in audit.settings.outputs.values())
     return audit.report.exit_code

@@ -52,7 +52,8 @@ def _lines(state: Explanation) -> list[str]:
         story.append(f"The game is over: {ending[state.guarantees['X']]}.")
     else:
         story += [
-            f"{seat} {told.CAN[state.guarantees[seat]]}{_with_luck(state, seat)}." for seat in SEATS
+            f"{seat} {words.CAN[state.guarantees[seat]]}{_with_luck(state, seat)}."
+            for seat in SEATS
         ]
     if state.needs_chance:
         story.append("The guarantees do not meet: best play here needs chance.")
@@ -66,7 +67,7 @@ def _lines(state: Explanation) -> list[str]:
         "",
         *beside(words.board_rows(state.board, state.rules.columns), story),
         "",
-        *fold("A price is the share of all coins that forces a seat's line, with real bids."),
+        *fold(words.TERMS["price"]),
         *table([["solver", "X's price", "O's price"], *prices], "<<<"),
     ]
     for seat in () if state.finished else SEATS:
@@ -82,7 +83,7 @@ def _lines(state: Explanation) -> list[str]:
     if state.with_lucky_ties and not state.finished:
         lines += [
             "",
-            *fold("The tie rule is unknown: these bids keep the guarantee if ties go well."),
+            *fold("The tie rule is unknown: these bids keep the guarantee however ties go."),
         ]
     return lines
 

@@ -8,7 +8,6 @@ from ...solvers.rules import Rules
 from ..engines.starter import write_starter
 from ..report.layout import fold, show
 from ..settings.lookup import settings_for
-from ..settings.rules import flags_between
 
 
 def run(language: str, given: dict[str, Any]) -> int:
@@ -16,9 +15,5 @@ def run(language: str, given: dict[str, Any]) -> int:
     usual = asdict(Rules())
     declared = {name: value for name, value in asdict(rules).items() if value != usual[name]}
     name = write_starter(language, declared)
-    show(
-        fold(
-            " ".join([f"Wrote {name}. Next: bidcheck audit {name}", *flags_between(Rules(), rules)])
-        )
-    )
+    show(fold(f"Wrote {name}. Next: bidcheck audit {name}"))
     return 0

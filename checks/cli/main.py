@@ -67,25 +67,26 @@ def audit(**given: Any) -> int:
 
 
 @bidcheck.command()
-@click.argument("report")
-@click.argument("finding_id", metavar="ID")
+@click.argument("words", metavar="[REPORT] ID", nargs=-1, required=True)
+@click.option("--request", metavar="ROUND:STATES", help="Also send this whole request.")
 @options(
-    Option("engine", "ENGINE", "Ask this engine in place of the report's."),
+    Option("engine", "ENGINE", "The engine to ask."),
     CMD,
     FOLDER,
     PYTHON,
+    SEED,
     TIMEOUT,
     *RULE_OPTIONS,
 )
-def replay(report: str, finding_id: str, **given: Any) -> int:
+def replay(words: tuple[str, ...], request: str | None, **given: Any) -> int:
     """Ask a finding's question again, and show its witness.
 
-    It runs the engine that REPORT names, under the report's rules. It exits with 1 if the
-    answer is still wrong, and with 0 if it is right now.
+    Each finding comes with its command. Given a REPORT, it runs the engine that the report
+    names, under the report's rules. It exits with 1 if the answer is still wrong, else with 0.
     """
     from .replay import run
 
-    return run(report, finding_id, given)
+    return run(words, request, given)
 
 
 @bidcheck.command(context_settings={"ignore_unknown_options": True})  # a board may start with -
@@ -140,7 +141,14 @@ def table(path: str, **given: Any) -> int:
     help="Print the table of built-in players against fixed, and the coin flips.",
 )
 @json_option
-@options(TOKEN, SEED, PYTHON, TIMEOUT, *RULE_OPTIONS)
+@options(
+    Option("seat", "X|O", "The first engine's seat. Default: each half the time."),
+    TOKEN,
+    SEED,
+    PYTHON,
+    TIMEOUT,
+    *RULE_OPTIONS,
+)
 def match(
     players: tuple[str, ...],
     stakes: str | None,

@@ -13,14 +13,16 @@ from ..cross.run import agreed
 from ..engines.engine import Engine
 from ..engines.source import source_of
 from ..gate.outputs import engine_files
-from ..model.errors import Refusal
+from ..model.errors import OtherRules, Refusal
 from ..model.overwriting import output
+from ..model.text import count
 from ..play.match import Rates, Terms, play_match, sampling_error
 from ..play.players import BUILT_IN, BuiltIn, External, Player
 from ..report import words
 from ..report.layout import deliver, fold, labelled, table
-from ..settings.lookup import settings_for
-from ..settings.model import Settings
+from ..settings.lookup import values_for
+from ..settings.model import Settings, check_state, parse
+from ..settings.rules import as_options, check_limits
 from ..truth.boards import EMPTY_BOARD
 from ..truth.coin_flips import no_line_chances
 from ..truth.game import SolvedGame
@@ -40,32 +42,50 @@ class Request(NamedTuple):
 
 
 def run(request: Request, given: dict[str, Any]) -> int:
-    settings = settings_for(given)
+    values = values_for(given)
     if len(request.players) != (0 if request.bid_or_square else 2):
         raise Refusal("give two engines, or --bid-or-square and none")
-    named = [_as_engine(name, settings) for name in request.players if name not in BUILT_IN]
+    named = [_as_engine(name, parse(values)) for name in request.players if name not in BUILT_IN]
     json_file = output(request.json_path, [f for e in named for f in engine_files(e, Path.cwd())])
-    coins = _coins(request.stakes, settings.rules.pot)
-    terms = Terms(coins, settings.token, request.games, settings.seed, request.sample)
     with ExitStack() as stack:
-        engines = [
-            None if name in BUILT_IN else stack.enter_context(_engine(name, settings))
-            for name in request.players
-        ]
+        settings, engines = _greet(request.players, values, stack)
+        coins = _coins(request.stakes, settings.rules.pot)
+        terms = Terms(
+            coins, settings.token, request.games, settings.seed, request.sample, settings.seats
+        )
         game = agreed(settings.rules)
         players: list[Player] = [
             External(game, engine, settings.seed) if engine else BuiltIn(game, name)
             for name, engine in zip(request.players, engines, strict=True)
         ]
         lines, record = _match(game, terms, *players) if players else _bid_or_square(game, terms)
-    rules = settings.rules
+    rules, ends = settings.rules, (coins[0], coins[-1])
     held = (
-        f"The first player holds {words.spans([(coins[0], coins[-1])])} coins, each equally likely."
+        f"{words.spans([ends])} coins, each equally likely"
+        if coins[1:]
+        else count(coins[0], "coin")
     )
-    head = {"schema": SCHEMA, "rules": msgspec.to_builtins(rules), "coins": [coins[0], coins[-1]]}
-    lines = [*labelled([("Rules", words.rules(rules)), ("Stakes", held)]), *lines]
-    deliver(lines, json.dumps(head | record, indent=2), json_file)
+    head = {"schema": SCHEMA, "rules": msgspec.to_builtins(rules), "coins": ends}
+    facts = [("Rules", words.rules(rules)), ("Stakes", f"The first player holds {held}.")]
+    deliver([*labelled(facts), *lines], json.dumps(head | record, indent=2), json_file)
     return 0
+
+
+def _greet(
+    names: tuple[str, ...], values: dict[str, Any], stack: ExitStack
+) -> tuple[Settings, list[Engine | None]]:
+    """The players that are engines, under their own rules wherever the user chose none."""
+    settings = parse(values)
+    check_limits(settings.rules)
+    engines = [None if n in BUILT_IN else stack.enter_context(_engine(n, settings)) for n in names]
+    try:
+        for engine in filter(None, engines):
+            engine.start()
+    except OtherRules as other:
+        stack.close()
+        return _greet(names, values | other.adopted(values, as_options(settings.rules)), stack)
+    check_state(settings)
+    return settings, engines
 
 
 def _coins(stakes: str | None, pot: int) -> range:
@@ -106,19 +126,19 @@ def _as_json(rates: Rates) -> dict[str, Any]:
 
     return {
         "exact": rates.games is None,
-        "games": rates.games and 2 * rates.games,
-        "sampling_error": sampling_error(2 * rates.games) if rates.games else 0,
+        "games": rates.all_games,
+        "sampling_error": sampling_error(rates.all_games) if rates.all_games else 0,
         "rates": floats(rates.overall),
         "by_seat": {seat: floats(by_end) for seat, by_end in rates.by_seat.items()},
     }
 
 
 def _how(rates: Rates) -> str:
-    if rates.games is None:
+    if not (rates.games and rates.all_games):
         return "Exact: every line of play is weighed by its chance."
     return (
-        f"Sampled, {rates.why_sampled}: {2 * rates.games:,} games. The sampling error (one sigma) "
-        f"is at most {sampling_error(2 * rates.games):.2%} overall and "
+        f"Sampled, {rates.why_sampled}: {rates.all_games:,} games. The sampling error (one sigma) "
+        f"is at most {sampling_error(rates.all_games):.2%} overall and "
         f"{sampling_error(rates.games):.2%} for one seat."
     )
 

@@ -1,43 +1,64 @@
 """`bidcheck replay`."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from ...solvers.rules import Rules
-from ..gate.replay import replay
+from ..gate.replay import Replayed, read_request, replay, stored_finding
 from ..model import files
 from ..model.errors import Refusal
-from ..model.record import SCHEMA, Report
+from ..model.record import SCHEMA, Finding, Report
 from ..report import finding_words as told
-from ..report.layout import fold, quoted_output, show
+from ..report.layout import fold, labelled, quoted_output, show
 from ..report.terminal import finding_lines, witness_lines
-from ..settings.lookup import settings_for
-from ..settings.model import Settings, parse
+from ..settings.lookup import merged, settings_for
+from ..settings.model import Settings, check_state, parse
 from ..settings.rules import as_options, flags_between
 
 
-def run(path: str, finding_id: str, given: dict[str, Any]) -> int:
-    settings = settings_for(given)
-    report = files.read_json(files.File.at(path), "report", Report, SCHEMA)
-    _check_same_rules(report.rules, settings, given)
-    then, now, only_in_batch = replay(report, finding_id, settings)
-
-    lines = finding_lines(then, report.rules)
-    if then.witness:
-        lines += ["", *witness_lines(then, then.witness, report.rules)]
-    if now is None:
-        verdict = "Asked again, the engine's answer is right."
+def run(words: Sequence[str], request: str | None, given: dict[str, Any]) -> int:
+    then, question = None, read_request(request)
+    if len(words) == 2:
+        settings = settings_for(given)
+        report = files.read_json(files.File.at(words[0]), "report", Report, SCHEMA)
+        _check_same_rules(report.rules, settings, given)
+        then, settings = stored_finding(report, words[1], settings)
+        question = then.question
     else:
-        same = (now.kind, told.answer(now)) == (then.kind, told.answer(then))
-        verdict = f"Asked again, it is still wrong ({now.kind}), " + (
-            "with the same answer." if same else f"with another answer. {told.answer(now)}"
+        settings = parse(merged({}, given))  # a settings file may have changed since the audit
+        if len(words) > 2 or bool(settings.engine) == bool(settings.cmd):
+            raise Refusal("give a finding's id with --engine or --cmd, or a report and an id")
+    check_state(settings)
+    replayed = replay(words[-1], question, settings)
+
+    now, lines = replayed.now, labelled([("Engine", replayed.engine)])
+    if shown := then or now:
+        lines += ["", *finding_lines(shown, settings.rules, with_tags=bool(then))]
+        if shown.witness:
+            lines += ["", *witness_lines(shown.seat, shown.witness, settings.rules)]
+    lines += ["", *fold(_verdict(then, replayed))]
+    if then and now and now.error and now.error != then.error:
+        lines += quoted_output(now.error)
+    show(lines)
+    return 1 if now else 0
+
+
+def _verdict(then: Finding | None, replayed: Replayed) -> str:
+    name, now = replayed.engine, replayed.now
+    if replayed.not_judged:
+        return (
+            f"Asked again, the answer of {name} is not judged: its safety depends on the tie rule."
         )
-        if only_in_batch:
-            verdict += " It is right when this question comes alone: it is random or keeps state."
-    changed_error = (
-        quoted_output(now.error) if now and now.error and now.error != then.error else []
-    )
-    show([*lines, "", *fold(verdict), *changed_error])
-    return 0 if now is None else 1
+    if now is None:
+        return f"Asked again, {name}'s answer is right."
+    verdict = f"Asked again, {name} is still wrong ({now.kind})"
+    if then:
+        same = (now.kind, told.answer(now)) == (then.kind, told.answer(then))
+        verdict += (
+            ", with the same answer" if same else f", with another answer. {told.answer(now)}"
+        )
+    alone = " It is right when this question comes alone: it is random or keeps state."
+    return f"{verdict.removesuffix('.')}.{alone * replayed.only_in_request}"
 
 
 def _check_same_rules(rules: Rules, settings: Settings, given: dict[str, Any]) -> None:

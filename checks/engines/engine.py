@@ -9,10 +9,10 @@ from typing import Self, get_args
 import msgspec
 
 from ...solvers.rules import Rules
-from ..model.errors import EngineFailure, Refusal
+from ..model.errors import EngineFailure, OtherRules, Refusal
 from ..model.terms import Op
 from ..model.text import excerpt, one_line
-from ..settings.rules import flags_between
+from ..settings.rules import as_options, flags_between
 from .process import Ended, Process, Silence
 from .protocol import (
     Hello,
@@ -207,11 +207,12 @@ class Engine:
             declared = msgspec.convert(fields | (hello.rules or {}), Rules)
         except msgspec.ValidationError as error:
             raise self._unloadable(f"its declared rules are wrong: {error}", "") from None
+        named = {"board" if name in ("rows", "columns") else name for name in hello.rules or ()}
+        options = {name: value for name, value in as_options(declared).items() if name in named}
         flags = flags_between(self._rules, declared)
-        if "pot" not in (hello.rules or ()):
-            flags = [flag for flag in flags if not flag.startswith("--pot")]
-        if flags:
-            raise Refusal(f"{self.name} was written for other rules. Pass {' '.join(flags)}")
+        if flags := [flag for flag in flags if "pot" in named or not flag.startswith("--pot")]:
+            message = f"{self.name} was written for other rules. Pass {' '.join(flags)}"
+            raise OtherRules(message, options)
 
     def _unloadable(self, reason: str, output: str) -> Refusal:
         return Refusal(f"cannot load {one_line(self._source.label)}: {reason}".rstrip(), output)

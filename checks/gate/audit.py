@@ -10,13 +10,14 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
-from ..model.errors import EngineFailure
+from ..model.errors import EngineFailure, OtherRules, Refusal
 from ..model.record import INTERRUPTED, CrossCheck, Failure, Plan, Report
 from ..model.signals import require_posix
 from ..model.text import one_line
 from ..model.version import __version__
 from ..report.verdict import verdict_of
-from ..settings.model import checked, parse
+from ..settings.model import Settings, check_state, checked, parse
+from ..settings.rules import as_options
 from ..truth.processes import Solving
 from .outputs import Outputs, withdraw_earlier_reports
 
@@ -55,21 +56,10 @@ class Audit:
         self._game: SolvedGame | None = None
         self._baseline: Baseline | None = None
         self.pool: Pool | None = None
-        self.settings = settings = checked(parse(values))
-        self.outputs = Outputs(settings, start, keep=keep)
-        plan = Plan(
-            seats=list(settings.seats),
-            stake=settings.stake,
-            token=settings.token,
-            repeat=settings.repeat,
-            seed=settings.seed,
-            fail_on=list(settings.fail_on),
-            fail_on_fixed=settings.fail_on_fixed,
-            engine=one_line(settings.engine or settings.cmd or "") or None,
-        )
-        self.report = Report(
-            scope=settings.scope, rules=settings.rules, plan=plan, version=__version__
-        )
+        self._values = dict(values)
+        self.settings = checked(parse(values))
+        self.outputs = Outputs(self.settings, start, keep=keep)
+        self.report = _blank_report(self.settings)
 
     def __enter__(self) -> Self:
         return self
@@ -78,23 +68,41 @@ class Audit:
         self._stack.close()
 
     def prepare(self, jobs: int | None, restarts: int, python_path: Sequence[str] = ()) -> None:
-        """Stage 1: refuse a baseline or an engine that cannot be used."""
+        """Stage 1: greet the engine, take its rules, and refuse what cannot be used."""
+        self._solving = self._stack.enter_context(Solving(self.settings.rules))
+        if not self.settings.has_engine:
+            return
+        try:
+            self._greet(jobs, restarts, python_path)
+        except OtherRules as other:
+            declared = other.adopted(self._values, as_options(self.settings.rules))
+            taken = [name for name in declared if self._values.get(name) is None]
+            self._stack.close()
+            self._values |= declared
+            self.settings = checked(parse(self._values))
+            self.report = _blank_report(self.settings, taken)
+            self.prepare(jobs, restarts, python_path)
+            return
+        except Refusal:
+            if not self.pool:  # a wrong call comes before a missing engine
+                check_state(self.settings)
+            raise
+        from .baseline import Baseline
+
+        check_state(self.settings)
+        self._baseline = Baseline.of(self.settings, self._start)
+
+    def _greet(self, jobs: int | None, restarts: int, python_path: Sequence[str]) -> None:
+        from ..engines.pool import Pool
+        from ..engines.source import source_of
+
         settings = self.settings
-        self._solving = self._stack.enter_context(Solving(settings.rules))
-        if settings.has_engine:
-            from ..engines.pool import Pool
-            from ..engines.source import source_of
+        source = source_of(settings, self._start, python_path)
 
-            source = source_of(settings, self._start, python_path)
-            self.pool = Pool(
-                source, settings.rules, settings.seed, settings.timeout, jobs, restarts
-            )
-            self._stack.callback(self.pool.close)
-            self.pool.launch()
-            from .baseline import Baseline
-
-            self._baseline = Baseline.of(settings, self._start)
-            self.pool.first.start()
+        self.pool = Pool(source, settings.rules, settings.seed, settings.timeout, jobs, restarts)
+        self._stack.callback(self.pool.close)
+        self.pool.launch()
+        self.pool.first.start()
 
     def solve(self) -> CrossCheck:
         """Stage 2: solve and cross-check, unless that is done."""
@@ -136,7 +144,7 @@ class Audit:
             if (self._game or not report.interrupted) and self.examination:
                 from .conclusion import conclude
 
-                conclude(report, self.examination)
+                conclude(report, self.examination, self._start)
         report.status, report.verdict = verdict_of(report)
         report.seconds = round(time.perf_counter() - self._started, 2)
         self.outputs.write(report, self._timings)
@@ -151,3 +159,18 @@ class Audit:
             self.report.fault = Failure(INTERRUPTED)
         except EngineFailure as failure:
             self.report.fault = self.report.fault or Failure.of(failure)
+
+
+def _blank_report(settings: Settings, declared: Sequence[str] = ()) -> Report:
+    plan = Plan(
+        seats=list(settings.seats),
+        stake=settings.stake,
+        token=settings.token,
+        repeat=settings.repeat,
+        seed=settings.seed,
+        fail_on=list(settings.fail_on),
+        fail_on_fixed=settings.fail_on_fixed,
+        engine=one_line(settings.engine or settings.cmd or "") or None,
+        declared=list(declared),
+    )
+    return Report(scope=settings.scope, rules=settings.rules, plan=plan, version=__version__)

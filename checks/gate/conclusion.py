@@ -3,6 +3,7 @@
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
+from pathlib import Path
 
 from ...solvers.rules import SEATS, Seat
 from ..judge.tally import DISTANCES, Tally
@@ -11,20 +12,21 @@ from ..model.record import (
     BaselineResult,
     EngineResult,
     Failure,
-    Finding,
     GroupCount,
-    Plan,
     Report,
     Spread,
+    Start,
 )
+from ..model.referee import positions
 from ..model.terms import Op, Position
-from ..model.text import visible
+from ..model.text import storable, visible
 from ..proof.findings import SeatProof
 from ..proof.patterns import patterns
-from ..proof.ranking import ranked
+from ..proof.ranking import findings
 from .baseline import Baseline
 from .examination import Examination
 from .opening import Opening
+from .replay import command_for
 
 NOT_REPEATABLE = (
     "the engine gave other answers when it was asked again with the same seed, so one run "
@@ -33,26 +35,32 @@ NOT_REPEATABLE = (
 )
 
 
-def conclude(report: Report, exam: Examination) -> None:
+def conclude(report: Report, exam: Examination, start: Path) -> None:
     """`report.fault` tells whether the asking was cut short."""
     settings, scope = exam.settings, exam.scope
     asked_again, repeatable = _ask_again(report, exam)
     if exam.baseline and not repeatable:
         report.baseline = BaselineResult(visible(exam.baseline.file.name), refused=NOT_REPEATABLE)
         exam.drop_baseline()
-
-    tally, baseline = exam.tally, exam.baseline
-    if tally.decisions < (scope.planned or 1) and not report.fault:
+    if exam.tally.decisions < (scope.planned or 1) and not report.fault:
         report.fault = Failure("Some of the planned questions have no answer.")
-    prove = partial(SeatProof, exam.questions, scope, exam.store, tally, exam.pool.first)
-    with ThreadPoolExecutor(len(SEATS)) as threads:  # numpy and zlib let go of the interpreter
-        proofs = list(threads.map(prove, settings.seats))
+
+    proofs, starts = _prove(exam)
+    tally, baseline = exam.tally, exam.baseline
     complete = not report.fault and settings.scope != "boundary"
-    opening = Opening(exam.game, scope, {p.seat: p.gets for p in proofs}, baseline, complete)
-    report.findings = _findings(report.plan, proofs, opening, with_baseline=bool(baseline))
+    opening = Opening(exam.game, scope, {s: p.gets for s, p in proofs.items()}, baseline, complete)
+    with ThreadPoolExecutor(len(SEATS)) as threads:
+        by_seat = [
+            threads.submit(p.examples, opening.new[s], opening.less[s]) for s, p in proofs.items()
+        ]
+    examples = [example for found in by_seat for example in found.result()]
+    report.findings = findings(proofs, examples, report.plan, with_baseline=bool(baseline))
+    for finding in report.findings:
+        finding.replay = command_for(finding, settings, start, repeatable)
     exam.pool.close()
-    _note_failure(report, exam, *(proof.recorded.failure for proof in proofs))
+    _note_failure(report, exam, *(proof.recorded.failure for proof in proofs.values()))
     report.engine = _engine_result(exam, tally, opening, asked_again, repeatable)
+    report.engine.starts = starts
 
     if baseline:
         report.baseline = _changes(baseline, tally, opening)
@@ -77,19 +85,20 @@ def _ask_again(report: Report, exam: Examination) -> tuple[int, bool]:
         return 0, True
 
 
-def _findings(
-    plan: Plan, proofs: list[SeatProof], opening: Opening, *, with_baseline: bool
-) -> list[Finding]:
-    games = (
-        proof.lost_game(opening.new[proof.seat] | opening.less[proof.seat]) for proof in proofs
-    )
-    lost = dict(filter(None, games))
-    found = dict(lost)
-    for proof in proofs:
-        found.update(proof.examples(skip=set(lost)))
-    for group in found if with_baseline else ():
-        found[group].baseline = group.novelty
-    return [found[group] for group in ranked(found, set(lost), plan)]
+def _prove(exam: Examination, *, again: bool = False) -> tuple[dict[Seat, SeatProof], list[Start]]:
+    """A fault that the real game shows outside the scope is judged too, so that it cannot pass."""
+    prove = partial(SeatProof, exam.questions, exam.scope, exam.store, exam.tally, exam.pool.first)
+    with ThreadPoolExecutor(len(SEATS)) as threads:  # numpy and zlib let go of the interpreter
+        proofs: dict[Seat, SeatProof] = {p.seat: p for p in threads.map(prove, exam.scope.seats)}
+    games = [game for proof in proofs.values() for game in proof.real_games()]
+    if again or not any(unforeseen for _, unforeseen in games):
+        return proofs, [start for start, _ in games]
+    for start, _ in games:
+        for position in positions(exam.game.rules, start.game)[
+            : None if start.game.forfeit else -1
+        ]:
+            exam.ask_also(start.seat, position)
+    return _prove(exam, again=True)
 
 
 def _engine_result(
@@ -102,10 +111,10 @@ def _engine_result(
         by_token = {token: opening.stakes(opening.beaten, token) for token in SEATS}
     return EngineResult(
         name=exam.pool.first.name,
-        engine=_storable(settings.engine),
-        cmd=_storable(settings.cmd),
-        folder=_storable(settings.folder),
-        python=_storable(settings.python),
+        engine=settings.engine and storable(settings.engine),
+        cmd=settings.cmd and storable(settings.cmd),
+        folder=settings.folder and storable(settings.folder),
+        python=settings.python and storable(settings.python),
         ops=exam.pool.first.ops,
         decisions=tally.decisions,
         not_judged=tally.not_judged,
@@ -125,11 +134,6 @@ def _engine_result(
         patterns=patterns(tally, rules, settings.seats),
         spread=Spread(list(DISTANCES), tally.spread.tolist()),
     )
-
-
-def _storable(text: str | None) -> str | None:
-    """Unchanged, so that `replay` can run it, but for bytes that are not text."""
-    return text and text.encode(errors="backslashreplace").decode()
 
 
 def _changes(baseline: Baseline, tally: Tally, opening: Opening) -> BaselineResult:

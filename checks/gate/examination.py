@@ -18,6 +18,7 @@ from ..judge.grading import Graded
 from ..judge.store import Entry, Store
 from ..judge.tally import Tally
 from ..model.progress import Advance, progress
+from ..model.terms import Position
 from ..settings.model import Settings
 from ..truth.game import SolvedGame
 from .baseline import Baseline
@@ -80,16 +81,30 @@ class Examination:
             if not all(again.same_row(first, row) for row in rows.tolist()):
                 changed.append(self._judge.grade(block, seat, again))
         if changed:
-            self.store.put(Entry.of(block, seat, *self._judge.count(block, seat, rounds + changed)))
+            self._keep(block, seat, rounds + changed)
         return int(wanted.sum()), not changed
+
+    def ask_also(self, seat: Seat, position: Position) -> None:
+        """Judge one more decision, unless it has been asked for."""
+        board, state = self.game.locate(position, seat)
+        block, row = self.scope.place_of(board)
+        rounds = self.store.get(block, seat).rounds
+        if not any(graded.answers.asked("play")[row, state] for graded in rounds):
+            answers = self.questions.blank(0, self.pool.first.ops, len(block.boards))
+            wanted = answers.asked("play")
+            wanted[row, state] = True
+            self.questions.fill(answers, self.pool.first, seat, block.boards, wanted)
+            self._keep(block, seat, [*rounds, self._judge.grade(block, seat, answers)])
 
     def drop_baseline(self) -> None:
         """Count everything again as if there were none."""
         self.baseline, self._judge = None, Judge(self.game, None, self.settings.seed)
         for block in self.scope.blocks:
             for seat in self.scope.seats:
-                rounds = self.store.get(block, seat).rounds
-                self.store.put(Entry.of(block, seat, *self._judge.count(block, seat, rounds)))
+                self._keep(block, seat, self.store.get(block, seat).rounds)
+
+    def _keep(self, block: Block, seat: Seat, rounds: list[Graded]) -> None:
+        self.store.put(Entry.of(block, seat, *self._judge.count(block, seat, rounds)))
 
     def _examine(self, deliver: Deliver, advance: Advance, engine: Engine, block: Block) -> None:
         for seat in self.scope.seats:

@@ -15,7 +15,7 @@ from ..model.overwriting import check_output, is_report
 from ..model.record import Report
 from ..settings.model import Format, Settings
 
-# `replay` takes a report, so one with findings is kept here unless --json puts it in a file.
+# `replay` can take a report, so one with findings is kept here unless --json puts it in a file.
 LAST_REPORT = ".bidcheck/report.json"
 _NO_VERDICT = "The last run ended before it had a verdict."
 _WITHDRAWN: dict[Format, str] = {
@@ -48,7 +48,6 @@ class Outputs:
         }
         in_a_file = settings.json and settings.json != files.STDOUT
         self._kept = File.at(LAST_REPORT, start) if keep and not in_a_file else None
-        self.report_name = str(settings.json) if in_a_file else LAST_REPORT
 
     def check(self) -> None:
         """Refuse, before any work, a place that cannot be written or must not be."""
@@ -84,7 +83,7 @@ class Outputs:
         if form == "json":
             return msgspec.json.format(msgspec.json.encode(report), indent=2).decode() + "\n"
         module = importlib.import_module(f"..report.{form}", __package__)  # each is slow to import
-        return module.render(report, self.report_name, *([timings] if form == "junit" else []))
+        return module.render(report, *([timings] if form == "junit" else []))
 
     @staticmethod
     def _keep(file: File, text: str) -> None:

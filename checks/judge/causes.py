@@ -1,14 +1,20 @@
-"""Every way to be wrong. Faults are counted and shown by their cause."""
+"""Every way to be wrong. Faults are counted and shown by their cause.
+
+The cause of an unsafe decision is a single change that makes it safe, if there is one. The other
+choice for a tie comes first, then another bid, and then another square.
+"""
 
 from typing import NamedTuple
 
 import numpy as np
 
+from ...solvers.rules import Seat
 from ..engines.values import NOT_A_VALUE, RAISED
-from ..model.terms import DRAW, WIN, Kind, Op
-from ..truth.auctions import Auctions, Decisions
+from ..model.terms import WIN, Kind, Op
+from ..truth.auctions import Auctions, Decisions, chooses
+from ..truth.game import NO_BID, SolvedGame
 from ..truth.results import Array
-from .fast import Secured
+from .fast import is_safe
 
 
 class Cause(NamedTuple):
@@ -17,20 +23,14 @@ class Cause(NamedTuple):
     name: str
 
 
+_ILLEGAL = ("bid_above_purse", "bid_below_minimum", "bid_not_whole", "square_not_free")
+_UNSAFE = ("bid_too_low", "bid_too_high", "wrong_square", "wrong_tie_choice", "several_changes")
 # A cause's code is its place here plus one. 0 is no fault.
 CAUSES = (
-    Cause("play", "illegal", "bid_above_purse"),
-    Cause("play", "illegal", "bid_below_minimum"),
-    Cause("play", "illegal", "bid_not_whole"),
-    Cause("play", "illegal", "square_not_free"),
-    Cause("play", "illegal", "spend_not_boolean"),
+    *(Cause("play", "illegal", name) for name in (*_ILLEGAL, "spend_not_boolean")),
     Cause("play", "error", "play_raised"),
-    Cause("play", "win_lost", "bid_too_low"),
-    Cause("play", "win_lost", "bid_too_high"),
-    Cause("play", "win_lost", "wrong_square"),
-    Cause("play", "draw_lost", "bid_too_low"),
-    Cause("play", "draw_lost", "bid_too_high"),
-    Cause("play", "draw_lost", "wrong_square"),
+    *(Cause("play", "win_lost", name) for name in _UNSAFE),
+    *(Cause("play", "draw_lost", name) for name in _UNSAFE),
     Cause("outcome", "error", "outcome_raised"),
     Cause("outcome", "wrong_outcome", "wrong_outcome"),
     Cause("price", "error", "price_raised"),
@@ -38,9 +38,9 @@ CAUSES = (
 )
 
 
-def code_of(name: str, kind: Kind | None = None) -> np.uint8:
-    codes = (at for at, c in enumerate(CAUSES, 1) if c.name == name and kind in (None, c.kind))
-    return np.uint8(next(codes))
+def code_of(name: str) -> np.uint8:
+    """That of a win thrown away, for the names that a draw has too."""
+    return np.uint8(1 + [cause.name for cause in CAUSES].index(name))
 
 
 def why_forfeited(auctions: Auctions, states: Array, decisions: Decisions) -> Array:
@@ -55,23 +55,27 @@ def why_forfeited(auctions: Auctions, states: Array, decisions: Decisions) -> Ar
     return np.select(list(in_order.values()), codes, code_of("square_not_free"))
 
 
-def why_unsafe(auctions: Auctions, kept: Secured, due: Array) -> Array:
-    game, seat = auctions.game, auctions.seat
-    paid = auctions._paid(True, False, auctions.bids)  # pyright: ignore[reportPrivateUsage]
-    after_paying = np.zeros_like(due)
+def why_unsafe(
+    game: SolvedGame, seat: Seat, boards: Array, states: Array, made: Decisions
+) -> Array:
+    """The arrays are flat, and hold only decisions that are legal and not safe."""
+
+    def mended(among: Array, **change: Array) -> Array:
+        changed = Decisions(*(part[among] for part in made._replace(**change)))
+        return (
+            among[is_safe(game, seat, boards[among], states[among], changed)]
+            if among.size
+            else among
+        )
+
+    least = game.least_safe_bids(seat, boards, made.squares, made.spends != 0, states)
+    causes = np.where(made.bids < least, code_of("bid_too_low"), code_of("bid_too_high"))
+    left = np.flatnonzero(least == NO_BID)
+    causes[left] = code_of("several_changes")
     for square in range(game.rules.cells):
-        move = game.boards.after(seat, auctions.boards, square)
-        after_paying = np.maximum(after_paying, game.with_luck(seat).at(move, paid) * (move >= 0))
-    too_low = kept.if_lost < due
-    too_high = ~too_low & (after_paying < due)
-    by_cause = {
-        "bid_too_low": too_low,
-        "bid_too_high": too_high,
-        "wrong_square": ~too_low & ~too_high,
-    }
-    codes = np.zeros(too_low.shape, np.uint8)
-    kinds: dict[Kind, int] = {"win_lost": WIN, "draw_lost": DRAW}
-    for kind, guarantee in kinds.items():
-        for name, mask in by_cause.items():
-            codes += ((due == guarantee) & mask) * code_of(name, kind)
-    return codes
+        free = left[game.boards.after(seat, boards[left], square) >= 0]
+        causes[mended(free, squares=np.broadcast_to(square, len(boards)))] = code_of("wrong_square")
+        left = left[causes[left] == code_of("several_changes")]
+    choosing = np.flatnonzero(chooses(game.rules, game.states.holds[states]))
+    causes[mended(choosing, spends=made.spends == 0)] = code_of("wrong_tie_choice")
+    return causes + (game.guarantees(seat).at(boards, states) < WIN) * np.uint8(len(_UNSAFE))

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from functools import reduce
-from typing import NamedTuple
 
 import numpy as np
 
@@ -12,50 +11,48 @@ from ..model.auction import chooser, free_squares
 from ..model.record import SafeBids
 from ..model.terms import FORFEIT, LOSS, WIN, Position
 from ..truth.auctions import Auctions, Decisions
+from ..truth.boards import NO_BOARD
 from ..truth.game import SolvedGame
 from ..truth.results import Array, Results
 from ..truth.runs import runs_of
 
 
-class Secured(NamedTuple):
-    """The least result if the seat wins the auction and if it loses it. WIN where it cannot."""
-
-    if_won: Array
-    if_lost: Array
-
-    @property
-    def least(self) -> Array:
-        return np.minimum(self.if_won, self.if_lost)
-
-
-def secured(auctions: Auctions, later: Results, *, lucky: bool = True) -> Secured:
+def secured(auctions: Auctions, later: Results, *, lucky: bool = True) -> Array:
     """The branches hold every reply, so the least over them is the least over the replies."""
-    game = auctions.game
-    boards, place = np.unique(auctions.boards, return_inverse=True)
-    after_their_mark = later.worst_of(game.boards.moves(OTHER[auctions.seat], boards))
-    found: dict[tuple[bool, bool], Array] = {}
+    after_their_best, place = after_their_mark(auctions, later)
+    outright: list[Array] = []
+    by_a_tie: list[Array] = []
     for branch in auctions.branches:
         if branch.won:
             results = later.least(auctions.move, branch.first, branch.last)
-            results = np.where(auctions.move < 0, FORFEIT, results)
+            np.copyto(results, FORFEIT, where=auctions.move == NO_BOARD)
         else:
-            results = after_their_mark.least(place, branch.first, branch.last)
-        found[branch.won, branch.tied] = np.where(branch.open, results, WIN)
-    if lucky and game.rules.ties_unknown and (True, True) in found:
-        won_is_better = found[True, True] >= found[False, True]
-        found[True, True] = np.where(won_is_better, found[True, True], WIN)
-        found[False, True] = np.where(won_is_better, WIN, found[False, True])
-    start = np.where(auctions.forfeits, np.int8(FORFEIT), np.int8(WIN))
-    return Secured(
-        reduce(np.minimum, (r for (won, _), r in found.items() if won), start),
-        reduce(
-            np.minimum, (r for (won, _), r in found.items() if not won), np.full_like(start, WIN)
-        ),
-    )
+            results = after_their_best.least(place, branch.first, branch.last)
+        (by_a_tie if branch.tied else outright).append(np.where(branch.open, results, WIN))
+    if lucky and auctions.game.rules.ties_unknown and by_a_tie:
+        by_a_tie = [np.maximum(*by_a_tie)]
+    unless_illegal = np.where(auctions.forfeits, np.int8(FORFEIT), np.int8(WIN))
+    return reduce(np.minimum, outright + by_a_tie, unless_illegal)
+
+
+def after_their_mark(auctions: Auctions, later: Results) -> tuple[Results, Array]:
+    """The results once the other seat has taken its best square, and each board's place in them."""
+    present = np.bincount(auctions.boards.ravel()) > 0
+    moves = auctions.game.boards.moves(OTHER[auctions.seat], np.flatnonzero(present))
+    return later.worst_of(moves), (np.cumsum(present) - 1)[auctions.boards]
+
+
+def is_safe(
+    game: SolvedGame, seat: Seat, boards: Array, states: Array, decisions: Decisions
+) -> Array:
+    """However ties of unknown rule go."""
+    sure = game.guarantees(seat)
+    auctions = Auctions(game, seat, boards, states, decisions)
+    return secured(auctions, sure, lucky=False) >= sure.at(boards, states)
 
 
 def safe_bids(game: SolvedGame, position: Position, seat: Seat) -> list[SafeBids]:
-    """For each free square that has any. Under unknown ties: those that are not findings."""
+    """For each free square that has any."""
     board, state = game.locate(position, seat)
     spends = (True, False) if chooser(game.rules, position.token) == seat else (None,)
     options = [(square, spend) for square in free_squares(position.board) for spend in spends]
@@ -66,8 +63,7 @@ def safe_bids(game: SolvedGame, position: Position, seat: Seat) -> list[SafeBids
             np.array([[spend is not False] for _, spend in options]),
         )
     )
-    auctions = Auctions(game, seat, np.array([board]), np.array([state]), decisions)
-    safe = secured(auctions, game.with_luck(seat)).least >= game.guarantee(position, seat)
+    safe = is_safe(game, seat, np.array([board]), np.array([state]), decisions)
     return [
         SafeBids(square, runs_of(bids), spend)
         for (square, spend), bids in zip(options, safe, strict=True)
@@ -89,7 +85,7 @@ def results_against_best(
         least = perfect[boards]
         for answers in rounds:
             auctions = Auctions(game, seat, boards[:, None], game.states.all, answers.decisions)
-            gets = np.maximum(secured(auctions, results).least, LOSS)
+            gets = np.maximum(secured(auctions, results), LOSS)
             np.minimum(least, gets, out=least, where=answers.asked("play"))
         results[boards] = least
     return results

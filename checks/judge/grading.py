@@ -46,12 +46,11 @@ def grade_decisions(
 ) -> Grades:
     sure, lucky = game.guarantees(seat), game.with_luck(seat)
     auctions = Auctions(game, seat, boards, states, decisions)
-    kept, due = secured(auctions, lucky), sure.at(boards, states)
-    at_best = kept.least
+    at_best, due = secured(auctions, lucky), sure.at(boards, states)
     asked = decisions.bids != UNASKED
     grades, causes = asked * np.uint8(Grade.RIGHT), np.zeros(asked.shape, np.uint8)
     if game.rules.ties_unknown:
-        at_worst = secured(auctions, sure, lucky=False).least
+        at_worst = secured(auctions, sure, lucky=False)
         grades[asked & (at_worst < lucky.at(boards, states))] = Grade.NOT_JUDGED
 
     faulty = asked & (at_best < due)
@@ -60,7 +59,9 @@ def grade_decisions(
         np.copyto(causes, why_forfeited(auctions, states, decisions), where=forfeits)
     if (unsafe := faulty & ~forfeits).any():
         grades[unsafe] = np.where(at_best[unsafe] == DRAW, Grade.SECURES_DRAW, Grade.SECURES_LOSS)
-        np.copyto(causes, why_unsafe(auctions, kept, due), where=unsafe)
+        flat = (np.broadcast_to(part, unsafe.shape)[unsafe] for part in (boards, states))
+        made = Decisions(*(part[unsafe] for part in decisions))
+        causes[unsafe] = why_unsafe(game, seat, next(flat), next(flat), made)
     return Grades(grades, causes)
 
 

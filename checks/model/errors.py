@@ -1,5 +1,7 @@
 """The ways in which a command stops early, each with its exit code."""
 
+from collections.abc import Mapping
+
 
 class BidcheckError(Exception):
     """The message names the cause and is fit to show as it is."""
@@ -33,3 +35,19 @@ class OwnFault(BidcheckError):
     """bidcheck contradicts itself, so it has no verdict to give."""
 
     exit_code = 4
+
+
+class OtherRules(Refusal):
+    """The engine was written for rules other than those that it was greeted with."""
+
+    def __init__(self, message: str, declared: dict[str, object] | None = None) -> None:
+        super().__init__(message)
+        self.declared = declared or {}  # as options
+
+    def adopted(self, chosen: Mapping[str, object], now: Mapping[str, object]) -> dict[str, object]:
+        """The declared options, unless one differs from what it is `now` and was `chosen` so."""
+        if any(
+            chosen.get(name) is not None and v != now[name] for name, v in self.declared.items()
+        ):
+            raise self
+        return self.declared

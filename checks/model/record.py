@@ -96,6 +96,16 @@ class Witness(Struct, omit_defaults=True):
     auctions: list[Auction]
     forfeit: bool = False
     token: Seat | None = None
+    mistakes: list[int] = []  # every auction in which the engine's decision is a fault
+
+
+class Start(Struct):
+    """A start that the user named, and the game from there against the best opponent."""
+
+    seat: Seat
+    guarantee: Result
+    other_guarantee: Result
+    game: Witness  # its `at` is the first mistake, or -1
 
 
 class SafeBids(Struct, omit_defaults=True):
@@ -110,6 +120,7 @@ class Question(Struct):
     op: Op
     round: int
     states: str
+    alone: bool = False  # whether the engine gave the same answer to the question by itself
 
 
 class Finding(Struct, kw_only=True):
@@ -131,10 +142,14 @@ class Finding(Struct, kw_only=True):
     due: str | None = None
     error: str | None = None
     safe: list[SafeBids] = []
+    other_gets: Result | None = None  # the other seat's guarantee after the punishing reply
     reachable: bool = False
+    loses_game: bool = False
+    mirror: str | None = None  # the id of the same fault in the other seat, which `count` includes
     baseline: Novelty | None = None
     question: Question
     witness: Witness | None = None
+    replay: list[str] = []  # the words of the command that asks again
 
     @property
     def position(self) -> Position:
@@ -180,6 +195,7 @@ class EngineResult(Struct, kw_only=True):
     opening: dict[Seat, list[int]]
     opening_by_token: dict[Seat, dict[Seat, list[int]]] | None  # holder, then seat
     opening_complete: bool
+    starts: list[Start] = []
     asked_again: int
     repeatable: bool
     restarts: int
@@ -226,6 +242,7 @@ class Plan(Struct):
     fail_on: list[Kind]
     fail_on_fixed: bool = False
     engine: str | None = None  # as it was named
+    declared: list[str] = []  # the rule options that were taken from the engine
 
     def fails_on(self, kind: Kind, novelty: Novelty | None) -> bool:
         return kind in self.fail_on and novelty in (None, "new", "worse")

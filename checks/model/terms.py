@@ -1,6 +1,7 @@
 """The words of the game and of an audit, as types. docs/rules.md defines them."""
 
-from typing import Literal, NamedTuple, get_args
+from collections.abc import Callable, Sequence
+from typing import Literal, NamedTuple, TypeVar, get_args
 
 from ...solvers.rules import SEATS, Rules, Seat
 
@@ -12,6 +13,7 @@ Op = Literal["play", "outcome", "price"]
 Kind = Literal["illegal", "win_lost", "draw_lost", "error", "wrong_price", "wrong_outcome"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
 Scope = Literal["all", "boundary", "games"]
+Item = TypeVar("Item")
 
 
 class Position(NamedTuple):
@@ -44,3 +46,12 @@ def holders(rules: Rules, only: Seat | None = None) -> tuple[Seat | None, ...]:
     if not rules.has_token:
         return (None,)
     return (only,) if only else SEATS
+
+
+def one_of_each(
+    items: Sequence[Item], kind: Callable[[Item], object], more: Sequence[Item] = (), most: int = 0
+) -> list[Item]:
+    """The first of each kind, filled up from `more` to so many, in the order of `items`."""
+    firsts = list({kind(item): item for item in reversed(items)}.values())
+    others = [item for item in more if item not in firsts][: max(most - len(firsts), 0)]
+    return [item for item in items if item in firsts or item in others]

@@ -35,3 +35,8 @@ def count(number: int, one: str, many: str = "") -> str:
 def listed(items: Iterable[object], last: str = "and") -> str:
     *most, final = map(str, items)
     return f"{', '.join(most)} {last} {final}" if most else final
+
+
+def storable(text: str) -> str:
+    """Unchanged, so that `replay` can run it, but for bytes that are not text."""
+    return text.encode(errors="backslashreplace").decode()

@@ -1,7 +1,8 @@
-"""Two players over a range of stakes, the first in each seat half the time."""
+"""Two players over a range of stakes."""
 
 from fractions import Fraction
 from math import sqrt
+from statistics import mean
 from typing import NamedTuple
 
 from ...solvers.rules import OTHER, SEATS, Seat
@@ -21,6 +22,7 @@ class Terms(NamedTuple):
     games: int  # if it comes to a sample
     seed: int
     always_sample: bool = False
+    seats: tuple[Seat, ...] = SEATS  # the first player's, each equally likely
 
 
 class Rates(NamedTuple):
@@ -32,7 +34,11 @@ class Rates(NamedTuple):
 
     @property
     def overall(self) -> dict[str, Fraction]:
-        return {end: (self.by_seat["X"][end] + self.by_seat["O"][end]) / 2 for end in ENDS}
+        return {end: mean(rates[end] for rates in self.by_seat.values()) for end in ENDS}
+
+    @property
+    def all_games(self) -> int | None:
+        return self.games and self.games * len(self.by_seat)
 
 
 def sampling_error(games: int) -> float:
@@ -62,7 +68,7 @@ def play_match(game: SolvedGame, first: Player, second: Player, terms: Terms) ->
                 return Rates(
                     {
                         s: complete(exact_rates(game, seated(s), s, starts(s), advance))
-                        for s in SEATS
+                        for s in terms.seats
                     }
                 )
         except NotDeterministic:
@@ -70,10 +76,10 @@ def play_match(game: SolvedGame, first: Player, second: Player, terms: Terms) ->
         except TooManyLines:
             reason = "since there are too many lines of play to follow"
 
-    each = terms.games // 2
+    each = terms.games // len(terms.seats)
     by_seat: dict[Seat, dict[str, Fraction]] = {}
-    with progress("Playing", 2 * each, "games") as advance:
-        for at, seat in enumerate(SEATS):
+    with progress("Playing", len(terms.seats) * each, "games") as advance:
+        for at, seat in enumerate(terms.seats):
             games = range(at * each, (at + 1) * each)
             by_seat[seat] = complete(
                 sampled_rates(game, seated(seat), seat, starts(seat), games, terms.seed, advance)

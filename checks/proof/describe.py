@@ -14,6 +14,13 @@ from ..truth.game import SolvedGame
 from ..truth.runs import spell
 
 
+def finding_id(op: Op, seat: Seat, position: Position) -> str:
+    """It holds the whole question, so that `replay` needs nothing else."""
+    state = [*map(str, position.purses(seat)), *filter(None, [position.token])]
+    parts = {"play": state, "outcome": [*state, op], "price": [op]}[op]
+    return "-".join([seat, position.board.replace(".", "_"), *parts])
+
+
 def describe(
     game: SolvedGame, op: Op, seat: Seat, position: Position, graded: Graded, row: int
 ) -> Finding | None:
@@ -27,12 +34,10 @@ def describe(
     cause = CAUSES[int(causes[row, state]) - 1]
     mine, theirs = position.purses(seat)
     same_request = answers.asked(op)[row]
-    parts = [seat, position.board.replace(".", "_")]
     if op != "price":
         same_request &= game.states.holds == game.states.holds[state]
-        parts += [str(mine), str(theirs), *filter(None, [position.token])]
     finding = Finding(
-        id="-".join(parts if op == "play" else [*parts, op]),
+        id=finding_id(op, seat, position),
         kind=cause.kind,
         cause=cause.name,
         count=1,
@@ -52,7 +57,7 @@ def describe(
             finding.bid = shown(answers.said(op, row, state))
             finding.square = shown(answers.said(op, row, state, "squares"))
             if chooser(game.rules, position.token) == seat:
-                finding.spend = answers.decision(row, state).spend is not False
+                finding.spend = answers.decision(row, state).spend
     else:
         finding.due = str(game.price(seat, board)) if op == "price" else finding.guarantee
         if answered:

@@ -1,12 +1,14 @@
-"""Whole games of the engine's recorded answers against the best opponent."""
+"""Whole games of the engine's recorded answers against an opponent who knows them."""
 
+from collections.abc import Callable, Iterator
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 
-from ...solvers.rules import Seat
+from ...solvers.rules import OTHER, Seat
 from ..ask.reach import Reach
-from ..judge.fast import secured
+from ..judge.grading import Graded
 from ..model import referee
 from ..model.errors import OwnFault
 from ..model.record import Auction, Finding, Witness
@@ -18,13 +20,25 @@ from ..truth.results import Array, Results
 from .recorded import Recorded
 from .replies import Replies
 
+# In the search for a way to end a game without a second mistake.
+REPLIES_TRIED, POSITIONS_TRIED = 4, 24
+
 
 class Path(NamedTuple):
-    """A game as far as a fault."""
+    """A game so far."""
 
     start: Position
     auctions: list[Auction]
     end: Position
+    mistakes: tuple[int, ...] = ()  # the auctions in which the engine's decision was a fault
+
+    @staticmethod
+    def at(position: Position) -> "Path":
+        return Path(position, [], position)
+
+    def then(self, auction: Auction, end: Position, mistake: bool) -> "Path":
+        mistakes = self.mistakes + (len(self.auctions),) * mistake
+        return Path(self.start, [*self.auctions, auction], end, mistakes)
 
 
 class Games:
@@ -35,63 +49,99 @@ class Games:
         self._seat: Seat = seat
         self._perfect, self._against_best = game.with_luck(seat), against_best
 
+    def against_the_best(self, start: Position) -> Witness:
+        """The game in which the engine gets least."""
+        path, forfeit = self._play_on(Path.at(start))
+        first_mistake = [*path.mistakes, len(path.auctions) if forfeit else -1][0]
+        return self._witness(path, first_mistake, forfeit)
+
     def to_first_fault(self, starts: Array) -> Path | None:
         """From a start at which the engine can be beaten, to the decision that loses the game."""
         game, seat = self._game, self._seat
-        start = position = game.position(seat, EMPTY_BOARD, self._most_even(starts))
-        due = game.guarantee(start, seat)
-        auctions: list[Auction] = []
-        while self._result(self._against_best, position) < due and self._is_open(position):
-            secures, _ = self._worst_decision(position, self._perfect)
-            if secures < min(due, game.guarantee(position, seat)):
-                return Path(start, auctions, position)
-            _, replies = self._worst_decision(position, self._against_best)
-            auction, position = replies.worst(self._against_best, self._perfect)
-            auctions.append(auction)
+        path = Path.at(game.position(seat, EMPTY_BOARD, self._most_even(starts)))
+        due = game.guarantee(path.start, seat)
+        while self._result(self._against_best, path.end) < due and self._is_open(path.end):
+            secures = self._worst_decision(path.end, self._perfect).secures(self._perfect)
+            if secures < min(due, game.guarantee(path.end, seat)):
+                return path
+            replies = self._worst_decision(path.end, self._against_best)
+            path = path.then(
+                *next(replies.worst_first(self._against_best, self._perfect)), replies.is_fault
+            )
         return None  # under unknown ties, a game can slip away with no one decision at fault
 
-    def back_to_start(self, end: Position, reach: Reach) -> Path:
-        position = end
-        auctions: list[Auction] = []
-        while position.board.strip("."):
-            auction, position = self._step_back(position, reach)
-            auctions.insert(0, auction)
-        return Path(position, auctions, end)
+    def back_to_start(
+        self, end: Position, reach: Reach, followed: Callable[[Graded], Decisions]
+    ) -> Path:
+        """`followed` gives the decisions along which the reach was worked out."""
+        if not end.board.strip("."):
+            return Path.at(end)
+        before, replies = self._step_back(end, reach, followed)
+        path = self.back_to_start(before, reach, followed)
+        return path.then(replies.leading_to(end), end, replies.is_fault)
 
-    def witness(self, finding: Finding, path: Path, fault: Decision) -> Witness:
-        """The path, the reply that punishes the fault and the rest, as the referee passes them."""
-        position, auctions = path.end, list(path.auctions)
-        replies = Replies(self._game, self._seat, position, fault)
-        aims = (self._perfect, self._against_best)
-        while not replies.forfeits:
-            auction, position = replies.worst(*aims)
-            auctions.append(auction)
-            if not self._is_open(position):
-                break
-            _, replies = self._worst_decision(position, self._against_best)
-            aims = (self._against_best, self._perfect)
-        witness = Witness(
-            *path.start[:3],
-            at=len(path.auctions),
-            result=RESULTS[LOSS if replies.forfeits else self._result(self._perfect, position)],
-            auctions=auctions,
-            forfeit=replies.forfeits,
-            token=path.start.token,
-        )
+    def prove(self, finding: Finding, path: Path, fault: Decision, harshest: bool) -> None:
+        """Give the finding its witness: the path, the reply that punishes the fault, and the rest.
+
+        Unless the harshest end is wanted, it is one with no other mistake, if that can be found.
+        """
+        replies = Replies(self._game, self._seat, path.end, fault)
+        whole, forfeit = path, replies if replies.forfeits else None
+        if not forfeit:
+            clean = None if harshest else self._clean_end(path, replies, [POSITIONS_TRIED])
+            punished = next(replies.worst_first(self._perfect, self._against_best))
+            whole, forfeit = (clean, None) if clean else self._play_on(path.then(*punished, True))
+        witness = self._witness(whole, len(path.auctions), forfeit)
         try:
-            referee.verify(self._game.rules, finding, witness, replies.decision)
+            referee.verify(self._game.rules, finding, witness, forfeit and forfeit.decision)
         except referee.Foul as foul:
             raise OwnFault(f"the referee rejects the witness of {finding.id}: {foul}") from None
-        return witness
+        finding.witness = witness
+        for after in referee.positions(self._game.rules, witness)[witness.at + 1 :][:1]:
+            finding.other_gets = RESULTS[self._game.guarantee(after, OTHER[self._seat])]
 
-    def _worst_decision(self, position: Position, later: Results) -> tuple[int, Replies]:
-        """What the engine's worst answer there secures, and the replies to it."""
+    def _play_on(self, path: Path) -> tuple[Path, Replies | None]:
+        """To the end, or to a forfeit, against the opponent who leaves the engine least."""
+        while self._is_open(path.end):
+            replies = self._worst_decision(path.end, self._against_best)
+            if replies.forfeits:
+                return path, replies
+            reply = next(replies.worst_first(self._against_best, self._perfect))
+            path = path.then(*reply, replies.is_fault)
+        return path, None
+
+    def _clean_end(self, path: Path, replies: Replies, tries_left: list[int]) -> Path | None:
+        """An end in which the opponent gives nothing back, and the engine errs no more."""
+        for reply in islice(replies.holding(self._perfect, self._against_best), REPLIES_TRIED):
+            longer = path.then(*reply, replies.is_fault)
+            if not self._is_open(longer.end):
+                return longer
+            tries_left[0] -= 1
+            if tries_left[0] < 0:
+                break
+            following = self._worst_decision(longer.end, self._perfect)
+            if not following.is_fault and (end := self._clean_end(longer, following, tries_left)):
+                return end
+        return None
+
+    def _witness(self, path: Path, at: int, forfeit: Replies | None) -> Witness:
+        return Witness(
+            *path.start[:3],
+            at=at,
+            result=RESULTS[LOSS if forfeit else self._result(self._perfect, path.end)],
+            auctions=path.auctions,
+            forfeit=bool(forfeit),
+            token=path.start.token,
+            mistakes=list(path.mistakes),
+        )
+
+    def _worst_decision(self, position: Position, later: Results) -> Replies:
+        """The replies to the engine's worst answer there."""
         each = [
             Replies(self._game, self._seat, position, decision)
             for decision in self._recorded.decisions(position)
         ]
-        secures = [int(secured(replies.auctions, later).least.item()) for replies in each]
-        return min(secures), each[secures.index(min(secures))]
+        return min(each, key=lambda replies: replies.secures(later)) if each[1:] else each[0]
 
     def _result(self, results: Results, position: Position) -> int:
         board, state = self._game.locate(position, self._seat)
@@ -105,16 +155,15 @@ class Games:
         states, numbers = self._game.states, np.flatnonzero(mask)
         return int(numbers[abs(states.mine - states.theirs)[numbers].argmin()])
 
-    def _step_back(self, position: Position, reach: Reach) -> tuple[Auction, Position]:
-        game, seat, name = self._game, self._seat, position.board
+    def _step_back(
+        self, position: Position, reach: Reach, followed: Callable[[Graded], Decisions]
+    ) -> tuple[Position, Replies]:
+        game, seat = self._game, self._seat
         board, state = game.locate(position, seat)
-        for square, mark in enumerate(name):
-            parent = game.boards.numbers.get(f"{name[:square]}.{name[square + 1 :]}")
-            if mark == "." or parent is None or not game.boards.is_open[parent]:
-                continue
+        for parent, mark in self._parents(position.board):
             judged, row = self._recorded.on_board(parent)
-            for answers in judged.answers:
-                decisions = Decisions(*(part[row] for part in answers.decisions))
+            for graded in judged.rounds:
+                decisions = Decisions(*(part[row] for part in followed(graded)))
                 auctions = Auctions(game, seat, np.array([parent]), game.states.all, decisions)
                 leads = np.zeros(game.states.size, np.bool_)
                 for branch in reach.branches(auctions):
@@ -123,6 +172,14 @@ class Games:
                 if (leads := leads & reach.on(np.array([parent]))[0]).any():
                     earlier = self._most_even(leads)
                     before = game.position(seat, parent, earlier)
-                    replies = Replies(game, seat, before, answers.decision(row, earlier))
-                    return replies.leading_to(position), before
-        raise OwnFault(f"no game leads to {name}, though one was found to")
+                    return before, Replies(
+                        game, seat, before, graded.answers.decision(row, earlier)
+                    )
+        raise OwnFault(f"no game leads to {position.board}, though one was found to")
+
+    def _parents(self, board: str) -> Iterator[tuple[int, str]]:
+        """Each open board from which one mark makes this one, and that mark."""
+        for square, mark in enumerate(board):
+            parent = self._game.boards.numbers.get(f"{board[:square]}.{board[square + 1 :]}")
+            if mark != "." and parent is not None and self._game.boards.is_open[parent]:
+                yield parent, mark

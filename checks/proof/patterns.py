@@ -24,7 +24,7 @@ def patterns(tally: Tally, rules: Rules, seats: tuple[Seat, ...]) -> list[Patter
     at_a_price = by_distance["exactly"] + by_distance["1 short"] == total > 1
     if at_a_price and kinds <= {"win_lost", "draw_lost"} and rules.pot >= LEAST_POT_FOR_A_BOUNDARY:
         text = (
-            "Every faulty decision is exactly at a price, where one coin changes the result. "
+            "Every faulty decision is at a threshold, where one coin changes the result. "
             "Look for > in place of >=, or the reverse, or for a bid that is one coin off."
         )
         found.append(Pattern("at_a_price", text))

@@ -1,32 +1,63 @@
-"""Which findings a report holds, and in what order."""
+"""Which findings a report holds, and in what order. `finding_words.why_first` gives the reason."""
 
-from ..judge.tally import Group
+from ...solvers.rules import OTHER, Seat
 from ..model.record import Finding, Plan
-from ..model.terms import KINDS
+from ..model.terms import KINDS, Position, one_of_each
+from .describe import finding_id
+from .findings import Example, SeatProof
 
 MOST_FINDINGS = 12
 
 
-def ranked(found: dict[Group, Finding], lose_games: set[Group], plan: Plan) -> list[Group]:
-    """What fails first; then faults that lose whole games, reachable ones, and early ones.
+def findings(
+    proofs: dict[Seat, SeatProof], examples: list[Example], plan: Plan, *, with_baseline: bool
+) -> list[Finding]:
+    """Every kind has a place. Beyond that, known faults have none while anything else is there."""
 
-    Every kind has a place. Beyond that, known faults have none while anything is new.
-    """
-
-    def rank(group: Group) -> tuple[object, ...]:
-        finding = found[group]
+    def rank(example: Example) -> tuple[object, ...]:
+        seat, cause, novelty = example.group
         return (
-            not plan.fails_on(finding.kind, finding.baseline),
-            group not in lose_games,
-            not finding.reachable,
-            KINDS.index(finding.kind),
-            -finding.board.count("."),
-            finding.id,
+            not plan.fails_on(cause.kind, novelty),
+            novelty == "known" and not example.harshest,
+            plan.stake is not None and not example.from_real_start,
+            not example.loses_game,
+            not example.path,
+            KINDS.index(cause.kind),
+            -example.position.board.count("."),
+            finding_id(cause.op, seat, example.position),
         )
 
-    groups = sorted(found, key=rank)
-    firsts = set({group.cause.kind: group for group in reversed(groups)}.values())
-    fresh = [group for group in groups if group.novelty != "known"]
-    others = [group for group in fresh or groups if group not in firsts]
-    kept = firsts | set(others[: MOST_FINDINGS - len(firsts)])
-    return [group for group in groups if group in kept]
+    folded: dict[Example, Example | None] = {}  # each with its mirror image in the other seat
+    for example in sorted(examples, key=rank):
+        twin = next((first for first in folded if _mirrors(proofs, first, example)), None)
+        folded[twin or example] = example if twin else None
+    ranked = list(folded)
+    fresh = [example for example in ranked if example.group.novelty != "known"]
+    kept = one_of_each(ranked, lambda e: e.group.cause.kind, fresh or ranked, MOST_FINDINGS)
+
+    found: list[Finding] = []
+    for example in kept:
+        finding = proofs[example.group.seat].finding(example)
+        finding.baseline = example.group.novelty if with_baseline else None
+        if twin := folded[example]:
+            finding.count += proofs[twin.group.seat].count(twin.group)
+            finding.mirror = finding_id(
+                twin.group.cause.op, twin.group.seat, _swapped(example.position)
+            )
+        found.append(finding)
+    return found
+
+
+def _mirrors(proofs: dict[Seat, SeatProof], first: Example, second: Example) -> bool:
+    """Whether the first one's fault, with the colours swapped, is in the second one's group."""
+    seat, cause, _ = second.group
+    if first.group != second.group._replace(seat=OTHER[seat]):
+        return False
+    return proofs[seat].group_at(cause.op, _swapped(first.position)) == second.group
+
+
+def _swapped(position: Position) -> Position:
+    board, x_coins, o_coins, token = position
+    return Position(
+        board.translate(str.maketrans("XO", "OX")), o_coins, x_coins, token and OTHER[token]
+    )

@@ -23,7 +23,7 @@ class Recorded:
         questions: Questions,
         engine: Engine,
         seat: Seat,
-        stored: Callable[[int], tuple[Judged, int]],
+        stored: Callable[[int], tuple[Judged, int]] = lambda _: (Judged([], {}), 0),
     ) -> None:
         """`stored` gives what was judged on a board's block, and the board's row there."""
         self._questions, self._engine, self._game = questions, engine, questions.game
@@ -37,6 +37,13 @@ class Recorded:
         judged, row = self.on_board(board)
         asked = [a.decision(row, state) for a in judged.answers if a.asked("play")[row, state]]
         return asked or [self._ask("play", board, state).decision(0, state)]
+
+    def is_alike_alone(self, op: Op, board: int, state: int, answers: Answers, row: int) -> bool:
+        """Whether the engine gives the same answer when the question comes by itself."""
+        try:
+            return self._ask(op, board, state).given(op, 0, state) == answers.given(op, row, state)
+        except Unanswered:
+            return False
 
     def error(self, op: Op, board: int, state: int, answers: Answers, row: int) -> str:
         """A response has the words of its first error alone, so any other is asked for again."""

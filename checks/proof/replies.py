@@ -1,8 +1,12 @@
 """Every reply to one decision, and the position that each leads to."""
 
+from collections.abc import Iterator
+from functools import cached_property
+
 import numpy as np
 
 from ...solvers.rules import OTHER, Seat
+from ..judge.fast import secured
 from ..model.auction import chooser, free_squares
 from ..model.record import Auction
 from ..model.terms import Decision, Position
@@ -24,11 +28,11 @@ class Replies:
         board, state = (np.array([number]) for number in game.locate(position, seat))
         spend = -1 if decision.spend is None else decision.spend
         decisions = Decisions(*np.array([[decision.bid], [decision.square], [spend]]))
-        self.auctions = Auctions(game, seat, board, state, decisions)
-        self.forfeits = bool(self.auctions.forfeits.item())
+        self._auctions = Auctions(game, seat, board, state, decisions)
+        self.forfeits = bool(self._auctions.forfeits.item())
 
         parts: list[Array] = [np.zeros((5, 0), np.intp)]
-        for branch in self.auctions.branches:
+        for branch in self._auctions.branches:
             winner = seat if branch.won else OTHER[seat]
             squares = np.array([decision.square] if branch.won else free_squares(position.board))
             steps = np.arange(int(branch.last[0] - branch.first[0]) + 1)[:, None]
@@ -40,16 +44,39 @@ class Replies:
         self._won: Array = won == 1
         self._ties: Array = self._bids == decision.bid
 
-    def worst(self, results: Results, then: Results) -> tuple[Auction, Position]:
-        """The reply that does most harm by the first results, and of those by the second."""
-        harm, second = (table.at(self._boards, self._states) for table in (results, then))
+    def secures(self, later: Results) -> int:
+        return secured(self._auctions, later).item()
+
+    @cached_property
+    def is_fault(self) -> bool:
+        game, seat = self._game, self._seat
+        return self.secures(game.with_luck(seat)) < game.guarantee(self._position, seat)
+
+    def worst_first(self, results: Results, then: Results) -> Iterator[tuple[Auction, Position]]:
+        """By the harm that they do by the first results, and then by the second."""
+        return map(self._take, self._in_order(results, self._at(then)).tolist())
+
+    def holding(self, results: Results, gently: Results) -> Iterator[tuple[Auction, Position]]:
+        """Those that do most harm by the first results, and of them the mildest by the second.
+
+        One for each board comes first, so that a few of them are a wide choice.
+        """
+        order, harm = self._in_order(results, -self._at(gently)), self._at(results)
+        order = order[harm[order] == harm[order[0]]]
+        firsts = np.sort(np.unique(self._boards[order], return_index=True)[1])
+        return map(self._take, [*order[firsts].tolist(), *np.delete(order, firsts)[::-1].tolist()])
+
+    def _at(self, results: Results) -> Array:
+        return results.at(self._boards, self._states)
+
+    def _in_order(self, results: Results, second: Array) -> Array:
+        harm, goes_on = self._at(results), self._game.boards.is_open[self._boards]
+        order = np.lexsort((self._bids, self._ties, goes_on, second, harm))
         won_tie, lost_tie = self._ties & self._won, self._ties & ~self._won
-        not_to_be_had = np.zeros_like(self._ties)
         if self._game.rules.ties_unknown and won_tie.any():  # such a tie goes the engine's way
             not_to_be_had = lost_tie if harm[won_tie].min() >= harm[lost_tie].min() else won_tie
-        goes_on = self._game.boards.is_open[self._boards]
-        order = np.lexsort((self._bids, self._ties, goes_on, second, harm, not_to_be_had))
-        return self._take(int(order[0]))
+            return order[~not_to_be_had[order]]
+        return order
 
     def leading_to(self, position: Position) -> Auction:
         """Without a tie, if that can be."""

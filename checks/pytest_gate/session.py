@@ -38,11 +38,12 @@ def register(config: pytest.Config, given: dict[str, Any]) -> None:
         if controls:
             audit.outputs.check()
             stack.enter_context(endings_as_interrupts())
-            config.pluginmanager.register(Controller(audit))
         if runs:
             restarts = MOST_RESTARTS // (worker["workercount"] if worker else 1)
             with audit.noting_failure():
                 audit.prepare(1, restarts, list(map(str, config.getini("pythonpath"))))
+        if controls:
+            config.pluginmanager.register(Controller(audit))
     except BidcheckError as error:
         pytest.exit("\n".join(layout.error_lines(str(error), error.quoted)), error.exit_code)
 
@@ -149,7 +150,7 @@ class Controller:
             if self._error:
                 raise self._error
             audit.conclude()
-            self._lines = summary(report, audit.outputs.report_name)
+            self._lines = summary(report)
             code, text = report.exit_code, "\n".join([report.verdict, *disagreement_lines(report)])
         except BidcheckError as error:
             self._lines = layout.error_lines(str(error), error.quoted)

@@ -1,13 +1,12 @@
 """A finding in plain sentences, for someone who has never heard of a price."""
 
 import json
-import shlex
 
-from ...solvers.rules import OTHER
-from ..model.record import Auction, Finding, Report, SafeBids, Said, Witness
-from ..model.terms import Kind, Result
-from ..model.text import count, listed, one_line
-from .words import spans
+from ...solvers.rules import OTHER, Seat
+from ..model.record import Finding, Report, SafeBids, Said, Witness
+from ..model.terms import RESULTS, WIN, Kind, Result
+from ..model.text import count, listed
+from .words import CAN, spans
 
 _TITLE: dict[Kind, str] = {
     "illegal": "makes an illegal decision",
@@ -28,25 +27,69 @@ _CAUSE = {
     "wrong_square": "the square is wrong",
 }
 _NOVELTY = {"uncovered": "not covered by the baseline"}
-CAN: dict[Result, str] = {
-    "win": "can force a win",
-    "draw": "can force a draw",
-    "loss": "cannot stop best play from beating it",
-}
-_ENDS: dict[Result, str] = {"win": "wins", "draw": "only draws", "loss": "loses"}
 
 
 def shown(report: Report) -> list[Finding]:
-    """With a baseline, known findings are shown only as proof of a newly lost opening."""
+    """With a baseline, a known finding is shown only as proof of a game that is newly lost."""
     fresh = [finding for finding in report.findings if finding.baseline != "known"]
     baseline = report.baseline
-    opened = baseline and any([*baseline.new_opening.values(), *baseline.gets_less.values()])
-    return fresh or (report.findings[:1] if opened else [])
+    costly = baseline and any([*baseline.new_opening.values(), *baseline.gets_less.values()])
+    proof = [finding for finding in report.findings if costly and finding.loses_game][:1]
+    return [finding for finding in report.findings if finding in fresh or finding in proof]
+
+
+def why_first(report: Report) -> str:
+    """The reason for the place of the first finding, as `proof/ranking.py` orders them."""
+    first, *others = report.findings
+    start = "its real start" if report.plan.stake is not None else "the empty board"
+    if first.loses_game and first.witness:
+        reason = f"it costs a whole game, from stake {first.witness.stake}"
+    elif first.reachable:
+        reason = f"it arises in the engine's own games from {start}"
+    else:
+        reason = "it is the gravest kind, on the emptiest board"
+    plan = report.plan
+    if any(not plan.fails_on(other.kind, other.baseline) for other in others):
+        reason = (
+            f"it fails the gate, and {reason}"
+            if plan.fails_on(first.kind, first.baseline)
+            else reason
+        )
+    return f"Finding 1 is first because {reason}."
+
+
+def not_shown(report: Report, findings: list[Finding]) -> str:
+    """What is left out, of the groups that are not known to a baseline."""
+    groups = [g for g in (report.engine.groups if report.engine else ()) if g.baseline != "known"]
+    findings = [finding for finding in findings if finding.baseline != "known"]
+    left = len(groups) - sum(1 + bool(finding.mirror) for finding in findings)
+    faults = sum(group.count for group in groups) - sum(finding.count for finding in findings)
+    return f"Not shown: {count(faults, 'fault')} in {count(left, 'more group')}." if left else ""
 
 
 def title(finding: Finding) -> str:
-    cause = f": {_CAUSE[finding.cause]}" if finding.cause in _CAUSE else ""
-    return f"{finding.seat} {_TITLE[finding.kind]}{cause}"
+    cause = _CAUSE.get(finding.cause)
+    if finding.cause == "wrong_tie_choice":
+        cause = "the tie should be conceded" if finding.spend else "the tie should not be conceded"
+    elif finding.cause == "several_changes":
+        cause = f"it needs {listed(changes_needed(finding))}"
+    return f"{finding.seat} {_TITLE[finding.kind]}{f': {cause}' if cause else ''}"
+
+
+def changes_needed(finding: Finding) -> list[str]:
+    """The fewest changes that make an unsafe decision safe, with the bid moved least."""
+    bid = finding.bid if isinstance(finding.bid, int) else 0
+
+    def to(option: SafeBids, low: int, high: int) -> tuple[int, int, list[str]]:
+        needed = [
+            *["a higher bid"] * (bid < low),
+            *["a lower bid"] * (bid > high),
+            *["another square"] * (option.square != finding.square),
+            *["the other choice for a tie"] * (option.spend != finding.spend),
+        ]
+        return len(needed), max(low - bid, bid - high, 0), needed
+
+    return min(to(option, *run) for option in finding.safe for run in option.bids)[2]
 
 
 def tags(finding: Finding) -> list[str]:
@@ -55,6 +98,7 @@ def tags(finding: Finding) -> list[str]:
         finding.kind,
         *([_NOVELTY.get(finding.baseline, finding.baseline)] if finding.baseline else []),
         f"1 of {finding.count:,} alike" if finding.count > 1 else "the only one of its sort",
+        *([f"mirrored as {OTHER[finding.seat]}"] if finding.mirror else []),
         *([reach] if finding.question.op == "play" else []),
     ]
 
@@ -72,11 +116,11 @@ def story(finding: Finding) -> list[str]:
         f"{seat} {CAN[finding.guarantee]}."
     ]
     if op == "price":
-        lines = [f"{seat} needs {finding.due} of all the coins to force its line here."]
+        lines = [f"{seat}'s price here is {finding.due}."]
     lines.append(answer(finding))
     witness = finding.witness
     if witness and witness.at < len(witness.auctions):
-        lines.append(_punishment(finding, witness.auctions[witness.at]))
+        lines.append(_punishment(finding, witness))
     elif finding.kind in ("illegal", "error") and op == "play":
         lines[-1] += " That forfeits the game."
     if op == "play":
@@ -97,16 +141,26 @@ def tie_choice(spend: bool | None) -> str:
     return {None: "", True: ", spending the token on a tie", False: ", conceding a tie"}[spend]
 
 
-def _punishment(finding: Finding, auction: Auction) -> str:
-    seat, other = finding.seat, OTHER[finding.seat]
-    reply = auction.o_bid if seat == "X" else auction.x_bid
+def _punishment(finding: Finding, witness: Witness) -> str:
+    seat, other, auction = finding.seat, OTHER[finding.seat], witness.auctions[witness.at]
     tie = " on the tie" if auction.x_bid == auction.o_bid else ""
+    then = f"{other} bids {auction.bid_of(other)} and "
     if auction.winner == other:
-        then = f"{other} bids {reply} and takes square {auction.square}{tie}"
+        then += f"takes square {auction.square}{tie}"
     else:
-        then = f"{other} bids {reply} and lets {seat} pay {finding.bid}{tie}"
-    after = "can force a win" if finding.secures == "loss" else f"can hold {seat} to a draw"
-    return f"{then}. Now {other} {after}."
+        then += f"lets {seat} pay {finding.bid}{tie}"
+    if witness.at + 1 == len(witness.auctions) and not witness.forfeit:
+        ending = f"{other} wins" if witness.result == "loss" else "a draw"
+        return f"{then}. That ends the game: {ending}."
+    return f"{then}. Now {_what_follows(seat, finding.secures or 'loss', finding.other_gets)}."
+
+
+def _what_follows(seat: Seat, secures: Result, other_gets: Result | None) -> str:
+    """Where best play needs chance, what one seat cannot force the other cannot either."""
+    other = OTHER[seat]
+    if other_gets and RESULTS.index(secures) + RESULTS.index(other_gets) < WIN:
+        return f"{seat} can no longer force {'a win' if secures == 'draw' else 'even a draw'}"
+    return f"{other} can force a win" if secures == "loss" else f"{other} can hold {seat} to a draw"
 
 
 def safe(options: list[SafeBids]) -> str:
@@ -116,40 +170,4 @@ def safe(options: list[SafeBids]) -> str:
     return "; ".join(
         f"bid {bids} for square {listed(free, 'or')}{tie_choice(spend)}"
         for (bids, spend), free in squares.items()
-    )
-
-
-def witness_start(witness: Witness) -> str:
-    board = "this board" if witness.board.strip(".") else "the empty board"
-    token = f", token with {witness.token}" if witness.token else ""
-    purses = f"X with {count(witness.stake, 'coin')} and O with {witness.o_coins}"
-    return f"A game from {board}, {purses}{token}"
-
-
-def auction_result(auction: Auction) -> str:
-    tie = " on the tie" if auction.x_bid == auction.o_bid else ""
-    return f"{auction.winner} takes square {auction.square}{tie}"
-
-
-def witness_end(finding: Finding, witness: Witness) -> str:
-    if witness.forfeit:
-        return f"{finding.seat} gives no legal decision here, and forfeits."
-    return f"{finding.seat} {_ENDS[witness.result]}."
-
-
-def replay_words(finding: Finding, path: str) -> list[str]:
-    return ["bidcheck", "replay", quoted(f"./{path}" if path.startswith("-") else path), finding.id]
-
-
-def replay_command(finding: Finding, path: str) -> str:
-    return " ".join(replay_words(finding, path))
-
-
-def quoted(word: str) -> str:
-    """For a shell. A word with characters that do not print takes the `$'...'` form."""
-    if one_line(word, len(word)) == word:
-        return shlex.quote(word)
-    data = word.encode(errors="surrogateescape")
-    return "$'{}'".format(
-        "".join(chr(b) if 32 <= b < 127 and chr(b) not in "\\'" else f"\\x{b:02x}" for b in data)
     )

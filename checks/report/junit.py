@@ -9,11 +9,12 @@ from ..model.record import Report
 from ..model.text import count
 from . import finding_words as told
 from . import terminal, words
+from .layout import command_line
 
 _ASKED_BY = {"wrong_price": "price", "wrong_outcome": "outcome"}
 
 
-def render(report: Report, path: str, timings: Mapping[str, float]) -> str:
+def render(report: Report, timings: Mapping[str, float]) -> str:
     """`timings` has each check's seconds. The kinds are judged in one pass, and share the rest."""
     suites = Element("testsuites", name="bidcheck", time=str(report.seconds))
     suite = SubElement(suites, "testsuite", name="bidcheck", time=str(report.seconds))
@@ -42,7 +43,7 @@ def render(report: Report, path: str, timings: Mapping[str, float]) -> str:
         failing = sum(group.count for group in groups if report.plan.fails_on(kind, group.baseline))
         if failing and report.status != "pass":
             text = "\n\n".join(
-                "\n".join([*terminal.finding_lines(f, report.rules), told.replay_command(f, path)])
+                "\n".join([*terminal.finding_lines(f, report.rules), command_line(f.replay)])
                 for f in told.shown(report)
                 if f.kind == kind
             )
@@ -54,7 +55,7 @@ def render(report: Report, path: str, timings: Mapping[str, float]) -> str:
         else:
             case("engine", kind)
 
-    summary = click.unstyle("\n".join(terminal.summary(report, path)))
+    summary = click.unstyle("\n".join(terminal.summary(report)))
     outcome = {0: "", 1: "failure"}.get(report.exit_code, "error")
     case("gate", "verdict", outcome, report.verdict, summary)
     SubElement(suite, "system-out").text = summary

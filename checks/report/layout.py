@@ -1,6 +1,7 @@
 """Text for a terminal: 80 columns, with colour only where it is wanted."""
 
 import os
+import shlex
 import sys
 import unicodedata
 from itertools import zip_longest
@@ -8,7 +9,7 @@ from itertools import zip_longest
 import click
 
 from ..model import files
-from ..model.text import visible
+from ..model.text import one_line, visible
 
 WIDTH = 80
 _LABEL = 13
@@ -71,12 +72,26 @@ def table(rows: list[list[str]], align: str, indent: int = 2) -> list[str]:
 def command(words: list[str]) -> list[str]:
     """Broken between words only, so that it can still be pasted."""
     lines = [f"    {words[0]}"]
-    for word in words[1:]:
+    for word in map(_quoted, words[1:]):
         if _cells(f"{lines[-1]} {word}") > WIDTH - 2:
             lines[-1] += " \\"
             lines.append("     ")
         lines[-1] += f" {word}"
     return lines
+
+
+def command_line(words: list[str]) -> str:
+    return " ".join(map(_quoted, words))
+
+
+def _quoted(word: str) -> str:
+    """For a shell. A word with characters that do not print takes the `$'...'` form."""
+    if one_line(word, len(word)) == word:
+        return shlex.quote(word)
+    data = word.encode(errors="surrogateescape")
+    return "$'{}'".format(
+        "".join(chr(b) if 32 <= b < 127 and chr(b) not in "\\'" else f"\\x{b:02x}" for b in data)
+    )
 
 
 def show(lines: list[str], *, to_stderr: bool = False) -> None:

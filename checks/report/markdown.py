@@ -7,6 +7,7 @@ from ..model.record import Report
 from ..model.text import visible
 from . import finding_words as told
 from . import terminal, words
+from .layout import command_line
 
 
 def text(plain: str) -> str:
@@ -21,23 +22,27 @@ def block(lines: list[str], language: str = "text") -> str:
     return f"{fence}{language}\n{content}\n{fence}"
 
 
-def render(report: Report, path: str) -> str:
+def render(report: Report) -> str:
     facts = words.facts(report) + words.notes(report)
     parts = [
         f"## bidcheck: {words.STATUS[report.status]}",
         f"**Verdict:** {text(report.verdict)}",
+        *([block(real[:-1])] if (real := terminal.real_game_lines(report)) else []),
         "\n".join(f"- **{label}:** {text(fact)}" for label, fact in facts),
     ]
     if report.fault:
-        parts += ["### Why it stopped", block(terminal.fault_lines(report.fault))]
+        parts += ["### Why it stopped", block(terminal.failure_lines(report.fault))]
     if report.cross_check.examples:
         parts += [
             "### Disagreements, deepest first",
             block(terminal.disagreement_lines(report)[1:]),
         ]
-    for finding in told.shown(report):
+    shown = told.shown(report)
+    if shown[1:] and shown[0] is report.findings[0]:
+        parts.append(text(told.why_first(report)))
+    for finding in shown:
         parts += [
-            f"### {text(told.title(finding))}",
+            f"### {report.findings.index(finding) + 1}. {text(told.title(finding))}",
             text(", ".join(told.tags(finding))),
             block(words.board_rows(finding.board, report.rules.columns)),
             "\n".join(f"- {text(sentence)}" for sentence in told.story(finding)),
@@ -45,7 +50,8 @@ def render(report: Report, path: str) -> str:
         if finding.error:
             parts.append(block([finding.error]))
         if finding.witness:
-            lines = terminal.witness_lines(finding, finding.witness, report.rules)
+            lines = terminal.witness_lines(finding.seat, finding.witness, report.rules)
             parts.append(block([line.removeprefix("    ") for line in lines]))
-        parts.append(block([told.replay_command(finding, path)], "sh"))
+        parts.append(block([command_line(finding.replay)], "sh"))
+    parts += filter(None, [told.not_shown(report, shown)])
     return "\n\n".join(parts) + "\n\n"  # so that another can be appended

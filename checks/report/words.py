@@ -4,7 +4,7 @@ from itertools import groupby
 
 from ...solvers.rules import SEATS, Rules, Seat
 from ..model.record import Band, BaselineResult, Disagreement, EngineResult, Report, Status
-from ..model.terms import Kind
+from ..model.terms import Kind, Result
 from ..model.text import count, listed
 
 MOST_RUNS = 8
@@ -23,6 +23,18 @@ KIND: dict[Kind, tuple[str, str]] = {
     "error": ("error", "errors"),
     "wrong_price": ("wrong price", "wrong prices"),
     "wrong_outcome": ("wrong claim of an outcome", "wrong claims of an outcome"),
+}
+CAN: dict[Result, str] = {
+    "win": "can force a win",
+    "draw": "can force a draw",
+    "loss": "cannot force even a draw",
+}
+# Each is said where the word first comes up, in the terminal and on the page alike.
+TERMS = {
+    "auction": "Both seats seal a bid, and the higher one places its mark, an X or an O.",
+    "stake": "A stake is X's coins at the start; O has the rest.",
+    "beaten": "Beaten means held to less than it could force.",
+    "price": "A price is the share of all coins that forces a seat's line, if bids could be split.",
 }
 _TIES = {
     "o": "O wins ties",
@@ -68,7 +80,7 @@ def rules(record: Rules) -> str:
     parts = [
         f"{record.rows}x{record.columns} board",
         f"pot {record.pot}",
-        f"the winner pays the {'bank' if record.to_bank else 'loser'}",
+        f"the winner pays its bid to the {'bank' if record.to_bank else 'loser'}",
         _TIES[record.ties],
         *(["bids are at least 1"] if record.min_bid else []),
         *(["a full board goes to the richer"] if record.full_board == "richer" else []),
@@ -79,16 +91,22 @@ def rules(record: Rules) -> str:
 def facts(report: Report) -> list[tuple[str, str]]:
     """The labelled lines of the summary."""
     cross, engine, baseline = report.cross_check, report.engine, report.baseline
-    lines = [("Rules", rules(report.rules))]
+    declared = [name.replace("_", "-") for name in report.plan.declared]
+    own = f" The engine declares its {listed(declared)}." if declared else ""
+    lines = [("Rules", f"{rules(report.rules)}{own} {TERMS['auction']}")]
     if cross.checks:
         lines.append(("Cross-check", _cross_check(report)))
     for token, bands in groupby(cross.bands, lambda band: band.token):
         start = f"With the token held by {token}: " if token else ""
         lines.append(("Empty board", start + _bands(list(bands), report.rules)))
+    if cross.bands:
+        lines[-1] = (lines[-1][0], f"{lines[-1][1]} {TERMS['stake']}")
     if engine:
         lines.append(("Judged", _coverage(report, engine)))
         if found := [f"{n:,} {kind}" for kind, n in engine.counts.items() if n]:
-            lines += [("Findings", ", ".join(found) + "."), ("Opening", opening(report, engine))]
+            lines.append(("Findings", ", ".join(found) + "."))
+        if found and not (engine.starts and report.scope == "games"):
+            lines.append(("Opening", f"{opening(report, engine)} {TERMS['beaten']}"))
     if baseline:
         lines += [("Baseline", sentence) for sentence in _baseline(baseline)]
     return lines
@@ -125,17 +143,21 @@ def _bands(bands: list[Band], record: Rules) -> str:
     by_name = stakes_by_result(bands, record)
     parts = [f"{name} at {stakes(numbers)}" for name, numbers in by_name.items()]
     drawn = len(by_name.get("a draw", ()))
-    width = f"The draw band is {count(drawn, 'stake')}, {drawn / (record.pot + 1):.1%}."
+    width = f" The draw band is {count(drawn, 'stake')}, {drawn / (record.pot + 1):.1%}."
     sentence = "; ".join(parts)
-    return f"{sentence[0].upper()}{sentence[1:]}. {width}"
+    return f"{sentence[0].upper()}{sentence[1:]}.{width * bool(drawn)}"
 
 
 def _coverage(report: Report, engine: EngineResult) -> str:
     plan, judged = report.plan, engine.decisions - engine.not_judged
     limits = [
         *([f"scope {report.scope}"] if report.scope != "all" else []),
-        *([f"from stake {plan.stake}"] if plan.stake is not None else []),
-        *([f"token with {plan.token}"] if plan.token else []),
+        *(
+            [f"from stake {plan.stake}"]
+            if plan.stake is not None and report.scope == "games"
+            else []
+        ),
+        *([f"token with {plan.token}"] if plan.token and report.scope == "games" else []),
         *([f"seat {plan.seats[0]} only"] if len(plan.seats) == 1 else []),
         *([f"each asked {plan.repeat} times"] if plan.repeat > 1 else []),
     ]
@@ -145,17 +167,26 @@ def _coverage(report: Report, engine: EngineResult) -> str:
     return f"{judged:,} of {engine.possible:,} decisions ({share}){also}."
 
 
+def _one_stake(report: Report) -> bool:
+    return report.scope == "games" and report.plan.stake is not None
+
+
 def opening(report: Report, engine: EngineResult) -> str:
     if beaten := by_seat(engine.opening):
-        perhaps = "" if engine.opening_complete else " There may be more such stakes."
+        perhaps = (
+            ""
+            if engine.opening_complete or _one_stake(report)
+            else " There may be more such stakes."
+        )
         return f"From the empty board it can be beaten {beaten}.{perhaps}"
     if not engine.opening_complete:
         return "What was judged shows no way to beat it from the empty board. There may be one."
     plan = report.plan
     where = f" as {plan.seats[0]}" if len(plan.seats) == 1 else ""
-    where += "" if plan.stake is None else f" at stake {plan.stake}"
-    where += f" with the token held by {plan.token}" if plan.token else ""
-    return f"No opponent can beat it from the empty board{where}."
+    where += (
+        f" with the token held by {plan.token}" if plan.token and report.scope == "games" else ""
+    )
+    return f"It cannot be beaten from the empty board{where}."
 
 
 def _baseline(baseline: BaselineResult) -> list[str]:
@@ -190,6 +221,7 @@ def notes(report: Report) -> list[tuple[str, str]]:
         lines.append("The tie rule is unknown, so the boundary was not checked.")
         if engine:
             undecided = count(engine.not_judged, "decision")
+            lines[-1] += " A bid that is listed as safe holds however ties go."
             lines[-1] += f" Not judged, as their safety depends on the tie rule: {undecided}."
     if chance := report.cross_check.needs_chance:
         lines.append(

@@ -19,10 +19,13 @@ _OUR_TABLE = re.compile(
 )
 
 
-def settings_for(given: Mapping[str, object]) -> Settings:
+def values_for(given: Mapping[str, object]) -> dict[str, Any]:
     """For a command other than the audit, which takes less from the file."""
-    stored = {name: v for name, v in stored_settings().items() if name in _FOR_EVERY_COMMAND}
-    settings = parse(merged(stored, given))
+    return merged({n: v for n, v in stored_settings().items() if n in _FOR_EVERY_COMMAND}, given)
+
+
+def settings_for(given: Mapping[str, object]) -> Settings:
+    settings = parse(values_for(given))
     check_state(settings)
     return settings
 
@@ -30,10 +33,7 @@ def settings_for(given: Mapping[str, object]) -> Settings:
 def merged(stored: Mapping[str, Any], given: Mapping[str, object]) -> dict[str, Any]:
     """What is given replaces the stored settings that would contradict it."""
     given = {name: value for name, value in given.items() if value is not None}
-    replaced = [
-        *(("engine", "cmd", "folder") if "engine" in given or "cmd" in given else ()),
-        *(("stake", "token") if given.get("scope", "games") != "games" else ()),
-    ]
+    replaced = ("engine", "cmd", "folder") if "engine" in given or "cmd" in given else ()
     return {name: value for name, value in stored.items() if name not in replaced} | given
 
 

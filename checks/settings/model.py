@@ -103,14 +103,14 @@ def parse(values: Mapping[str, object]) -> Settings:
 
 def checked(settings: Settings) -> Settings:
     """The settings of an audit, refused if they do not fit together."""
-    check_state(settings)
+    check_limits(settings.rules)
     starts = settings.stake is not None or settings.token is not None
     needs_engine = settings.baseline or settings.scope != "all" or settings.seat != "both"
     for wrong, reason in (
         (settings.engine and settings.cmd, "give an engine or --cmd, not both"),
         (settings.update_baseline and not settings.baseline, "--update-baseline needs --baseline"),
         (settings.fail_on_fixed and not settings.baseline, "--fail-on-fixed needs --baseline"),
-        (starts and settings.scope != "games", "--stake and --token go with --scope games"),
+        (starts and not settings.has_engine, "--stake and --token need an engine"),
         (needs_engine and not settings.has_engine, "--baseline, --scope and --seat need an engine"),
     ):
         if wrong:

@@ -35,7 +35,7 @@ AUDIT_OPTIONS = (
     FOLDER,
     PYTHON,
     Option("scope", "SCOPE", "What to ask: all (default), boundary or games."),
-    Option("stake", "N", "X's coins at the start, for the scope games. Default: every stake."),
+    Option("stake", "N", "X's coins at the start of the engine's real games."),
     TOKEN,
     Option("seat", "X|O|both", "The seats to audit. Default: both."),
     Option("repeat", "N", "Ask each question N times and judge every answer."),

@@ -22,7 +22,7 @@ class Decisions(NamedTuple):
 
 
 class Branch(NamedTuple):
-    """Some replies, which lead to the states from `first` to `last`: `lowest` to the first.
+    """The replies from `lowest` to `highest`, which lead to the states from `first` to `last`.
 
     Where the branch is not `open` the states are valid, but mean nothing.
     """
@@ -31,6 +31,7 @@ class Branch(NamedTuple):
     won: bool  # by the seat that decided
     tied: bool
     lowest: Array
+    highest: Array
     first: Array
     last: Array
 
@@ -62,7 +63,7 @@ class Auctions:
         tie = self.legal & (floor <= bids) & (bids <= theirs)
         may_win, may_lose = _tie_ways(rules, seat, holds == 1, decisions.spends > 0)
         branches = [
-            (wins, True, False, floor, floor),
+            (wins, True, False, floor, matched - tie),
             (tie & may_win, True, True, matched, matched),
             (tie & may_lose, False, True, matched, matched),
             (outbid, False, False, matched + outbid, theirs),
@@ -77,7 +78,7 @@ class Auctions:
         first = self._paid(won, tied, lowest)
         one_state = won or tied  # a losing reply costs nothing
         last = first if one_state else self._paid(won, tied, highest)
-        return Branch(open, won, tied, lowest, first, last)
+        return Branch(open, won, tied, lowest, highest, first, last)
 
     def _paid(self, won: bool, tied: bool, replies: Array) -> Array:
         """The states once the coins and the token have moved."""

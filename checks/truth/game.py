@@ -6,10 +6,15 @@ from functools import lru_cache
 import numpy as np
 
 from ...solvers.brute.selfplay import decide
-from ...solvers.rules import Seat
+from ...solvers.brute.solve import settle_for_one_move
+from ...solvers.brute.table import alike
+from ...solvers.rules import OTHER, Seat
 from ..model.terms import Position
 from .results import Array, Results
 from .solutions import Solutions
+
+NO_BID = -1
+BYTES_REMEMBERED = 32 << 20
 
 
 class SolvedGame:
@@ -19,6 +24,9 @@ class SolvedGame:
         self._solutions = solutions
         self.rules, self.boards, self.states = solutions.rules, solutions.boards, solutions.states
         self._on_board = lru_cache(64)(self._guarantees_on)
+        self._one_move = lru_cache(BYTES_REMEMBERED // (6 * self.states.size))(
+            self._settle_one_move
+        )
 
     def guarantees(self, seat: Seat) -> Results:
         return Results(self._solutions.brute.guarantees(seat))
@@ -44,6 +52,10 @@ class SolvedGame:
     def price(self, seat: Seat, board: int) -> Fraction:
         return self._solutions.true_prices[seat][board]
 
+    def price_ranks(self, seat: Seat) -> Array:
+        """By board, numbers that compare as the prices do."""
+        return self._solutions.true_prices[seat].ranks
+
     def price_by_solver(self, seat: Seat, board: int) -> dict[str, Fraction | None]:
         """None from a solver that has no price under these rules."""
         solutions, rules = self._solutions, self.rules
@@ -64,3 +76,39 @@ class SolvedGame:
         bids, moves, spends = (part[0] for part in decided)
         made = self.boards.after(seat, board, np.arange(self.rules.cells))
         return bids, (moves[:, None] == made).argmax(axis=1).astype(np.int8), spends
+
+    def least_safe_bids(
+        self, seat: Seat, boards: Array, squares: Array, spends: Array, states: Array
+    ) -> Array:
+        """The least safe bid for a given square and choice for a tie, or NO_BID.
+
+        The arrays are flat, and the boards are open ones of one layer.
+        """
+        table = self._solutions.brute.guarantees(seat)
+        moves = self.boards.after(seat, boards, squares)
+        # Many decisions name the same square on one board, and many boards have the same auction.
+        named = (
+            (boards - boards.min()) * (self.rules.cells + 1) + (squares + 1) * (moves >= 0)
+        ) * 2 + spends
+        is_named = np.zeros(named.max() + 1, np.intp)
+        is_named[named] = np.arange(1, len(named) + 1)
+        one_each = is_named[is_named > 0] - 1
+        own = table.row_of[moves[one_each]]
+        others = np.sort(table.row_of[self.boards.moves(OTHER[seat], boards[one_each])])
+        first, group = alike(own, spends[one_each], others)
+        settled = [
+            self._one_move(
+                seat, own.item(at), frozenset(others[at].tolist()), spends.item(one_each[at])
+            )
+            for at in first.tolist()
+        ]
+        results, bids = (np.stack(part) for part in zip(*settled, strict=True))
+        auction = group[np.cumsum(is_named > 0)[named] - 1]
+        safe = (results[auction, states] >= table.at(boards, states)) & (moves >= 0)
+        return np.where(safe, bids[auction, states], NO_BID)
+
+    def _settle_one_move(
+        self, seat: Seat, own: int, others: frozenset[int], spend: bool
+    ) -> tuple[Array, Array]:
+        settled = settle_for_one_move(self._solutions.brute, seat, own, np.array([*others]), spend)
+        return settled.results, settled.bids

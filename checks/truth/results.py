@@ -35,8 +35,7 @@ class Results:
         """The least result in the states from `first` to `last`, broadcast."""
         if first is last:
             return self.at(boards, first)
-        used, place = np.unique(self._table.row_of[boards], return_inverse=True)
-        rows = self._table.rows[used]
+        rows, place = self._rows_of(boards)
         states = np.arange(rows.shape[1], dtype=np.int32)
         starts = place * len(states) + first
         goals_met = np.zeros(starts.shape, np.int8)
@@ -46,6 +45,15 @@ class Results:
             next_short = np.minimum.accumulate(short[:, ::-1], axis=1)[:, ::-1]
             goals_met += next_short.take(starts) > last
         return goals_met
+
+    def count_at_most(self, result: Array, boards: Array, first: Array, last: Array) -> Array:
+        """How many of the states from `first` to `last` have no more than a result, broadcast."""
+        if first is last:
+            return self.at(boards, first) <= result
+        rows, place = self._rows_of(boards)
+        up_to = np.zeros((WIN + 1, len(rows), rows.shape[1] + 1), np.int32)
+        up_to[:, :, 1:] = np.cumsum(rows <= np.arange(WIN + 1)[:, None, None], axis=2)
+        return up_to[result, place, last + 1] - up_to[result, place, first]
 
     def worst_of(self, boards: Array) -> "Results":
         """Results by row of `boards`: in each state, the least among the boards of that row."""
@@ -63,6 +71,12 @@ class Results:
             return np.stack([done[row] for row in rows])
 
         return for_boards
+
+    def _rows_of(self, boards: Array) -> tuple[Array, Array]:
+        """The different rows of some boards, and each board's place among them."""
+        row_of = self._table.row_of[boards]
+        used = np.bincount(row_of.ravel()) > 0
+        return self._table.rows[np.flatnonzero(used)], (np.cumsum(used) - 1)[row_of]
 
     @staticmethod
     def _of_rows(rows: Array, row_of: Array) -> "Results":

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..rules import OTHER, Rules, Seat
-from .auction import Prospects, Settled, settle, tie_ways
+from .auction import BETTER_WAY, LOSES_TIE, WINS_TIE, Prospects, Settled, settle, tie_ways
 from .purses import Purses
 from .table import DRAW, LOSS, WIN, Array, Table, alike
 from .tree import DIGIT, Tree
@@ -77,3 +77,13 @@ def _search(rules: Rules, tree: Tree, purses: Purses, seat: Seat, lucky: bool) -
     bids = np.stack([settled.bids for settled in auctions])
     spends = np.stack([settled.spends for settled in auctions])
     return Strategy(table, ways, auction_of, bids, spends)
+
+
+def settle_for_one_move(
+    solution: Solution, seat: Seat, own: int, others: Array, spend: bool
+) -> Settled:
+    """The auction if the seat must make a board with that row, and that choice for a tie."""
+    purses, strategy = solution.purses, solution.strategies[seat, False]
+    rows, ways = strategy.guarantees.rows, strategy.tie_ways
+    ways = np.where(ways == BETTER_WAY, WINS_TIE if spend else LOSES_TIE, ways)
+    return settle(purses, ways, Prospects.of(purses, rows[[own]], rows[others]))

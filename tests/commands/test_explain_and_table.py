@@ -115,3 +115,8 @@ def test_the_table_under_other_rules(solved):
     assert [(row[1], row[5]) for row in by_token] == [("X", "4"), ("O", "5")]
     assert rows(solved(pot=1, min_bid=1, full_board="richer"))[1][4:] == ["0", "0", "1"]
     assert rows(solved(pot=4, payment="poorman"))[1][2] == "396925/786688"
+
+
+def test_under_unknown_ties_a_safe_bid_holds_however_ties_go(solved):
+    explained = explain(solved(pot=200, ties="unknown"), Position("." * 9, 100, 100, None))
+    assert {option.square: option.bids for option in explained.safe["X"]}[4] == [(29, 35)]

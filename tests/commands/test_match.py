@@ -1,11 +1,18 @@
 import json
 from fractions import Fraction
+from itertools import product
 
 import pytest
-from support import SHELF, SMALL, flags, flat, variant
+from hypothesis import given
+from hypothesis import strategies as st
+from support import SHELF, SMALL, WEAK, flags, flat, rule_sets, solved_game, variant, write
 
+from bidcheck.checks.judge.definition import secures
+from bidcheck.checks.model import auction as plain
+from bidcheck.checks.model.terms import WIN, Decision
 from bidcheck.checks.play import exact
 from bidcheck.checks.play.match import Terms, play_match
+from bidcheck.checks.play.perfect import perfect_decisions
 from bidcheck.checks.play.players import BuiltIn
 
 
@@ -103,3 +110,48 @@ def test_matches_that_go_wrong(bidcheck, body, words, code, text):
     done = bidcheck("match", *words.split(), *flags(SMALL))
     assert done.returncode == code
     assert text in flat(done.stdout + done.stderr)
+
+
+def test_one_seat_and_one_stake(bidcheck, rates):
+    both, as_o = rates("half+table", "fixed"), rates("half+table", "fixed", "--seat=O")
+    assert as_o["by_seat"] == {"O": both["by_seat"]["O"]} == {"O": as_o["rates"]}
+    assert rates("half+table", "fixed", "--seat=O", "--sample", "--games=50")["games"] == 50
+    assert (
+        "holds 5 coins." in bidcheck("match", "fixed", "fixed", "--stakes=5", *flags(SMALL)).stdout
+    )
+
+
+def test_the_perfect_player_beats_a_one_coin_bidder_from_a_lost_start(bidcheck):
+    words = (write("weak.py", WEAK), "perfect", "--pot=200", "--stakes=110-110", "--json")
+    assert json.loads(bidcheck("match", *words).stdout)["rates"]["loss"] == 1
+
+
+@given(rule_sets(5, 12), st.sampled_from("XO"), st.randoms(use_true_random=True))
+def test_the_perfect_player_is_safe_and_leaves_the_least_room(rules, seat, chance):
+    game = solved_game(rules)
+    board = chance.choice(chance.choice(game.boards.layers))
+    decisions = perfect_decisions(game, seat, board)
+
+    def room(position, decision):
+        """The replies that hold the seat to its guarantee, or None if the decision is not safe."""
+        due = game.guarantee(position, seat)
+        if secures(rules, game.guarantee, position, seat, decision, lucky=False) < due:
+            return None
+        return sum(
+            any(
+                game.guarantee(plain.marked(paid, winner, square), seat) <= due
+                for winner, paid in plain.ways(rules, position, seat, decision, reply)
+                for square in ([decision.square] if winner == seat else free)
+            )
+            for reply in plain.legal_bids(rules, position.purses(seat)[1])
+        )
+
+    free = plain.free_squares(game.boards.names[board])
+    for state in chance.choices(range(game.states.size), k=6):
+        position = game.position(seat, board, state)
+        left = room(position, Decision(*(part.item(state) for part in decisions)))
+        assert left is not None
+        if not rules.priced and game.guarantee(position, seat) < WIN:
+            every = product(plain.legal_bids(rules, position.purses(seat)[0]), free, (True, False))
+            rooms = {room(position, Decision(*decision)) for decision in every}
+            assert left == min(rooms - {None})

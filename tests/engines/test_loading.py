@@ -78,11 +78,15 @@ def test_an_engine_runs_elsewhere_in_the_callers_folder_and_may_print(audit, fol
     assert (folder / "ran").exists()
 
 
-def test_declared_rules_stop_an_audit_under_others_and_name_the_flags(audit):
+def test_declared_rules_are_used_unless_the_user_chose_others(audit, bidcheck):
     engine = variant("", top='RULES = {"pot": 200, "ties": "alternate", "min_bid": 0}')
     with pytest.raises(BidcheckError, match=r"Pass --pot 200 --ties alternate$"):
         audit(engine, **TINY)
-    assert audit(engine, board="1x3", pot=200, ties="alternate").engine.decisions
+    assert bidcheck("audit", engine, "--board=1x3", "--ties=o").returncode == 2
+    report = audit(engine, board="1x3", token="X", stake=7)
+    assert (report.rules.pot, report.rules.ties) == (200, "alternate")
+    assert "--pot=200" in report.findings[0].replay
+    assert "pot 200" in bidcheck("match", engine, "fixed", "--board=1x3", "--token=X").stdout
     with pytest.raises(BidcheckError, match="do not exist: coins"):
         audit(variant("", top='RULES = {"coins": 100}'), **TINY)
 
@@ -134,8 +138,8 @@ def test_init_declares_the_rules_that_it_is_given(bidcheck, need, language):
         need("node")
     told = bidcheck("init", language, "--board=1x3", "--ties=advantage", "--pot=8").stdout
     words = told.partition("Next: bidcheck")[2].split()
-    assert bidcheck(*words).returncode == 1
-    assert "Pass --ties advantage" in bidcheck(*words[:2], *flags(TINY)).stderr
+    done = bidcheck(*words)
+    assert (done.returncode, "1x3 board, pot 8" in done.stdout) == (1, True)
 
 
 @pytest.mark.parametrize(

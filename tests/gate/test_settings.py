@@ -42,7 +42,7 @@ def test_what_is_typed_comes_first_and_paths_are_from_the_file(folder, monkeypat
     monkeypatch.chdir("src")
     assert (stored().engine, stored().folder, stored().baseline) == ("bot.py", "..", "../b.json")
     assert stored(cmd="./bot", pot="8", scope="all") == Settings(
-        cmd="./bot", pot=8, baseline="../b.json"
+        cmd="./bot", pot=8, stake=5, baseline="../b.json"
     )
     assert settings_for({}) == Settings(pot=100)
 
@@ -80,7 +80,7 @@ def test_a_wrong_settings_file(folder, text, message):
         ("audit --all-pay", "No such option"),
         ("audit e.py --fail-on typos", "choose from illegal"),
         ("audit e.py --cmd bot", "not both"),
-        ("audit e.py --stake 5", "go with --scope games"),
+        ("audit --stake 5", "need an engine"),
         ("audit e.py --scope games --stake 513", "more than the pot"),
         ("audit e.py --scope games --token X", "needs a tie token"),
         ("audit e.py --update-baseline", "needs --baseline"),

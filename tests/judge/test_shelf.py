@@ -25,7 +25,7 @@ BROKEN = {
     "squares_from_one": ("illegal", "square_not_free", SMALL),
     "strict_for_o": ("win_lost", "wrong_square", SMALL),
     "taken_square_when_broke": ("illegal", "square_not_free", SMALL),
-    "turns_alternate": ("win_lost", "bid_too_low", SMALL),
+    "turns_alternate": ("win_lost", "bid_too_high", SMALL),
     "underbids_deciding_auction": ("win_lost", "bid_too_low", SMALL),
 }
 PERFECT = ["reference", "perfect_lavish", "perfect_random"]

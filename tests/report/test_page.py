@@ -1,8 +1,12 @@
 """The HTML report in headless Chromium."""
 
+import re
+
 import pytest
 from playwright.sync_api import sync_playwright
-from support import SHELF, SMALL, TINY, flags, variant
+from support import SHELF, SMALL, TINY, flags, found, variant
+
+from bidcheck.checks.report import words
 
 QUIET = [
     "--disable-background-networking",
@@ -57,21 +61,24 @@ def test_the_cross_check_alone_in_light_and_dark(bidcheck, visit):
 def test_a_witness_is_stepped_through_by_keyboard(audit, visit):
     finding = audit(SHELF / "no_defence.py", html="r.html", **SMALL).findings[0]
     page = visit()
-    assert sections(page) == ["stakes", "spread", "findings", "checks"]
-    frame = page.locator(".witness").first.locator(".frame:visible")
-    assert "the losing decision" in frame.inner_text()
+    assert sections(page) == ["findings", "stakes", "spread", "checks"]
+    assert page.inner_text(".first").startswith("Mend this first:")
+    witness = page.locator(".witness").first
+    frame, back, next_ = (witness.locator(s) for s in (".frame:visible", "text=Back", "text=Next"))
+    assert "the mistake" in frame.inner_text()
     assert (
         f"{finding.seat} (engine) has {finding.mine} and bids {finding.bid}" in frame.inner_text()
     )
-    page.keyboard.press("Tab")
+    assert re.search(r"takes square \d( on the tie)?, and pays \d+ to [XO]\.", frame.inner_text())
+    next_.focus()
     page.keyboard.press("Home")
-    assert "Auction 1 of" in frame.inner_text()
+    assert "Auction 1 of" in frame.inner_text() and back.is_disabled()
     page.keyboard.press("ArrowRight")
-    assert "Auction 2 of" in frame.inner_text()
-    page.keyboard.press("Enter")  # on Back
-    assert "Auction 1 of" in frame.inner_text()
+    assert "Auction 2 of" in frame.inner_text() and page.inner_text(":focus") == "2"
+    back.click()
+    assert "Auction 1 of" in frame.inner_text() and page.inner_text(":focus") == "1"
     page.keyboard.press("End")
-    assert f"{finding.seat} loses." in frame.inner_text()
+    assert f"{finding.seat} loses." in frame.inner_text() and next_.is_disabled()
 
     without_scripts = visit(java_script_enabled=False).locator(".witness").first
     assert without_scripts.locator(".frame:visible").count() == len(finding.witness.auctions) + 1
@@ -89,7 +96,7 @@ def test_a_boundary_fault_looks_like_one_and_the_baseline_is_shown(audit, visit)
 def test_hostile_text_is_shown_as_text_in_an_incomplete_run(audit, visit, hostile_engine):
     audit(hostile_engine, html="r.html", **TINY)
     page = visit()
-    assert "did not finish" in page.inner_text("h1")
+    assert "did not finish" in page.inner_text("h1") and "onerror" in page.title()
     for place in ("#fault", "#findings"):
         assert "<img src=x onerror=alert(1)></pre><script>" in page.inner_text(place)
     assert page.locator("img").count() == 0
@@ -104,6 +111,29 @@ def test_the_worst_engine_gets_a_small_page(audit, visit, folder):
     """
     engine = variant(body, top="import random")
     report = audit(engine, html="r.html", markdown="r.md", board="1x3", pot=4096, ties="advantage")
-    assert visit().locator(".finding").count() == len(report.findings) == 12
+    page = visit()
+    numbers = [
+        heading.partition(".")[0] for heading in page.locator(".finding h3").all_inner_texts()
+    ]
+    assert numbers == [str(number) for number in range(1, 13)]
+    hidden = sum(found(report).values()) - sum(finding.count for finding in report.findings)
+    assert f"Not shown: {hidden:,} fault" in page.inner_text("#findings")
+    assert "Finding 1 is first because" in page.inner_text("#findings")
     assert (folder / "r.html").stat().st_size < 2_000_000
     assert (folder / "r.md").stat().st_size < 1 << 20
+
+
+def test_a_near_miss_and_the_edges_can_be_read_on_a_phone(audit, visit):
+    audit(SHELF / "strict_for_o.py", html="r.html", seat="O", scope="boundary", stake=246)
+    page = visit()
+    assert sections(page)[0] == "real-game"
+    assert page.locator(".near-miss .cell").first.bounding_box()["width"] > 6
+    assert {"247\u2013266", "246"} <= set(page.locator("#stakes .labels span").all_inner_texts())
+    assert all(term in page.inner_text("main") for term in words.TERMS.values())
+
+
+def test_the_bank_is_paid_and_an_engine_that_never_greets_is_named(audit, visit):
+    audit(SHELF / "reference.py", html="r.html", payment="poorman", **TINY)
+    assert "to the bank." in visit().locator(".frame:visible").first.inner_text()
+    audit(cmd="cat", html="r.html", **TINY)
+    assert "The audit of cat" in visit().inner_text("h1")

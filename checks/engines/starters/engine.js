@@ -1,7 +1,7 @@
 // A starter engine: legal, but easy to beat. `bidcheck audit engine.js` shows how.
 // Replace the body of `play` with a call into the code that you ship.
 
-// If your game has other rules, export them too, and bidcheck names the options to pass:
+// If your game has other rules, export them too, and bidcheck audits under them:
 // const RULES = { pot: 200, ties: "alternate" };
 
 // Returns a bid from 0 to `mine`, and the square to take if it wins.

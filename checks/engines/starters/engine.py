@@ -3,7 +3,7 @@
 Replace the body of `play` with a call into the code that you ship.
 """
 
-# If your game has other rules, say so here, and bidcheck names the options to pass:
+# If your game has other rules, say so here, and bidcheck audits under them:
 # RULES = {"pot": 200, "ties": "alternate"}
 
 

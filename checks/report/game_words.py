@@ -1,0 +1,55 @@
+"""A game in plain sentences: a witness, or the game from the engine's real start."""
+
+from ...solvers.rules import OTHER, Rules, Seat
+from ..model.record import Auction, EngineResult, Start, Witness
+from ..model.terms import Position, Result
+from ..model.text import count
+from .words import CAN
+
+_ENDS: dict[Result, str] = {"win": "wins", "draw": "draws", "loss": "loses"}
+
+
+def beginning(witness: Witness) -> str:
+    board = "this board" if witness.board.strip(".") else "the empty board"
+    token = f", token with {witness.token}" if witness.token else ""
+    purses = f"X with {count(witness.stake, 'coin')} and O with {witness.o_coins}"
+    return f"A game from {board}, {purses}{token}"
+
+
+def mark(witness: Witness, at: int) -> str:
+    """What the engine's decision in an auction, or in the last position, is called."""
+    if at == witness.at:
+        return "fault"
+    forfeits = witness.forfeit and at == len(witness.auctions)
+    return "another" if at in witness.mistakes or forfeits else ""
+
+
+def auction(rules: Rules, held: Auction, before: Position, after: Position) -> str:
+    """Who placed, who paid whom, and where the token went."""
+    tie = " on the tie" if held.x_bid == held.o_bid else ""
+    payee = "the bank" if rules.to_bank else OTHER[held.winner]
+    paid = f"pays {held.bid_of(held.winner)} to {payee}"
+    token = f" The token goes to {after.token}." if after.token != before.token else ""
+    return f"{held.winner} takes square {held.square}{tie}, and {paid}.{token}"
+
+
+def ending(seat: Seat, witness: Witness) -> str:
+    if witness.forfeit:
+        return f"{seat} gives no legal decision here, and forfeits."
+    only = "only " * (witness.result == "draw" and witness.at >= 0)
+    return f"{seat} {only}{_ENDS[witness.result]}."
+
+
+def real_start(start: Start, engine: EngineResult) -> str:
+    """What can be forced from there, and what the engine gets."""
+    seat, game = start.seat, start.game
+    token = f", token with {game.token}" if game.token else ""
+    head = f"As {seat} from stake {game.stake}{token}:"
+    if start.guarantee == "loss" and start.other_guarantee == "win":
+        return f"{head} that start is lost anyway, whatever {seat} does."
+    gets = f"the engine {'forfeits' if game.forfeit else _ENDS[game.result]}"
+    if game.result != "loss" and not engine.opening_complete:
+        return (
+            f"{head} {seat} {CAN[start.guarantee]}. In the game below {gets}; another may go worse."
+        )
+    return f"{head} {seat} {CAN[start.guarantee]}. Against the best opponent {gets}."

@@ -1,0 +1,119 @@
+"""An arbitrary engine, its audit, and the whole game worked out from the definition alone."""
+
+import json
+from fractions import Fraction
+from functools import cache
+from pathlib import Path
+from random import Random
+
+from bidcheck.checks.engines.pool import Pool
+from bidcheck.checks.engines.protocol import read_response
+from bidcheck.checks.engines.source import Source
+from bidcheck.checks.gate.conclusion import conclude
+from bidcheck.checks.gate.examination import Examination
+from bidcheck.checks.judge import definition
+from bidcheck.checks.judge.definition import Grade
+from bidcheck.checks.model import auction as plain
+from bidcheck.checks.model.record import Plan, Report
+from bidcheck.checks.model.terms import KINDS, LOSS, RESULTS, Decision
+from bidcheck.checks.settings.model import Settings
+
+
+class ArbitraryEngine:
+    """Fixed but arbitrary decisions, a few of them illegal, and arbitrary claims."""
+
+    def __init__(self, rules, seed):
+        self.rules, self.seed = rules, seed
+
+    def decision(self, board, seat, mine, theirs, token):
+        chance = Random(repr((self.seed, board, seat, mine, theirs, bool(token))))
+        if chance.random() < 0.05:
+            return Decision(chance.randint(-1, mine + 1), chance.randint(-1, len(board)))
+        bid = chance.choice(plain.legal_bids(self.rules, mine))
+        return Decision(bid, chance.choice(plain.free_squares(board)), chance.random() < 0.5)
+
+    def outcome(self, *state):
+        return RESULTS[sum(self.decision(*state)) % 3]
+
+    def price(self, board):
+        return str(Fraction(board.count("X") % 3, 2))
+
+    def ask(self, requests):
+        for at, r in enumerate(requests):
+            states = [(r.board, r.seat, *pair, r.token) for pair in r.purses]
+            said = [self.decision(*state) for state in states]
+            line = dict(zip(("bids", "squares", "spend"), zip(*said, strict=True), strict=False))
+            line |= {"outcomes": [self.outcome(*s) for s in states], "price": self.price(r.board)}
+            yield at, read_response(json.dumps({"id": r.id, **line}).encode(), r)
+
+
+def audit_in_this_process(game, engine, ops=("play", "outcome", "price"), **options):
+    settings = Settings(cmd="none", **options)
+    pool = Pool(Source("arbitrary", [], Path()), game.rules, 0, 1, jobs=1, restarts=0)
+    pool.first.ask, pool.first.ops = engine.ask, list(ops)
+    plan = Plan(list(settings.seats), settings.stake, None, 1, 0, list(KINDS))
+    report = Report(scope=settings.scope, rules=game.rules, plan=plan)
+    examination = Examination(game, settings, pool, None)
+    examination.run(None, examination.store.put, show_progress=False)
+    conclude(report, examination, Path.cwd())
+    examination.store.close()
+    return report
+
+
+class PlainSearch:
+    """The whole game from the definition alone, with no solver."""
+
+    def __init__(self, rules, seat, engine):
+        self.rules, self.seat, self.engine = rules, seat, engine
+        self.guarantee, self.against_best = cache(self.guarantee), cache(self.against_best)
+
+    def question(self, position):
+        return position.board, self.seat, *position.purses(self.seat), position.token == self.seat
+
+    def decision(self, position):
+        return self.engine.decision(*self.question(position))
+
+    def guarantee(self, position, seat, lucky):
+        if result := plain.result(self.rules, position, seat):
+            return RESULTS.index(result)
+        chooses = plain.chooser(self.rules, position.token) == seat
+        return max(
+            definition.secures(
+                self.rules, self.guarantee, position, seat, Decision(bid, square, spend), lucky
+            )
+            for bid in plain.legal_bids(self.rules, position.purses(seat)[0])
+            for square in plain.free_squares(position.board)
+            for spend in ([True, False] if chooses else [True])
+        )
+
+    def kind(self, position):
+        grade = definition.grade_decision(
+            self.rules, self.guarantee, position, self.seat, self.decision(position)
+        )
+        named = {Grade.RIGHT: None, Grade.NOT_JUDGED: "not_judged", Grade.FORFEITS: "illegal"}
+        return named.get(grade, f"{RESULTS[self.guarantee(position, self.seat, False)]}_lost")
+
+    def against_best(self, position, seat, lucky):
+        if result := plain.result(self.rules, position, seat):
+            return RESULTS.index(result)
+        decision = self.decision(position)
+        gets = definition.secures(self.rules, self.against_best, position, seat, decision, True)
+        return max(gets, LOSS)
+
+    def arising(self, starts):
+        seen, pending = set(), list(starts)
+        while pending:
+            position = pending.pop()
+            if position in seen or plain.result(self.rules, position, "X"):
+                continue
+            seen.add(position)
+            decision, free = self.decision(position), plain.free_squares(position.board)
+            if plain.is_legal(self.rules, position, self.seat, decision):
+                pending += [
+                    plain.marked(paid, winner, square)
+                    for reply in plain.legal_bids(self.rules, position.purses(self.seat)[1])
+                    for winner, paid in plain.ways(self.rules, position, self.seat, decision, reply)
+                    for square in free
+                    if winner != self.seat or square == decision.square
+                ]
+        return seen
