@@ -38,6 +38,11 @@ def _cross_check(rules):
 
 
 @pytest.fixture(scope="session")
+def cross_checked():
+    return _cross_check
+
+
+@pytest.fixture(scope="session")
 def solved():
     """The solved game under some rules, once the cross-check has passed."""
 

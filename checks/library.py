@@ -15,7 +15,7 @@ from .model.boards import read_board
 from .model.errors import Refusal
 from .model.record import Report
 from .model.terms import RESULTS, Position, Result
-from .play.perfect import perfect_decisions
+from .play.perfect import Perfect
 from .settings.model import check_state, parse
 from .settings.options import RULE_OPTIONS
 from .truth.game import SolvedGame
@@ -30,6 +30,7 @@ class Game:
 
     def __init__(self, solved: SolvedGame) -> None:
         self._solved = solved
+        self._player = Perfect(solved)
         self._perfect = lru_cache(64)(self._perfect_decisions)
         self.rules: Rules = solved.rules
         self.boards: tuple[str, ...] = tuple(solved.boards.names)
@@ -70,11 +71,13 @@ class Game:
         if not self._is_open(position):
             raise Refusal(f"the game is over on {position.board}")
         number, state = self._solved.locate(position, own)
-        bid, square, spend = self._perfect(own, number)[state]
+        run, place = divmod(state, self._player.run)
+        bid, square, spend = self._perfect(own, number, run)[place]
         return (bid, square, spend) if chooser(self.rules, position.token) == own else (bid, square)
 
-    def _perfect_decisions(self, seat: Seat, board: int) -> list[tuple[int, int, bool]]:
-        decisions = perfect_decisions(self._solved, seat, board)
+    def _perfect_decisions(self, seat: Seat, board: int, run: int) -> list[tuple[int, int, bool]]:
+        states = self._solved.states.all[run * self._player.run :][: self._player.run]
+        decisions = self._player.decisions(seat, board, states)
         return list(zip(*(part.tolist() for part in decisions), strict=True))
 
     def _is_open(self, position: Position) -> bool:

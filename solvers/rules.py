@@ -3,13 +3,16 @@
 This is also their one stored form, in reports, in baselines and in the greeting to an engine.
 """
 
-from typing import Literal, get_args
+from typing import Literal, cast, get_args
 
 from msgspec import UNSET, Struct, UnsetType
 
 Seat = Literal["X", "O"]
-TieRule = Literal["o", "x", "advantage", "alternate", "unknown"]
-Payment = Literal["richman", "poorman"]
+LevelRule = Literal[
+    "o", "x", "advantage", "alternate", "unknown", "toss", "rebid", "last-loser", "last-winner"
+]
+TieRule = Literal[LevelRule, "richer,o", "richer,x", "richer,toss", "richer,rebid"]
+Payment = Literal["richman", "poorman", "all-pay-richman", "all-pay-poorman"]
 FullBoard = Literal["draw", "richer"]
 
 SEATS: tuple[Seat, Seat] = ("X", "O")
@@ -45,11 +48,29 @@ class Rules(Struct, frozen=True, forbid_unknown_fields=True):
     @property
     def to_bank(self) -> bool:
         """Whether a payment leaves the game. Otherwise the other seat gets it."""
-        return self.payment == "poorman"
+        return self.payment in ("poorman", "all-pay-poorman")
+
+    @property
+    def both_pay(self) -> bool:
+        """Whether the loser of an auction pays its bid too."""
+        return self.payment in ("all-pay-richman", "all-pay-poorman")
+
+    @property
+    def richer_wins_ties(self) -> bool:
+        return self.ties.startswith("richer,")
+
+    @property
+    def level_ties(self) -> LevelRule:
+        """The rule for a tie that the purses do not settle."""
+        return cast("LevelRule", self.ties.removeprefix("richer,"))
+
+    @property
+    def rebids(self) -> bool:
+        return self.level_ties == "rebid"
 
     @property
     def has_token(self) -> bool:
-        return self.ties in ("advantage", "alternate")
+        return self.ties in ("advantage", "alternate", "last-loser", "last-winner")
 
     @property
     def ties_unknown(self) -> bool:
@@ -58,12 +79,17 @@ class Rules(Struct, frozen=True, forbid_unknown_fields=True):
     @property
     def favoured(self) -> Seat | None:
         """The seat that wins ties for being that seat, if the rule names one."""
-        return next((seat for seat in SEATS if self.ties == seat.lower()), None)
+        return next((seat for seat in SEATS if self.level_ties == seat.lower()), None)
+
+    @property
+    def has_thresholds(self) -> bool:
+        """Whether only the winner pays, and a seat can always play as if it had fewer coins."""
+        return not (self.min_bid or self.both_pay or self.richer_wins_ties or self.rebids)
 
     @property
     def determined(self) -> bool:
         """Whether the seats' guarantees are sure to meet in every state."""
-        return self.min_bid == 0 and self.ties in ("o", "x", "advantage")
+        return self.has_thresholds and self.ties in ("o", "x", "advantage")
 
     @property
     def priced(self) -> bool:

@@ -1,15 +1,20 @@
 """Paths, small games and generated rules for the tests."""
 
 import json
+import pickle
 import re
 import shutil
 import time
+from functools import cache
+from itertools import product
 from pathlib import Path
 from textwrap import dedent
 
 from hypothesis import strategies as st
 
 from bidcheck.checks.cross.run import compare
+from bidcheck.checks.library import Game
+from bidcheck.checks.settings.model import parse
 from bidcheck.checks.truth.processes import solve_here
 from bidcheck.solvers.rules import CHOICES, Rules
 
@@ -128,13 +133,30 @@ WEAK = 'def play(b, s, m, t): return min(m, 1), b.index(".")\n'
 S = {"board": "2x3", "pot": 16}
 
 
-def good_but(body, name="engine.py", top=""):
-    """The example that is perfect under any rules, with a body that may return something else."""
-    shutil.copy(EXAMPLES / "any_rules.py", Path(name).parent / "good.py")
-    head = f"import os, time, good\nsetup = good.setup\n{dedent(top)}\n"
-    lines = [*dedent(body).splitlines(), "return good.play(board, seat, mine, theirs, token)\n"]
+def good_but(body, name="engine.py", top="", **rules):
+    """Perfect under S and some other rules, with a body that may return something else.
+
+    It plays from a table, which spares each of its processes the solving.
+    """
+    Path("good.pickle").write_bytes(_perfect_table(tuple(sorted((S | rules).items()))))
+    head = (
+        f"import os, pickle, time\ngood = pickle.load(open('good.pickle', 'rb'))\n{dedent(top)}\n"
+    )
+    lines = [*dedent(body).splitlines(), "return good[board, seat, mine, theirs, token]\n"]
     head += "def play(board, seat, mine, theirs, token=False):"
     return write(name, "\n    ".join([head, *lines]))
+
+
+@cache
+def _perfect_table(options):
+    solved = solved_game(parse(dict(options)).rules)
+    game, states = Game(solved), solved.states
+    purses = zip(
+        states.mine.tolist(), states.theirs.tolist(), (states.holds == 1).tolist(), strict=True
+    )
+    boards = solved.boards.names_of(solved.boards.is_open.nonzero()[0])
+    questions = [(board, seat, *state) for board, seat, state in product(boards, "XO", purses)]
+    return pickle.dumps({question: game.play(*question) for question in questions})
 
 
 def wait_until(condition):

@@ -9,7 +9,6 @@ import pytest
 from bidcheck.checks.model import auction, referee
 from bidcheck.checks.model.record import Auction
 from bidcheck.checks.model.terms import RESULTS, WIN, Position
-from bidcheck.solvers.brute.selfplay import decide
 
 BOARDS = np.arange(18_753)
 STAKES = np.arange(513)
@@ -53,19 +52,18 @@ def test_the_boundary(solved, seat, forces_its_line, misjudged):
 
 
 @pytest.mark.parametrize("stake", [246, 247, 266, 267, *Random(0).sample(range(513), 20)])
-def test_a_whole_game_of_self_play_under_the_referee(solutions, stake):
-    brute, names, numbers = solutions().brute, solutions().boards.names, solutions().boards.numbers
+def test_a_whole_game_of_self_play_under_the_referee(solutions, solved, stake):
+    game, names = solved(), solved().boards.names
 
     def decision(seat, position):
-        bids, moves, _ = decide(brute, seat, np.array([numbers[position.board]]))
-        purse = position.purses(seat)[0]
-        made = names[moves[0, purse]]
-        return int(bids[0, purse]), next(at for at in range(9) if made[at] != position.board[at])
+        board, state = game.locate(position, seat)
+        bids, squares, _ = game.least_safe_decisions(seat, board)
+        return bids.item(state), squares.item(state)
 
     for board in (0, *Random(stake).sample(range(len(BOARDS)), 5)):
         position = Position(names[board], stake, 512 - stake, None)
-        while (result := auction.result(brute.rules, position, "X")) is None:
+        while (result := auction.result(game.rules, position, "X")) is None:
             (x_bid, x_square), (o_bid, o_square) = decision("X", position), decision("O", position)
             winner, square = ("X", x_square) if x_bid > o_bid else ("O", o_square)
-            position = referee.play(brute.rules, position, Auction(x_bid, o_bid, winner, square))
+            position = referee.play(game.rules, position, Auction(x_bid, o_bid, winner, square))
         assert result == RESULTS[solutions().self_play.results[board][stake]]

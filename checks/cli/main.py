@@ -96,7 +96,7 @@ def replay(words: tuple[str, ...], request: str | None, **given: Any) -> int:
     "--o-coins",
     type=click.IntRange(0),
     metavar="N",
-    help="O's coins, under poorman. Default: the rest.",
+    help="O's coins, if the bank is paid. Default: the rest.",
 )
 @json_option
 @options(TOKEN, *RULE_OPTIONS)

@@ -61,17 +61,19 @@ def _at_prices(
 
 
 def coins_track_the_price(solutions: Solutions, boards: Array) -> Iterator[Cases]:
-    """Whole coins miss the real price by at most a coin for each auction left, at any purse.
+    """Whole coins miss the real price by at most a coin for each auction left (two if bid again).
 
     A seat can round each real bid up, which costs it a coin at most and wins any tie. So it has
     its line with that many coins above the price, and the other seat stops it likewise.
+    If ties are bid again it needs a second bid, and so a second coin.
     """
     brute, purses = solutions.brute, solutions.brute.purses
     money = np.arange(solutions.rules.pot + 1).astype(object)  # poorman prices overflow 64 bits
     for seat in SEATS:
         prices, table = solutions.true_prices[seat], brute.guarantees(seat)
         for board, size in alike_boards(boards, prices.ranks, table.row_of, brute.tree.depth):
-            price, spare = prices[board], brute.rules.cells - int(brute.tree.depth[board])
+            price, auctions = prices[board], brute.rules.cells - int(brute.tree.depth[board])
+            spare = auctions * (1 + brute.rules.rebids)
             # For each total of money, the most coins that are not above the price's share of it.
             share = (money * price.numerator // price.denominator).astype(np.int64)
             total = np.maximum(purses.mine + purses.theirs - spare * purses.to_bank, 0)

@@ -78,7 +78,9 @@ def _roles(rules: Rules) -> list[SolverRole]:
     if rules.priced:
         integer, exact = "the price recursion in whole coins", "fractions, derived by sympy"
     else:
-        integer = "a recursion on " + ("sets of purses" if rules.min_bid else "exact thresholds")
+        integer = "a recursion on " + (
+            "exact thresholds" if rules.has_thresholds else "sets of purses"
+        )
         exact = "prices only, which do not decide single coins under these rules"
     return [
         SolverRole("integer", integer, True),

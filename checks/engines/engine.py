@@ -12,6 +12,7 @@ from ...solvers.rules import Rules
 from ..model.errors import EngineFailure, OtherRules, Refusal
 from ..model.terms import Op
 from ..model.text import excerpt, one_line
+from ..settings.model import parse
 from ..settings.rules import as_options, flags_between
 from .process import Ended, Process, Silence
 from .protocol import (
@@ -203,10 +204,13 @@ class Engine:
         if unknown := set(hello.rules or ()) - set(fields):
             names = one_line(", ".join(sorted(unknown)))
             raise self._unloadable(f"it declares rules that do not exist: {names}", "")
+        fields |= hello.rules or {}
+        fields["board"] = f"{fields.pop('rows')}x{fields.pop('columns')}"
         try:
-            declared = msgspec.convert(fields | (hello.rules or {}), Rules)
-        except msgspec.ValidationError as error:
-            raise self._unloadable(f"its declared rules are wrong: {error}", "") from None
+            declared = parse(fields).rules
+        except Refusal as refusal:
+            reason = one_line(str(refusal), 400)
+            raise self._unloadable(f"its declared rules are wrong: {reason}", "") from None
         named = {"board" if name in ("rows", "columns") else name for name in hello.rules or ()}
         options = {name: value for name, value in as_options(declared).items() if name in named}
         flags = flags_between(self._rules, declared)

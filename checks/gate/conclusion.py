@@ -118,6 +118,7 @@ def _engine_result(
         ops=exam.pool.first.ops,
         decisions=tally.decisions,
         not_judged=tally.not_judged,
+        at_stake=tally.at_stake,
         possible=possible,
         share_judged=(tally.decisions - tally.not_judged) / possible,
         counts=tally.counts,
@@ -126,6 +127,7 @@ def _engine_result(
             for (seat, cause, novelty), count in sorted(tally.groups.items())
         ],
         opening=opening.stakes(opening.beaten),
+        loses_from=opening.stakes(opening.lost),
         opening_by_token=by_token,
         opening_complete=opening.complete and not rules.ties_unknown,
         asked_again=asked_again,

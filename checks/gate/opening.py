@@ -4,7 +4,7 @@ import numpy as np
 
 from ...solvers.rules import SEATS, Seat
 from ..ask.scope import Scope
-from ..model.terms import holders
+from ..model.terms import LOSS, holders
 from ..truth.boards import EMPTY_BOARD
 from ..truth.game import SolvedGame
 from ..truth.results import Array
@@ -25,6 +25,7 @@ class Opening:
         """Only a `complete` run knows every game from a start, and can clear the engine there."""
         self._game, self.complete = game, complete
         self.beaten: dict[Seat, Array] = {}
+        self.lost: dict[Seat, Array] = {}
         self.new: dict[Seat, Array] = {}
         self.fixed: dict[Seat, Array] = {}
         self.less: dict[Seat, Array] = {}  # than the baseline's games got
@@ -32,6 +33,7 @@ class Opening:
         for seat, gets in against_best.items():
             in_scope = np.isin(game.states.all, scope.starts(seat))
             now = self.beaten[seat] = in_scope & (gets < game.guarantees(seat)[EMPTY_BOARD])
+            self.lost[seat] = in_scope & (gets == LOSS)
             self._results[seat] = np.where(in_scope & complete, gets, NOT_KNOWN)
             before, got = np.zeros_like(now), np.full(len(now), NOT_KNOWN)
             for token in holders(game.rules):

@@ -9,7 +9,7 @@ import numpy as np
 from ...solvers.rules import SEATS, Seat
 from ..ask.answers import Answers
 from ..ask.scope import Block
-from ..model.terms import Op
+from ..model.terms import LOSS, Op
 from ..truth.game import SolvedGame
 from ..truth.results import Array
 from ..truth.thresholds import distances
@@ -53,6 +53,8 @@ class Judge:
             if op == "play":
                 tally.decisions = int(np.count_nonzero(grades))
                 tally.not_judged = int(np.count_nonzero(grades == Grade.NOT_JUDGED))
+                can_force = self._game.guarantees(seat)[block.boards] > LOSS
+                tally.at_stake = int(np.count_nonzero(can_force & (grades != Grade.UNASKED)))
             if not (faulty := grades >= FAULTY).any():
                 continue
             keys = judged.keys[op] = faulty * (causes + novelties * np.uint8(len(CAUSES)))

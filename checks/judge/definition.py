@@ -50,10 +50,11 @@ def secures(
         )
 
     of_the_ways = max if lucky and rules.ties_unknown else min
-    return min(
-        of_the_ways(after_the_mark(*way) for way in ways(rules, position, seat, decision, reply))
-        for reply in legal_bids(rules, position.purses(seat)[1])
-    )
+    replies = legal_bids(rules, position.purses(seat)[1])
+    by_reply = (ways(rules, position, seat, decision, reply) for reply in replies)
+    # A tie that is bid again has no way to go. If every reply is one, the game is a draw.
+    results = (of_the_ways(after_the_mark(*way) for way in some) for some in by_reply if some)
+    return min(results, default=DRAW)
 
 
 def grade_decision(

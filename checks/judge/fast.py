@@ -9,7 +9,7 @@ from ...solvers.rules import OTHER, Seat
 from ..ask.answers import Answers
 from ..model.auction import chooser, free_squares
 from ..model.record import SafeBids
-from ..model.terms import FORFEIT, LOSS, WIN, Position
+from ..model.terms import DRAW, FORFEIT, LOSS, WIN, Position
 from ..truth.auctions import Auctions, Decisions
 from ..truth.boards import NO_BOARD
 from ..truth.game import SolvedGame
@@ -31,8 +31,9 @@ def secured(auctions: Auctions, later: Results, *, lucky: bool = True) -> Array:
         (by_a_tie if branch.tied else outright).append(np.where(branch.open, results, WIN))
     if lucky and auctions.game.rules.ties_unknown and by_a_tie:
         by_a_tie = [np.maximum(*by_a_tie)]
-    unless_illegal = np.where(auctions.forfeits, np.int8(FORFEIT), np.int8(WIN))
-    return reduce(np.minimum, outright + by_a_tie, unless_illegal)
+    at_most = np.where(auctions.forfeits, np.int8(FORFEIT), np.int8(WIN))
+    np.copyto(at_most, DRAW, where=auctions.endless)
+    return reduce(np.minimum, outright + by_a_tie, at_most)
 
 
 def after_their_mark(auctions: Auctions, later: Results) -> tuple[Results, Array]:
@@ -77,15 +78,17 @@ def results_against_best(
     """What the engine gets against an opponent who knows every answer that it gave.
 
     That is what its decision secures, if the results that follow are these very ones. Where it
-    was not asked it is taken to be perfect, so it is never blamed unheard.
+    was not asked it is taken to be perfect, so it is never blamed unheard. If ties are bid again,
+    this opponent ties only where it has no other bid.
     """
     perfect = game.with_luck(seat)
     results = perfect.copy()
     for boards, rounds in last_layer_first:
-        least = perfect[boards]
+        least, asked = np.full_like(perfect[boards], WIN), False
         for answers in rounds:
             auctions = Auctions(game, seat, boards[:, None], game.states.all, answers.decisions)
             gets = np.maximum(secured(auctions, results), LOSS)
             np.minimum(least, gets, out=least, where=answers.asked("play"))
-        results[boards] = least
+            asked = asked | answers.asked("play")
+        results[boards] = np.where(asked, least, perfect[boards])
     return results

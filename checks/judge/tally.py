@@ -52,6 +52,7 @@ class Tally:
     spread: Array  # faulty decisions, by marks on the board and by DISTANCES
     decisions: int = 0
     not_judged: int = 0
+    at_stake: int = 0  # decisions with a win or a draw to lose
     fixed: int = 0
     improved: int = 0
     groups: Counter[Group] = field(default_factory=Counter[Group])
@@ -66,6 +67,7 @@ class Tally:
             total.spread += part.spread
             total.decisions += part.decisions
             total.not_judged += part.not_judged
+            total.at_stake += part.at_stake
             total.fixed += part.fixed
             total.improved += part.improved
             total.groups += part.groups

@@ -55,22 +55,29 @@ def chooser(rules: Rules, token: Seat | None) -> Seat | None:
 
 
 def tie_winners(rules: Rules, position: Position, spend: bool | None) -> tuple[Seat, ...]:
-    """Who may win equal bids. `spend` is the chooser's choice, or None if that is not known."""
-    match rules.ties:
+    """Who may win equal bids: nobody, if they are bid again.
+
+    `spend` is the chooser's choice, or None if that is not known.
+    """
+    if rules.richer_wins_ties and position.x_coins != position.o_coins:
+        return ("X",) if position.x_coins > position.o_coins else ("O",)
+    match rule := rules.level_ties:
         case "x":
             return ("X",)
         case "o":
             return ("O",)
-        case "unknown":
+        case "toss" | "unknown":
             return SEATS
+        case "rebid":
+            return ()
         case "advantage" if spend is None:
             return SEATS
         case "advantage":
             return tuple(seat for seat in SEATS if (seat == position.token) == spend)
-        case "alternate":
+        case "alternate" | "last-loser" | "last-winner":
             return tuple(seat for seat in SEATS if seat == position.token)
         case _:
-            assert_never(rules.ties)
+            assert_never(rule)
 
 
 def winners(
@@ -84,9 +91,12 @@ def winners(
 def paid(rules: Rules, position: Position, x_bid: int, o_bid: int, winner: Seat) -> Position:
     """The position once the coins and the token have moved, and before the mark."""
     board, x_coins, o_coins, token = position
-    x_pays, o_pays = (x_bid, 0) if winner == "X" else (0, o_bid)
+    x_pays = x_bid if winner == "X" or rules.both_pay else 0
+    o_pays = o_bid if winner == "O" or rules.both_pay else 0
     x_gets, o_gets = (0, 0) if rules.to_bank else (o_pays, x_pays)
-    if token and x_bid == o_bid:
+    if rules.ties == "last-winner":
+        token = winner
+    elif rules.ties == "last-loser" or (token and x_bid == o_bid):
         token = OTHER[winner]
     return Position(board, x_coins - x_pays + x_gets, o_coins - o_pays + o_gets, token)
 

@@ -78,8 +78,8 @@ class CrossCheck(Struct):
 class Auction(Struct, omit_defaults=True):
     x_bid: int
     o_bid: int
-    winner: Seat
-    square: int
+    winner: Seat | None  # both are None for a tie that is bid again
+    square: int | None
     token: Seat | None = None  # its holder before the auction
     spend: bool | None = None  # the holder's choice for a tie
 
@@ -97,6 +97,11 @@ class Witness(Struct, omit_defaults=True):
     forfeit: bool = False
     token: Seat | None = None
     mistakes: list[int] = []  # every auction in which the engine's decision is a fault
+
+    @property
+    def endless(self) -> bool:
+        """Whether it ends in a tie that is bid again for ever, which is a draw."""
+        return bool(self.auctions) and self.auctions[-1].winner is None and not self.forfeit
 
 
 class Start(Struct):
@@ -188,6 +193,7 @@ class EngineResult(Struct, kw_only=True):
     ops: list[Op]
     decisions: int  # asked
     not_judged: int  # of those, the ones that depend on an unknown tie rule
+    at_stake: int | None = None  # of those asked, the ones with a win or a draw to lose
     possible: int
     share_judged: float
     counts: dict[Kind, int]
@@ -195,6 +201,7 @@ class EngineResult(Struct, kw_only=True):
     opening: dict[Seat, list[int]]
     opening_by_token: dict[Seat, dict[Seat, list[int]]] | None  # holder, then seat
     opening_complete: bool
+    loses_from: dict[Seat, list[int]] = {}  # stakes, against one who knows its bids
     starts: list[Start] = []
     asked_again: int
     repeatable: bool

@@ -17,9 +17,12 @@ def play(rules: Rules, position: Position, auction: Auction) -> Position:
         _require(bid in plain.legal_bids(rules, purse), "an illegal bid")
     _require(auction.token == position.token, "the wrong seat holds the token")
     may_win = plain.winners(rules, position, x_bid, o_bid, auction.spend)
-    _require(winner in may_win, "the wrong seat wins the auction")
-    _require(auction.square in plain.free_squares(position.board), "the square is not free")
-    return plain.marked(plain.paid(rules, position, x_bid, o_bid, winner), winner, auction.square)
+    _require(winner in (may_win or [None]), "the wrong seat wins the auction")
+    if winner is None:
+        return position
+    square = -1 if auction.square is None else auction.square
+    _require(square in plain.free_squares(position.board), "the square is not free")
+    return plain.marked(plain.paid(rules, position, x_bid, o_bid, winner), winner, square)
 
 
 def positions(rules: Rules, witness: Witness) -> list[Position]:
@@ -41,7 +44,7 @@ def verify(rules: Rules, finding: Finding, witness: Witness, last: Decision | No
     game, seat = positions(rules, witness), finding.seat
     _require(0 <= witness.at < len(witness.auctions) + witness.forfeit, "no auction is at fault")
     _require(game[witness.at] == finding.position, "it misses the finding")
-    ending = plain.result(rules, game[-1], seat)
+    ending = "draw" if witness.endless else plain.result(rules, game[-1], seat)
     _require(ending == (None if witness.forfeit else witness.result), "it ends otherwise")
     _require(not witness.forfeit or witness.result == "loss", "a forfeit is a loss")
 

@@ -6,12 +6,12 @@ A chance is a whole number here, out of a total so large that no division rounds
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from fractions import Fraction
-from itertools import pairwise
+from itertools import pairwise, product
 from math import lcm
 
 import numpy as np
 
-from ...solvers.rules import OTHER, SEATS, Seat
+from ...solvers.rules import OTHER, Seat
 from ..model.auction import paid, tie_winners
 from ..model.progress import Advance
 from ..model.terms import RESULTS, Position
@@ -36,9 +36,13 @@ def exact_rates(
 ) -> dict[str, Fraction]:
     """The seat's chance of each result, and of each side's forfeit, from equally likely starts."""
     rules, boards, mirror = game.rules, game.boards, game.states.as_other_sees.tolist()
-    any_bid, any_square = lcm(*range(1, rules.pot + 2)), lcm(*range(1, rules.cells + 1))
+    any_bid, any_square = (
+        lcm(*range(1, (rules.pot + 2) * (1 + rules.rebids))),
+        lcm(*range(1, rules.cells + 1)),
+    )
     random_bidders = sum(player.random_bids for player in players.values())
-    whole = int((2 * any_square * any_bid**random_bidders) ** rules.cells)
+    whole = int((2 * any_square * any_bid ** max(random_bidders, rules.rebids)) ** rules.cells)
+    work_for_a_state = 1 + rules.pot // 8 * (rules.both_pay and random_bidders > 0)
     same_as = np.arange(boards.size)
     if all(player.random_squares for player in players.values()):  # a turned board plays alike
         same_as = np.min(boards.symmetries(), axis=0)
@@ -48,7 +52,7 @@ def exact_rates(
     layer = {EMPTY_BOARD: {game.states.of(start, "X"): whole for start in starts}}
     while layer:
         following: dict[int, Chances] = {}
-        if sum(map(len, layer.values())) > MOST_STATES_IN_A_LAYER:
+        if sum(map(len, layer.values())) * work_for_a_state > MOST_STATES_IN_A_LAYER:
             raise TooManyLines
         while layer:
             board, chances = layer.popitem()
@@ -59,7 +63,9 @@ def exact_rates(
             outcomes = _Outcomes(game)
             for state, x_choice, o_choice in zip(states, x, o, strict=True):
                 if x_choice and o_choice:
-                    outcomes.add(positions[state], chances[state], {"X": x_choice, "O": o_choice})
+                    ends["draw"] += outcomes.add(
+                        positions[state], chances[state], x_choice, o_choice
+                    )
                 else:
                     for end in forfeit_ends(seat, {"X": x_choice, "O": o_choice}):
                         ends[end] += chances[state]
@@ -97,33 +103,53 @@ class _Outcomes:
             lambda: defaultdict(lambda: [0, 0])  # at a state: of the level, and of the slope
         )
 
-    def add(self, position: Position, chance: int, choices: dict[Seat, Choice]) -> None:
-        rules, x, o, token = self._game.rules, choices["X"], choices["O"], position.token
-        pair = chance // ((x.high - x.low + 1) * (o.high - o.low + 1))
-        tie_goes_to = tie_winners(rules, position, choices[token].spend if token else None)
-        for winner in SEATS:
-            (low, high, squares, _), loser = choices[winner], choices[OTHER[winner]]
-            # Each run: the winner's bids, the loser's at the first, the chance there, its slope.
-            top, rising = min(high, loser.high), max(low, loser.low + 1)
-            runs = [
-                (rising, top, loser.low, pair * (rising - loser.low), pair),
-                (max(low, loser.high + 1), high, loser.low, pair * (loser.high - loser.low + 1), 0),
-            ]
+    def add(self, position: Position, chance: int, x: Choice, o: Choice) -> int:
+        """Returns the chance of ties without end. Other ties that are bid again drop out."""
+        token = position.token
+        spend = (x if token == "X" else o).spend if token else None
+        tie_goes_to = tie_winners(self._game.rules, position, spend)
+        pairs = 0
+        for one, other in product(x.each, o.each):
+            pairs += (one.high - one.low + 1) * (other.high - other.low + 1)
+            if not tie_goes_to:
+                pairs -= max(min(one.high, other.high) - max(one.low, other.low) + 1, 0)
+        for one, other in product(x.each, o.each) if pairs else ():
+            self._add_wins(position, chance // pairs, "X", one, other, tie_goes_to)
+            self._add_wins(position, chance // pairs, "O", other, one, tie_goes_to)
+        return 0 if pairs else chance
+
+    def _add_wins(
+        self,
+        position: Position,
+        pair: int,
+        winner: Seat,
+        own: Choice,
+        loser: Choice,
+        tie_goes_to: tuple[Seat, ...],
+    ) -> None:
+        """`pair` is the chance of each pair of bids."""
+        rules, low, high = self._game.rules, own.low, own.high
+        # Each run: the winner's bids, the loser's at the first, the chance there, and its slope.
+        runs: list[tuple[int, int, int, int, int]] = []
+        # A losing bid that is paid changes the state, so each is then taken by itself.
+        step = 1 if rules.both_pay else loser.high - loser.low + 1
+        for first in range(loser.low, min(loser.high, high) + 1, step):
+            last = first + step - 1
+            top, rising, tied = min(high, last), max(low, first + 1), max(low, first)
+            runs.append((rising, top, first, pair * (rising - first), pair))
+            runs.append((max(low, last + 1), high, first, pair * step, 0))
             if winner in tie_goes_to:
-                tied = max(low, loser.low)
                 runs.append((tied, top, tied, pair // len(tie_goes_to), 0))
-            for least, most, losing_bid, level, slope in runs:
-                if least <= most:
-                    bids = (least, losing_bid) if winner == "X" else (losing_bid, least)
-                    first = self._game.states.of(
-                        paid(rules, position, *bids, winner), OTHER[winner]
-                    )
-                    changes, length = self._changes[winner, squares], most - least + 1
-                    start, end = changes[first], changes[first + length]
-                    start[0] += level
-                    start[1] += slope
-                    end[0] -= level + slope * length
-                    end[1] -= slope
+        for least, most, losing_bid, level, slope in runs:
+            if least <= most:
+                bids = (least, losing_bid) if winner == "X" else (losing_bid, least)
+                state = self._game.states.of(paid(rules, position, *bids, winner), OTHER[winner])
+                changes, length = self._changes[winner, own.squares], most - least + 1
+                start, end = changes[state], changes[state + length]
+                start[0] += level
+                start[1] += slope
+                end[0] -= level + slope * length
+                end[1] -= slope
 
     def __iter__(self) -> Iterator[tuple[Seat, int, list[tuple[int, int]]]]:
         """The winner, its square, and the chance of each state that follows."""

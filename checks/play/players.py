@@ -1,7 +1,7 @@
 """The players of a match: the built-in ones, and any engine."""
 
 from collections import Counter
-from functools import cache, lru_cache, partial
+from functools import cache, lru_cache
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -13,7 +13,8 @@ from ..model.auction import free_squares
 from ..truth.auctions import Auctions, Decisions, lowest_bids
 from ..truth.boards import NO_BOARD
 from ..truth.game import SolvedGame
-from .perfect import perfect_decisions
+from ..truth.results import Array
+from .perfect import Perfect
 
 BIDDERS = ("perfect", "half", "random", "sixteen")
 SQUARE_RULES = ("table", "random")
@@ -28,6 +29,11 @@ class Choice(NamedTuple):
     high: int
     squares: tuple[int, ...]
     spend: bool = True
+    other: "Choice | None" = None  # another single bid, as likely as this one
+
+    @property
+    def each(self) -> list["Choice"]:
+        return [self, self.other] if self.other else [self]
 
 
 class NotDeterministic(Exception):
@@ -54,13 +60,14 @@ class BuiltIn:
         self._bidder, _, square_rule = name.partition("+")
         self.random_bids, self.random_squares = self._bidder == "random", square_rule == "random"
         self._game = game
-        self._perfect = lru_cache(1024)(partial(perfect_decisions, game))
+        self._perfect = Perfect(game)
+        self._least_safe = lru_cache(64)(self._both_least_safe)
         self._fixed = cache(self._fixed_square)
 
     def choices(self, seat: Seat, board: int, states: list[int]) -> list[Choice | None]:
         name, mine = self._game.boards.names[board], self._game.states.mine[states]
         floor = lowest_bids(self._game.rules, mine)
-        bids, table, spends = (part[states] for part in self._perfect(seat, board))
+        bids, table, spends = self._perfect.decisions(seat, board, np.array(states))
         squares = [(square,) for square in table.tolist()]
         if self._bidder == "fixed":
             square, urgent = self._fixed(seat, name)
@@ -74,7 +81,22 @@ class BuiltIn:
         high = np.maximum(bids, floor)
         low = floor if self.random_bids else high
         spends = spends | (self._bidder != "perfect")
-        return list(map(Choice, low.tolist(), high.tolist(), squares, spends.tolist()))
+        choices = list(map(Choice, low.tolist(), high.tolist(), squares, spends.tolist()))
+        if self._bidder == "perfect" and self._game.rules.rebids:
+            return [self._varied(seat, board, *each) for each in zip(states, choices, strict=True)]
+        return [*choices]
+
+    def _varied(self, seat: Seat, board: int, state: int, choice: Choice) -> Choice:
+        """Where a win takes two bids, it picks between them at random."""
+        (first, _, _), (second, squares, _) = self._least_safe(seat, board)
+        if second[state] == first[state]:
+            return choice
+        bid = second.item(state)
+        square = choice.squares if self.random_squares else (squares.item(state),)
+        return choice._replace(other=Choice(bid, bid, square))
+
+    def _both_least_safe(self, seat: Seat, board: int) -> list[tuple[Array, Array, Array]]:
+        return [self._game.least_safe_decisions(seat, board, second=s) for s in (False, True)]
 
     def choice(self, seat: Seat, board: int, state: int, number: int) -> Choice | None:
         return self.choices(seat, board, [state])[0]

@@ -14,6 +14,9 @@ from ..truth.game import SolvedGame
 from .exact import forfeit_ends
 from .players import Choice, Player
 
+TIES_FOR_A_DRAW = 100  # in a row, where they are bid again
+ROUNDS_BETWEEN_TIES = 10**8  # so that an engine gets a new seed for each bid
+
 
 def sampled_rates(
     game: SolvedGame,
@@ -40,18 +43,24 @@ def _play(
     number: int,
     chance: Random,
 ) -> list[str]:
-    rules = game.rules
+    rules, ties = game.rules, 0
     while (end := result(rules, position, seat)) is None:
-        x, o = (players[s].choice(s, *game.locate(position, s), number) for s in SEATS)
+        round = number + ties * ROUNDS_BETWEEN_TIES
+        x, o = (players[s].choice(s, *game.locate(position, s), round) for s in SEATS)
         if x is None or o is None:
             return forfeit_ends(seat, {"X": x, "O": o})
+        x, o = (chance.choice(choice.each) if choice.other else choice for choice in (x, o))
         choices: dict[Seat, Choice] = {"X": x, "O": o}
         x_bid, o_bid = chance.randint(x.low, x.high), chance.randint(o.low, o.high)
         token = position.token
         spend = choices[token].spend if token else None
         may_win = winners(rules, position, x_bid, o_bid, spend)
-        winner = chance.choice(may_win) if x_bid == o_bid else may_win[0]
-        square = chance.choice(choices[winner].squares)
-        auction = Auction(x_bid, o_bid, winner, square, token, spend)
-        position = referee.play(rules, position, auction)
+        ties = 0 if may_win else ties + 1
+        if ties == TIES_FOR_A_DRAW:
+            return ["draw"]
+        if may_win:
+            winner = chance.choice(may_win) if x_bid == o_bid else may_win[0]
+            square = chance.choice(choices[winner].squares)
+            auction = Auction(x_bid, o_bid, winner, square, token, spend)
+            position = referee.play(rules, position, auction)
     return [end]

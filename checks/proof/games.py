@@ -12,7 +12,7 @@ from ..judge.grading import Graded
 from ..model import referee
 from ..model.errors import OwnFault
 from ..model.record import Auction, Finding, Witness
-from ..model.terms import LOSS, RESULTS, Decision, Position
+from ..model.terms import DRAW, LOSS, RESULTS, Decision, Position
 from ..truth.auctions import Auctions, Decisions
 from ..truth.boards import EMPTY_BOARD
 from ..truth.game import SolvedGame
@@ -35,6 +35,10 @@ class Path(NamedTuple):
     @staticmethod
     def at(position: Position) -> "Path":
         return Path(position, [], position)
+
+    @property
+    def endless(self) -> bool:
+        return bool(self.auctions) and self.auctions[-1].winner is None
 
     def then(self, auction: Auction, end: Position, mistake: bool) -> "Path":
         mistakes = self.mistakes + (len(self.auctions),) * mistake
@@ -60,7 +64,7 @@ class Games:
         game, seat = self._game, self._seat
         path = Path.at(game.position(seat, EMPTY_BOARD, self._most_even(starts)))
         due = game.guarantee(path.start, seat)
-        while self._result(self._against_best, path.end) < due and self._is_open(path.end):
+        while self._result(self._against_best, path.end) < due and self._goes_on(path):
             secures = self._worst_decision(path.end, self._perfect).secures(self._perfect)
             if secures < min(due, game.guarantee(path.end, seat)):
                 return path
@@ -91,6 +95,8 @@ class Games:
             clean = None if harshest else self._clean_end(path, replies, [POSITIONS_TRIED])
             punished = next(replies.worst_first(self._perfect, self._against_best))
             whole, forfeit = (clean, None) if clean else self._play_on(path.then(*punished, True))
+            if not forfeit and self._ending(whole) > replies.secures(self._perfect):
+                whole, forfeit = self._play_on(path.then(*punished, True), ties=True)
         witness = self._witness(whole, len(path.auctions), forfeit)
         try:
             referee.verify(self._game.rules, finding, witness, forfeit and forfeit.decision)
@@ -100,13 +106,23 @@ class Games:
         for after in referee.positions(self._game.rules, witness)[witness.at + 1 :][:1]:
             finding.other_gets = RESULTS[self._game.guarantee(after, OTHER[self._seat])]
 
-    def _play_on(self, path: Path) -> tuple[Path, Replies | None]:
-        """To the end, or to a forfeit, against the opponent who leaves the engine least."""
-        while self._is_open(path.end):
+    def _play_on(self, path: Path, *, ties: bool = False) -> tuple[Path, Replies | None]:
+        """To the end, or to a forfeit, against the opponent who leaves the engine least.
+
+        With `ties` it ties for ever where that is bid again, and nothing else holds the draw.
+        """
+        while self._goes_on(path):
             replies = self._worst_decision(path.end, self._against_best)
             if replies.forfeits:
                 return path, replies
             reply = next(replies.worst_first(self._against_best, self._perfect))
+            if ties:
+                gains = self._gains(path.end, replies)
+                reply = (
+                    replies.tie()
+                    if gains
+                    else next(replies.worst_first(self._perfect, self._against_best))
+                )
             path = path.then(*reply, replies.is_fault)
         return path, None
 
@@ -114,21 +130,27 @@ class Games:
         """An end in which the opponent gives nothing back, and the engine errs no more."""
         for reply in islice(replies.holding(self._perfect, self._against_best), REPLIES_TRIED):
             longer = path.then(*reply, replies.is_fault)
-            if not self._is_open(longer.end):
+            if not self._goes_on(longer):
                 return longer
             tries_left[0] -= 1
             if tries_left[0] < 0:
                 break
             following = self._worst_decision(longer.end, self._perfect)
-            if not following.is_fault and (end := self._clean_end(longer, following, tries_left)):
+            if following.is_fault or self._gains(longer.end, following):
+                continue
+            if end := self._clean_end(longer, following, tries_left):
                 return end
         return None
+
+    def _gains(self, position: Position, replies: Replies) -> bool:
+        """Whether the bid is the one that wins a drawn state, which only a tie stops."""
+        return replies.secures(self._perfect) > self._result(self._perfect, position)
 
     def _witness(self, path: Path, at: int, forfeit: Replies | None) -> Witness:
         return Witness(
             *path.start[:3],
             at=at,
-            result=RESULTS[LOSS if forfeit else self._result(self._perfect, path.end)],
+            result=RESULTS[LOSS if forfeit else self._ending(path)],
             auctions=path.auctions,
             forfeit=bool(forfeit),
             token=path.start.token,
@@ -143,12 +165,16 @@ class Games:
         ]
         return min(each, key=lambda replies: replies.secures(later)) if each[1:] else each[0]
 
+    def _ending(self, path: Path) -> int:
+        return DRAW if path.endless else self._result(self._perfect, path.end)
+
     def _result(self, results: Results, position: Position) -> int:
         board, state = self._game.locate(position, self._seat)
         return int(results[board][state])
 
-    def _is_open(self, position: Position) -> bool:
-        return bool(self._game.boards.is_open[self._game.boards.numbers[position.board]])
+    def _goes_on(self, path: Path) -> bool:
+        boards = self._game.boards
+        return bool(boards.is_open[boards.numbers[path.end.board]]) and not path.endless
 
     def _most_even(self, mask: Array) -> int:
         """Of some states, the one whose purses are nearest to equal, as in a usual game."""

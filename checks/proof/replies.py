@@ -54,6 +54,8 @@ class Replies:
 
     def worst_first(self, results: Results, then: Results) -> Iterator[tuple[Auction, Position]]:
         """By the harm that they do by the first results, and then by the second."""
+        if self._auctions.endless.item():
+            return iter([self.tie()])
         return map(self._take, self._in_order(results, self._at(then)).tolist())
 
     def holding(self, results: Results, gently: Results) -> Iterator[tuple[Auction, Position]]:
@@ -61,10 +63,16 @@ class Replies:
 
         One for each board comes first, so that a few of them are a wide choice.
         """
+        if self._auctions.endless.item():
+            return iter([self.tie()])
         order, harm = self._in_order(results, -self._at(gently)), self._at(results)
         order = order[harm[order] == harm[order[0]]]
         firsts = np.sort(np.unique(self._boards[order], return_index=True)[1])
         return map(self._take, [*order[firsts].tolist(), *np.delete(order, firsts)[::-1].tolist()])
+
+    def tie(self) -> tuple[Auction, Position]:
+        """The same bid, where that is bid again."""
+        return Auction(self.decision.bid, self.decision.bid, None, None), self._position
 
     def _at(self, results: Results) -> Array:
         return results.at(self._boards, self._states)

@@ -143,6 +143,8 @@ def tie_choice(spend: bool | None) -> str:
 
 def _punishment(finding: Finding, witness: Witness) -> str:
     seat, other, auction = finding.seat, OTHER[finding.seat], witness.auctions[witness.at]
+    if auction.winner is None:
+        return f"{other} can only bid the same, again and again. That ends the game: a draw."
     tie = " on the tie" if auction.x_bid == auction.o_bid else ""
     then = f"{other} bids {auction.bid_of(other)} and "
     if auction.winner == other:

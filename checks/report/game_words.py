@@ -26,16 +26,23 @@ def mark(witness: Witness, at: int) -> str:
 
 def auction(rules: Rules, held: Auction, before: Position, after: Position) -> str:
     """Who placed, who paid whom, and where the token went."""
+    if held.winner is None:
+        return "The bids are equal, so both bid again."
     tie = " on the tie" if held.x_bid == held.o_bid else ""
-    payee = "the bank" if rules.to_bank else OTHER[held.winner]
-    paid = f"pays {held.bid_of(held.winner)} to {payee}"
+    payers: list[Seat] = [held.winner, OTHER[held.winner]]
+    paid = " ".join(
+        f"{seat} pays {held.bid_of(seat)} to {'the bank' if rules.to_bank else OTHER[seat]}."
+        for seat in payers[: 1 + rules.both_pay]
+    )
     token = f" The token goes to {after.token}." if after.token != before.token else ""
-    return f"{held.winner} takes square {held.square}{tie}, and {paid}.{token}"
+    return f"{held.winner} takes square {held.square}{tie}. {paid}{token}"
 
 
 def ending(seat: Seat, witness: Witness) -> str:
     if witness.forfeit:
         return f"{seat} gives no legal decision here, and forfeits."
+    if witness.endless:
+        return f"{OTHER[seat]} goes on tying for as long as {seat} repeats its bid: a draw."
     only = "only " * (witness.result == "draw" and witness.at >= 0)
     return f"{seat} {only}{_ENDS[witness.result]}."
 

@@ -84,6 +84,7 @@ def witness_lines(seat: Seat, witness: Witness, rules: Rules) -> list[str]:
         placed = f"{auction.winner} takes {auction.square}" + " (tie)" * (
             auction.x_bid == auction.o_bid
         )
+        placed = placed if auction.winner else "bid again"
         rows.append([mark and f"{mark} >", *map(str, numbers), placed, after.board])
     return [
         *hanging("    ", f"{game_words.beginning(witness)}:"),

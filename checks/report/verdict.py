@@ -114,6 +114,8 @@ def _limits(report: Report, engine: EngineResult) -> str:
             f"Of those asked, {share} depend on the tie rule: name it with --ties (toss and rebid "
             "are among the choices) to judge them all."
         )
+    if report.rules.both_pay and engine.at_stake is not None:
+        sentences.append(f"Only {engine.at_stake:,} had a sure result to lose.")
     if not engine.repeatable and not report.baseline:
         sentences.append("It is not repeatable, so another run may differ.")
     fail_on, held = report.plan.fail_on, report.baseline.ops if report.baseline else []

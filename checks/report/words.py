@@ -42,6 +42,10 @@ _TIES = {
     "advantage": "a token may be spent to win a tie",
     "alternate": "ties are won in turn, by a token",
     "unknown": "the tie rule is unknown",
+    "toss": "a coin toss settles ties",
+    "rebid": "ties are bid again",
+    "last-loser": "the last auction's loser wins a tie",
+    "last-winner": "the last auction's winner wins a tie",
 }
 
 
@@ -80,12 +84,19 @@ def rules(record: Rules) -> str:
     parts = [
         f"{record.rows}x{record.columns} board",
         f"pot {record.pot}",
-        f"the winner pays its bid to the {'bank' if record.to_bank else 'loser'}",
-        _TIES[record.ties],
+        _payment(record),
+        "the richer wins a tie, and between equal purses " * record.richer_wins_ties
+        + _TIES[record.level_ties],
         *(["bids are at least 1"] if record.min_bid else []),
         *(["a full board goes to the richer"] if record.full_board == "richer" else []),
     ]
     return ", ".join(parts) + "."
+
+
+def _payment(record: Rules) -> str:
+    if record.both_pay:
+        return f"each seat pays its bid to the {'bank' if record.to_bank else 'other'}"
+    return f"the winner pays its bid to the {'bank' if record.to_bank else 'loser'}"
 
 
 def facts(report: Report) -> list[tuple[str, str]]:
@@ -219,10 +230,24 @@ def notes(report: Report) -> list[tuple[str, str]]:
     lines: list[str] = []
     if report.rules.ties_unknown:
         lines.append("The tie rule is unknown, so the boundary was not checked.")
+        lines[-1] += " For a coin toss use --ties toss, and if ties are bid again --ties rebid."
         if engine:
             undecided = count(engine.not_judged, "decision")
             lines[-1] += " A bid that is listed as safe holds however ties go."
             lines[-1] += f" Not judged, as their safety depends on the tie rule: {undecided}."
+    if engine and report.rules.rebids:
+        lines.append(
+            "An engine that always repeats its bid after a tie can be tied for ever, which is a "
+            "draw. That is not judged: to win, it must vary its bid among the safe ones."
+        )
+    if engine and report.rules.both_pay and engine.at_stake is not None:
+        rest = engine.decisions - engine.at_stake
+        lines.append(
+            f"In {count(engine.at_stake, 'decision')} there was a sure win or draw to lose. The "
+            f"other {rest:,} were checked for legality alone."
+        )
+        if beaten := by_seat(engine.loses_from):
+            lines.append(f"An opponent who knows its bids wins outright against it {beaten}.")
     if chance := report.cross_check.needs_chance:
         lines.append(
             f"In {count(chance, 'state')} the seats' guarantees do not meet, so best play there "

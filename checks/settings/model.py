@@ -13,7 +13,7 @@ from msgspec import Meta
 from ...solvers.rules import SEATS, FullBoard, Payment, Rules, Seat, TieRule
 from ..model.errors import Refusal
 from ..model.terms import KINDS, Kind, Scope
-from .rules import DEFAULT_POT, check_limits
+from .rules import DEFAULT_POT, DEFAULT_POT_TO_BANK, check_limits
 
 Format = Literal["json", "html", "markdown", "junit"]
 FORMATS: tuple[Format, ...] = get_args(Format)
@@ -63,9 +63,17 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
         size = re.fullmatch(r"\s*([1-9][0-9]{0,5})\s*[xX\u00d7]\s*([1-9][0-9]{0,5})\s*", self.board)
         if not size:
             raise Refusal(f"board is {self.board!r}, but must be ROWSxCOLUMNS, such as 3x4")
-        pot = DEFAULT_POT[self.payment] if self.pot is None else self.pot
+        pot = DEFAULT_POT_TO_BANK if Rules(payment=self.payment).to_bank else DEFAULT_POT
         rows, columns = map(int, size.groups())
-        return Rules(pot, self.ties, self.payment, self.min_bid, self.full_board, rows, columns)
+        return Rules(
+            pot if self.pot is None else self.pot,
+            self.ties,
+            self.payment,
+            self.min_bid,
+            self.full_board,
+            rows,
+            columns,
+        )
 
     @property
     def has_engine(self) -> bool:
@@ -142,7 +150,10 @@ def _tidy(name: str, value: object) -> object:
         return KINDS if kinds == ["all"] else kinds
     if name in ("seat", "token"):
         return value.upper() if len(value) == 1 else value.lower()
-    return value.lower() if name in ("ties", "payment", "full_board", "scope") else value
+    if name in ("ties", "payment"):
+        rule = value.lower().replace("_", "-").replace(" ", "")
+        return "richer,o" if (name, rule) == ("ties", "richer") else rule
+    return value.lower() if name in ("full_board", "scope") else value
 
 
 def _choices(shape: object) -> list[object]:

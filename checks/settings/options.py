@@ -14,10 +14,18 @@ class Option(NamedTuple):
 
 
 RULE_OPTIONS = (
-    Option("pot", "N", "All coins in play. Default: 512, or 200 under poorman."),
-    Option("ties", "RULE", "Who wins equal bids: o (default), x, advantage, alternate or unknown."),
+    Option("pot", "N", "All coins in play. Default: 512, or 200 if the bank is paid."),
     Option(
-        "payment", "RULE", "The winner pays the loser (richman, default) or the bank (poorman)."
+        "ties",
+        "RULE",
+        "Who wins equal bids: o (default), x, toss, rebid, richer[,RULE], last-loser, last-winner, "
+        "advantage, alternate or unknown.",
+    ),
+    Option(
+        "payment",
+        "RULE",
+        "The winner pays the loser (richman, default) or the bank (poorman), or both seats do "
+        "(all-pay-richman, all-pay-poorman).",
     ),
     Option("min-bid", "0|1", "The lowest bid of a seat that has coins. Default: 0."),
     Option("full-board", "RULE", "A full board is a draw (default) or goes to the richer."),

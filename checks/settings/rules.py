@@ -3,9 +3,14 @@
 from ...solvers.rules import Payment, Rules
 from ..model.errors import Refusal
 
-DEFAULT_POT: dict[Payment, int] = {"richman": 512, "poorman": 200}
+DEFAULT_POT, DEFAULT_POT_TO_BANK = 512, 200
 MOST_CELLS = 12
-LARGEST_POT: dict[Payment, int] = {"richman": 16_384, "poorman": 300}
+LARGEST_POT: dict[Payment, int] = {
+    "richman": 16_384,
+    "poorman": 300,
+    "all-pay-richman": 2_048,
+    "all-pay-poorman": 300,
+}
 MOST_STATES = 2_500_000_000
 
 

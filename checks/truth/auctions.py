@@ -62,8 +62,13 @@ class Auctions:
         wins, outbid = self.legal & (bids > floor), self.legal & (bids < theirs)
         tie = self.legal & (floor <= bids) & (bids <= theirs)
         may_win, may_lose = _tie_ways(rules, seat, holds == 1, decisions.spends > 0)
+        if rules.richer_wins_ties:
+            may_win = (mine > theirs) | (mine == theirs) & may_win
+            may_lose = (mine < theirs) | (mine == theirs) & may_lose
+        # Every reply ties, and is bid again.
+        self.endless: Array = tie & ((floor == theirs) & ~np.logical_or(may_win, may_lose))
         branches = [
-            (wins, True, False, floor, matched - tie),
+            (wins, True, False, floor, matched - (tie & wins)),
             (tie & may_win, True, True, matched, matched),
             (tie & may_lose, False, True, matched, matched),
             (outbid, False, False, matched + outbid, theirs),
@@ -76,16 +81,19 @@ class Auctions:
 
     def _branch(self, open: Array, won: bool, tied: bool, lowest: Array, highest: Array) -> Branch:
         first = self._paid(won, tied, lowest)
-        one_state = won or tied  # a losing reply costs nothing
+        one_state = tied or (won and not self.game.rules.both_pay)
         last = first if one_state else self._paid(won, tied, highest)
         return Branch(open, won, tied, lowest, highest, first, last)
 
     def _paid(self, won: bool, tied: bool, replies: Array) -> Array:
         """The states once the coins and the token have moved."""
         rules, holds = self.game.rules, self._holds
-        i_pay, they_pay = (self.bids, 0) if won else (0, replies)
+        i_pay = self.bids if won or rules.both_pay else 0
+        they_pay = replies if not won or rules.both_pay else 0
         i_get, they_get = (0, 0) if rules.to_bank else (they_pay, i_pay)
-        if tied and rules.has_token:
+        if rules.ties == "last-winner":
+            holds = np.full_like(holds, won)
+        elif rules.ties == "last-loser" or (tied and rules.has_token):
             holds = np.full_like(holds, not won)
         mine, theirs = self._mine - i_pay + i_get, self._theirs - they_pay + they_get
         return self.game.states.number(mine, theirs, holds)
@@ -103,15 +111,17 @@ def chooses(rules: Rules, holds: Array) -> Array:
 def _tie_ways(
     rules: Rules, seat: Seat, holds: Array, spends: Array
 ) -> tuple[Array | bool, Array | bool]:
-    """Where the seat may win a tie, and where it may lose it."""
-    match rules.ties:
+    """Where the seat may win a tie, and where it may lose it. Neither, if it is bid again."""
+    match rule := rules.level_ties:
         case "x" | "o":
             return seat == rules.favoured, seat != rules.favoured
-        case "unknown":
+        case "toss" | "unknown":
             return True, True
+        case "rebid":
+            return False, False
         case "advantage":
             return ~holds | spends, ~holds | ~spends
-        case "alternate":
+        case "alternate" | "last-loser" | "last-winner":
             return holds, ~holds
         case _:
-            assert_never(rules.ties)
+            assert_never(rule)

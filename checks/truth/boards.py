@@ -39,7 +39,7 @@ class Boards:
     def _children(self) -> dict[Seat, Array]:
         """With one spare column, which takes every square that is off the board."""
         return {
-            seat: np.pad(children, ((0, 0), (0, 1)), constant_values=NO_BOARD)
+            seat: np.column_stack([children, np.full(self.size, NO_BOARD, np.int32)])
             for seat, children in self._tree.children.items()
         }
 

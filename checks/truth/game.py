@@ -1,19 +1,21 @@
 """The solved game: all that the rest of bidcheck knows of the solvers."""
 
 from fractions import Fraction
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import numpy as np
 
-from ...solvers.brute.selfplay import decide
-from ...solvers.brute.solve import settle_for_one_move
-from ...solvers.brute.table import alike
-from ...solvers.rules import OTHER, Seat
+from ...solvers.brute import auction
+from ...solvers.brute.selfplay import best_moves, serving
+from ...solvers.brute.solve import least_bids_for
+from ...solvers.rules import Seat
+from ..model.auction import free_squares
 from ..model.terms import Position
+from .boards import NO_BOARD
 from .results import Array, Results
 from .solutions import Solutions
 
-NO_BID = -1
+NO_BID = auction.NO_BID
 BYTES_REMEMBERED = 32 << 20
 
 
@@ -24,8 +26,8 @@ class SolvedGame:
         self._solutions = solutions
         self.rules, self.boards, self.states = solutions.rules, solutions.boards, solutions.states
         self._on_board = lru_cache(64)(self._guarantees_on)
-        self._one_move = lru_cache(BYTES_REMEMBERED // (6 * self.states.size))(
-            self._settle_one_move
+        self._least_bids = lru_cache(BYTES_REMEMBERED // (2 * self.states.size))(
+            partial(least_bids_for, solutions.brute)
         )
 
     def guarantees(self, seat: Seat) -> Results:
@@ -70,45 +72,49 @@ class SolvedGame:
         """The share of all coins that the seat bids to force its line, with real bids."""
         return self._solutions.bids[seat]["integer"][board]
 
-    def least_safe_decisions(self, seat: Seat, board: int) -> tuple[Array, Array, Array]:
-        """By state: the least safe bid, a square for it, and the choice for a tie."""
-        decided = decide(self._solutions.brute, seat, np.array([board]))
-        bids, moves, spends = (part[0] for part in decided)
-        made = self.boards.after(seat, board, np.arange(self.rules.cells))
-        return bids, (moves[:, None] == made).argmax(axis=1).astype(np.int8), spends
+    def useful_squares(self, seat: Seat, board: int, squares: list[int]) -> list[int]:
+        """Those of some free squares that no other beats in every state; of equals, the first."""
+        made: list[int] = self.boards.after(seat, board, np.array(squares)).tolist()
+        moves = best_moves(self._solutions.brute, seat, made[::-1])
+        return [squares[made.index(move)] for move in moves]
+
+    def auction_key(self, seat: Seat, board: int, squares: list[int]) -> tuple[int, ...]:
+        """Boards with the same key are alike for the seat, if it takes one of those squares."""
+        strategy = self._solutions.brute.strategies[seat, False]
+        made = self.boards.after(seat, board, np.array(squares))
+        return int(strategy.auction_of[board]), *strategy.guarantees.row_of[made].tolist()
+
+    def least_safe_decisions(
+        self, seat: Seat, board: int, *, second: bool = False
+    ) -> tuple[Array, Array, Array]:
+        """By state: the least safe bid, a square for it, and the choice for a tie.
+
+        The `second` differs only where ties are bid again, and a win takes two bids.
+        """
+        brute = self._solutions.brute
+        squares = self.useful_squares(seat, board, free_squares(self.boards.names[board]))
+        held, *rows = self.auction_key(seat, board, squares)
+        _, bids, spends, second_bids = brute.strategies[seat, False].auctions[held]
+        places = serving(brute, seat, held, rows, second) if rows[1:] else np.zeros_like(bids)
+        return second_bids if second else bids, np.array(squares, np.int8)[places], spends
 
     def least_safe_bids(
         self, seat: Seat, boards: Array, squares: Array, spends: Array, states: Array
     ) -> Array:
         """The least safe bid for a given square and choice for a tie, or NO_BID.
 
-        The arrays are flat, and the boards are open ones of one layer.
+        The arrays are flat, and the states are ones with something to lose.
         """
-        table = self._solutions.brute.guarantees(seat)
+        strategy = self._solutions.brute.strategies[seat, False]
         moves = self.boards.after(seat, boards, squares)
-        # Many decisions name the same square on one board, and many boards have the same auction.
-        named = (
-            (boards - boards.min()) * (self.rules.cells + 1) + (squares + 1) * (moves >= 0)
-        ) * 2 + spends
-        is_named = np.zeros(named.max() + 1, np.intp)
-        is_named[named] = np.arange(1, len(named) + 1)
-        one_each = is_named[is_named > 0] - 1
-        own = table.row_of[moves[one_each]]
-        others = np.sort(table.row_of[self.boards.moves(OTHER[seat], boards[one_each])])
-        first, group = alike(own, spends[one_each], others)
-        settled = [
-            self._one_move(
-                seat, own.item(at), frozenset(others[at].tolist()), spends.item(one_each[at])
-            )
-            for at in first.tolist()
+        rows = len(strategy.guarantees.rows)
+        keys = (strategy.auction_of[boards] * rows + strategy.guarantees.row_of[moves]) * 2 + spends
+        # Neighbours mostly have the same key, so only the first of each run is looked up.
+        starts = np.diff(keys, prepend=-1) != 0
+        different, place = np.unique(keys[starts], return_inverse=True)
+        bids = [
+            self._least_bids(seat, *divmod(key // 2, rows), bool(key % 2))
+            for key in different.tolist()
         ]
-        results, bids = (np.stack(part) for part in zip(*settled, strict=True))
-        auction = group[np.cumsum(is_named > 0)[named] - 1]
-        safe = (results[auction, states] >= table.at(boards, states)) & (moves >= 0)
-        return np.where(safe, bids[auction, states], NO_BID)
-
-    def _settle_one_move(
-        self, seat: Seat, own: int, others: frozenset[int], spend: bool
-    ) -> tuple[Array, Array]:
-        settled = settle_for_one_move(self._solutions.brute, seat, own, np.array([*others]), spend)
-        return settled.results, settled.bids
+        found = np.stack(bids)[place[np.cumsum(starts) - 1], states]
+        return np.where(moves == NO_BOARD, NO_BID, found)

@@ -17,14 +17,14 @@ def states(rules: Rules) -> list[State]:
         for holds in ([False, True] if rules.has_token else [False])
         for mine in range(rules.pot + 1)
         for theirs in range(rules.pot + 1 - mine)
-        if rules.payment == "poorman" or mine + theirs == rules.pot
+        if rules.to_bank or mine + theirs == rules.pot
     ]
 
 
 def guarantees(rules: Rules, tree: Tree, seat: Seat, lucky: bool) -> list[Results]:
     """The seat's guarantee on each board, in each of `states(rules)`."""
     place = {state: at for at, state in enumerate(states(rules))}
-    kept = rules.payment == "richman"
+    kept = not rules.to_bank
 
     def bids(purse: int) -> range:
         return range(min(rules.min_bid, purse), purse + 1)
@@ -36,44 +36,60 @@ def guarantees(rules: Rules, tree: Tree, seat: Seat, lucky: bool) -> list[Result
             return DRAW
         return WIN if mine > theirs else LOSS
 
+    def wins_a_tie(state: State, spend: bool) -> list[bool]:
+        """Each way in which it can go. None, if it is bid again."""
+        mine, theirs, holds = state
+        if rules.richer_wins_ties and mine != theirs:
+            return [mine > theirs]
+        return {
+            "x": [seat == "X"],
+            "o": [seat == "O"],
+            "alternate": [holds],
+            "last-loser": [holds],
+            "last-winner": [holds],
+            "advantage": [spend] if holds else [True, False],
+            "unknown": [True, False],
+            "toss": [True, False],
+            "rebid": list[bool](),
+        }[rules.level_ties]
+
+    def after(state: State, bid: int, reply: int, won: bool) -> int:
+        mine, theirs, holds = state
+        i_pay, they_pay = bid * (won or rules.both_pay), reply * (not won or rules.both_pay)
+        if rules.ties == "last-winner":
+            holds = won
+        elif rules.ties == "last-loser" or (rules.has_token and bid == reply):
+            holds = not won
+        return place[mine - i_pay + they_pay * kept, theirs - they_pay + i_pay * kept, holds]
+
     def replies(
         state: State, bid: int, spend: bool, move: Results, others: frozenset[Results]
     ) -> Iterator[int]:
-        mine, theirs, holds = state
+        for reply in bids(state[1]):
+            results = [
+                min(board[after(state, bid, reply, won)] for board in ([move] if won else others))
+                for won in (wins_a_tie(state, spend) if reply == bid else [bid > reply])
+            ]
+            if results:
+                yield max(results) if lucky else min(results)
 
-        def win(token: bool) -> int:
-            return move[place[mine - bid, theirs + bid * kept, token]]
-
-        def lose(reply: int, token: bool) -> int:
-            return min(other[place[mine + reply * kept, theirs - reply, token]] for other in others)
-
-        for reply in bids(theirs):
-            if reply != bid:
-                yield win(holds) if bid > reply else lose(reply, holds)
-            elif rules.ties == "unknown":
-                yield (max if lucky else min)(win(False), lose(reply, False))
-            elif rules.ties == "alternate":
-                yield win(False) if holds else lose(reply, True)
-            elif rules.ties == "advantage" and holds:
-                yield win(False) if spend else lose(reply, True)
-            elif rules.ties == "advantage":
-                yield min(win(False), lose(reply, True))
-            elif rules.ties in ("x", "o"):
-                yield win(False) if seat == rules.favoured else lose(reply, False)
-            else:
-                raise ValueError(f"there is no tie rule {rules.ties}")
-
-    @cache
-    def auction(own: frozenset[Results], others: frozenset[Results]) -> Results:
-        return tuple(
-            max(
-                min(replies(state, bid, spend, move, others))
-                for bid in bids(state[0])
+    def guarantee(state: State, own: frozenset[Results], others: frozenset[Results]) -> int:
+        secured = {
+            bid: max(
+                min(replies(state, bid, spend, move, others), default=DRAW)
                 for move in own
                 for spend in ([True, False] if rules.ties == "advantage" else [True])
             )
-            for state in place
-        )
+            for bid in bids(state[0])
+        }
+        winning = [bid for bid in secured if secured[bid] == WIN]
+        if len(winning) == 1 and winning[0] in bids(state[1]) and not wins_a_tie(state, True):
+            return DRAW  # its one winning bid can be tied for ever
+        return max(secured.values())
+
+    @cache
+    def auction(own: frozenset[Results], others: frozenset[Results]) -> Results:
+        return tuple(guarantee(state, own, others) for state in place)
 
     results: list[Results] = [()] * tree.size
     for board in reversed(range(tree.size)):

@@ -19,7 +19,9 @@ Whole = TypeVar("Whole", int, Array)
 class Purses:
     def __init__(self, rules: Rules) -> None:
         pot = self.pot = rules.pot
-        self.to_bank = rules.payment == "poorman"
+        self.to_bank = rules.to_bank
+        self.both_pay = rules.both_pay
+        self._ties = rules.ties
         lengths = np.arange(pot + 1, 0, -1) if self.to_bank else np.array([pot + 1])
         self.pairs = int(lengths.sum())
         lengths = np.tile(lengths, 1 + rules.has_token)
@@ -42,6 +44,9 @@ class Purses:
         # The same states in the order in which the seat's own purse rises, and the way back.
         self.by_mine: Array = np.lexsort((self.mine, self.theirs * self.to_bank, self.holds))
         self.rank: Array = np.argsort(self.by_mine)
+        # And in the order in which both purses rise together.
+        self.by_diagonal: Array = np.lexsort((self.mine, self.mine - self.theirs, self.holds))
+        self.diagonal_rank: Array = np.argsort(self.by_diagonal)
 
     def number(self, mine: Whole, theirs: Whole, holds: Whole) -> Whole:
         if self.to_bank:
@@ -54,3 +59,23 @@ class Purses:
 
     def after_they_pay(self, states: Array, bids: Array) -> Array:
         return states + bids
+
+    # Each of these takes values by state, and gives them by the state before the token moves.
+
+    def after_a_win(self, values: Array) -> Array:
+        return self._handed(values, won=True) if self._ties.startswith("last-") else values
+
+    def after_a_loss(self, values: Array) -> Array:
+        return self._handed(values, won=False) if self._ties.startswith("last-") else values
+
+    def after_a_won_tie(self, values: Array) -> Array:
+        return self._handed(values, won=True)
+
+    def after_a_lost_tie(self, values: Array) -> Array:
+        return self._handed(values, won=False)
+
+    def _handed(self, values: Array, *, won: bool) -> Array:
+        if self.size == self.pairs:
+            return values
+        holds = won == (self._ties == "last-winner")
+        return np.tile(values[..., self.pairs :] if holds else values[..., : self.pairs], 2)

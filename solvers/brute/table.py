@@ -16,7 +16,9 @@ class Table:
     def __init__(self, boards: int, states: int) -> None:
         self.row_of: Array = np.zeros(boards, np.intp)
         self._rows: Array = np.empty((16, states), np.int8)
+        self.keys: list[bytes] = []  # each row as bytes
         self._numbers: dict[bytes, int] = {}
+        self._covers: dict[tuple[int, int], bool] = {}
 
     @property
     def rows(self) -> Array:
@@ -40,7 +42,23 @@ class Table:
                 self._rows = grown
             self._rows[count] = row
             self._numbers[key] = count
+            self.keys.append(key)
         return self._numbers[key]
+
+    def unbeaten(self, rows: list[int], *, lowest: bool = False) -> frozenset[int]:
+        """Those of some rows than which no other is as high, or as low, in every state."""
+
+        def beats(one: int, other: int) -> bool:
+            pair = (other, one) if lowest else (one, other)
+            if pair not in self._covers:
+                self._covers[pair] = bool((self._rows[pair[0]] >= self._rows[pair[1]]).all())
+            return self._covers[pair]
+
+        kept: list[int] = []
+        for row in set(rows):
+            if not any(beats(other, row) for other in kept):
+                kept = [row, *(other for other in kept if not beats(row, other))]
+        return frozenset(kept)
 
 
 def alike(*columns: Array) -> tuple[Array, Array]:

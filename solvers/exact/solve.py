@@ -1,4 +1,4 @@
-"""The exact solver: the derived recurrence on every board, for both payments, in fractions."""
+"""The exact solver: the derived recurrence on every board, in fractions."""
 
 from bisect import bisect_left
 from fractions import Fraction
@@ -8,7 +8,6 @@ from .auction import settle
 from .boards import Layer, layers, spell
 from .solution import Solution, Valuation
 
-BANK_SHARE: dict[Payment, int] = {"richman": 0, "poorman": 1}
 LINE_MADE, NO_LINE = Fraction(0), Fraction(1)
 
 
@@ -16,9 +15,10 @@ def solve(rules: Rules) -> Solution:
     deepest_first = layers(rules)[::-1]
     boards = spell([board for layer in deepest_first for board in layer.boards], rules.cells)
     solution = Solution(boards, {}, {})
+    payments: set[Payment] = {"richman", "poorman", rules.payment}  # the checks need the first two
     for seat in SEATS:
-        for payment, bank in BANK_SHARE.items():
-            solution.valuations[payment, seat] = value(deepest_first, seat, bank)
+        for payment in payments:
+            solution.valuations[payment, seat] = value(deepest_first, seat, Rules(payment=payment))
         if rules.priced:
             quotes, place_of = solution.valuations["richman", seat]
             least = [least_purse(rules, seat, price) for price, _ in quotes]
@@ -26,7 +26,7 @@ def solve(rules: Rules) -> Solution:
     return solution
 
 
-def value(deepest_first: list[Layer], seat: Seat, bank: int) -> Valuation:
+def value(deepest_first: list[Layer], seat: Seat, paying: Rules) -> Valuation:
     quotes = [(LINE_MADE, Fraction(0)), (NO_LINE, Fraction(0))]
     place_of: list[int] = []
     below: list[int] = []
@@ -40,7 +40,8 @@ def value(deepest_first: list[Layer], seat: Seat, bank: int) -> Valuation:
             for own, other in zip(layer.moves[seat], layer.moves[OTHER[seat]], strict=True)
         ]
         places = {span: len(quotes) + at for at, span in enumerate(set(spans))}
-        quotes += [settle(bank, prices[low], prices[high]) for low, high in places]
+        bank, both_pay = int(paying.to_bank), paying.both_pay
+        quotes += [settle(bank, both_pay, prices[low], prices[high]) for low, high in places]
         below = [places[span] for span in spans]
         below += [0 if made else 1 for made in layer.has_line[seat]]
         place_of += below

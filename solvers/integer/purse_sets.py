@@ -1,76 +1,115 @@
-"""The set of purses that reach a goal, for rules under which more money can be worse.
+"""The set of purses that reach a goal. It does not assume that more money is never worse."""
 
-A set is one long integer with a bit for each pair of purses, so a payment is a shift.
-"""
-
+from collections.abc import Iterator
 from functools import cache, reduce
 from itertools import accumulate
+from typing import NamedTuple
 
 from ..rules import Rules, Seat
+from .bits import Bits, and_, or_
 from .boards import Game
-from .ties import WITH_TOKEN, WITHOUT_TOKEN, Plan, tie_plans
+from .ties import BID_AGAIN, Plan, tie_plans, tokens_after
 
 Sets = tuple[int, ...]  # by token
-and_, or_ = int.__and__, int.__or__
 
 
-class Bits:
-    """Bit `mine + theirs * stride` stands for a pair of purses."""
+class Short(NamedTuple):
+    """The purses that fall short of the goal once the auction has gone each way and is paid for."""
 
+    moves: frozenset[tuple[int, int]]  # for each own move: after a win, and after a tie won
+    lost: int
+    lost_tie: int
+
+
+class Hurt(NamedTuple):
+    """The purses before the auction that some reply to one bid brings short of the goal."""
+
+    outbid: int
+    outright: int  # by a lower reply, whichever square the seat names
+    with_tie: int  # by a lower reply or a tie won, whichever square it names
+    lost_tie: int
+
+
+class Auctions:
     def __init__(self, rules: Rules) -> None:
-        pot = rules.pot
-        self.stride = pot + 1 if rules.payment == "poorman" else 0
-        line = (1 << pot + 1) - 1
-        if self.stride:
-            column = sum(1 << theirs * self.stride for theirs in range(pot + 1))
-            mine_is = [column << coins for coins in range(pot + 1)]
-            theirs_is = [line << coins * self.stride for coins in range(pot + 1)]
-        else:
-            mine_is = [1 << coins for coins in range(pot + 1)]
-            theirs_is = mine_is[::-1]
-        self.all = reduce(or_, mine_is)
-        self.i_may_bid = _may_bid(mine_is, rules.min_bid)
-        self.they_may_bid = _may_bid(theirs_is, rules.min_bid)
-        self.they_may_bid_less = [0, *accumulate(self.they_may_bid, or_)]
-        they_have_less = [0, *accumulate(theirs_is, or_)]
-        self.richer = reduce(or_, map(and_, mine_is, they_have_less))
-        self.level = reduce(or_, map(and_, mine_is, theirs_is))
+        self.bits, self._rules = Bits(rules), rules
         self.settle = cache(self._settle)  # both seats and both goals meet the same auctions
+        self._ties = cache(self._ties_by_bid)
 
-    def before_i_pay(self, purses: int, bid: int) -> int:
-        return purses << bid
+    def _settle(self, plans: tuple[Plan, ...], short: Short, needs_two_bids: bool) -> int:
+        """The purses with a bid that no reply hurts.
 
-    def before_they_pay(self, purses: int, bid: int) -> int:
-        return purses << bid * self.stride if self.stride else purses >> bid
-
-    def _settle(self, plans: tuple[Plan, ...], *enough: int) -> int:
-        """The purses with a bid that no reply hurts, given those that are enough afterwards."""
-        # Each of these is the set of purses that fall short after the auction has gone that way.
-        won, won_tie, won_either, lost, lost_tie = (self.all ^ purses for purses in enough)
-        reached = hurt_if_outbid = 0
-        for bid in reversed(range(len(self.i_may_bid))):
-            beats, ties = self.they_may_bid_less[bid], self.they_may_bid[bid]
-            hurt = hurt_if_outbid | beats & self.before_i_pay(won, bid)
+        If ties are bid again, a win takes two such bids, or one that cannot be tied.
+        """
+        bits = self.bits
+        hurts = self._if_both_pay(short) if self._rules.both_pay else self._if_winner_pays(short)
+        reached = with_one_bid = 0
+        for bid, hurt in enumerate(hurts):
             for plan in plans:
-                hurt_by_tie = self.before_they_pay(lost_tie, bid) if plan.may_lose else 0
-                if plan.may_win:
-                    hurt_by_tie |= self.before_i_pay(won_tie, bid)
-                    hurt_by_tie |= beats & self.before_i_pay(won_either, bid)
-                bidders = self.i_may_bid[bid]
-                reached |= bidders ^ bidders & (hurt | ties & hurt_by_tie)
-            hurt_if_outbid |= ties & self.before_they_pay(lost, bid)
+                won, lost, again, only_reply = self._ties(plan)[bid]
+                harm = hurt.outbid | hurt.outright | won & hurt.with_tie | lost & hurt.lost_tie
+                safe = bits.i_may_bid[bid] ^ bits.i_may_bid[bid] & harm
+                if needs_two_bids:
+                    safe ^= safe & only_reply
+                    safe, with_one_bid = (
+                        safe ^ safe & again | safe & with_one_bid,
+                        with_one_bid | safe,
+                    )
+                reached |= safe
         return reached
 
+    def _ties_by_bid(self, plan: Plan) -> list[tuple[int, int, int, int]]:
+        """Where a tie may be won, where lost, where bid again, and where it is the only reply."""
+        bits, by_purse = self.bits, self._rules.richer_wins_ties
+        level, richer = (bits.level, bits.richer) if by_purse else (bits.all, 0)
+        won, lost = richer | level * plan.may_win, bits.all ^ richer ^ level | level * plan.may_lose
+        again = level * (plan == BID_AGAIN)
+        others = map(or_, bits.they_may_bid_less, [*bits.they_may_bid[1:], 0])
+        return [
+            (ties & won, ties & lost, ties & again, ties & again & ~other)
+            for ties, other in zip(bits.they_may_bid, others, strict=False)
+        ]
 
-def _may_bid(purse_is: list[int], min_bid: int) -> list[int]:
-    affords = list(accumulate(reversed(purse_is), or_))[::-1]
-    return [purse_is[0], *affords[1:]] if min_bid else affords
+    def _if_winner_pays(self, short: Short) -> Iterator[Hurt]:
+        bits = self.bits
+        won, won_tie = (reduce(and_, part) for part in zip(*short.moves, strict=True))
+        won_either = reduce(and_, (outright | tie for outright, tie in short.moves))
+        paid = [
+            bits.before_they_pay(short.lost, bid) & may for bid, may in enumerate(bits.they_may_bid)
+        ]
+        outbid = [0, *accumulate(paid[:0:-1], or_)][::-1]
+        for bid, beats in enumerate(bits.they_may_bid_less[:-1]):
+            outright = beats & bits.before_i_pay(won, bid)
+            with_tie = bits.before_i_pay(won_tie, bid)
+            if won_either != won_tie:
+                with_tie |= beats & bits.before_i_pay(won_either, bid)
+            lost_tie = (
+                paid[bid]
+                if short.lost_tie == short.lost
+                else bits.before_they_pay(short.lost_tie, bid)
+            )
+            yield Hurt(outbid[bid], outright, with_tie, lost_tie)
+
+    def _if_both_pay(self, short: Short) -> Iterator[Hurt]:
+        bits = self.bits
+
+        def before_a_tie(purses: int, bid: int) -> int:
+            return bits.before_i_pay(bits.before_they_pay(purses, bid), bid)
+
+        by_move = zip(*(bits.before_lower_replies(won) for won, _ in short.moves), strict=True)
+        outbid = bits.before_higher_replies(short.lost)
+        for bid, lower in enumerate(by_move):
+            tied = (before_a_tie(won_tie, bid) for _, won_tie in short.moves)
+            with_tie = reduce(and_, map(or_, lower, tied))
+            yield Hurt(
+                outbid[bid], reduce(and_, lower), with_tie, before_a_tie(short.lost_tie, bid)
+            )
 
 
 def purse_sets(
-    game: Game, bits: Bits, rules: Rules, seat: Seat, lucky: bool, draw_will_do: bool
+    game: Game, auctions: Auctions, rules: Rules, seat: Seat, lucky: bool, draw_will_do: bool
 ) -> tuple[list[Sets], list[int]]:
-    plans = tie_plans(rules, seat, lucky)
+    plans, bits = tie_plans(rules, seat, lucky), auctions.bits
 
     def finished(winner: Seat | None) -> Sets:
         if winner is None and rules.full_board == "richer":
@@ -79,17 +118,16 @@ def purse_sets(
             purses = bits.all if winner == seat or (winner is None and draw_will_do) else 0
         return (purses,) * len(plans)
 
+    def settle(token: int, own: list[Sets], other: list[Sets]) -> int:
+        after = tokens_after(rules, token)
+        moves = {(bits.all ^ move[after.won], bits.all ^ move[after.won_tie]) for move in own}
+        # A move is of no use if another falls short only where it does too.
+        useful = (m for m in moves if not any(n != m == tuple(map(or_, m, n)) for n in moves))
+        lost, lost_tie = (bits.all ^ reduce(and_, (move[at] for move in other)) for at in after[2:])
+        short = Short(frozenset(useful), lost, lost_tie)
+        return auctions.settle(tuple(plans[token]), short, rules.rebids and not draw_will_do)
+
     def auction(own: list[Sets], other: list[Sets]) -> Sets:
-        return tuple(
-            bits.settle(
-                tuple(plans[token]),
-                reduce(or_, (move[token] for move in own)),
-                reduce(or_, (move[WITHOUT_TOKEN] for move in own)),
-                reduce(or_, (move[token] & move[WITHOUT_TOKEN] for move in own)),
-                reduce(and_, (move[token] for move in other)),
-                reduce(and_, (move[WITH_TOKEN] for move in other)),
-            )
-            for token in range(len(plans))
-        )
+        return tuple(settle(token, own, other) for token in range(len(plans)))
 
     return game.fold(seat, finished, auction)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from ..rules import SEATS, Rules, Seat
 from .boards import Game
 from .prices import Quotes, least_purse, quote
-from .purse_sets import Bits, Sets, purse_sets
+from .purse_sets import Auctions, Sets, purse_sets
 from .thresholds import Need, thresholds
 
 Goal = tuple[Seat, bool, bool]  # seat, lucky, draw_will_do
@@ -34,9 +34,11 @@ def solve(rules: Rules) -> Solution:
             wins_ties = rules.ties == seat.lower()
             least = [least_purse(price, pot, wins_ties) for price in quotes[seat].prices]
             solution.least_purses[seat] = least
-    elif rules.min_bid == 0:
+    elif rules.has_thresholds:
         solution.thresholds.update({goal: thresholds(game, rules, *goal) for goal in goals})
     else:
-        bits = Bits(rules)
-        solution.purse_sets.update({goal: purse_sets(game, bits, rules, *goal) for goal in goals})
+        auctions = Auctions(rules)
+        solution.purse_sets.update(
+            {goal: purse_sets(game, auctions, rules, *goal) for goal in goals}
+        )
     return solution

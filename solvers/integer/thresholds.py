@@ -1,6 +1,6 @@
 """The least purse that reaches a goal, at any pot, rounded exactly.
 
-This assumes that more money is never worse. That holds when a seat may always bid 0, since it
+This assumes that more money is never worse. That holds where `Rules.has_thresholds`, since a seat
 can then play as if it did not have the extra coins.
 """
 
@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from ..rules import Rules, Seat
 from .boards import Game
-from .ties import WITH_TOKEN, WITHOUT_TOKEN, Plan, tie_plans
+from .ties import Plan, tie_plans, tokens_after
 
 # Under poorman, a least purse for each purse of the other seat. Otherwise just one.
 Line = tuple[int, ...]
@@ -31,7 +31,7 @@ def thresholds(
     game: Game, rules: Rules, seat: Seat, lucky: bool, draw_will_do: bool
 ) -> tuple[list[Need], list[int]]:
     pot, never = rules.pot, rules.pot + 1
-    poorman = rules.payment == "poorman"
+    poorman = rules.to_bank
     plans = tie_plans(rules, seat, lucky)
     other_purses = range(pot + 1 if poorman else 1)
     options = _poorman_options if poorman else _richman_options
@@ -49,12 +49,13 @@ def thresholds(
     def auction(own: list[Need], other: list[Need]) -> Need:
         need: list[Line] = []
         for token, choices in enumerate(plans):
+            won, won_tie, lost, lost_tie = tokens_after(rules, token)
             after = After(
-                won=_each(min, (move[token] for move in own)),
-                won_tie=_each(min, (move[WITHOUT_TOKEN] for move in own)),
-                won_either=_each(min, (_each(max, (m[token], m[WITHOUT_TOKEN])) for m in own)),
-                lost=_each(max, (move[token] for move in other)),
-                lost_tie=_each(max, (move[WITH_TOKEN] for move in other)),
+                won=_each(min, (move[won] for move in own)),
+                won_tie=_each(min, (move[won_tie] for move in own)),
+                won_either=_each(min, (_each(max, (move[won], move[won_tie])) for move in own)),
+                lost=_each(max, (move[lost] for move in other)),
+                lost_tie=_each(max, (move[lost_tie] for move in other)),
             )
             if (token, after) not in settled:
                 settled[token, after] = tuple(

@@ -12,7 +12,7 @@ from bidcheck.checks.model import auction as plain
 from bidcheck.checks.model.terms import WIN, Decision
 from bidcheck.checks.play import exact
 from bidcheck.checks.play.match import Terms, play_match
-from bidcheck.checks.play.perfect import perfect_decisions
+from bidcheck.checks.play.perfect import Perfect
 from bidcheck.checks.play.players import BuiltIn
 
 
@@ -49,6 +49,9 @@ def test_bid_or_square(solved, challenger, day_68, exact_percent):
         {},
         {"ties": "advantage"},
         {"ties": "unknown", "min_bid": 1},
+        {"ties": "rebid"},
+        {"ties": "richer,rebid", "payment": "all-pay-richman"},
+        {"ties": "last-winner", "payment": "all-pay-poorman"},
         {"payment": "poorman", "ties": "alternate", "full_board": "richer"},
     ],
     ids=str,
@@ -130,7 +133,7 @@ def test_the_perfect_player_beats_a_one_coin_bidder_from_a_lost_start(bidcheck):
 def test_the_perfect_player_is_safe_and_leaves_the_least_room(rules, seat, chance):
     game = solved_game(rules)
     board = chance.choice(chance.choice(game.boards.layers))
-    decisions = perfect_decisions(game, seat, board)
+    decisions = Perfect(game).decisions(seat, board, game.states.all)
 
     def room(position, decision):
         """The replies that hold the seat to its guarantee, or None if the decision is not safe."""
@@ -155,3 +158,10 @@ def test_the_perfect_player_is_safe_and_leaves_the_least_room(rules, seat, chanc
             every = product(plain.legal_bids(rules, position.purses(seat)[0]), free, (True, False))
             rooms = {room(position, Decision(*decision)) for decision in every}
             assert left == min(rooms - {None})
+
+
+def test_where_ties_are_bid_again_the_perfect_player_varies_its_bid_and_wins(solved):
+    game = solved(pot=20, ties="rebid")
+    rates = match(game, "perfect", "perfect", range(9, 13)).by_seat["X"]
+    assert (rates["win"], rates["draw"]) == (Fraction(1, 4), Fraction(3, 4))
+    assert match(game, "fixed", "fixed", range(10, 11)).overall["draw"] == 1

@@ -32,7 +32,11 @@ FAULTS = {
         "lines = line_masks(rules)[1:]",
     ),
     "exact-wrong comparison": ("solve.py", "share > price", "share >= price"),
-    "exact-payment reversed": ("auction.py", "(PRICE - BID) - LOW", "(PRICE + BID) - LOW"),
+    "exact-payment reversed": (
+        "auction.py",
+        "win = (PRICE - BID) - LOW",
+        "win = (PRICE + BID) - LOW",
+    ),
     "exact-draw as a win": (
         "boards.py",
         "[lined[board & full] for",
@@ -51,7 +55,76 @@ FAULTS = {
 
 # Faults that show only under other rules, or on a board with columns and diagonals.
 SQUARE = {"board": "3x3", "pot": 20}
+BOTH = SMALL | {"payment": "all-pay-richman", "pot": 24}
+BOTH_TO_BANK = SMALL | {"payment": "all-pay-poorman", "pot": 24}
 OTHER_FAULTS = {
+    "integer-one bid wins a rebid": (
+        SMALL | {"ties": "rebid"},
+        "purse_sets.py",
+        "if needs_two_bids:",
+        "if False:",
+    ),
+    "integer-the token stays": (
+        SMALL | {"ties": "last-winner"},
+        "ties.py",
+        '== "last-winner":',
+        '== "":',
+    ),
+    "integer-a toss is won": (
+        SMALL | {"ties": "toss"},
+        "ties.py",
+        "return [[EITHER_WAY]]",
+        "return [[WIN_IT]]",
+    ),
+    "integer-the poorer wins": (
+        SMALL | {"ties": "richer"},
+        "purse_sets.py",
+        "(bits.level, bits.richer)",
+        "(bits.level, 0)",
+    ),
+    "integer-a lost bid is free": (BOTH_TO_BANK, "bits.py", "[so_far << bid for", "[so_far for"),
+    "exact-the loser pays nothing": (
+        BOTH_TO_BANK | {"pot": 64},
+        "auction.py",
+        "_solved(int(both_pay))",
+        "_solved(0)",
+    ),
+    "exact-it never outbids all": (
+        BOTH | {"pot": 256, "board": "3x3"},
+        "auction.py",
+        "[lose, cannot_lose] if",
+        "[lose] if",
+    ),
+    "brute-one bid wins a rebid": (
+        SMALL | {"ties": "rebid"},
+        "auction.py",
+        "bids[again] + 1",
+        "bids[again]",
+    ),
+    "brute-the poorer wins": (
+        SMALL | {"ties": "richer"},
+        "auction.py",
+        "= WINS_TIE, LOSES_TIE",
+        "= LOSES_TIE, WINS_TIE",
+    ),
+    "brute-the loser gets the token": (
+        SMALL | {"ties": "last-winner"},
+        "purses.py",
+        'won == (self._ties == "last-winner")',
+        "not won",
+    ),
+    "brute-a higher reply is missed": (
+        BOTH,
+        "auction.py",
+        "lane_end + 1 - self",
+        "lane_end - self",
+    ),
+    "brute-off the diagonal": (
+        BOTH_TO_BANK,
+        "auction.py",
+        "purses.lane] <= purses.all",
+        "purses.lane] <= purses.all + 1",
+    ),
     "integer-no rising diagonal": (SQUARE, "boards.py", ", (1, -1))", ")"),
     "exact-no columns": (
         SQUARE,
@@ -75,20 +148,20 @@ OTHER_FAULTS = {
     "integer-sets forget higher replies": (
         SMALL | {"min_bid": 1},
         "purse_sets.py",
-        "hurt_if_outbid |= ties",
-        "hurt_if_outbid &= ties",
+        "harm = hurt.outbid | hurt",
+        "harm = hurt",
     ),
     "brute-settle stops a coin short": (
         SQUARE,
         "auction.py",
-        "last_harmful - states)",
-        "last_harmful - states - 1)",
+        "lane[states]] - states)",
+        "lane[states]] - states - 1)",
     ),
     "brute-settle takes a drawn tie for a win": (
         SQUARE,
         "auction.py",
-        "safe = tie >= target",
-        "safe = tie >= DRAW",
+        "lost_tie(ahead.lost) < target",
+        "lost_tie(ahead.lost) < DRAW",
     ),
 }
 CASES = {name: (SMALL, *fault) for name, fault in FAULTS.items()} | OTHER_FAULTS
@@ -177,7 +250,9 @@ TAMPERING = {
     "same_prices": lambda a: lower_rank(a.prices["X"]["exact"]),
     "same_bids": lambda a: lower_rank(a.bids["O"]["integer"]),
     "order_of_bids_is_no_help": shift("X"),
-    "self_play_ends_as_predicted": lambda a: a.brute.strategies["X", False].bids.fill(0),
+    "self_play_ends_as_predicted": lambda a: [
+        auction.bids.fill(0) for auction in a.brute.strategies["X", False].auctions
+    ],
     "tie_loser_needs_more": shift("X"),
     "tie_winner_needs_as_much": shift("O"),
     "whole_pot_buys_nothing": always_wins,

@@ -76,7 +76,9 @@ def test_a_wrong_settings_file(folder, text, message):
         ("audit --board 4x4", "16 cells"),
         ("match perfect fixed --board 3x4 --pot 8192", "pot can be 4,703 at most"),
         ("audit --board big", "ROWSxCOLUMNS"),
-        ("audit --ties toss", "choose from o, x, advantage, alternate, unknown"),
+        ("audit --ties dice", "choose from o, x, advantage, alternate, unknown, toss, rebid, last"),
+        ("audit --ties richer,advantage", "richer,o, richer,x, richer,toss, richer,rebid"),
+        ("audit --payment all-pay", "choose from richman, poorman, all-pay-richman"),
         ("audit --all-pay", "No such option"),
         ("audit e.py --fail-on typos", "choose from illegal"),
         ("audit e.py --cmd bot", "not both"),
@@ -110,7 +112,7 @@ def test_the_python_api(folder):
     report = audit(Settings(engine=str(SHELF / "below_zero.py"), **TINY))
     assert (report.status, report.exit_code, report.findings[0].bid) == ("fail", 1, -1)
     with pytest.raises(BidcheckError, match="ties cannot be"):
-        audit(Settings(ties="toss"))
+        audit(Settings(ties="dice"))
 
 
 def test_numbers_as_people_type_them(folder):

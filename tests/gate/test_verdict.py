@@ -81,7 +81,7 @@ def test_a_crash_is_never_a_pass_and_updates_no_baseline(audit, folder, slip, jo
 def test_a_cache_that_forgets_the_seat_fails_at_any_number_of_jobs(audit, jobs):
     body = """
         if board[0] == "X" and board.count(".") == 1:
-            return seen.setdefault((board, mine), good.play(board, seat, mine, theirs))
+            return seen.setdefault((board, mine), good[board, seat, mine, theirs, token])
     """
     report = audit(good_but(body, top="seen = {}"), jobs=jobs, **S)
     assert report.status == "fail"
@@ -103,8 +103,8 @@ def test_only_a_whole_audit_says_no_mistake(audit):
 
 
 def test_unknown_ties_give_the_share_and_point_to_a_rule(audit):
-    engine = good_but("", top="setup = lambda rules: good.setup(rules | {'ties': 'x'})")
-    verdict = audit(engine, pot=200, ties="unknown", seat="X", scope="games", stake=100).verdict
+    engine = good_but("", ties="x")
+    verdict = audit(engine, ties="unknown", seat="X", scope="games", stake=8, **S).verdict
     assert re.search(r"Of those asked, [\d.]+% depend on the tie rule.*toss and rebid", verdict)
 
 

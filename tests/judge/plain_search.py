@@ -15,7 +15,7 @@ from bidcheck.checks.judge import definition
 from bidcheck.checks.judge.definition import Grade
 from bidcheck.checks.model import auction as plain
 from bidcheck.checks.model.record import Plan, Report
-from bidcheck.checks.model.terms import KINDS, LOSS, RESULTS, Decision
+from bidcheck.checks.model.terms import DRAW, KINDS, LOSS, RESULTS, WIN, Decision
 from bidcheck.checks.settings.model import Settings
 
 
@@ -77,14 +77,22 @@ class PlainSearch:
         if result := plain.result(self.rules, position, seat):
             return RESULTS.index(result)
         chooses = plain.chooser(self.rules, position.token) == seat
-        return max(
-            definition.secures(
-                self.rules, self.guarantee, position, seat, Decision(bid, square, spend), lucky
+        secured = [
+            (
+                definition.secures(
+                    self.rules, self.guarantee, position, seat, Decision(bid, square, spend), lucky
+                ),
+                bid,
             )
             for bid in plain.legal_bids(self.rules, position.purses(seat)[0])
             for square in plain.free_squares(position.board)
             for spend in ([True, False] if chooses else [True])
-        )
+        ]
+        winning = {bid for result, bid in secured if result == WIN}
+        can_be_tied = winning <= set(plain.legal_bids(self.rules, position.purses(seat)[1]))
+        if len(winning) == 1 and can_be_tied and not plain.tie_winners(self.rules, position, None):
+            return DRAW
+        return max(secured)[0]
 
     def kind(self, position):
         grade = definition.grade_decision(

@@ -1,7 +1,14 @@
 """Broken engines, one mistake each, and perfect ones that play differently."""
 
 import pytest
-from support import EXAMPLES, SHELF, SMALL, found
+from plain_search import ArbitraryEngine, audit_in_this_process
+from support import EXAMPLES, SHELF, SMALL, S, found, good_but, solved_game
+
+import bidcheck
+from bidcheck.checks.library import Game
+from bidcheck.checks.model.terms import Decision
+from bidcheck.checks.report import words
+from bidcheck.solvers.rules import CHOICES, Rules
 
 BROKEN = {
     "above_the_purse": ("illegal", "bid_above_purse", SMALL),
@@ -88,14 +95,46 @@ OPTIONS = [
 ]
 COMBINED = [
     {"ties": "unknown"},
-    {"ties": "alternate", "min_bid": 1, "full_board": "richer", "pot": 7},
+    {"ties": "richer,rebid", "payment": "all-pay-richman", "pot": 20},
     {"ties": "advantage", "min_bid": 1, "full_board": "richer", "payment": "poorman", "pot": 9},
 ]
 
 
-@pytest.mark.parametrize("options", OPTIONS + COMBINED, ids=str)
+@pytest.mark.parametrize("options", COMBINED, ids=str)
 def test_the_example_is_perfect_under_any_rules(audit, options):
     assert audit(EXAMPLES / "any_rules.py", **SMALL | options).status == "pass"
+
+
+@pytest.mark.parametrize("payment", CHOICES["payment"])
+@pytest.mark.parametrize("ties", CHOICES["ties"])
+def test_the_perfect_player_passes_under_each_rule(ties, payment):
+    game = Game(solved := solved_game(Rules(pot=5, ties=ties, payment=payment, rows=1, columns=4)))
+    engine = ArbitraryEngine(solved.rules, 0)
+    engine.decision = lambda *state: Decision(*game.play(*state[:4], bool(state[4])))
+    assert found(audit_in_this_process(solved, engine, ops=["play"])) == {}
+
+
+@pytest.mark.parametrize(
+    "engine", sorted((SHELF / "neighbours").glob("[!p]*.py")), ids=lambda p: p.stem
+)
+def test_an_engine_that_is_perfect_under_a_neighbouring_rule_fails(audit, engine):
+    rule = {"payment" if engine.stem.startswith("all-pay") else "ties": engine.stem}
+    report = audit(engine, board="2x3", pot=12, **rule)
+    assert report.status == "fail"
+    assert set(found(report)) <= {"win_lost", "draw_lost"}
+    assert all(finding.witness for finding in report.findings)
+
+
+def test_the_notes_say_what_rebids_and_paying_twice_leave_open(audit):
+    options = S | {"ties": "rebid", "payment": "all-pay-richman"}
+    report = audit(good_but("", **options), **options)
+    game, notes = bidcheck.solve(**options), str(words.notes(report))
+    states = [(b, s, n, 16 - n) for b in game.boards for s in "XO" for n in range(17)]
+    at_stake = sum(game.guarantee(*state) != "loss" and bool(game.safe(*state)) for state in states)
+    assert f"In {at_stake:,} decisions there was a sure win or draw to lose" in notes
+    lost = [n for n in range(17) if game.guarantee("......", "X", n, 16 - n) == "loss"]
+    assert report.engine.loses_from["X"] == lost != []
+    assert "wins outright against it as X" in notes and "tied for ever" in notes
 
 
 @pytest.mark.parametrize("options", OPTIONS[1:], ids=str)

@@ -114,14 +114,15 @@ def test_causes_safe_bids_replies_and_games(rules, seed, seat, data):
 
         after = referee.positions(rules, witness)[witness.at + 1]
         own, others = (search.guarantee(after, s, False) for s in (seat, other))
-        assert search.guarantee(after, seat, True) == RESULTS.index(finding.secures)
+        endless = witness.auctions[witness.at].winner is None
+        assert finding.secures == RESULTS[DRAW if endless else search.guarantee(after, seat, True)]
         claims = {
             f"Now {other} can force a win.": others == WIN,
             f"Now {other} can hold {seat} to a draw.": others >= DRAW,
             f"Now {seat} can no longer force a win.": own < WIN,
             f"Now {seat} can no longer force even a draw.": own == LOSS,
             f"That ends the game: {other} wins.": plain.result(rules, after, seat) == "loss",
-            "That ends the game: a draw.": plain.result(rules, after, seat) == "draw",
+            "That ends the game: a draw.": endless or plain.result(rules, after, seat) == "draw",
         }
         assert [true for claim, true in claims.items() if claim in told.story(finding)[2]] == [True]
 
@@ -129,9 +130,7 @@ def test_causes_safe_bids_replies_and_games(rules, seed, seat, data):
         position = Position("." * rules.cells, stake, rules.pot - stake, start.game.token)
         assert_every_mistake_is_marked(start.game)
         assert start.guarantee == RESULTS[search.guarantee(position, seat, False)]
-        gets = min(
-            search.against_best(position, seat, True), search.guarantee(position, seat, True)
-        )
+        gets = search.against_best(position, seat, True)
         assert start.game.result == RESULTS[gets]
     assert len(report.engine.starts) == 1 + rules.has_token
 
@@ -220,7 +219,11 @@ def test_patterns_and_mirror_images(rules, seed, slips):
     ],
 )
 def test_the_heading_names_the_change_that_mends_it(audit, options, state, decision, heading):
-    engine = good_but(f"if (board, mine) == {state} and seat == 'X' and token: return {decision}")
+    engine = good_but(
+        f"if (board, mine) == {state} and seat == 'X' and token: return {decision}",
+        pot=4,
+        **options,
+    )
     (finding,) = audit(engine, pot=4, **options).findings
     assert told.title(finding).endswith(f": {heading}")
 

@@ -109,7 +109,7 @@ LENIENT = {
     "no reply is higher": ("truth/auctions.py", "self.legal & (bids < theirs)", "bids < 0"),
     "ties are left out": ("truth/auctions.py", "(floor <= bids) & (bids <= theirs)", "(bids < 0)"),
     "their worst square": ("truth/results.py", ".min(axis=1), group", ".max(axis=1), group"),
-    "winning is free": ("truth/auctions.py", "(self.bids, 0) if won", "(0 * self.bids, 0) if won"),
+    "winning is free": ("truth/auctions.py", "i_pay = self.bids if", "i_pay = 0 * self.bids if"),
 }
 
 

@@ -59,7 +59,9 @@ def test_a_planted_import_is_seen(folder, line):
 
 def test_the_tie_rule_is_read_by_the_two_auctions_and_one_sentence():
     readers = {
-        f"{p.parent.name}/{p.stem}" for p in MODULES if re.search(r"\.ties\b", p.read_text())
+        f"{p.parent.name}/{p.stem}"
+        for p in MODULES
+        if re.search(r"\.(level_)?ties\b", p.read_text())
     }
     passing_it_on = {"settings/model", "settings/rules"}
     assert readers - passing_it_on == {"model/auction", "truth/auctions", "report/words"}

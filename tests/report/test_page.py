@@ -69,7 +69,7 @@ def test_a_witness_is_stepped_through_by_keyboard(audit, visit):
     assert (
         f"{finding.seat} (engine) has {finding.mine} and bids {finding.bid}" in frame.inner_text()
     )
-    assert re.search(r"takes square \d( on the tie)?, and pays \d+ to [XO]\.", frame.inner_text())
+    assert re.search(r"takes square \d( on the tie)?\. [XO] pays \d+ to [XO]\.", frame.inner_text())
     next_.focus()
     page.keyboard.press("Home")
     assert "Auction 1 of" in frame.inner_text() and back.is_disabled()

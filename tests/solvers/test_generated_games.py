@@ -9,7 +9,7 @@ from bidcheck.checks.model import auction as plain
 from bidcheck.checks.model import referee
 from bidcheck.checks.model.record import Auction
 from bidcheck.checks.model.terms import RESULTS, Position, holders
-from bidcheck.checks.play.perfect import perfect_decisions
+from bidcheck.checks.play.perfect import Perfect
 from bidcheck.checks.truth.processes import solve_here
 from bidcheck.checks.truth.solutions import Solutions
 from bidcheck.solvers.brute import literal
@@ -90,7 +90,8 @@ class PerfectAgainstAnyone(RuleBasedStateMachine):
             self.position.token,
         )
         bid, square, spend = (
-            part.item(state) for part in perfect_decisions(self.game, seat, board)
+            part.item(state)
+            for part in Perfect(self.game).decisions(seat, board, self.game.states.all)
         )
         purse = self.position.purses(seat)[1]
         lowest = min(self.rules.min_bid, purse)
@@ -99,7 +100,9 @@ class PerfectAgainstAnyone(RuleBasedStateMachine):
         spend = spend if token == seat else data.draw(st.booleans())
         winner = max(bids, key=bids.get)
         if bids["X"] == bids["O"]:
-            winner = data.draw(st.sampled_from(plain.tie_winners(self.rules, self.position, spend)))
+            if not (may_win := plain.tie_winners(self.rules, self.position, spend)):
+                return
+            winner = data.draw(st.sampled_from(may_win))
         if winner != seat:
             free = [at for at, mark in enumerate(self.position.board) if mark == "."]
             square = data.draw(st.sampled_from(free))

@@ -4,13 +4,12 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
+from support import found, write
 
-from bidcheck.checks.cross.run import compare
 from bidcheck.checks.judge.fast import safe_bids
 from bidcheck.checks.model.terms import Position
 from bidcheck.checks.truth.boards import Boards
 from bidcheck.checks.truth.coin_flips import no_line_chances
-from bidcheck.checks.truth.processes import solve_here
 from bidcheck.solvers.brute import solve as brute
 from bidcheck.solvers.brute.table import DRAW, LOSS, WIN
 from bidcheck.solvers.brute.tree import Tree
@@ -61,8 +60,8 @@ def test_the_most_marks_to_none_is_seven_not_eight(solutions):
     ],
 )
 def test_prices(solutions, solver, board, seat, price):
-    found = solutions()
-    assert found.prices[seat][solver][found.brute.tree.numbers[board]] == Fraction(price)
+    solved = solutions()
+    assert solved.prices[seat][solver][solved.brute.tree.numbers[board]] == Fraction(price)
 
 
 @pytest.mark.parametrize("seat", "XO")
@@ -87,10 +86,6 @@ def test_results_over_all_states(solutions, solver):
     assert counts.tolist() == [4_576_373, 477_900, 4_566_016]
 
 
-def test_the_open_boards_have_187_different_auctions(solutions):
-    assert len(solutions().brute.strategies["X", False].bids) == 187
-
-
 @pytest.mark.parametrize(
     ("stake", "safe"),
     [
@@ -107,10 +102,10 @@ def test_safe_opening_decisions(solved, stake, safe):
 
 
 def test_the_whole_pot_does_not_buy_o_a_line_that_is_gone(solutions):
-    found = solutions()
-    board = found.brute.tree.numbers["XX.OOXXOO"]
-    assert found.true_prices["O"][board] == 1
-    assert found.brute.guarantees("O")[board][512] == DRAW
+    solved = solutions()
+    board = solved.brute.tree.numbers["XX.OOXXOO"]
+    assert solved.true_prices["O"][board] == 1
+    assert solved.brute.guarantees("O")[board][512] == DRAW
 
 
 @pytest.mark.parametrize(("best", "chance"), [(True, "133/256"), (False, "17/32")])
@@ -126,10 +121,10 @@ def test_the_poorman_ratio(solutions):
 
 
 def test_poorman_needs_in_whole_coins_stay_near_the_ratio(solutions):
-    found = solutions(payment="poorman", pot=204)
-    for table in found.tables["X", False].values():
+    solved = solutions(payment="poorman", pot=204)
+    for table in solved.tables["X", False].values():
         wins = table[0] == WIN
-        purses = found.brute.purses
+        purses = solved.brute.purses
         needs = [int(purses.mine[wins & (purses.theirs == coins)].min()) for coins in range(101)]
         assert [needs[coins] for coins in (0, 1, 4, 10, 50, 100)] == [3, 4, 7, 12, 53, 104]
         gaps = [need - Fraction(396925, 389763) * coins for coins, need in enumerate(needs)]
@@ -163,9 +158,8 @@ def test_other_rules(solved, options, token, draws_from, wins_from):
     assert ((results >= DRAW).argmax(), (results == WIN).argmax()) == (draws_from, wins_from)
 
 
-def test_504_states_need_chance():
-    rules = Rules(pot=7, ties="alternate", min_bid=1, full_board="richer")
-    record, _ = compare(rules, solve_here(rules), {})
+def test_504_states_need_chance(cross_checked):
+    record, _ = cross_checked(Rules(pot=7, ties="alternate", min_bid=1, full_board="richer"))
     assert (record.disagreements, record.needs_chance) == (0, 504)
 
 
@@ -209,3 +203,73 @@ def test_three_by_four_has_453831_boards_and_even_chances():
 @pytest.mark.parametrize(("rows", "columns"), [(1, 1), (2, 2), (1, 7), (2, 4), (4, 2)])
 def test_three_solvers_agree_on_other_boards(solved, rows, columns):
     assert solved(rows=rows, columns=columns, pot=256).rules.priced
+
+
+@pytest.mark.parametrize(
+    ("options", "token", "due"),
+    [
+        ({"pot": 200, "ties": "toss"}, None, (97, 106, 94, 14_496)),
+        ({"pot": 200, "ties": "rebid"}, None, (95, 106, 94, 0)),
+        ({"pot": 200, "ties": "rebid", "min_bid": 1}, None, (95, 106, 94, 0)),
+        ({"pot": 200, "ties": "richer,x"}, None, (97, 104, 96, 0)),
+        ({"pot": 200, "ties": "richer,rebid"}, None, (97, 104, 96, 0)),
+        ({"pot": 200, "ties": "last-loser"}, "X", (97, 104, 96, 0)),
+        ({"pot": 200, "ties": "last-loser"}, "O", (97, 104, 96, 0)),
+        ({"pot": 200, "ties": "last-winner"}, "X", (96, 104, 95, 0)),
+        ({"pot": 200, "ties": "last-winner"}, "O", (97, 105, 96, 0)),
+        ({"pot": 20, "ties": "toss"}, None, (12, 12, 8, 14_307)),
+        ({"pot": 20, "ties": "rebid"}, None, (9, 12, 8, 0)),
+        ({"pot": 200, "payment": "all-pay-richman"}, None, (176, 176, 27, 457_036)),
+        (
+            {"pot": 200, "payment": "all-pay-richman", "ties": "richer,x"},
+            None,
+            (173, 173, 26, 458_981),
+        ),
+        ({"pot": 20, "payment": "all-pay-poorman", "ties": "rebid"}, None, (12, 13, 7, 312_760)),
+    ],
+    ids=str,
+)
+def test_more_tie_rules_and_both_seats_paying(cross_checked, options, token, due):
+    record, _ = cross_checked(Rules(**options))
+    bands = [band for band in record.bands if band.token == token]
+    draws_from = min(band.first for band in bands if band.x != "loss")
+    wins_from = min(band.first for band in bands if band.x == "win")
+    o_wins_up_to = max(band.last for band in bands if band.o == "win")
+    assert (draws_from, wins_from, o_wins_up_to, record.needs_chance) == due
+
+
+@pytest.mark.parametrize(
+    ("ties", "due"),
+    [("rebid", [[(27, 37)], [(27, 30)], [(27, 29)]]), ("toss", [[(29, 35)], [(29, 29)], None])],
+)
+def test_safe_openings_for_the_centre_a_corner_and_an_edge(solved, ties, due):
+    options = safe_bids(solved(pot=200, ties=ties), Position(EMPTY, 100, 100, None), "X")
+    assert [{option.square: option.bids for option in options}.get(at) for at in (4, 0, 1)] == due
+
+
+def test_prices_and_whole_coins_where_both_seats_pay(solved):
+    assert solved(pot=200, payment="all-pay-richman").price("X", 0) == Fraction(7, 8)
+    game = solved(pot=55, payment="all-pay-poorman")
+    assert game.price("X", 0) == Fraction(51, 82)
+    wins, states = game.guarantees("X")[0] == WIN, game.states
+    needs = [states.mine[wins & (states.theirs == coins)].min() for coins in (0, 1, 4, 10, 20)]
+    assert needs == [3, 4, 9, 19, 35]
+
+
+@pytest.mark.parametrize(
+    ("options", "counts", "as_x", "as_o"),
+    [
+        ({"ties": "rebid"}, (90_280, 31_554), (9, 20), (0, 11)),
+        ({"ties": "toss"}, (93_458, 15_482), (12, 20), (0, 8)),
+        ({"payment": "all-pay-richman", "ties": "richer,x"}, (108_979, 10_128), (16, 20), (0, 4)),
+    ],
+    ids=str,
+)
+def test_an_engine_that_bids_half_its_purse(audit, options, counts, as_x, as_o):
+    report = audit(
+        write("half.py", "def play(b, s, m, t): return m // 2, b.index('.')"), pot=20, **options
+    )
+    assert found(report) == dict(zip(("win_lost", "draw_lost"), counts, strict=True))
+    assert [(stakes[0], stakes[-1], len(stakes)) for stakes in report.engine.opening.values()] == [
+        (low, high, high - low + 1) for low, high in (as_x, as_o)
+    ]
