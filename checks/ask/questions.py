@@ -35,6 +35,7 @@ class Questions:
         boards: Array,
         wanted: Array,
         advance: Advance = unwatched,
+        ops: list[Op] | None = None,
     ) -> None:
         """Ask for the wanted states of each board. What came before a failure is kept."""
         places: list[Place] = []
@@ -43,7 +44,7 @@ class Questions:
         for row in np.flatnonzero(wanted.any(axis=1)).tolist():
             name = names[int(row)]
             batches = self._every_state if whole_rows[row] else self._batches(wanted[row])
-            for op in answers.ops:
+            for op in ops or answers.ops:
                 for states, mine, theirs, token in [_THE_PRICE] if op == "price" else batches:
                     seed = seed_for(self.seed, answers.round, op, name, seat, int(states[0]))
                     places.append(Place(op, row, states))

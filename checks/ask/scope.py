@@ -91,6 +91,8 @@ class Scope:
                 return np.ones((len(block.boards), self._game.states.size), np.bool_)
             case "boundary":
                 return self.boundary(block, seat)
+            case "live":
+                raise ValueError("live games are played, and not asked in blocks")
             case "games":
                 return self.reach[seat].on(block.boards)
 

@@ -6,7 +6,7 @@ from msgspec.structs import asdict
 
 from ...solvers.rules import Rules
 from ..engines.starter import write_starter
-from ..report.layout import fold, show
+from ..report.layout import show
 from ..settings.lookup import settings_for
 
 
@@ -14,6 +14,6 @@ def run(language: str, given: dict[str, Any]) -> int:
     rules = settings_for(given).rules
     usual = asdict(Rules())
     declared = {name: value for name, value in asdict(rules).items() if value != usual[name]}
-    name = write_starter(language, declared)
-    show(fold(f"Wrote {name}. Next: bidcheck audit {name}"))
+    name, commands = write_starter(language, declared)
+    show([f"Wrote {name}. Next: {' && '.join(commands)}"])
     return 0

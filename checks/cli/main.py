@@ -69,8 +69,10 @@ def audit(**given: Any) -> int:
 @bidcheck.command()
 @click.argument("words", metavar="[REPORT] ID", nargs=-1, required=True)
 @click.option("--request", metavar="ROUND:STATES", help="Also send this whole request.")
+@click.option("--game", metavar="GAME", help="Play this live game again, as a report gives it.")
 @options(
     Option("engine", "ENGINE", "The engine to ask."),
+    *(option for option in AUDIT_OPTIONS if option.name in ("seat", "stake", "token", "compare")),
     CMD,
     FOLDER,
     PYTHON,
@@ -78,7 +80,7 @@ def audit(**given: Any) -> int:
     TIMEOUT,
     *RULE_OPTIONS,
 )
-def replay(words: tuple[str, ...], request: str | None, **given: Any) -> int:
+def replay(words: tuple[str, ...], request: str | None, game: str | None, **given: Any) -> int:
     """Ask a finding's question again, and show its witness.
 
     Each finding comes with its command. Given a REPORT, it runs the engine that the report
@@ -86,7 +88,7 @@ def replay(words: tuple[str, ...], request: str | None, **given: Any) -> int:
     """
     from .replay import run
 
-    return run(words, request, given)
+    return run(words, request, game, given)
 
 
 @bidcheck.command(context_settings={"ignore_unknown_options": True})  # a board may start with -
@@ -162,7 +164,7 @@ def match(
 
     \b
     ENGINE is a file or a module as for audit, "cmd:COMMAND", or built in:
-      perfect, fixed, or BIDDER+SQUARE
+      human (one game at the terminal), perfect, fixed, or BIDDER+SQUARE
       BIDDER  perfect, half, random or sixteen
       SQUARE  table or random
     """
@@ -172,7 +174,7 @@ def match(
 
 
 @bidcheck.command()
-@click.argument("language", type=click.Choice(["python", "js"]))
+@click.argument("language", type=click.Choice(["python", "js", "java", "rust", "c"]))
 @options(*RULE_OPTIONS)
 def init(language: str, **given: Any) -> int:
     """Write a starter engine in this folder."""

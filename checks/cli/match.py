@@ -26,9 +26,11 @@ from ..settings.rules import as_options, check_limits
 from ..truth.boards import EMPTY_BOARD
 from ..truth.coin_flips import no_line_chances
 from ..truth.game import SolvedGame
+from .human import Human, play_at_the_terminal
 
 SCHEMA = 1
 CHALLENGERS = ("perfect+table", "perfect+random", "half+table", "random+table", "sixteen+table")
+NO_ENGINE = (*BUILT_IN, "human")
 Shown = tuple[list[str], dict[str, Any]]  # as text and as JSON
 
 
@@ -45,7 +47,9 @@ def run(request: Request, given: dict[str, Any]) -> int:
     values = values_for(given)
     if len(request.players) != (0 if request.bid_or_square else 2):
         raise Refusal("give two engines, or --bid-or-square and none")
-    named = [_as_engine(name, parse(values)) for name in request.players if name not in BUILT_IN]
+    if "human" in request.players and request.json_path:
+        raise Refusal("a game at the terminal has no JSON")
+    named = [_as_engine(name, parse(values)) for name in request.players if name not in NO_ENGINE]
     json_file = output(request.json_path, [f for e in named for f in engine_files(e, Path.cwd())])
     with ExitStack() as stack:
         settings, engines = _greet(request.players, values, stack)
@@ -55,10 +59,20 @@ def run(request: Request, given: dict[str, Any]) -> int:
         )
         game = agreed(settings.rules)
         players: list[Player] = [
-            External(game, engine, settings.seed) if engine else BuiltIn(game, name)
+            External(game, engine, settings.seed)
+            if engine
+            else Human(game)
+            if name == "human"
+            else BuiltIn(game, name)
             for name, engine in zip(request.players, engines, strict=True)
         ]
+        if "human" in request.players:
+            return play_at_the_terminal(
+                game, players, settings, coins if request.stakes else None, "seed" in values
+            )
         lines, record = _match(game, terms, *players) if players else _bid_or_square(game, terms)
+        for engine in filter(None, engines):
+            engine.finish_telling()
     rules, ends = settings.rules, (coins[0], coins[-1])
     held = (
         f"{words.spans([ends])} coins, each equally likely"
@@ -77,7 +91,7 @@ def _greet(
     """The players that are engines, under their own rules wherever the user chose none."""
     settings = parse(values)
     check_limits(settings.rules)
-    engines = [None if n in BUILT_IN else stack.enter_context(_engine(n, settings)) for n in names]
+    engines = [None if n in NO_ENGINE else stack.enter_context(_engine(n, settings)) for n in names]
     try:
         for engine in filter(None, engines):
             engine.start()

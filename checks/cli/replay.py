@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from ...solvers.rules import Rules
-from ..gate.replay import Replayed, read_request, replay, stored_finding
+from ..gate.replay import read_request, replay, stored_finding
+from ..gate.replay_live import Replayed, Script
 from ..model import files
 from ..model.errors import Refusal
 from ..model.record import SCHEMA, Finding, Report
@@ -16,20 +17,21 @@ from ..settings.model import Settings, check_state, parse
 from ..settings.rules import as_options, flags_between
 
 
-def run(words: Sequence[str], request: str | None, given: dict[str, Any]) -> int:
+def run(words: Sequence[str], request: str | None, game: str | None, given: dict[str, Any]) -> int:
     then, question = None, read_request(request)
+    script = None if game is None else Script.read(game)
     if len(words) == 2:
         settings = settings_for(given)
         report = files.read_json(files.File.at(words[0]), "report", Report, SCHEMA)
         _check_same_rules(report.rules, settings, given)
         then, settings = stored_finding(report, words[1], settings)
-        question = then.question
+        question, script = then.question, Script.of(then)
     else:
         settings = parse(merged({}, given))  # a settings file may have changed since the audit
         if len(words) > 2 or bool(settings.engine) == bool(settings.cmd):
             raise Refusal("give a finding's id with --engine or --cmd, or a report and an id")
     check_state(settings)
-    replayed = replay(words[-1], question, settings)
+    replayed = replay(words[-1], question, script, settings)
 
     now, lines = replayed.now, labelled([("Engine", replayed.engine)])
     if shown := then or now:
@@ -48,6 +50,10 @@ def _verdict(then: Finding | None, replayed: Replayed) -> str:
     if replayed.not_judged:
         return (
             f"Asked again, the answer of {name} is not judged: its safety depends on the tie rule."
+        )
+    if now is None and replayed.not_reached:
+        return (
+            f"Played again, {name} no longer comes to that state, and makes no mistake in the game."
         )
     if now is None:
         return f"Asked again, {name}'s answer is right."

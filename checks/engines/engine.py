@@ -4,18 +4,20 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from threading import Lock
-from typing import Self, get_args
+from typing import Literal, Self, get_args
 
 import msgspec
 
 from ...solvers.rules import Rules
 from ..model.errors import EngineFailure, OtherRules, Refusal
+from ..model.record import Auction
 from ..model.terms import Op
 from ..model.text import excerpt, one_line
 from ..settings.model import parse
 from ..settings.rules import as_options, flags_between
 from .process import Ended, Process, Silence
 from .protocol import (
+    Event,
     Hello,
     Request,
     Response,
@@ -71,6 +73,8 @@ class Engine:
         self._sent = 0
         self.name = one_line(source.label)
         self.ops: list[Op] = []  # known once it has started
+        self.stateful = False
+        self._untold: list[Event] = []
         self._failures = failures or Failures(0)
 
     def __enter__(self) -> Self:
@@ -108,7 +112,10 @@ class Engine:
     def ask(self, requests: Sequence[Request]) -> Iterator[tuple[int, Response]]:
         """Each request's place and its response, in no set order."""
         refused: list[tuple[int, Response]] = []
-        for place, response in enumerate(self._exchange(requests)):
+        events, self._untold = self._untold, []
+        for place, response in enumerate(self._exchange([*events, *requests]), -len(events)):
+            if place < 0:
+                continue
             if response.columns:
                 yield place, response
             else:
@@ -117,6 +124,19 @@ class Engine:
             request = requests[place]
             singles = [response] if request.size == 1 else list(self._exchange(_singly(request)))
             yield place, joined(request.op, singles)
+
+    def tell(self, op: Literal["new_game", "on_auction"], **fields: object) -> None:
+        """Only an engine that keeps state is told. It goes out with the next question."""
+        if self.stateful:
+            self._untold.append(Event(0, op, fields))
+
+    def tell_of(self, held: Auction) -> None:
+        self.tell(
+            "on_auction", x_bid=held.x_bid, o_bid=held.o_bid, winner=held.winner, square=held.square
+        )
+
+    def finish_telling(self) -> None:
+        list(self.ask([]))
 
     def cancel(self) -> None:
         self.cancelled = True
@@ -130,13 +150,13 @@ class Engine:
             self.cancelled = False
 
     def close(self) -> None:
-        process, self._process = self._process, None
+        process, self._process, self._untold = self._process, None, []
         if process:
             if self._greeted and (failure := process.died_unasked()):
                 self._failures.first = self._failures.first or failure
             process.close()
 
-    def _exchange(self, requests: Sequence[Request]) -> Iterator[Response]:
+    def _exchange(self, requests: Sequence[Request | Event]) -> Iterator[Response]:
         answered = 0
         while answered < len(requests):
             try:
@@ -147,7 +167,7 @@ class Engine:
                 if self.cancelled or not self._failures.may_restart(failure):
                     raise
 
-    def _pipeline(self, requests: Sequence[Request]) -> Iterator[Response]:
+    def _pipeline(self, requests: Sequence[Request | Event]) -> Iterator[Response]:
         try:
             process = self.start()
         except Refusal as refusal:
@@ -187,7 +207,7 @@ class Engine:
             stderr = excerpt(process.stderr_tail())
         process.kill()
         self.close()
-        return EngineFailure(reason, stderr, request)
+        return EngineFailure(reason, failure.quoted or stderr, request)
 
     def _accept(self, hello: Hello) -> None:
         self._check_declared_rules(hello)
@@ -197,6 +217,7 @@ class Engine:
         if "play" not in hello.ops:
             raise self._unloadable("it has no `play`", "")
         self.name = one_line(hello.name or self._source.label)
+        self.stateful = hello.stateful
         self.ops = self.ops or [op for op in get_args(Op) if op in hello.ops]
 
     def _check_declared_rules(self, hello: Hello) -> None:

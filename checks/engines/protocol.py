@@ -2,16 +2,16 @@
 
 import json
 from hashlib import blake2b
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar
 
 import msgspec
 from msgspec import Raw, Struct
 
 from ...solvers.rules import Rules, Seat
 from ..model.errors import EngineFailure
-from ..model.terms import Op
-from ..model.text import one_line
-from .values import Column, column, nothing
+from ..model.terms import Decision, Op
+from ..model.text import excerpt, one_line
+from .values import RAISED, Column, column, nothing
 
 VERSION = 1
 _encode = msgspec.json.Encoder().encode
@@ -48,6 +48,20 @@ class Request(Struct, omit_defaults=True):
         return json.dumps(fields).replace('"..."', "...")
 
 
+class Event(Struct):
+    """What an engine that keeps state is told. It responds with the id alone."""
+
+    id: int
+    op: Literal["new_game", "on_auction"]
+    fields: dict[str, object]
+
+    def line(self) -> bytes:
+        return _encode({"id": self.id, "op": self.op, **self.fields}) + b"\n"
+
+    def summary(self) -> str:
+        return json.dumps(json.loads(self.line()))
+
+
 def encoded(coins: list[int]) -> Raw:
     return Raw(_encode(coins))
 
@@ -62,6 +76,7 @@ class Hello(Struct):
     name: str | None = None
     ops: list[str] = msgspec.field(default_factory=lambda: ["play"])
     rules: dict[str, Any] | None = None
+    stateful: bool = False
     error: str | None = None
 
 
@@ -97,6 +112,17 @@ class Response(Struct):
     failed: list[int] = []  # the places at which the engine raised
     error: str = ""  # what it said at the first of them
 
+    def codes(self) -> list[int]:
+        """The bid, the square and the choice for a tie, of a response to `play` in one state."""
+        bid, square, spend = (
+            c.codes.item() if (c := self.columns.get(n)) else 1 for n in FIELDS["play"]
+        )
+        return [RAISED if self.failed else bid, square, spend]
+
+    def decision(self) -> Decision:
+        bid, square, spend = self.codes()
+        return Decision(bid, square, bool(spend) if spend >= 0 else None)
+
 
 FIELDS: dict[Op, tuple[str, ...]] = {
     "play": ("bids", "squares", "spend"),
@@ -105,7 +131,7 @@ FIELDS: dict[Op, tuple[str, ...]] = {
 }
 
 
-def read_response(line: bytes, request: Request) -> Response:
+def read_response(line: bytes, request: Request | Event) -> Response:
     """An error that does not say where is a reply without columns."""
     response = _decode(line, _Line)
     if isinstance(response.id, bool) or response.id != request.id:
@@ -113,6 +139,10 @@ def read_response(line: bytes, request: Request) -> Response:
             f"it replied with id {one_line(repr(response.id), 40)}, not {request.id}"
         )
     error = "" if response.error is None else str(response.error)
+    if isinstance(request, Event):
+        if response.error is not None:  # it no longer knows the game, so no answer can be judged
+            raise EngineFailure(f"its {request.op} raised an error", excerpt(error))
+        return Response({})
     if response.error is not None and not response.failed:
         return Response({}, error=error)
 

@@ -3,20 +3,34 @@
 import json
 import re
 from pathlib import Path
+from typing import NamedTuple
 
 from ..model.errors import Refusal
 
-STARTERS = Path(__file__).parent / "starters"
+
+class Starter(NamedTuple):
+    name: str
+    commands: list[str]  # to build and audit it
 
 
-def write_starter(language: str, declared: dict[str, object]) -> str:
+STARTERS = {
+    "python": Starter("engine.py", ["bidcheck audit engine.py"]),
+    "js": Starter("engine.js", ["bidcheck audit engine.js"]),
+    "java": Starter("Engine.java", ["javac Engine.java", 'bidcheck audit --cmd "java Engine"']),
+    "rust": Starter("engine.rs", ["rustc -O engine.rs", "bidcheck audit --cmd ./engine"]),
+    "c": Starter("engine.c", ["cc -O2 -o engine engine.c", "bidcheck audit --cmd ./engine"]),
+}
+
+
+def write_starter(language: str, declared: dict[str, object]) -> Starter:
     """`declared` has the rules that are not the default ones."""
-    name = "engine.py" if language == "python" else "engine.js"
-    text = (STARTERS / name).read_text(encoding="utf-8")
-    if declared:
+    name, rules = STARTERS[language].name, json.dumps(declared)
+    text = (Path(__file__).parent / "starters" / name).read_text(encoding="utf-8")
+    if declared and language in ("python", "js"):
         start = "RULES = {}" if language == "python" else "const RULES = {};"
-        text = re.sub(r"(?m)^(#|//) If your .*\n.*", start.format(json.dumps(declared)), text)
+        text = re.sub(r"(?m)^(#|//) If your .*\n.*", start.format(rules), text)
         text = text.replace("{ play }", "{ play, RULES }")
+    text = text.replace('= "{}";', f"= {json.dumps(rules)};")
     if language == "js" and _js_files_are_es_modules():
         text = text.replace("module.exports =", "export")
     try:
@@ -26,7 +40,7 @@ def write_starter(language: str, declared: dict[str, object]) -> str:
         raise Refusal(f"{name} is already there, and is left as it is") from None
     except OSError as error:
         raise Refusal(f"cannot write {name}: {error.strerror}") from None
-    return name
+    return STARTERS[language]
 
 
 def _js_files_are_es_modules() -> bool:

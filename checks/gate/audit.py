@@ -16,7 +16,7 @@ from ..model.signals import require_posix
 from ..model.text import one_line
 from ..model.version import __version__
 from ..report.verdict import verdict_of
-from ..settings.model import Settings, check_state, checked, parse
+from ..settings.model import Settings, check_scope, check_state, checked, parse
 from ..settings.rules import as_options
 from ..truth.processes import Solving
 from .outputs import Outputs, withdraw_earlier_reports
@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from ..judge.store import Entry
     from ..truth.game import SolvedGame
     from .baseline import Baseline
+    from .counts import Counts
     from .examination import Examination
 
 MOST_RESTARTS = 2  # in a whole audit. They only serve to gather more findings.
@@ -55,6 +56,7 @@ class Audit:
         self._solving: Solving | None = None
         self._game: SolvedGame | None = None
         self._baseline: Baseline | None = None
+        self._counts: Counts | None = None
         self.pool: Pool | None = None
         self._values = dict(values)
         self.settings = checked(parse(values))
@@ -88,9 +90,18 @@ class Audit:
                 check_state(self.settings)
             raise
         from .baseline import Baseline
+        from .counts import Counts
 
+        stateful = bool(self.pool and self.pool.first.stateful)
+        if stateful and self._values.get("scope") is None:
+            self.settings = checked(parse(self._values | {"scope": "live"}))
+            self.report.scope = "live"
+        check_scope(self.settings, stateful=stateful)
         check_state(self.settings)
-        self._baseline = Baseline.of(self.settings, self._start)
+        if self.settings.compare == "counts":
+            self._counts = Counts.of(self.settings, self._start)
+        else:
+            self._baseline = Baseline.of(self.settings, self._start)
 
     def _greet(self, jobs: int | None, restarts: int, python_path: Sequence[str]) -> None:
         from ..engines.pool import Pool
@@ -99,7 +110,14 @@ class Audit:
         settings = self.settings
         source = source_of(settings, self._start, python_path)
 
-        self.pool = Pool(source, settings.rules, settings.seed, settings.timeout, jobs, restarts)
+        self.pool = Pool(
+            source,
+            settings.rules,
+            settings.seed,
+            settings.timeout,
+            1 if settings.scope == "live" else jobs,
+            restarts,
+        )
         self._stack.callback(self.pool.close)
         self.pool.launch()
         self.pool.first.start()
@@ -121,8 +139,10 @@ class Audit:
         if not (self._game and self.pool and self.pool.first.ops):
             return None
         from .examination import Examination
+        from .live import LiveExamination
 
-        examination = Examination(self._game, self.settings, self.pool, self._baseline)
+        kind = LiveExamination if self.settings.scope == "live" else Examination
+        examination = kind(self._game, self.settings, self.pool, self._baseline)
         self._stack.callback(examination.store.close)
         return examination
 
@@ -144,7 +164,7 @@ class Audit:
             if (self._game or not report.interrupted) and self.examination:
                 from .conclusion import conclude
 
-                conclude(report, self.examination, self._start)
+                conclude(report, self.examination, self._counts, self._start)
         report.status, report.verdict = verdict_of(report)
         report.seconds = round(time.perf_counter() - self._started, 2)
         self.outputs.write(report, self._timings)
@@ -170,6 +190,7 @@ def _blank_report(settings: Settings, declared: Sequence[str] = ()) -> Report:
         seed=settings.seed,
         fail_on=list(settings.fail_on),
         fail_on_fixed=settings.fail_on_fixed,
+        compare=settings.compare,
         engine=one_line(settings.engine or settings.cmd or "") or None,
         declared=list(declared),
     )

@@ -51,17 +51,34 @@ class _File(msgspec.Struct, forbid_unknown_fields=True):
     covered: dict[str, str] = {}
 
 
+class _Head(msgspec.Struct):
+    rules: Rules
+    counts: object = None
+
+
+def read_baseline(file: File, settings: Settings, shape: type[files.Stored]) -> files.Stored | None:
+    """Of either sort. None if it is yet to be made."""
+    if not file.path.exists():
+        if not settings.update_baseline:
+            raise Refusal(f"there is no baseline {file.name}. Add --update-baseline to make it.")
+        return None
+    head = files.read_json(file, "baseline", _Head, SCHEMA, AFTER_A_MERGE)
+    if flags := flags_between(settings.rules, head.rules):
+        raise Refusal(f"the baseline {file.name} was made under other rules: {' '.join(flags)}")
+    if (kept := "states" if head.counts is None else "counts") != settings.compare:
+        raise Refusal(
+            f"the baseline {file.name} keeps {kept}. Pass --compare {kept}, or name another file."
+        )
+    return files.read_json(file, "baseline", shape, SCHEMA)
+
+
 class Baseline:
     def __init__(self, file: File, settings: Settings) -> None:
         self.file, self._settings = file, settings
         rules = self._rules = settings.rules
         self._states = States(rules).size
-        self._held = _File(SCHEMA, rules, {}, {})
-        if file.path.exists():
-            self._held = files.read_json(file, "baseline", _File, SCHEMA, AFTER_A_MERGE)
-            self._check()
-        elif not settings.update_baseline:
-            raise Refusal(f"there is no baseline {file.name}. Add --update-baseline to make it.")
+        self._held = read_baseline(file, settings, _File) or _File(SCHEMA, rules, {}, {})
+        self._check()
 
     @staticmethod
     def of(settings: Settings, start: Path) -> "Baseline | None":
@@ -174,8 +191,6 @@ class Baseline:
 
     def _check(self) -> None:
         held, name = self._held, f"the baseline {self.file.name}"
-        if flags := flags_between(self._rules, held.rules):
-            raise Refusal(f"{name} was made under other rules: {' '.join(flags)}")
         starts = {_start(seat, token) for seat in SEATS for token in holders(self._rules)}
         widths = {label: self._width(op) for op, labels in LABELS.items() for label in labels}
         by_start = [*held.opening.items()]

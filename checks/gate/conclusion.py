@@ -2,7 +2,6 @@
 
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
-from functools import partial
 from pathlib import Path
 
 from ...solvers.rules import SEATS, Seat
@@ -20,10 +19,11 @@ from ..model.record import (
 from ..model.referee import positions
 from ..model.terms import Op, Position
 from ..model.text import storable, visible
-from ..proof.findings import SeatProof
+from ..proof.examples import SeatFaults
 from ..proof.patterns import patterns
 from ..proof.ranking import findings
 from .baseline import Baseline
+from .counts import Counts
 from .examination import Examination
 from .opening import Opening
 from .replay import command_for
@@ -31,11 +31,11 @@ from .replay import command_for
 NOT_REPEATABLE = (
     "the engine gave other answers when it was asked again with the same seed, so one run "
     "cannot be compared with another. Draw its random numbers from the seed in each request, "
-    "and keep no state between calls."
+    "and keep no state between calls. Or gate it by how often it errs, with --compare counts."
 )
 
 
-def conclude(report: Report, exam: Examination, start: Path) -> None:
+def conclude(report: Report, exam: Examination, counts: Counts | None, start: Path) -> None:
     """`report.fault` tells whether the asking was cut short."""
     settings, scope = exam.settings, exam.scope
     asked_again, repeatable = _ask_again(report, exam)
@@ -47,7 +47,7 @@ def conclude(report: Report, exam: Examination, start: Path) -> None:
 
     proofs, starts = _prove(exam)
     tally, baseline = exam.tally, exam.baseline
-    complete = not report.fault and settings.scope != "boundary"
+    complete = not report.fault and settings.scope in ("all", "games")
     opening = Opening(exam.game, scope, {s: p.gets for s, p in proofs.items()}, baseline, complete)
     with ThreadPoolExecutor(len(SEATS)) as threads:
         by_seat = [
@@ -58,10 +58,12 @@ def conclude(report: Report, exam: Examination, start: Path) -> None:
     for finding in report.findings:
         finding.replay = command_for(finding, settings, start, repeatable)
     exam.pool.close()
-    _note_failure(report, exam, *(proof.recorded.failure for proof in proofs.values()))
+    _note_failure(report, exam, *(proof.failure for proof in proofs.values()))
     report.engine = _engine_result(exam, tally, opening, asked_again, repeatable)
     report.engine.starts = starts
 
+    if counts and not report.fault:
+        counts.compare(report, {seat: exam.counted(seat) for seat in settings.seats})
     if baseline:
         report.baseline = _changes(baseline, tally, opening)
         if settings.update_baseline and not report.fault:
@@ -85,11 +87,12 @@ def _ask_again(report: Report, exam: Examination) -> tuple[int, bool]:
         return 0, True
 
 
-def _prove(exam: Examination, *, again: bool = False) -> tuple[dict[Seat, SeatProof], list[Start]]:
+def _prove(exam: Examination, *, again: bool = False) -> tuple[dict[Seat, SeatFaults], list[Start]]:
     """A fault that the real game shows outside the scope is judged too, so that it cannot pass."""
-    prove = partial(SeatProof, exam.questions, exam.scope, exam.store, exam.tally, exam.pool.first)
     with ThreadPoolExecutor(len(SEATS)) as threads:  # numpy and zlib let go of the interpreter
-        proofs: dict[Seat, SeatProof] = {p.seat: p for p in threads.map(prove, exam.scope.seats)}
+        proofs: dict[Seat, SeatFaults] = {
+            p.seat: p for p in threads.map(exam.proof, exam.scope.seats)
+        }
     games = [game for proof in proofs.values() for game in proof.real_games()]
     if again or not any(unforeseen for _, unforeseen in games):
         return proofs, [start for start, _ in games]
@@ -106,6 +109,7 @@ def _engine_result(
 ) -> EngineResult:
     settings, rules = exam.settings, exam.game.rules
     possible = len(SEATS) * exam.scope.decisions_for_a_seat
+    live = settings.scope == "live"
     by_token: dict[Seat, dict[Seat, list[int]]] | None = None
     if rules.has_token:
         by_token = {token: opening.stakes(opening.beaten, token) for token in SEATS}
@@ -130,6 +134,8 @@ def _engine_result(
         loses_from=opening.stakes(opening.lost),
         opening_by_token=by_token,
         opening_complete=opening.complete and not rules.ties_unknown,
+        games=len(exam.played) if live else None,
+        games_below_guarantee=sum(game.below_guarantee for game in exam.played) if live else None,
         asked_again=asked_again,
         repeatable=repeatable,
         restarts=exam.pool.failures.restarts,

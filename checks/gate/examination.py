@@ -9,6 +9,7 @@ from threading import Lock
 import numpy as np
 
 from ...solvers.rules import Seat
+from ..ask.live import Played
 from ..ask.questions import Questions
 from ..ask.scope import Block, Scope
 from ..engines.engine import Engine
@@ -18,7 +19,9 @@ from ..judge.grading import Graded
 from ..judge.store import Entry, Store
 from ..judge.tally import Tally
 from ..model.progress import Advance, progress
-from ..model.terms import Position
+from ..model.terms import Kind, Position
+from ..proof.examples import SeatFaults
+from ..proof.findings import SeatProof
 from ..settings.model import Settings
 from ..truth.game import SolvedGame
 from .baseline import Baseline
@@ -37,15 +40,16 @@ class Examination:
         self.store = Store()
         self._judge = Judge(game, baseline.grades if baseline else None, settings.seed)
         self._following = Lock()
+        self.played: list[Played] = []  # live games
 
     @property
     def tally(self) -> Tally:
         return Tally.of(self.game.rules.cells, self.store.tallies())
 
-    def run(self, marks: int | None, deliver: Deliver, show_progress: bool) -> None:
+    def run(self, shard: int | None, deliver: Deliver, show_progress: bool) -> None:
         """Raises the first failure that ends the asking. All answers so far are delivered."""
         scope = self.scope
-        stages = [[block for block in scope.blocks if marks in (None, block.marks)]]
+        stages = [[block for block in scope.blocks if shard in (None, block.marks)]]
         if scope.follows_games:
             stages = [list(layer) for _, layer in groupby(scope.blocks[::-1], lambda b: b.marks)]
         total = scope.planned and scope.planned * self.settings.repeat
@@ -80,7 +84,7 @@ class Examination:
             self.questions.fill(again, self.pool.first, seat, block.boards, wanted)
             if not all(again.same_row(first, row) for row in rows.tolist()):
                 changed.append(self._judge.grade(block, seat, again))
-        if changed:
+        if changed and self.settings.compare == "states":  # else it would count twice
             self._keep(block, seat, rounds + changed)
         return int(wanted.sum()), not changed
 
@@ -95,6 +99,14 @@ class Examination:
             wanted[row, state] = True
             self.questions.fill(answers, self.pool.first, seat, block.boards, wanted)
             self._keep(block, seat, [*rounds, self._judge.grade(block, seat, answers)])
+
+    def proof(self, seat: Seat) -> SeatFaults:
+        return SeatProof(self.questions, self.scope, self.store, self.tally, self.pool.first, seat)
+
+    def counted(self, seat: Seat) -> tuple[int, dict[Kind, int]]:
+        """How many decisions a seat was asked, and its faults by kind."""
+        own = Tally.of(self.game.rules.cells, self.store.tallies(seat))
+        return own.decisions, {kind: count for kind, count in own.counts.items() if count}
 
     def drop_baseline(self) -> None:
         """Count everything again as if there were none."""

@@ -4,7 +4,6 @@ import os
 import re
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 from msgspec.structs import replace
@@ -30,15 +29,9 @@ from ..proof.recorded import Recorded, Unanswered
 from ..settings.model import Settings, parse
 from ..settings.rules import as_options, flags_between
 from ..truth import runs
+from .replay_live import Replayed, Script, replay_game
 
 _ID = re.compile(r"([XO])-([XO_]+)-(?:price|(\d{1,9})-(\d{1,9})(?:-([XO]))?(-outcome)?)", re.ASCII)
-
-
-class Replayed(NamedTuple):
-    engine: str
-    now: Finding | None  # None if the answer is not wrong now
-    not_judged: bool = False
-    only_in_request: bool = False  # the engine is right when it is asked this question alone
 
 
 def command_for(finding: Finding, settings: Settings, start: Path, repeatable: bool) -> list[str]:
@@ -58,6 +51,11 @@ def command_for(finding: Finding, settings: Settings, start: Path, repeatable: b
         "timeout": settings.timeout != Settings().timeout and f"{settings.timeout:g}",
         "request": not (question.alone and repeatable) and f"{question.round}:{question.states}",
     }
+    if script := Script.of(finding):
+        options |= {"request": None, "game": script.spelt(), "token": settings.token}
+        options |= {"stake": settings.stake is not None and str(settings.stake)}
+        options |= {"seat": settings.seat != "both" and settings.seat}
+        options |= {"compare": settings.compare != "states" and settings.compare}
     rules = [flag.replace(" ", "=") for flag in flags_between(Rules(), settings.rules)]
     named = [storable(f"--{name}={value}") for name, value in options.items() if value]
     return ["bidcheck", "replay", finding.id, *named, *rules]
@@ -83,6 +81,10 @@ def stored_finding(report: Report, finding_id: str, settings: Settings) -> tuple
         python=settings.python or named.python,
         seed=report.plan.seed,
         timeout=settings.timeout,
+        seat=report.plan.seats[0] if len(report.plan.seats) == 1 else "both",
+        stake=report.plan.stake,
+        token=report.plan.token,
+        compare=report.plan.compare,
     )
 
 
@@ -93,7 +95,9 @@ def read_request(text: str | None) -> Question | None:
     return parts and Question("play", int(parts[1]), parts[2])
 
 
-def replay(finding_id: str, request: Question | None, settings: Settings) -> Replayed:
+def replay(
+    finding_id: str, request: Question | None, script: Script | None, settings: Settings
+) -> Replayed:
     rules = settings.rules
     op, seat, position = _read_id(finding_id, rules)
     with Engine(source_of(settings, Path.cwd()), rules, settings.seed, settings.timeout) as engine:
@@ -117,6 +121,10 @@ def replay(finding_id: str, request: Question | None, settings: Settings) -> Rep
         engine.start()
         if op not in engine.ops:
             raise Refusal(f"{engine.name} no longer has `{op}`")
+        if script:
+            return replay_game(game, engine, seat, position, script, settings)
+        if engine.stateful and op == "play":
+            raise Refusal(f"{engine.name} keeps state, so only a whole game can be replayed")
 
         questions, round = Questions(game, settings.seed), request.round if request else 0
         not_judged = False

@@ -30,6 +30,9 @@ class Judged(NamedTuple):
     def answers(self) -> list[Answers]:
         return [graded.answers for graded in self.rounds]
 
+    def worst_round(self, op: Op, row: int, state: int) -> Graded:
+        return max(self.rounds, key=lambda graded: graded.by_op[op].grades[row, state])
+
     @property
     def worst(self) -> dict[Op, Grades]:
         ops = self.rounds[0].by_op if self.rounds else ()

@@ -34,9 +34,20 @@ class Graded(NamedTuple):
 
 def grade(game: SolvedGame, seat: Seat, boards: Array, answers: Answers) -> Graded:
     def of(op: Op) -> Grades:
-        if op == "play":
+        if op != "play":
+            return _grade_claims(game, seat, boards, answers, op)
+        asked = answers.asked(op)
+        if np.count_nonzero(asked) > asked.size / 2:
             return grade_decisions(game, seat, boards[:, None], game.states.all, answers.decisions)
-        return _grade_claims(game, seat, boards, answers, op)
+        rows, states = np.divmod(places := np.flatnonzero(asked), game.states.size)
+        found = Grades(np.zeros(asked.shape, np.uint8), np.zeros(asked.shape, np.uint8))
+        if places.size:
+            made = Decisions(*(part.take(places) for part in answers.decisions))
+            for whole, part in zip(
+                found, grade_decisions(game, seat, boards[rows], states, made), strict=True
+            ):
+                whole.put(places, part)
+        return found
 
     return Graded(answers, {op: of(op) for op in answers.ops})
 

@@ -6,7 +6,7 @@ from tempfile import SpooledTemporaryFile
 from threading import Lock
 from typing import NamedTuple
 
-from ...solvers.rules import Seat
+from ...solvers.rules import SEATS, Seat
 from ..ask.scope import Block
 from .blocks import Judged
 from .tally import Tally
@@ -53,6 +53,6 @@ class Store:
             packed = self._file.read(size)
         return pickle.loads(zlib.decompress(packed))
 
-    def tallies(self) -> list[Tally]:
+    def tallies(self, seat: Seat | None = None) -> list[Tally]:
         """In the order of the blocks, whatever the order in which they came."""
-        return [self._index[key][2] for key in sorted(self._index)]
+        return [self._index[key][2] for key in sorted(self._index) if seat in (None, SEATS[key[1]])]

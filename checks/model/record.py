@@ -9,7 +9,7 @@ from msgspec import Struct, field
 
 from ...solvers.rules import Rules, Seat
 from .errors import BidcheckError, EngineFailure
-from .terms import Kind, Op, Position, Result, Scope
+from .terms import Compare, Decision, Kind, Op, Position, Result, Scope
 from .text import visible
 
 SCHEMA = 1
@@ -86,6 +86,12 @@ class Auction(Struct, omit_defaults=True):
     def bid_of(self, seat: Seat) -> int:
         return self.x_bid if seat == "X" else self.o_bid
 
+    def fits(self, seat: Seat, made: Decision) -> bool:
+        """Whether the auction can go so if the seat makes that decision."""
+        same_choice = self.token != seat or self.spend in (None, made.spend)
+        same_square = self.winner != seat or self.square == made.square
+        return self.bid_of(seat) == made.bid and same_square and same_choice
+
 
 class Witness(Struct, omit_defaults=True):
     board: str
@@ -126,6 +132,7 @@ class Question(Struct):
     round: int
     states: str
     alone: bool = False  # whether the engine gave the same answer to the question by itself
+    game: int | None = None  # the number of the live game in which it was met
 
 
 class Finding(Struct, kw_only=True):
@@ -203,11 +210,24 @@ class EngineResult(Struct, kw_only=True):
     opening_complete: bool
     loses_from: dict[Seat, list[int]] = {}  # stakes, against one who knows its bids
     starts: list[Start] = []
+    games: int | None = None  # live ones
+    games_below_guarantee: int | None = None
     asked_again: int
     repeatable: bool
     restarts: int
     patterns: list[Pattern]
     spread: Spread
+
+
+class Change(Struct):
+    """In how many decisions or live games a seat had one kind of fault, in the baseline and now."""
+
+    seat: Seat
+    kind: Kind
+    before: int
+    now: int
+    out_of: int
+    fails_from: int  # the least count that is beyond sampling error
 
 
 class BaselineResult(Struct):
@@ -225,6 +245,8 @@ class BaselineResult(Struct):
     uncovered: int = 0  # faults in states to which the baseline's games never came
     gets_less: dict[Seat, list[int]] = {}  # than in those games, by stake
     ops: list[Op] = []  # the kinds of question on which it holds findings
+    unit: Literal["decision", "game"] | None = None  # if it keeps counts
+    changes: list[Change] = []
 
 
 class Failure(Struct):
@@ -248,6 +270,7 @@ class Plan(Struct):
     seed: int
     fail_on: list[Kind]
     fail_on_fixed: bool = False
+    compare: Compare = "states"
     engine: str | None = None  # as it was named
     declared: list[str] = []  # the rule options that were taken from the engine
 

@@ -54,9 +54,7 @@ def verify(rules: Rules, finding: Finding, witness: Witness, last: Decision | No
     else:
         _require(witness.at < len(witness.auctions), "the decision is never played")
         auction = witness.auctions[witness.at]
-        _require(auction.bid_of(seat) == finding.bid, "another bid")
-        _require(auction.winner != seat or auction.square == finding.square, "another square")
-        _require(finding.spend in (None, auction.spend), "another choice for a tie")
+        _require(auction.fits(seat, _decision_of(finding)), "another bid, square or choice")
         harm = RESULTS.index(finding.guarantee) - RESULTS.index(witness.result)
         _require(harm > 0, "no harm is done")
     if witness.forfeit and last:

@@ -12,7 +12,8 @@ FORFEIT, LOSS, DRAW, WIN = -1, 0, 1, 2  # the last three are places in RESULTS
 Op = Literal["play", "outcome", "price"]
 Kind = Literal["illegal", "win_lost", "draw_lost", "error", "wrong_price", "wrong_outcome"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
-Scope = Literal["all", "boundary", "games"]
+Scope = Literal["all", "boundary", "games", "live"]
+Compare = Literal["states", "counts"]
 Item = TypeVar("Item")
 
 

@@ -71,8 +71,8 @@ def play_match(game: SolvedGame, first: Player, second: Player, terms: Terms) ->
                         for s in terms.seats
                     }
                 )
-        except NotDeterministic:
-            reason = "since an engine is random"
+        except NotDeterministic as why:
+            reason = str(why)
         except TooManyLines:
             reason = "since there are too many lines of play to follow"
 

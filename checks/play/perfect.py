@@ -67,7 +67,7 @@ class Perfect:
         """
         game, boards = self._game, np.array([board])
         mine, theirs = game.states.mine[states], game.states.theirs[states]
-        choices = 1 + chooses(game.rules, game.states.holds[states]).any()
+        choices = 2 if chooses(game.rules, game.states.holds[states]).any() else 1
         shape = (len(squares), choices, int(mine.max()) + 1)
         places, concedes, bids = np.indices(shape, np.int16).reshape(3, -1, 1)
         tried = Decisions(

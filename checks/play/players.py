@@ -1,15 +1,19 @@
 """The players of a match: the built-in ones, and any engine."""
 
+from abc import ABC, abstractmethod
 from collections import Counter
 from functools import cache, lru_cache
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 import numpy as np
 
 from ...solvers.rules import OTHER, Seat
 from ..ask.questions import Questions
 from ..engines.engine import Engine
+from ..engines.protocol import seed_for
 from ..model.auction import free_squares
+from ..model.record import Auction
+from ..model.terms import Position
 from ..truth.auctions import Auctions, Decisions, lowest_bids
 from ..truth.boards import NO_BOARD
 from ..truth.game import SolvedGame
@@ -40,21 +44,26 @@ class NotDeterministic(Exception):
     """An engine has more than one answer to a question, with chances that we cannot know."""
 
 
-class Player(Protocol):
+class Player(ABC):
     name: str
-    random_bids: bool
-    random_squares: bool
+    random_bids = random_squares = False
 
+    @abstractmethod
     def choices(self, seat: Seat, board: int, states: list[int]) -> list[Choice | None]:
         """All that the player may do in each state. None is a forfeit."""
-        ...
 
-    def choice(self, seat: Seat, board: int, state: int, number: int) -> Choice | None:
-        """The same for the game of that number, in which an engine may use chance."""
-        ...
+    def choice(self, seat: Seat, board: int, state: int, round: int) -> Choice | None:
+        """The same in one game, in which an engine may use chance."""
+        return self.choices(seat, board, [state])[0]
+
+    def begin(self, seat: Seat, start: Position, number: int) -> None:  # noqa: B027
+        """A game that is played out begins."""
+
+    def tell(self, seat: Seat, held: Auction, before: Position, after: Position) -> None:  # noqa: B027
+        """One of its auctions is over."""
 
 
-class BuiltIn:
+class BuiltIn(Player):
     def __init__(self, game: SolvedGame, name: str) -> None:
         self.name = name
         self._bidder, _, square_rule = name.partition("+")
@@ -98,9 +107,6 @@ class BuiltIn:
     def _both_least_safe(self, seat: Seat, board: int) -> list[tuple[Array, Array, Array]]:
         return [self._game.least_safe_decisions(seat, board, second=s) for s in (False, True)]
 
-    def choice(self, seat: Seat, board: int, state: int, number: int) -> Choice | None:
-        return self.choices(seat, board, [state])[0]
-
     def _fixed_square(self, seat: Seat, board: str) -> tuple[int, bool]:
         """Finish a line or block one (both urgent), else take the square on most lines."""
         for mark in (seat, OTHER[seat]):
@@ -112,23 +118,31 @@ class BuiltIn:
         return max(free_squares(board), key=on_lines.__getitem__), False
 
 
-class External:
-    random_bids = random_squares = False
-
+class External(Player):
     def __init__(self, game: SolvedGame, engine: Engine, seed: int) -> None:
         engine.start()
         self.name = engine.name
         self._game, self._engine, self._questions = game, engine, Questions(game, seed)
 
     def choices(self, seat: Seat, board: int, states: list[int]) -> list[Choice | None]:
+        if self._engine.stateful:
+            raise NotDeterministic("since an engine keeps state")
         first = self._ask(seat, board, states, 0)
         for round in range(-(-ANSWERS_COMPARED // len(states))):
             if self._ask(seat, board, states, -1 - round) != first:
-                raise NotDeterministic
+                raise NotDeterministic("since an engine is random")
         return first
 
-    def choice(self, seat: Seat, board: int, state: int, number: int) -> Choice | None:
-        return self._ask(seat, board, [state], number)[0]
+    def choice(self, seat: Seat, board: int, state: int, round: int) -> Choice | None:
+        return self._ask(seat, board, [state], round)[0]
+
+    def begin(self, seat: Seat, start: Position, number: int) -> None:
+        mine, theirs = start.purses(seat)
+        seed = seed_for(self._questions.seed, "game", number)
+        self._engine.tell("new_game", seat=seat, mine=mine, theirs=theirs, seed=seed)
+
+    def tell(self, seat: Seat, held: Auction, before: Position, after: Position) -> None:
+        self._engine.tell_of(held)
 
     def _ask(self, seat: Seat, board: int, states: list[int], round: int) -> list[Choice | None]:
         answers = self._questions.ask_about(self._engine, "play", round, seat, board, states)

@@ -30,12 +30,12 @@ def sampled_rates(
     ends: Counter[str] = Counter()
     for number in numbers:
         chance = Random(f"{seed} {number}")
-        ends.update(_play(game, players, seat, chance.choice(starts), number, chance))
+        ends.update(play_game(game, players, seat, chance.choice(starts), number, chance))
         advance(1)
     return {end: Fraction(count, len(numbers)) for end, count in ends.items()}
 
 
-def _play(
+def play_game(
     game: SolvedGame,
     players: dict[Seat, Player],
     seat: Seat,
@@ -43,7 +43,10 @@ def _play(
     number: int,
     chance: Random,
 ) -> list[str]:
+    """The seat's result, and who forfeited."""
     rules, ties = game.rules, 0
+    for own, player in players.items():
+        player.begin(own, position, number)
     while (end := result(rules, position, seat)) is None:
         round = number + ties * ROUNDS_BETWEEN_TIES
         x, o = (players[s].choice(s, *game.locate(position, s), round) for s in SEATS)
@@ -58,9 +61,13 @@ def _play(
         ties = 0 if may_win else ties + 1
         if ties == TIES_FOR_A_DRAW:
             return ["draw"]
+        held = Auction(x_bid, o_bid, None, None)
         if may_win:
             winner = chance.choice(may_win) if x_bid == o_bid else may_win[0]
-            square = chance.choice(choices[winner].squares)
-            auction = Auction(x_bid, o_bid, winner, square, token, spend)
-            position = referee.play(rules, position, auction)
+            held = Auction(
+                x_bid, o_bid, winner, chance.choice(choices[winner].squares), token, spend
+            )
+        before, position = position, referee.play(rules, position, held)
+        for own, player in players.items():
+            player.tell(own, held, before, position)
     return [end]

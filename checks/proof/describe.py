@@ -1,15 +1,17 @@
 """One fault as a finding: what the engine said, what was due, and how to ask again."""
 
-from ...solvers.rules import Seat
+from ...solvers.rules import OTHER, Seat
 from ..engines.values import shown
 from ..judge.causes import CAUSES
 from ..judge.definition import Grade
 from ..judge.double_check import confirm
 from ..judge.fast import safe_bids
 from ..judge.grading import Graded
+from ..model import referee
 from ..model.auction import chooser
-from ..model.record import Finding, Question
-from ..model.terms import RESULTS, Op, Position
+from ..model.errors import OwnFault
+from ..model.record import Finding, Question, Witness
+from ..model.terms import RESULTS, Decision, Op, Position
 from ..truth.game import SolvedGame
 from ..truth.runs import spell
 
@@ -63,3 +65,16 @@ def describe(
         if answered:
             finding.claimed = shown(answers.said(op, row, state))
     return finding
+
+
+def attach_witness(
+    game: SolvedGame, finding: Finding, witness: Witness, last: Decision | None
+) -> None:
+    """Once the referee has passed it. `last` is the decision that forfeits, if one does."""
+    try:
+        referee.verify(game.rules, finding, witness, last)
+    except referee.Foul as foul:
+        raise OwnFault(f"the referee rejects the witness of {finding.id}: {foul}") from None
+    finding.witness = witness
+    for after in referee.positions(game.rules, witness)[witness.at + 1 :][:1]:
+        finding.other_gets = RESULTS[game.guarantee(after, OTHER[finding.seat])]

@@ -1,46 +1,34 @@
-"""For one seat: what the engine gets from each start, and an example of each group of faults."""
+"""For one seat, after it was asked state by state: games are put together from its answers."""
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from functools import lru_cache, partial
-from typing import NamedTuple
+from functools import partial
 
 import numpy as np
 
 from ...solvers.rules import OTHER, Seat
 from ..ask.questions import Questions
 from ..ask.reach import Reach
-from ..ask.scope import Block, Scope
+from ..ask.scope import Scope
 from ..engines.engine import Engine
-from ..judge.blocks import Judged
 from ..judge.definition import FAULTY
 from ..judge.fast import results_against_best
 from ..judge.grading import Graded
 from ..judge.store import Store
 from ..judge.tally import Group, Tally
+from ..model.errors import BidcheckError
 from ..model.record import Finding, Start
-from ..model.terms import RESULTS, Op, Position
+from ..model.terms import RESULTS
 from ..model.text import excerpt
 from ..truth.auctions import Decisions
 from ..truth.boards import EMPTY_BOARD
 from ..truth.results import Array
-from .describe import describe
+from .examples import Example, SeatFaults
 from .games import Games, Path
 from .recorded import Recorded, Unanswered
 
 
-class Example(NamedTuple):
-    """One fault of a group. The way there is worked out only if it comes to be shown."""
-
-    group: Group
-    position: Position
-    path: Callable[[], Path] | None = None  # from the empty board, in the engine's own games
-    loses_game: bool = False
-    from_real_start: bool = False
-    harshest: bool = False  # whether its witness must show the least that the engine gets
-
-
-class SeatProof:
+class SeatProof(SeatFaults):
     def __init__(
         self,
         questions: Questions,
@@ -50,11 +38,8 @@ class SeatProof:
         engine: Engine,
         seat: Seat,
     ) -> None:
-        game = self._game = questions.game
-        self._scope, self._store, self._tally = scope, store, tally
-        self.seat: Seat = seat
-        self._judged = lru_cache(16)(self._read)
-        self._groups = {group.key: group for group in tally.groups if group.seat == seat}
+        super().__init__(game := questions.game, scope, store, tally, seat)
+        self._paths: dict[Group, Callable[[], Path]] = {}
         self.recorded = Recorded(questions, engine, seat, self._on_board)
 
         against_best = game.with_luck(seat)
@@ -62,10 +47,13 @@ class SeatProof:
             answered = ((block.boards, store.get(block, seat).answers) for block in scope.blocks)
             against_best = results_against_best(game, seat, answered)
         self._games = Games(game, seat, self.recorded, against_best)
-        self.gets: Array = against_best[EMPTY_BOARD]  # from each start
+        self.gets = against_best[EMPTY_BOARD]
+
+    @property
+    def failure(self) -> BidcheckError | None:
+        return self.recorded.failure
 
     def real_games(self) -> Iterator[tuple[Start, bool]]:
-        """From each start that the user named. And whether it went worse than was known."""
         game, seat = self._game, self.seat
         for state in self._scope.real_starts(seat).tolist() if self._scope.names_a_stake else ():
             start = game.position(seat, EMPTY_BOARD, int(state))
@@ -92,41 +80,20 @@ class SeatProof:
         for followed in (_without_faults, _as_given):
             wanted = [g for g in self._groups.values() if g not in found and g.cause.op == "play"]
             found |= {example.group: example for example in self._reached(wanted, followed)}
-        for block in reversed(self._scope.blocks):
-            if len(found) == len(self._groups):
-                break
-            for keys in self._judged(block.number).keys.values():
-                for key, group in self._groups.items():
-                    if group not in found and (faults := keys == key).any():
-                        found[group] = Example(group, self._first(block, faults))
-        return list(found.values())
-
-    def group_at(self, op: Op, position: Position) -> Group | None:
-        board, state = self._game.locate(position, self.seat)
-        judged, row = self._on_board(board)
-        keys = judged.keys.get(op)
-        return None if keys is None else self._groups.get(keys.item(row, state * (op != "price")))
-
-    def count(self, group: Group) -> int:
-        return self._tally.groups[group]
+        return self._with_the_rest(found)
 
     def finding(self, example: Example) -> Finding:
-        game, seat, position = self._game, self.seat, example.position
-        op, (board, state) = example.group.cause.op, game.locate(position, seat)
+        op, (board, state) = example.group.cause.op, self._game.locate(example.position, self.seat)
         judged, row = self._on_board(board)
-        worst = max(judged.rounds, key=lambda graded: graded.by_op[op].grades[row, state])
-        finding = describe(game, op, seat, position, worst, row)
-        assert finding is not None
-        finding.count = self.count(example.group)
-        finding.reachable, finding.loses_game = bool(example.path), example.loses_game
-        finding.question.alone = self.recorded.is_alike_alone(op, board, state, worst.answers, row)
+        answers, _ = worst = judged.worst_round(op, row, state)
+        finding = self._describe(example, worst, row)
+        finding.question.alone = self.recorded.is_alike_alone(op, board, state, answers, row)
         if finding.kind == "error":
-            finding.error = excerpt(self.recorded.error(op, board, state, worst.answers, row))
+            finding.error = excerpt(self.recorded.error(op, board, state, answers, row))
         if op == "play":
-            path = example.path() if example.path else Path.at(position)
+            path = self._paths[example.group]() if example.reachable else Path.at(example.position)
             with suppress(Unanswered):
-                decision = worst.answers.decision(row, state)
-                self._games.prove(finding, path, decision, example.harshest)
+                self._games.prove(finding, path, answers.decision(row, state), example.harshest)
         return finding
 
     def _lost_game(self, starts: Array) -> Example | None:
@@ -136,7 +103,9 @@ class SeatProof:
         if path is None:
             return None
         group = self.group_at("play", path.end)  # none if it was out of scope
-        return group and Example(group, path.end, lambda: path, loses_game=True)
+        if group:
+            self._paths[group] = lambda: path
+        return group and Example(group, path.end, reachable=True, loses_game=True)
 
     def _reached(
         self, groups: list[Group], followed: Callable[[Graded], Decisions]
@@ -152,21 +121,10 @@ class SeatProof:
             for group in [group for group in groups if (keys == group.key).any()]:
                 groups.remove(group)
                 position = self._first(block, keys == group.key)
-                path = partial(self._games.back_to_start, position, reach, followed)
-                yield Example(group, position, path, from_real_start=True)
+                self._paths[group] = partial(self._games.back_to_start, position, reach, followed)
+                yield Example(group, position, reachable=True, from_real_start=True)
             for graded in judged.rounds:
                 reach.follow(block.boards, followed(graded))
-
-    def _read(self, block_number: int) -> Judged:
-        return self._store.get(self._scope.blocks[block_number], self.seat)
-
-    def _on_board(self, board: int) -> tuple[Judged, int]:
-        block, row = self._scope.place_of(board)
-        return self._judged(block.number), row
-
-    def _first(self, block: Block, mask: Array) -> Position:
-        row, state = divmod(int(mask.argmax()), mask.shape[1])
-        return self._game.position(self.seat, int(block.boards[row]), state)
 
 
 def _as_given(graded: Graded) -> Decisions:

@@ -6,10 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...solvers.rules import OTHER, Seat
+from ...solvers.rules import Seat
 from ..ask.reach import Reach
 from ..judge.grading import Graded
-from ..model import referee
 from ..model.errors import OwnFault
 from ..model.record import Auction, Finding, Witness
 from ..model.terms import DRAW, LOSS, RESULTS, Decision, Position
@@ -17,6 +16,7 @@ from ..truth.auctions import Auctions, Decisions
 from ..truth.boards import EMPTY_BOARD
 from ..truth.game import SolvedGame
 from ..truth.results import Array, Results
+from .describe import attach_witness
 from .recorded import Recorded
 from .replies import Replies
 
@@ -98,13 +98,7 @@ class Games:
             if not forfeit and self._ending(whole) > replies.secures(self._perfect):
                 whole, forfeit = self._play_on(path.then(*punished, True), ties=True)
         witness = self._witness(whole, len(path.auctions), forfeit)
-        try:
-            referee.verify(self._game.rules, finding, witness, forfeit and forfeit.decision)
-        except referee.Foul as foul:
-            raise OwnFault(f"the referee rejects the witness of {finding.id}: {foul}") from None
-        finding.witness = witness
-        for after in referee.positions(self._game.rules, witness)[witness.at + 1 :][:1]:
-            finding.other_gets = RESULTS[self._game.guarantee(after, OTHER[self._seat])]
+        attach_witness(self._game, finding, witness, forfeit and forfeit.decision)
 
     def _play_on(self, path: Path, *, ties: bool = False) -> tuple[Path, Replies | None]:
         """To the end, or to a forfeit, against the opponent who leaves the engine least.

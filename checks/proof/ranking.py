@@ -4,13 +4,13 @@ from ...solvers.rules import OTHER, Seat
 from ..model.record import Finding, Plan
 from ..model.terms import KINDS, Position, one_of_each
 from .describe import finding_id
-from .findings import Example, SeatProof
+from .examples import Example, SeatFaults
 
 MOST_FINDINGS = 12
 
 
 def findings(
-    proofs: dict[Seat, SeatProof], examples: list[Example], plan: Plan, *, with_baseline: bool
+    proofs: dict[Seat, SeatFaults], examples: list[Example], plan: Plan, *, with_baseline: bool
 ) -> list[Finding]:
     """Every kind has a place. Beyond that, known faults have none while anything else is there."""
 
@@ -21,7 +21,7 @@ def findings(
             novelty == "known" and not example.harshest,
             plan.stake is not None and not example.from_real_start,
             not example.loses_game,
-            not example.path,
+            not example.reachable,
             KINDS.index(cause.kind),
             -example.position.board.count("."),
             finding_id(cause.op, seat, example.position),
@@ -48,7 +48,7 @@ def findings(
     return found
 
 
-def _mirrors(proofs: dict[Seat, SeatProof], first: Example, second: Example) -> bool:
+def _mirrors(proofs: dict[Seat, SeatFaults], first: Example, second: Example) -> bool:
     """Whether the first one's fault, with the colours swapped, is in the second one's group."""
     seat, cause, _ = second.group
     if first.group != second.group._replace(seat=OTHER[seat]):

@@ -130,6 +130,7 @@ class Controller:
         if examination := self._audit.examination:
             for entry in parcel.entries:
                 examination.store.put(entry)
+            examination.played[:] = parcel.played
         self._restarts += parcel.restarts
         self._failure, self._error = self._failure or parcel.failure, self._error or parcel.error
         self._missing.pop(shard, None)

@@ -2,13 +2,14 @@
 
 import pickle
 from base64 import b64decode, b64encode
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 import pytest
 
+from ..ask.live import Played
 from ..cross.catalogue import CATALOGUE
 from ..gate.audit import Audit
 from ..judge.store import Entry
@@ -30,6 +31,7 @@ class Parcel(NamedTuple):
     restarts: int
     failure: Failure | None
     error: BidcheckError | None = None  # after which there is no report
+    played: Sequence[Played] = ()
 
     def packed(self) -> str:
         return b64encode(pickle.dumps(self)).decode()
@@ -43,8 +45,8 @@ def shards_of(settings: Settings) -> dict[str, int | None]:
     """Each shard's name and number of marks. In whole games each layer needs the one before."""
     if not settings.has_engine:
         return {}
-    if settings.scope == "games":
-        return {"engine[games]": None}
+    if settings.scope in ("games", "live"):
+        return {f"engine[{settings.scope}]": None}
     return {f"engine[{marks}-marks]": marks for marks in reversed(range(settings.rules.cells))}
 
 
@@ -92,7 +94,7 @@ class Parts(pytest.Collector):
             pytest.skip("the solvers disagree, so no engine is judged")
         entries: list[Entry] = []
         failures = audit.examination.pool.failures
-        restarts = failures.restarts
+        restarts, played = failures.restarts, audit.examination.played
         try:
             with audit.noting_failure():
                 audit.examine(marks, entries.append)
@@ -103,7 +105,8 @@ class Parts(pytest.Collector):
         failure = report.fault or (
             Failure.of(failures.first) if restarts and failures.first else None
         )
-        part.parcel = Parcel(entries, restarts, failure)
+        part.parcel = Parcel(entries, restarts, failure, played=[*played])
+        played.clear()
         if report.interrupted:
             raise KeyboardInterrupt
         if failure:
@@ -116,5 +119,8 @@ class Parts(pytest.Collector):
             if report.plan.fails_on(cause.kind, novelty)
         ]
         # Under -x a failing shard would cut the audit short, so the verdict alone fails.
-        if failing and not (audit.settings.update_baseline or self.config.getoption("maxfail")):
+        by_counts = audit.settings.baseline and audit.settings.compare == "counts"
+        if failing and not (
+            audit.settings.update_baseline or by_counts or self.config.getoption("maxfail")
+        ):
             pytest.fail(f"{listed(failing)}. The proof is in the summary.", pytrace=False)

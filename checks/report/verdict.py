@@ -38,7 +38,7 @@ def verdict_of(report: Report) -> Verdict:
     if engine.groups:
         excused = " None is of a kind that fails this gate." * (status == "pass")
         return Verdict(status, f"{engine.name} has {_found(engine)}.{excused}{limits}")
-    if engine.share_judged < 1:
+    if engine.share_judged < 1 or engine.games is not None:
         return Verdict(status, f"{engine.name} was right wherever it was judged.{limits}")
     whole = f"{engine.name} made no mistake in {count(engine.decisions, 'decision')}."
     return Verdict(status, whole + limits)
@@ -82,6 +82,13 @@ def _found(engine: EngineResult) -> str:
 def _against_baseline(
     report: Report, engine: EngineResult, baseline: BaselineResult, status: Status
 ) -> str:
+    if baseline.unit:
+        rises = [f"{c.kind} as {c.seat}" for c in baseline.changes if c.now >= c.fails_from]
+        excused = " None of that is of a kind that fails this gate." * (status == "pass")
+        stale = " It errs less often now: run with --update-baseline." * _is_stale(report, baseline)
+        if rises:
+            return f"{engine.name} errs more often than its baseline: {listed(rises)}.{excused}"
+        return f"{engine.name} errs no more often than its baseline, within sampling error.{stale}"
     opened, less = (sum(map(len, by.values())) for by in (baseline.new_opening, baseline.gets_less))
     changes = [
         *([f"has {count(baseline.new, 'new finding')}"] if baseline.new else []),
@@ -104,6 +111,8 @@ def _against_baseline(
 def _limits(report: Report, engine: EngineResult) -> str:
     """What the verdict does not cover."""
     sentences: list[str] = []
+    if engine.games is not None:
+        sentences.append(f"That is a sample of {count(engine.games, 'live game')}.")
     if engine.share_judged < 1:
         judged = engine.decisions - engine.not_judged
         share = percent(judged, engine.possible)

@@ -114,6 +114,9 @@ def facts(report: Report) -> list[tuple[str, str]]:
         lines[-1] = (lines[-1][0], f"{lines[-1][1]} {TERMS['stake']}")
     if engine:
         lines.append(("Judged", _coverage(report, engine)))
+        if engine.games is not None:
+            below = f"{engine.games_below_guarantee:,} ended below a guarantee that it had held"
+            lines.append(("Games", f"{engine.games:,} played, and {below}. They are a sample."))
         if found := [f"{n:,} {kind}" for kind, n in engine.counts.items() if n]:
             lines.append(("Findings", ", ".join(found) + "."))
         if found and not (engine.starts and report.scope == "games"):
@@ -203,6 +206,8 @@ def opening(report: Report, engine: EngineResult) -> str:
 def _baseline(baseline: BaselineResult) -> list[str]:
     if baseline.refused:
         return [f"{baseline.path} is refused: {baseline.refused}"]
+    if baseline.unit:
+        return _counts(baseline, baseline.unit)
     lines = [
         f"{baseline.path}: {baseline.new:,} new, {baseline.worse:,} worse, "
         f"{baseline.known:,} known ({baseline.improved:,} improved), {baseline.fixed:,} fixed."
@@ -222,6 +227,17 @@ def _baseline(baseline: BaselineResult) -> list[str]:
         advice = "" if baseline.updated else " Run with --update-baseline to hold on to that."
         lines.append(f"Fixed, for instance: {baseline.fixed_examples[0]}.{advice}")
     return lines
+
+
+def _counts(baseline: BaselineResult, unit: str) -> list[str]:
+    lines = [
+        f"{change.kind} as {change.seat}: {change.now:,} in {count(change.out_of, unit)}, against "
+        f"{change.before:,}. It would fail from {change.fails_from:,}."
+        for change in baseline.changes
+        if change.before or change.now or change.kind in ("win_lost", "draw_lost")
+    ]
+    kept = f"{baseline.path} counts {unit}s with a fault."
+    return [f"{kept} Chance alone gives a rise that fails less than once in 1,000 runs.", *lines]
 
 
 def notes(report: Report) -> list[tuple[str, str]]:
@@ -253,10 +269,10 @@ def notes(report: Report) -> list[tuple[str, str]]:
             f"In {count(chance, 'state')} the seats' guarantees do not meet, so best play there "
             "needs chance. Each seat is judged by its own guarantee."
         )
-    if engine and not engine.repeatable:
+    if engine and not engine.repeatable and report.plan.compare == "states":
         lines.append(
             "The engine is not repeatable: a sample that was asked again with the same seed got "
-            "other answers. Another run may find other faults; --repeat judges more answers."
+            "other answers. Another run may find other faults."
         )
     if engine and report.baseline and report.baseline.updated:
         kinds: tuple[Kind, ...] = ("error", "illegal")

@@ -12,12 +12,13 @@ from msgspec import Meta
 
 from ...solvers.rules import SEATS, FullBoard, Payment, Rules, Seat, TieRule
 from ..model.errors import Refusal
-from ..model.terms import KINDS, Kind, Scope
+from ..model.terms import KINDS, Compare, Kind, Scope
 from .rules import DEFAULT_POT, DEFAULT_POT_TO_BANK, check_limits
 
 Format = Literal["json", "html", "markdown", "junit"]
 FORMATS: tuple[Format, ...] = get_args(Format)
 ENGINE_SUFFIXES = (".py", ".js", ".mjs", ".cjs")
+LIVE_GAMES = 2000
 
 Coins = Annotated[int, Meta(ge=0)]
 Count = Annotated[int, Meta(ge=1, le=1000)]
@@ -44,6 +45,7 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
     token: Seat | None = None
     seat: Literal["X", "O", "both"] = "both"
     repeat: Count = 1
+    games: Annotated[int, Meta(ge=1, le=1_000_000)] = LIVE_GAMES
     seed: Annotated[int, Meta(ge=-(2**63), le=2**63 - 1)] = 0
     jobs: Count | None = None
     timeout: Annotated[float, Meta(gt=0, le=1_000_000)] = 30
@@ -51,6 +53,7 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
     fail_on: Annotated[tuple[Kind, ...], Meta(min_length=1)] = KINDS
     fail_on_fixed: bool = False
     baseline: Text | None = None
+    compare: Compare = "states"
     update_baseline: bool = False
 
     json: Text | None = None
@@ -118,12 +121,29 @@ def checked(settings: Settings) -> Settings:
         (settings.engine and settings.cmd, "give an engine or --cmd, not both"),
         (settings.update_baseline and not settings.baseline, "--update-baseline needs --baseline"),
         (settings.fail_on_fixed and not settings.baseline, "--fail-on-fixed needs --baseline"),
+        (
+            settings.compare == "counts" and settings.scope == "games",
+            "--compare counts needs the same questions in every run: --scope all, boundary or live",
+        ),
         (starts and not settings.has_engine, "--stake and --token need an engine"),
         (needs_engine and not settings.has_engine, "--baseline, --scope and --seat need an engine"),
     ):
         if wrong:
             raise Refusal(reason)
     return settings
+
+
+def check_scope(settings: Settings, *, stateful: bool) -> None:
+    """Once the engine has said whether it keeps state."""
+    live = settings.scope == "live"
+    for wrong, reason in (
+        (stateful and not live, "the engine keeps state, so its scope must be live"),
+        (settings.games != LIVE_GAMES and not live, "--games goes with --scope live"),
+        (settings.repeat > 1 and live, "--repeat does not go with --scope live: raise --games"),
+        (live and settings.games < len(settings.seats), "--games must be 2 or more for both seats"),
+    ):
+        if wrong:
+            raise Refusal(reason)
 
 
 def check_state(settings: Settings) -> None:
@@ -141,7 +161,7 @@ def _tidy(name: str, value: object) -> object:
         return os.fspath(cast("os.PathLike[str]", value))
     if not isinstance(value, str):
         return value
-    if name in ("pot", "min_bid", "stake", "repeat", "seed", "jobs", "timeout"):
+    if name in ("pot", "min_bid", "stake", "repeat", "games", "seed", "jobs", "timeout"):
         for number in (int, float):
             with suppress(ValueError):
                 return number(value)
@@ -153,7 +173,7 @@ def _tidy(name: str, value: object) -> object:
     if name in ("ties", "payment"):
         rule = value.lower().replace("_", "-").replace(" ", "")
         return "richer,o" if (name, rule) == ("ties", "richer") else rule
-    return value.lower() if name in ("full_board", "scope") else value
+    return value.lower() if name in ("full_board", "scope", "compare") else value
 
 
 def _choices(shape: object) -> list[object]:

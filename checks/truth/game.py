@@ -25,7 +25,7 @@ class SolvedGame:
     def __init__(self, solutions: Solutions) -> None:
         self._solutions = solutions
         self.rules, self.boards, self.states = solutions.rules, solutions.boards, solutions.states
-        self._on_board = lru_cache(64)(self._guarantees_on)
+        self.guarantees_on = lru_cache(BYTES_REMEMBERED // self.states.size)(self._guarantees_on)
         self._least_bids = lru_cache(BYTES_REMEMBERED // (2 * self.states.size))(
             partial(least_bids_for, solutions.brute)
         )
@@ -38,9 +38,10 @@ class SolvedGame:
         return Results(self._solutions.brute.with_luck(seat))
 
     def guarantee(self, position: Position, seat: Seat, lucky: bool = False) -> int:
-        return self._on_board(position.board, seat, lucky)[self.states.of(position, seat)]
+        return self.guarantees_on(position.board, seat, lucky)[self.states.of(position, seat)]
 
     def _guarantees_on(self, board: str, seat: Seat, lucky: bool) -> bytes:
+        """By state."""
         results = self.with_luck(seat) if lucky else self.guarantees(seat)
         return results[self.boards.numbers[board]].tobytes()
 

@@ -4,7 +4,20 @@ import shutil
 import sys
 
 import pytest
-from support import EXAMPLES, ROOT, SHELF, SMALL, TINY, flags, flat, found, variant, write
+from support import (
+    EXAMPLES,
+    ROOT,
+    SHELF,
+    SMALL,
+    TINY,
+    S,
+    flags,
+    flat,
+    found,
+    read_json,
+    variant,
+    write,
+)
 
 from bidcheck.checks.api import BidcheckError
 
@@ -237,3 +250,18 @@ def test_numpy_is_seeded_before_the_engine_imports_it(audit):
     first, again, other = (audit(engine, seed=seed, jobs=2, **SMALL) for seed in (1, 1, 2))
     assert first.engine.repeatable
     assert found(first) == found(again) != found(other)
+
+
+@pytest.mark.parametrize(
+    ("language", "program"), [("java", "javac"), ("rust", "rustc"), ("c", "cc")]
+)
+def test_a_starter_on_the_bare_protocol_plays_as_the_python_one(
+    bidcheck, shell, need, audit, language, program
+):
+    need(program)
+    rules = S | {"ties": "last-winner", "payment": "poorman"}
+    told = bidcheck("init", language, *flags(rules)).stdout
+    done = shell("sh", "-c", f"{told.partition('Next: ')[2].strip()} --json r.json")
+    assert (done.returncode, done.stderr) == (1, "")
+    bidcheck("init", "python")
+    assert read_json("r.json")["engine"]["counts"] == audit("engine.py", **rules).engine.counts

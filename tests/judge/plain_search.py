@@ -11,6 +11,7 @@ from bidcheck.checks.engines.protocol import read_response
 from bidcheck.checks.engines.source import Source
 from bidcheck.checks.gate.conclusion import conclude
 from bidcheck.checks.gate.examination import Examination
+from bidcheck.checks.gate.live import LiveExamination
 from bidcheck.checks.judge import definition
 from bidcheck.checks.judge.definition import Grade
 from bidcheck.checks.model import auction as plain
@@ -53,9 +54,11 @@ def audit_in_this_process(game, engine, ops=("play", "outcome", "price"), **opti
     pool.first.ask, pool.first.ops = engine.ask, list(ops)
     plan = Plan(list(settings.seats), settings.stake, None, 1, 0, list(KINDS))
     report = Report(scope=settings.scope, rules=game.rules, plan=plan)
-    examination = Examination(game, settings, pool, None)
+    examination = (LiveExamination if settings.scope == "live" else Examination)(
+        game, settings, pool, None
+    )
     examination.run(None, examination.store.put, show_progress=False)
-    conclude(report, examination, Path.cwd())
+    conclude(report, examination, None, Path.cwd())
     examination.store.close()
     return report
 

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from plain_search import ArbitraryEngine, PlainSearch, audit_in_this_process
 from support import SHELF, SMALL, flags, flat, found, planted, rule_sets, solved_game
 
+from bidcheck.checks.gate.replay_live import Script
 from bidcheck.checks.judge import definition
 from bidcheck.checks.judge.grading import grade_decisions
 from bidcheck.checks.model import auction as plain
@@ -140,3 +141,18 @@ def test_a_harsh_judge_gives_exit_4_too(folder, bidcheck_process, right, wrong, 
 def test_an_unknown_rule_raises_everywhere():
     with pytest.raises(ValueError, match="ties cannot be 'dice'"):
         Rules(ties="dice")
+
+
+@given(rule_sets(4, 7), st.integers(0, 99))
+def test_live_games_are_legal_and_every_slip_is_seen_and_punished(rules, seed):
+    game, engine = solved_game(rules), ArbitraryEngine(rules, seed)
+    report = audit_in_this_process(game, engine, scope="live", games=30, stake=rules.pot // 2)
+    for finding in (finding for finding in report.findings if finding.question.op == "play"):
+        search = PlainSearch(rules, finding.seat, engine)
+        played = referee.positions(rules, finding.witness)
+        assert played[0].x_coins == rules.pot // 2
+        assert search.kind(played[finding.witness.at]) == finding.kind
+        for position, auction in zip(played, finding.witness.auctions, strict=False):
+            assert auction.fits(finding.seat, search.decision(position))
+        script = Script.of(finding)
+        assert Script.read(script.spelt()) == script

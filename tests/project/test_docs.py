@@ -24,8 +24,8 @@ def run(folder, bidcheck, shell, need):
         program, *words = shlex.split(command)
         if re.search(r"\.[cm]?js\b", command):
             need("node")
-        if program == "tsc":
-            need("tsc")
+        if program in ("tsc", "esbuild"):
+            need(program)
         done = bidcheck(*words) if program == "bidcheck" else shell(program, *words)
         return done.stdout + done.stderr
 

@@ -42,3 +42,9 @@ def test_a_version_2_baseline(bidcheck):
     assert bidcheck(*words, "--baseline=baseline-2.json", "--fail-on-fixed").returncode == 0
     assert bidcheck(*words, "--baseline=baseline-2.json", "--update-baseline").returncode == 0
     assert holds(read_json("baseline-2.json"), before)
+
+
+def test_a_version_2_baseline_of_counts(bidcheck):
+    words = ("audit", "engine.py", "--board=1x3", "--pot=8", "--compare=counts", "--json=r.json")
+    assert bidcheck(*words, "--baseline=baseline-2-counts.json").returncode == 0
+    assert {(c["before"] == c["now"]) for c in read_json("r.json")["baseline"]["changes"]} == {True}

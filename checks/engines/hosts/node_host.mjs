@@ -57,6 +57,7 @@ async function hello({ rules, seed }) {
     response.ops = ["play", "price", "outcome"].filter((op) => typeof engine[op] === "function");
     if (typeof engine.NAME === "string") response.name = engine.NAME;
     response.rules = engine.RULES ?? loaded.RULES;
+    response.stateful = Boolean(engine.STATEFUL ?? loaded.STATEFUL);
     await engine.setup?.(rules);
   } catch (error) {
     // Node leaves the place of a syntax error in an ES module out of its stack.
@@ -64,6 +65,16 @@ async function hello({ rules, seed }) {
     response.error = ownStack(checked.status ? { stack: String(checked.stderr) } : error);
   }
   return response;
+}
+
+async function hear({ id, op, seed, ...told }) {
+  counter = seed ?? counter;
+  try {
+    await engine[op]?.(...(op === "new_game" ? [told.seat, told.mine, told.theirs] : [told]));
+    return { id };
+  } catch (error) {
+    return { id, error: ownStack(error) };
+  }
 }
 
 async function answer({ id, op, board, seat, mine, theirs, token, seed }) {
@@ -122,7 +133,7 @@ function send(message) {
 
 for (const line of lines()) {
   const request = JSON.parse(line);
-  const response = await (request.op === "hello" ? hello(request) : answer(request));
+  const response = await ({ hello, new_game: hear, on_auction: hear }[request.op] ?? answer)(request);
   await new Promise(setImmediate); // an engine that crashes in a callback must not seem sound
   send(response);
 }

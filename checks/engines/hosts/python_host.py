@@ -158,7 +158,7 @@ def plain_list(values: list[Any]) -> bytes:
 
 def read(line: bytes) -> Message:
     """Most requests have the purses of the last one, so those are cut out and read once."""
-    start, end = line.find(b',"mine":'), line.rfind(b"]") + 1
+    start, end = line.find(b',"mine":['), line.rfind(b"]") + 1
     if start < 0:
         return json.loads(line)
     return {**json.loads(line[:start] + line[end:]), "purses": purses(line[start + 1 : end])}
@@ -174,6 +174,7 @@ class Host:
     def __init__(self) -> None:
         self.ops: dict[str, Callable[..., Any]] = {}
         self.take_token: set[str] = set()
+        self.engine: object = None
 
     def hello(self, request: Message) -> bytes:
         response: Message = {"protocol": 1}
@@ -187,6 +188,8 @@ class Host:
             response["ops"] = list(self.ops)
             if isinstance(name := getattr(engine, "NAME", None), str):
                 response["name"] = plain(name)
+            response["stateful"] = bool(getattr(engine, "STATEFUL", False))
+            self.engine = engine
             declared: Any = getattr(engine, "RULES", None)
             if hasattr(declared, "items"):
                 response["rules"] = {str(key): plain(value) for key, value in declared.items()}
@@ -195,6 +198,23 @@ class Host:
                 setup(request["rules"])
         except BaseException as error:  # even sys.exit(): the engine did not load
             response["error"] = own_traceback(error).removeprefix(TRACEBACK_HEADING)
+        return encode(response)
+
+    def hear(self, request: Message) -> bytes:
+        response: Message = {"id": request.pop("id")}
+        op = request.pop("op")
+        try:
+            if op == "new_game":
+                seed(request["seed"])
+            if callable(function := getattr(self.engine, op, None)):
+                told = (
+                    [request[n] for n in ("seat", "mine", "theirs")]
+                    if op == "new_game"
+                    else [request]
+                )
+                function(*told)
+        except Exception as error:
+            response["error"] = own_traceback(error)
         return encode(response)
 
     def answer(self, request: Message) -> bytes:
@@ -292,9 +312,9 @@ def main() -> None:
     sys.stdout = sys.stderr
     sys.dont_write_bytecode = True
     host = Host()
+    handlers = {"hello": host.hello, "new_game": host.hear, "on_auction": host.hear}
     for request in map(read, requests):
-        response = host.hello(request) if request["op"] == "hello" else host.answer(request)
-        responses.write(response + b"\n")
+        responses.write(handlers.get(request["op"], host.answer)(request) + b"\n")
         responses.flush()
 
 

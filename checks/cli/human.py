@@ -1,0 +1,131 @@
+"""A person at the terminal, as a player in a match."""
+
+import sys
+from random import Random
+
+from ...solvers.rules import OTHER, Seat
+from ..judge.definition import Grade, grade_decision
+from ..judge.fast import safe_bids
+from ..model.auction import chooser, free_squares, legal_bids
+from ..model.record import Auction
+from ..model.terms import LOSS, RESULTS, Decision, Position, holders
+from ..model.text import count, listed, one_line
+from ..play.players import Choice, NotDeterministic, Player
+from ..play.sampled import play_game
+from ..report import finding_words, game_words, words
+from ..report.layout import beside, fold, labelled, show
+from ..settings.model import Settings
+from ..truth.game import SolvedGame
+
+
+class Left(Exception):
+    """The input has ended."""
+
+
+class Human(Player):
+    name = "human"
+
+    def __init__(self, game: SolvedGame) -> None:
+        self._game = game
+        self._made: dict[Seat, Decision] = {}
+
+    def choices(self, seat: Seat, board: int, states: list[int]) -> list[Choice | None]:
+        raise NotDeterministic("since a person plays")
+
+    def choice(self, seat: Seat, board: int, state: int, round: int) -> Choice | None:
+        game, rules = self._game, self._game.rules
+        position = game.position(seat, board, state)
+        mine, theirs = position.purses(seat)
+        free, bids = free_squares(position.board), legal_bids(rules, mine)
+        story = [
+            f"You are {seat}, with {count(mine, 'coin')}. {OTHER[seat]} has {theirs}.",
+            *([f"{position.token} holds the tie token."] if position.token else []),
+            f"{seat} {words.CAN[RESULTS[game.guarantee(position, seat)]]}.",
+        ]
+        show(["", *beside(picture(position.board, rules.columns), story), ""])
+        bid = int(
+            _ask(
+                f"Your bid ({words.spans([(bids[0], mine)])}): ",
+                list(map(str, bids)),
+                f"a whole number from {bids[0]} to {mine}",
+            )
+        )
+        square = int(
+            _ask(
+                "Your square, if you win: ",
+                list(map(str, free)),
+                f"a free square: {listed(free, 'or')}",
+            )
+        )
+        spend = chooser(rules, position.token) != seat or _ask(
+            "Spend the token on a tie? (y/n): ", ["y", "n", "yes", "no"], "y or n"
+        ) in ("y", "yes")
+        self._made[seat] = Decision(bid, square, spend)
+        return Choice(bid, bid, (square,), spend)
+
+    def tell(self, seat: Seat, held: Auction, before: Position, after: Position) -> None:
+        bids = f"X bids {held.x_bid} and O bids {held.o_bid}."
+        happened = game_words.auction(self._game.rules, held, before, after)
+        show(["", *fold(f"{bids} {happened}"), *fold(self._judgement(seat, before))])
+        if not self._game.boards.is_open[self._game.boards.numbers[after.board]]:
+            show(["", *beside(words.board_rows(after.board, self._game.rules.columns), [])])
+
+    def _judgement(self, seat: Seat, position: Position) -> str:
+        game = self._game
+        due = game.guarantee(position, seat)
+        grade = grade_decision(game.rules, game.guarantee, position, seat, self._made[seat])
+        safe = f"Safe: {finding_words.safe(safe_bids(game, position, seat))}."
+        if grade == Grade.NOT_JUDGED:
+            return f"Whether that was safe for {seat} depends on the tie rule. {safe}"
+        if grade != Grade.RIGHT:
+            return f"That was not safe: a reply could take away {seat}'s {RESULTS[due]}. {safe}"
+        return (
+            f"{seat} had nothing sure to lose."
+            if due == LOSS
+            else f"That was safe for {seat}. {safe}"
+        )
+
+
+def play_at_the_terminal(
+    game: SolvedGame, players: list[Player], settings: Settings, coins: range | None, seeded: bool
+) -> int:
+    """One game. The first player is X, with half of the pot, unless the options say otherwise."""
+    rules, seat, chance = game.rules, settings.seats[0], Random(settings.seed if seeded else None)
+    mine, token = (
+        chance.choice(coins or [rules.pot // 2]),
+        chance.choice(holders(rules, settings.token)),
+    )
+    start = Position.seen_by(seat, "." * rules.cells, mine, rules.pot - mine, token)
+    seated = dict(zip((seat, OTHER[seat]), players, strict=True))
+    sides = f"X is {seated['X'].name} and O is {seated['O'].name}."
+    show(
+        labelled([("Rules", f"{words.rules(rules)} {words.TERMS['auction']}"), ("Players", sides)])
+    )
+    try:
+        result, *forfeits = play_game(game, seated, "X", start, chance.randrange(1 << 30), chance)
+    except Left:
+        show(["", "You have left the game."])
+        return 0
+    ending = {"win": "X wins", "draw": "It is a draw", "loss": "O wins"}[result]
+    show(["", ending + (" by forfeit: an illegal decision or an error." if forfeits else ".")])
+    return 0
+
+
+def picture(board: str, columns: int) -> list[str]:
+    """Free squares show their numbers."""
+    width = len(str(len(board) - 1))
+    cells = [f"{at if mark == '.' else mark:>{width}}" for at, mark in enumerate(board)]
+    return [" ".join(cells[at : at + columns]) for at in range(0, len(cells), columns)]
+
+
+def _ask(prompt: str, allowed: list[str], wanted: str) -> str:
+    while True:
+        print(prompt, end="", flush=True)
+        line = sys.stdin.buffer.readline().decode(errors="replace")
+        typed = line.strip().lower()
+        if not line or typed in ("q", "quit"):
+            raise Left
+        typed = typed.lstrip("0") or typed[:1]
+        if typed in allowed:
+            return typed
+        show(fold(f"'{one_line(line.strip(), 20)}' is not {wanted}. Try again, or q to leave."))
