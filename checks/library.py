@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import Any, SupportsIndex
 
 from ..solvers.rules import OTHER, SEATS, Rules, Seat
-from .cross.run import agreed
+from .cross.run import agreed, at_pot
 from .gate.audit import run_audit
 from .judge.fast import safe_bids
 from .model.auction import chooser, fits_the_pot
@@ -18,6 +18,7 @@ from .model.terms import RESULTS, Position, Result
 from .play.perfect import Perfect
 from .settings.model import check_state, parse
 from .settings.options import RULE_OPTIONS
+from .settings.rules import as_options
 from .truth.game import SolvedGame
 
 
@@ -37,6 +38,11 @@ class Game:
 
     def __repr__(self) -> str:
         return f"<bidcheck game of {len(self.boards):,} boards: {self.rules}>"
+
+    def at_pot(self, pot: int) -> "Game":
+        """The same rules with another pot. Far quicker than `solve`, and cross-checked too."""
+        check_state(settings := parse(as_options(self.rules) | {"pot": pot}))
+        return Game(at_pot(self._solved, settings.rules.pot))
 
     def price(self, board: str, seat: str) -> Fraction:
         """The share of all coins that forces the seat's line, if bids could be any real number."""

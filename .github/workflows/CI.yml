@@ -30,6 +30,11 @@ jobs:
         run: |
           mkdir reports
           make audit ARGS="examples/engine.py --json reports/audit.json --html reports/audit.html --markdown $GITHUB_STEP_SUMMARY"
+      - name: Certificate
+        if: ${{ !cancelled() }}
+        run: |
+          .venv/bin/bidcheck certify reports/proof
+          python -I -S reports/proof/check.py reports/proof/certificate.json
       - uses: actions/upload-artifact@v6
         if: ${{ !cancelled() }}
         with:

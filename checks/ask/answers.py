@@ -61,6 +61,12 @@ class Answers:
     def asked(self, op: Op) -> Array:
         return self.codes(op) != UNASKED
 
+    def states_asked(self, states: int) -> Array:
+        """By board and state. A price stands for all of its board's states."""
+        return np.broadcast_to(
+            self.asked(self.ops[0]), (len(self.asked(self.ops[0])), states)
+        ).copy()
+
     def enter(self, place: Place, response: Response) -> None:
         op, row, states = place
         whole_row = len(states) == self.codes(op).shape[1]

@@ -51,7 +51,7 @@ class Questions:
                     requests.append(Request(0, op, name, seat, seed, mine, theirs, token))
         for at, response in engine.ask(requests):
             answers.enter(places[at], response)
-            if places[at].op == "play":
+            if places[at].op == answers.ops[0]:
                 advance(len(places[at].states))
 
     def ask_about(

@@ -19,7 +19,7 @@ BOARDS_IN_A_BLOCK = 512
 
 
 class Block(NamedTuple):
-    """A few open boards with the same number of marks. One process is asked all about them."""
+    """A few boards with the same number of marks. One process is asked all about them."""
 
     number: int
     marks: int
@@ -27,7 +27,14 @@ class Block(NamedTuple):
 
 
 class Scope:
-    def __init__(self, game: SolvedGame, settings: Settings) -> None:
+    def __init__(self, game: SolvedGame, settings: Settings, *, plays: bool = True) -> None:
+        """A solver, which does not play, is asked about finished boards too."""
+        layers = game.boards.layers
+        if not plays:
+            layers = np.split(
+                np.arange(game.boards.size), np.flatnonzero(np.diff(game.boards.marks)) + 1
+            )
+        self.plays = plays
         self._game, self._settings = game, settings
         self.seats = settings.seats
         self.follows_games = settings.scope == "games"
@@ -35,7 +42,7 @@ class Scope:
         step = min(max(STATES_IN_A_BLOCK // game.states.size, 1), BOARDS_IN_A_BLOCK)
         parts = [
             (marks, boards[start : start + step])
-            for marks, boards in reversed(list(enumerate(game.boards.layers)))
+            for marks, boards in reversed(list(enumerate(layers)))
             for start in range(0, len(boards), step)
         ]
         # Last layer first, so that even a run that is cut short knows how its games go on.
@@ -64,10 +71,10 @@ class Scope:
     def planned(self) -> int | None:
         """How many decisions it covers, if that is known beforehand."""
         everything = self.decisions_for_a_seat * len(self.seats)
-        return everything if self._settings.scope == "all" else None
+        return everything if self._settings.scope == "all" and self.plays else None
 
     def place_of(self, board: int) -> tuple[Block, int]:
-        """An open board's block, and its row there."""
+        """A board's block, and its row there."""
         block = self.blocks[int(self._block_of[board])]
         return block, int(np.searchsorted(block.boards, board))
 

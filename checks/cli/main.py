@@ -58,8 +58,8 @@ def bidcheck() -> None:
 def audit(**given: Any) -> int:
     """Cross-check the solvers, and judge an engine.
 
-    ENGINE is a .py, .js, .mjs or .cjs file, or a Python module. Options may also be set in
-    bidcheck.toml, or under [tool.bidcheck] in pyproject.toml.
+    ENGINE is a .py, .js, .mjs or .cjs file, a Python module, or a table (.csv, .tsv, .json).
+    Options may also be set in bidcheck.toml, or under [tool.bidcheck] in pyproject.toml.
     """
     from .audit import run
 
@@ -93,7 +93,7 @@ def replay(words: tuple[str, ...], request: str | None, game: str | None, **give
 
 @bidcheck.command(context_settings={"ignore_unknown_options": True})  # a board may start with -
 @click.argument("rows", metavar="BOARD", nargs=-1, required=True)
-@click.option("--stake", required=True, metavar="N", help="X's coins.")
+@click.option("--stake", metavar="N", help="X's coins. Without them: the prices and thresholds.")
 @click.option(
     "--o-coins",
     type=click.IntRange(0),
@@ -114,12 +114,27 @@ def explain(rows: tuple[str, ...], o_coins: int | None, json_path: str | None, *
 
 @bidcheck.command()
 @click.option("--csv", "path", default="-", metavar="FILE", help="Default: standard output.")
+@click.option("--position", metavar="BOARD", help="Only this board's rows.")
+@click.option("--pots", metavar="LOW-HIGH", help="Those rows at each of these pots.")
 @options(*RULE_OPTIONS)
-def table(path: str, **given: Any) -> int:
+def table(path: str, position: str | None, pots: str | None, **given: Any) -> int:
     """Export the solved game: prices and thresholds by board."""
     from .table import run
 
-    return run(path, given)
+    return run(path, pots, position, given)
+
+
+@bidcheck.command()
+@click.argument("folder")
+@options(*RULE_OPTIONS)
+def certify(folder: str, **given: Any) -> int:
+    """Write the solved game as a certificate, with a small checker.
+
+    FOLDER gets certificate.json, and check.py, which needs nothing but Python.
+    """
+    from .certify import run
+
+    return run(folder, given)
 
 
 @bidcheck.command()

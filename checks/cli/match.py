@@ -1,7 +1,6 @@
 """`bidcheck match`."""
 
 import json
-import re
 from contextlib import ExitStack
 from fractions import Fraction
 from pathlib import Path
@@ -21,7 +20,7 @@ from ..play.players import BUILT_IN, BuiltIn, External, Player
 from ..report import words
 from ..report.layout import deliver, fold, labelled, table
 from ..settings.lookup import values_for
-from ..settings.model import Settings, check_state, parse
+from ..settings.model import Settings, check_state, parse, read_range
 from ..settings.rules import as_options, check_limits
 from ..truth.boards import EMPTY_BOARD
 from ..truth.coin_flips import no_line_chances
@@ -95,6 +94,8 @@ def _greet(
     try:
         for engine in filter(None, engines):
             engine.start()
+            if "play" not in engine.ops:
+                raise Refusal(f"{engine.name} has no `play`, so it cannot play a match")
     except OtherRules as other:
         stack.close()
         return _greet(names, values | other.adopted(values, as_options(settings.rules)), stack)
@@ -103,13 +104,11 @@ def _greet(
 
 
 def _coins(stakes: str | None, pot: int) -> range:
-    if stakes is None:
-        return range(pot // 4, pot - pot // 4 + 1)
-    if ends := re.fullmatch(r"\s*([0-9]{1,9})\s*(?:(?:-|\.\.|:)\s*([0-9]{1,9})\s*)?", stakes):
-        low, high = int(ends[1]), int(ends[2] or ends[1])
-        if low <= high <= pot:
-            return range(low, high + 1)
-    raise Refusal(f"--stakes is {stakes!r}, but must be N or LOW-HIGH, within 0-{pot}")
+    return (
+        range(pot // 4, pot - pot // 4 + 1)
+        if stakes is None
+        else read_range("--stakes", stakes, pot)
+    )
 
 
 def _as_engine(name: str, settings: Settings) -> Settings:

@@ -1,16 +1,45 @@
 """`bidcheck table`."""
 
+from collections.abc import Iterator
 from typing import Any
 
-from ..cross.run import agreed
+import numpy as np
+from msgspec.structs import replace
+
+from ..cross.run import agreed, at_pot
 from ..model import files
+from ..model.boards import read_board
+from ..model.errors import Refusal
 from ..model.overwriting import check_output
-from ..play.table import as_csv
+from ..model.progress import progress
+from ..play.table import HEADER, as_csv, rows_of
 from ..settings.lookup import settings_for
+from ..settings.model import read_range
+from ..settings.rules import LARGEST_POT, check_limits
+from ..truth.game import SolvedGame
+from ..truth.results import Array
 
 
-def run(path: str, given: dict[str, Any]) -> int:
+def run(path: str, pots: str | None, position: str | None, given: dict[str, Any]) -> int:
     rules = settings_for(given).rules
+    board = None if position is None else read_board(position, rules)
+    each = None if pots is None else read_range("--pots", pots, LARGEST_POT[rules.payment])
+    if each:
+        check_limits(replace(rules, pot=each[-1]))
+        if not board or given["pot"] is not None:
+            raise Refusal("--pots needs --position, and takes the place of --pot")
     check_output(file := files.File.at(path))
-    files.write(file, as_csv(agreed(rules)))
+    game = agreed(replace(rules, pot=each[0]) if each else rules)
+    boards = np.array([game.boards.numbers[board]]) if board else np.arange(game.boards.size)
+    if each:
+        files.write(file, as_csv(("pot", *HEADER), _at_each_pot(game, each, boards)))
+    else:
+        files.write(file, as_csv(HEADER, rows_of(game, boards)))
     return 0
+
+
+def _at_each_pot(game: SolvedGame, pots: range, boards: Array) -> Iterator[list[object]]:
+    with progress("Solving", len(pots), "pots") as advance:
+        for pot in pots:
+            yield from ([pot, *row] for row in rows_of(at_pot(game, pot), boards))
+            advance(1)

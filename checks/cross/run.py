@@ -4,6 +4,7 @@ from itertools import groupby
 from time import perf_counter
 
 import numpy as np
+from msgspec.structs import replace
 
 from ...solvers.rules import SEATS, Rules
 from ..model.errors import OwnFault
@@ -14,8 +15,9 @@ from ..truth.boards import EMPTY_BOARD
 from ..truth.game import SolvedGame
 from ..truth.processes import Crash, Solved, Solving
 from ..truth.solutions import Solutions
+from .agreement import same_guarantees
 from .cases import alike_boards
-from .catalogue import CATALOGUE, deepest_first
+from .catalogue import CATALOGUE, Check, deepest_first
 
 MOST_EXAMPLES = 12
 
@@ -37,6 +39,19 @@ def agreed(rules: Rules) -> SolvedGame:
     if game is None:
         raise OwnFault("the solvers disagree. `bidcheck audit` under these rules shows where.")
     return game
+
+
+def at_pot(game: SolvedGame, pot: int) -> SolvedGame:
+    """The same game with another pot. Its boards and prices stand, and its states are compared."""
+    rules = replace(game.rules, pot=pot)
+    if rules == game.rules or rules.priced:
+        return game if rules == game.rules else agreed(rules)
+    solutions = game.solutions_at(rules)
+    if Check(same_guarantees).run(solutions)[0].failures:
+        raise OwnFault(
+            f"the solvers disagree. `bidcheck audit --pot {pot}` under these rules shows where."
+        )
+    return SolvedGame(solutions)
 
 
 def compare(

@@ -214,8 +214,8 @@ class Engine:
         if hello.error is not None:
             missing = self._source.is_python and "ModuleNotFoundError" in hello.error
             raise self._unloadable(OWN_ENVIRONMENT * missing, excerpt(hello.error))
-        if "play" not in hello.ops:
-            raise self._unloadable("it has no `play`", "")
+        if not set(hello.ops) & set(get_args(Op)):
+            raise self._unloadable("it has no `play`, `price` or `outcome`", "")
         self.name = one_line(hello.name or self._source.label)
         self.stateful = hello.stateful
         self.ops = self.ops or [op for op in get_args(Op) if op in hello.ops]

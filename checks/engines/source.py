@@ -48,7 +48,7 @@ def source_of(settings: Settings, start: Path, python_path: Sequence[str] = ()) 
             raise Refusal(f"{engine} needs Node.js, and there is no `node` on the PATH")
         return Source(engine, [*_OWN_STREAMS, node, str(HOSTS / "node_host.mjs"), engine], folder)
     raise Refusal(
-        f"{engine} is not a .py, .js, .mjs or .cjs file, nor a Python module. "
+        f"{engine} is not a .py, .js, .mjs or .cjs file, a Python module or a table. "
         "Any other engine needs --cmd."
     )
 

@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from .baseline import Baseline
     from .counts import Counts
     from .examination import Examination
+    from .table import Table
 
 MOST_RESTARTS = 2  # in a whole audit. They only serve to gather more findings.
 
@@ -42,7 +43,7 @@ def run_audit(
         with audit.noting_failure():
             audit.prepare(audit.settings.jobs, MOST_RESTARTS)
             audit.examine(show_progress=show_progress)
-        audit.conclude()
+        audit.conclude(show_progress=show_progress)
     return audit
 
 
@@ -57,6 +58,7 @@ class Audit:
         self._game: SolvedGame | None = None
         self._baseline: Baseline | None = None
         self._counts: Counts | None = None
+        self._table: Table | None = None
         self.pool: Pool | None = None
         self._values = dict(values)
         self.settings = checked(parse(values))
@@ -72,7 +74,12 @@ class Audit:
     def prepare(self, jobs: int | None, restarts: int, python_path: Sequence[str] = ()) -> None:
         """Stage 1: greet the engine, take its rules, and refuse what cannot be used."""
         self._solving = self._stack.enter_context(Solving(self.settings.rules))
-        if not self.settings.has_engine:
+        if self.settings.is_table:
+            from .table import Table
+
+            check_scope(self.settings, stateful=False, plays=False)
+            self._table = Table(self.settings, self._start)
+        if self._table or not self.settings.has_engine:
             return
         try:
             self._greet(jobs, restarts, python_path)
@@ -96,7 +103,9 @@ class Audit:
         if stateful and self._values.get("scope") is None:
             self.settings = checked(parse(self._values | {"scope": "live"}))
             self.report.scope = "live"
-        check_scope(self.settings, stateful=stateful)
+        check_scope(
+            self.settings, stateful=stateful, plays=not self.pool or "play" in self.pool.first.ops
+        )
         check_state(self.settings)
         if self.settings.compare == "counts":
             self._counts = Counts.of(self.settings, self._start)
@@ -157,14 +166,23 @@ class Audit:
         if examination := self.examination:
             examination.run(marks, deliver or examination.store.put, show_progress)
 
-    def conclude(self) -> Report:
+    def conclude(self, *, show_progress: bool = False) -> Report:
         """Stage 4: ask again, prove the findings, give the verdict and write the reports."""
         report = self.report
         with self.noting_failure():
             if (self._game or not report.interrupted) and self.examination:
                 from .conclusion import conclude
 
-                conclude(report, self.examination, self._counts, self._start)
+                conclude(report, self.examination, self._counts)
+            if self._table and self._game and not report.fault:
+                self._table.judge(report, self._game, show_progress)
+        if report.findings and report.engine:
+            from .replay import command_for
+
+            for finding in report.findings:
+                finding.replay = command_for(
+                    finding, self.settings, self._start, report.engine.repeatable
+                )
         report.status, report.verdict = verdict_of(report)
         report.seconds = round(time.perf_counter() - self._started, 2)
         self.outputs.write(report, self._timings)

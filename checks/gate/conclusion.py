@@ -2,7 +2,6 @@
 
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 
 from ...solvers.rules import SEATS, Seat
 from ..judge.tally import DISTANCES, Tally
@@ -22,11 +21,11 @@ from ..model.text import storable, visible
 from ..proof.examples import SeatFaults
 from ..proof.patterns import patterns
 from ..proof.ranking import findings
+from ..proof.roots import root_patterns
 from .baseline import Baseline
 from .counts import Counts
 from .examination import Examination
 from .opening import Opening
-from .replay import command_for
 
 NOT_REPEATABLE = (
     "the engine gave other answers when it was asked again with the same seed, so one run "
@@ -35,19 +34,21 @@ NOT_REPEATABLE = (
 )
 
 
-def conclude(report: Report, exam: Examination, counts: Counts | None, start: Path) -> None:
+def conclude(report: Report, exam: Examination, counts: Counts | None) -> None:
     """`report.fault` tells whether the asking was cut short."""
     settings, scope = exam.settings, exam.scope
     asked_again, repeatable = _ask_again(report, exam)
     if exam.baseline and not repeatable:
         report.baseline = BaselineResult(visible(exam.baseline.file.name), refused=NOT_REPEATABLE)
         exam.drop_baseline()
-    if exam.tally.decisions < (scope.planned or 1) and not report.fault:
+    if (exam.tally.decisions if scope.plays else exam.tally.claims) < (
+        scope.planned or 1
+    ) and not report.fault:
         report.fault = Failure("Some of the planned questions have no answer.")
 
     proofs, starts = _prove(exam)
     tally, baseline = exam.tally, exam.baseline
-    complete = not report.fault and settings.scope in ("all", "games")
+    complete = not report.fault and settings.scope in ("all", "games") and scope.plays
     opening = Opening(exam.game, scope, {s: p.gets for s, p in proofs.items()}, baseline, complete)
     with ThreadPoolExecutor(len(SEATS)) as threads:
         by_seat = [
@@ -55,12 +56,13 @@ def conclude(report: Report, exam: Examination, counts: Counts | None, start: Pa
         ]
     examples = [example for found in by_seat for example in found.result()]
     report.findings = findings(proofs, examples, report.plan, with_baseline=bool(baseline))
-    for finding in report.findings:
-        finding.replay = command_for(finding, settings, start, repeatable)
     exam.pool.close()
     _note_failure(report, exam, *(proof.failure for proof in proofs.values()))
     report.engine = _engine_result(exam, tally, opening, asked_again, repeatable)
     report.engine.starts = starts
+    if not scope.plays:
+        wrong = [claim for proof in proofs.values() for claim in proof.wrong_claims()]
+        report.engine.patterns = root_patterns(exam.game, wrong) or report.engine.patterns
 
     if counts and not report.fault:
         counts.compare(report, {seat: exam.counted(seat) for seat in settings.seats})
@@ -109,6 +111,8 @@ def _engine_result(
 ) -> EngineResult:
     settings, rules = exam.settings, exam.game.rules
     possible = len(SEATS) * exam.scope.decisions_for_a_seat
+    on_a_board = sum(1 if op == "price" else exam.game.states.size for op in exam.pool.first.ops)
+    every_claim = len(SEATS) * exam.game.boards.size * on_a_board
     live = settings.scope == "live"
     by_token: dict[Seat, dict[Seat, list[int]]] | None = None
     if rules.has_token:
@@ -124,7 +128,11 @@ def _engine_result(
         not_judged=tally.not_judged,
         at_stake=tally.at_stake,
         possible=possible,
-        share_judged=(tally.decisions - tally.not_judged) / possible,
+        share_judged=(tally.decisions - tally.not_judged) / possible
+        if exam.scope.plays
+        else tally.claims / every_claim,
+        claims=tally.claims,
+        boards=None if exam.scope.plays else tally.boards // len(settings.seats),
         counts=tally.counts,
         groups=[
             GroupCount(seat, *cause, novelty if exam.baseline else None, count)

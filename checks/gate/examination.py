@@ -20,6 +20,7 @@ from ..judge.store import Entry, Store
 from ..judge.tally import Tally
 from ..model.progress import Advance, progress
 from ..model.terms import Kind, Position
+from ..proof.claims import ClaimsProof
 from ..proof.examples import SeatFaults
 from ..proof.findings import SeatProof
 from ..settings.model import Settings
@@ -35,7 +36,7 @@ class Examination:
         self, game: SolvedGame, settings: Settings, pool: Pool, baseline: Baseline | None
     ) -> None:
         self.game, self.settings, self.pool, self.baseline = game, settings, pool, baseline
-        self.scope = Scope(game, settings)
+        self.scope = Scope(game, settings, plays="play" in pool.first.ops)
         self.questions = Questions(game, settings.seed)
         self.store = Store()
         self._judge = Judge(game, baseline.grades if baseline else None, settings.seed)
@@ -53,7 +54,9 @@ class Examination:
         if scope.follows_games:
             stages = [list(layer) for _, layer in groupby(scope.blocks[::-1], lambda b: b.marks)]
         total = scope.planned and scope.planned * self.settings.repeat
-        with progress("Asking", total, "decisions", show_progress) as advance:
+        with progress(
+            "Asking", total, "decisions" if scope.plays else "claims", show_progress
+        ) as advance:
             for blocks in stages:
                 self.pool.share_out(partial(self._examine, deliver, advance), blocks)
 
@@ -74,7 +77,7 @@ class Examination:
         if not rounds:
             return 0, True
         first = rounds[0].answers
-        wanted = first.asked("play")
+        wanted = first.states_asked(self.game.states.size)
         rows = np.flatnonzero(wanted.any(axis=1))
         rows = rows[:: -ceil(len(rows) / boards)]
         wanted[~np.isin(np.arange(len(wanted)), rows)] = False
@@ -86,7 +89,7 @@ class Examination:
                 changed.append(self._judge.grade(block, seat, again))
         if changed and self.settings.compare == "states":  # else it would count twice
             self._keep(block, seat, rounds + changed)
-        return int(wanted.sum()), not changed
+        return int(wanted.sum()) * self.scope.plays, not changed
 
     def ask_also(self, seat: Seat, position: Position) -> None:
         """Judge one more decision, unless it has been asked for."""
@@ -101,6 +104,8 @@ class Examination:
             self._keep(block, seat, [*rounds, self._judge.grade(block, seat, answers)])
 
     def proof(self, seat: Seat) -> SeatFaults:
+        if not self.scope.plays:
+            return ClaimsProof(self.game, self.scope, self.store, self.tally, seat)
         return SeatProof(self.questions, self.scope, self.store, self.tally, self.pool.first, seat)
 
     def counted(self, seat: Seat) -> tuple[int, dict[Kind, int]]:

@@ -71,14 +71,10 @@ class LiveExamination(Examination):
             kinds.update(
                 {self._kind(played, at) for at, step in enumerate(played.steps) if step.slips}
             )
-        claims = Counter(
-            g.cause.kind
-            for g in self.tally.groups.elements()
-            if g.seat == seat and g.cause.op != "play"
-        )
-        return len(own), dict(
-            kinds | Counter({kind: min(n, len(own)) for kind, n in claims.items()})
-        )
+        for (whose, cause, _), count in self.tally.groups.items():  # claims belong to no game
+            if whose == seat and cause.op != "play":
+                kinds[cause.kind] = min(kinds[cause.kind] + count, len(own))
+        return len(own), dict(kinds)
 
     def _kind(self, played: Played, at: int) -> Kind:
         step = played.steps[at]

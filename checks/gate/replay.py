@@ -30,6 +30,7 @@ from ..settings.model import Settings, parse
 from ..settings.rules import as_options, flags_between
 from ..truth import runs
 from .replay_live import Replayed, Script, replay_game
+from .table import Table
 
 _ID = re.compile(r"([XO])-([XO_]+)-(?:price|(\d{1,9})-(\d{1,9})(?:-([XO]))?(-outcome)?)", re.ASCII)
 
@@ -99,6 +100,11 @@ def replay(
     finding_id: str, request: Question | None, script: Script | None, settings: Settings
 ) -> Replayed:
     rules = settings.rules
+    if settings.is_table:
+        return Replayed(
+            one_line(settings.engine or ""),
+            Table(settings, Path.cwd()).finding(agreed(rules), finding_id),
+        )
     op, seat, position = _read_id(finding_id, rules)
     with Engine(source_of(settings, Path.cwd()), rules, settings.seed, settings.timeout) as engine:
         engine.launch()
@@ -162,6 +168,6 @@ def _read_id(finding_id: str, rules: Rules) -> tuple[Op, Seat, Position]:
     position = Position.seen_by(seat, board, *purses, token)
     op: Op = "outcome" if parts[6] else "play" if parts[3] else "price"
     fits = fits_the_pot(rules, *purses) and (op == "price" or bool(token) == rules.has_token)
-    if not fits or result(rules, position, seat):
+    if not fits or (op == "play" and result(rules, position, seat)):
         raise Refusal(f"{finding_id} is no question under these rules. Give those of its audit.")
     return op, seat, position

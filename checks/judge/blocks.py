@@ -58,6 +58,9 @@ class Judge:
                 tally.not_judged = int(np.count_nonzero(grades == Grade.NOT_JUDGED))
                 can_force = self._game.guarantees(seat)[block.boards] > LOSS
                 tally.at_stake = int(np.count_nonzero(can_force & (grades != Grade.UNASKED)))
+            else:
+                tally.claims += int(np.count_nonzero(grades))
+                tally.boards = int(np.count_nonzero(grades.any(axis=1)))
             if not (faulty := grades >= FAULTY).any():
                 continue
             keys = judged.keys[op] = faulty * (causes + novelties * np.uint8(len(CAUSES)))

@@ -45,7 +45,7 @@ def confirm_a_sample(
         int(expected + chance.random()),
         int(boards[0] == EMPTY_BOARD),
     )
-    asked = np.flatnonzero(graded.answers.asked("play").any(axis=1)).tolist()
+    asked = np.flatnonzero(graded.answers.asked(graded.answers.ops[0]).any(axis=1)).tolist()
     for row in chance.sample(asked, min(count, len(asked))):
         board = int(boards[row])
         changes = np.diff(game.guarantees(seat)[board], prepend=-1) != 0
@@ -56,7 +56,8 @@ def confirm_a_sample(
                 if among.any():
                     state = int(chance.choice(np.flatnonzero(among).tolist()))
                     confirm(game, op, seat, game.position(seat, board, state), graded, row)
-        _probe(game, seat, board, np.flatnonzero(changes)[::-1].tolist(), chance)
+        if "play" in graded.by_op:
+            _probe(game, seat, board, np.flatnonzero(changes)[::-1].tolist(), chance)
 
 
 def _probe(game: SolvedGame, seat: Seat, board: int, thresholds: list[int], chance: Random) -> None:

@@ -51,6 +51,8 @@ class Group(NamedTuple):
 class Tally:
     spread: Array  # faulty decisions, by marks on the board and by DISTANCES
     decisions: int = 0
+    claims: int = 0
+    boards: int = 0  # with a claim, counted for each seat
     not_judged: int = 0
     at_stake: int = 0  # decisions with a win or a draw to lose
     fixed: int = 0
@@ -68,6 +70,8 @@ class Tally:
             total.decisions += part.decisions
             total.not_judged += part.not_judged
             total.at_stake += part.at_stake
+            total.claims += part.claims
+            total.boards += part.boards
             total.fixed += part.fixed
             total.improved += part.improved
             total.groups += part.groups

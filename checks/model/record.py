@@ -135,6 +135,17 @@ class Question(Struct):
     game: int | None = None  # the number of the live game in which it was met
 
 
+class Root(Struct):
+    """The boards that decide a wrong one's value: after the seat's best square, and the other's."""
+
+    own_square: int
+    low: str
+    other_square: int
+    high: str
+    step: str  # the formula of a price, or the goal of a threshold
+    value: str  # what follows for this board
+
+
 class Finding(Struct, kw_only=True):
     id: str
     kind: Kind
@@ -152,6 +163,8 @@ class Finding(Struct, kw_only=True):
     secures: Result | None = None
     claimed: Said = None
     due: str | None = None
+    cell: tuple[str, str] | None = None  # in a table: its line, and its column
+    root: Root | None = None
     error: str | None = None
     safe: list[SafeBids] = []
     other_gets: Result | None = None  # the other seat's guarantee after the punishing reply
@@ -203,6 +216,8 @@ class EngineResult(Struct, kw_only=True):
     at_stake: int | None = None  # of those asked, the ones with a win or a draw to lose
     possible: int
     share_judged: float
+    claims: int | None = None  # judged
+    boards: int | None = None  # that the claims of a solver or a table cover
     counts: dict[Kind, int]
     groups: list[GroupCount] = []
     opening: dict[Seat, list[int]]

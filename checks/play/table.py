@@ -1,12 +1,13 @@
-"""The solved game as CSV."""
+"""The solved game as rows of a table."""
 
 import csv
 import io
+from collections.abc import Iterable, Iterator
 from functools import partial
 
 import numpy as np
 
-from ...solvers.rules import SEATS
+from ...solvers.rules import SEATS, Seat
 from ..model.terms import DRAW, WIN, holders
 from ..truth.game import SolvedGame
 from ..truth.results import Array
@@ -14,25 +15,28 @@ from ..truth.results import Array
 HEADER = ("board", "token", "x_price", "o_price", "x_draws_from", "x_wins_from", "irregular")
 
 
-def as_csv(game: SolvedGame) -> str:
-    summaries = {
-        token: game.guarantees("X").per_board(partial(_summary, game.states.by_stake("X", token)))(
-            np.arange(game.boards.size)
-        )
-        for token in holders(game.rules)
-    }
-    text = io.StringIO()
-    writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(HEADER)
-    for board, name in enumerate(game.boards.names):
+def rows_of(game: SolvedGame, boards: Array) -> Iterator[list[object]]:
+    summaries = {token: thresholds(game, "X", token, boards) for token in holders(game.rules)}
+    for row, board in enumerate(boards.tolist()):
         prices = [game.price(seat, board) for seat in SEATS]
-        for token, by_board in summaries.items():
-            writer.writerow([name, token, *prices, *by_board[board]])
+        for token, by_row in summaries.items():
+            yield [game.boards.names[board], token, *prices, *by_row[row]]
+
+
+def as_csv(header: Iterable[str], rows: Iterable[list[object]]) -> str:
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows([header, *rows])
     return text.getvalue()
 
 
-def _summary(by_stake: Array, guarantees: Array) -> Array:
-    results = guarantees[by_stake]
+def thresholds(game: SolvedGame, seat: Seat, token: Seat | None, boards: Array) -> Array:
+    """For each board: the least purses that draw and win, or None, and 1 if more can be worse."""
+    by_purse = game.states.by_stake(seat, token)[:: 1 if seat == "X" else -1]
+    return game.guarantees(seat).per_board(partial(_summary, by_purse))(boards)
+
+
+def _summary(by_purse: Array, guarantees: Array) -> Array:
+    results = guarantees[by_purse]
     reached = (results >= goal for goal in (DRAW, WIN))
-    least = [int(stakes.argmax()) if stakes.any() else None for stakes in reached]
+    least = [int(purses.argmax()) if purses.any() else None for purses in reached]
     return np.array([*least, int((np.diff(results) < 0).any())], object)

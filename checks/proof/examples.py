@@ -18,6 +18,7 @@ from ..truth.boards import EMPTY_BOARD
 from ..truth.game import SolvedGame
 from ..truth.results import Array
 from .describe import describe
+from .roots import Wrong
 
 
 class Example(NamedTuple):
@@ -33,6 +34,8 @@ class Example(NamedTuple):
 
 class SeatFaults:
     """All that claims need. Decisions need games too, which the subclasses find."""
+
+    deepest_first = False
 
     def __init__(
         self, game: SolvedGame, scope: Scope, store: Store, tally: Tally, seat: Seat
@@ -61,6 +64,10 @@ class SeatFaults:
         judged, row = self._on_board(board)
         return self._describe(example, judged.worst_round(example.group.cause.op, row, state), row)
 
+    def wrong_claims(self) -> Iterator[Wrong]:
+        """For a solver, whose errors are traced to their roots."""
+        return iter(())
+
     def count(self, group: Group) -> int:
         return self._tally.groups[group]
 
@@ -71,8 +78,8 @@ class SeatFaults:
         return None if keys is None else self._groups.get(keys.item(row, state * (op != "price")))
 
     def _with_the_rest(self, found: dict[Group, Example]) -> list[Example]:
-        """For each group that has no example yet, its earliest fault."""
-        for block in reversed(self._scope.blocks):
+        """For each group that has no example yet, its earliest fault, or its deepest."""
+        for block in self._scope.blocks[:: 1 if self.deepest_first else -1]:
             if len(found) == len(self._groups):
                 break
             for keys in self._judged(block.number).keys.values():

@@ -22,6 +22,7 @@ def findings(
             plan.stake is not None and not example.from_real_start,
             not example.loses_game,
             not example.reachable,
+            example.position.board.count(".") * proofs[seat].deepest_first,
             KINDS.index(cause.kind),
             -example.position.board.count("."),
             finding_id(cause.op, seat, example.position),

@@ -43,11 +43,11 @@ class Parcel(NamedTuple):
 
 def shards_of(settings: Settings) -> dict[str, int | None]:
     """Each shard's name and number of marks. In whole games each layer needs the one before."""
-    if not settings.has_engine:
+    if not settings.has_engine or settings.is_table:
         return {}
     if settings.scope in ("games", "live"):
         return {f"engine[{settings.scope}]": None}
-    return {f"engine[{marks}-marks]": marks for marks in reversed(range(settings.rules.cells))}
+    return {f"engine[{marks}-marks]": marks for marks in reversed(range(settings.rules.cells + 1))}
 
 
 class Part(pytest.Item):

@@ -3,7 +3,7 @@
 import json
 
 from ...solvers.rules import OTHER, Seat
-from ..model.record import Finding, Report, SafeBids, Said, Witness
+from ..model.record import Finding, Report, Root, SafeBids, Said, Witness
 from ..model.terms import RESULTS, WIN, Kind, Result
 from ..model.text import count, listed
 from .words import CAN, spans
@@ -46,6 +46,8 @@ def why_first(report: Report) -> str:
         reason = f"it costs a whole game, from stake {first.witness.stake}"
     elif first.reachable:
         reason = f"it arises in the engine's own games from {start}"
+    elif report.engine and report.engine.boards is not None:
+        reason = "errors spread from the end of the game to its start, and it is nearest the end"
     else:
         reason = "it is the gravest kind, on the emptiest board"
     plan = report.plan
@@ -117,7 +119,12 @@ def story(finding: Finding) -> list[str]:
     ]
     if op == "price":
         lines = [f"{seat}'s price here is {finding.due}."]
-    lines.append(answer(finding))
+    if finding.cell:
+        lines = [_cell(finding, *finding.cell)]
+    else:
+        lines.append(answer(finding))
+    if finding.root:
+        lines += _root(finding, finding.root)
     witness = finding.witness
     if witness and witness.at < len(witness.auctions):
         lines.append(_punishment(finding, witness))
@@ -126,6 +133,35 @@ def story(finding: Finding) -> list[str]:
     if op == "play":
         lines.append(f"Safe: {safe(finding.safe)}.")
     return lines
+
+
+def _cell(finding: Finding, place: str, column: str) -> str:
+    token = f", with the token held by {finding.token}" if finding.token else ""
+    where = (
+        f" At pot {finding.mine + finding.theirs}{token}, it" if column.endswith("_from") else " It"
+    )
+    has = f"{place.capitalize()} has {value(finding.claimed)} under {column}."
+    return f"{has}{where} should be {finding.due or 'empty'}."
+
+
+def _root(finding: Finding, root: Root) -> list[str]:
+    """The values that follow the board, and the step from them."""
+    seat, other = finding.seat, OTHER[finding.seat]
+    own, others = f"{seat}'s best square, {root.own_square}", f"{other}'s, {root.other_square}"
+    if finding.question.op == "price":
+        return [
+            f"After {own}, {seat}'s price is low = {root.low}. "
+            f"After {others}, it is high = {root.high}.",
+            f"So here it is {root.step} = {root.value}.",
+        ]
+    low, high, here = (
+        "no purse is enough" if n == "inf" else f"it takes {count(int(n), 'coin')}"
+        for n in (root.low, root.high, root.value)
+    )
+    return [
+        f"For {seat} to force a {root.step}: after {own}, {low}; after {others}, {high}.",
+        f"Here, with the auction for that mark still to come, {here}.",
+    ]
 
 
 def answer(finding: Finding) -> str:

@@ -43,7 +43,7 @@ def strips(report: Report) -> list[Strip]:
     for token in holders(report.rules) if report.cross_check.bands else ():
         own = [band for band in report.cross_check.bands if band.token == token]
         beaten: dict[Seat, list[int]] = {}
-        if engine:
+        if engine and "play" in engine.ops:
             by_token = engine.opening_by_token
             opening = by_token[token] if by_token and token else engine.opening
             beaten = {seat: opening[seat] for seat in SEATS if seat in report.plan.seats}

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from ..model.record import BaselineResult, EngineResult, Report, Status
 from ..model.terms import KINDS, Op
 from ..model.text import count, listed
-from .words import KIND, percent
+from .words import KIND, claims_covered, percent
 
 
 class Verdict(NamedTuple):
@@ -38,7 +38,7 @@ def verdict_of(report: Report) -> Verdict:
     if engine.groups:
         excused = " None is of a kind that fails this gate." * (status == "pass")
         return Verdict(status, f"{engine.name} has {_found(engine)}.{excused}{limits}")
-    if engine.share_judged < 1 or engine.games is not None:
+    if engine.share_judged < 1 or engine.games is not None or engine.boards is not None:
         return Verdict(status, f"{engine.name} was right wherever it was judged.{limits}")
     whole = f"{engine.name} made no mistake in {count(engine.decisions, 'decision')}."
     return Verdict(status, whole + limits)
@@ -113,7 +113,9 @@ def _limits(report: Report, engine: EngineResult) -> str:
     sentences: list[str] = []
     if engine.games is not None:
         sentences.append(f"That is a sample of {count(engine.games, 'live game')}.")
-    if engine.share_judged < 1:
+    if engine.boards is not None:
+        sentences.append(f"Judged: {claims_covered(report, engine)}.")
+    elif engine.share_judged < 1:
         judged = engine.decisions - engine.not_judged
         share = percent(judged, engine.possible)
         sentences.append(f"Judged: {judged:,} of {engine.possible:,} decisions ({share}).")
@@ -123,7 +125,7 @@ def _limits(report: Report, engine: EngineResult) -> str:
             f"Of those asked, {share} depend on the tie rule: name it with --ties (toss and rebid "
             "are among the choices) to judge them all."
         )
-    if report.rules.both_pay and engine.at_stake is not None:
+    if report.rules.both_pay and engine.decisions and engine.at_stake is not None:
         sentences.append(f"Only {engine.at_stake:,} had a sure result to lose.")
     if not engine.repeatable and not report.baseline:
         sentences.append("It is not repeatable, so another run may differ.")

@@ -119,7 +119,7 @@ def facts(report: Report) -> list[tuple[str, str]]:
             lines.append(("Games", f"{engine.games:,} played, and {below}. They are a sample."))
         if found := [f"{n:,} {kind}" for kind, n in engine.counts.items() if n]:
             lines.append(("Findings", ", ".join(found) + "."))
-        if found and not (engine.starts and report.scope == "games"):
+        if found and "play" in engine.ops and not (engine.starts and report.scope == "games"):
             lines.append(("Opening", f"{opening(report, engine)} {TERMS['beaten']}"))
     if baseline:
         lines += [("Baseline", sentence) for sentence in _baseline(baseline)]
@@ -175,10 +175,18 @@ def _coverage(report: Report, engine: EngineResult) -> str:
         *([f"seat {plan.seats[0]} only"] if len(plan.seats) == 1 else []),
         *([f"each asked {plan.repeat} times"] if plan.repeat > 1 else []),
     ]
+    if engine.boards is not None:
+        return f"{claims_covered(report, engine)}{''.join(f', {limit}' for limit in limits)}."
     claims = [f"{op}s" for op in engine.ops if op != "play"]
     share = ", ".join([percent(judged, engine.possible), *limits])
     also = f", and its claimed {listed(claims)}" if claims else ""
     return f"{judged:,} of {engine.possible:,} decisions ({share}){also}."
+
+
+def claims_covered(report: Report, engine: EngineResult) -> str:
+    boards, every = engine.boards or 0, report.cross_check.boards
+    claims = count(engine.claims or 0, "claim")
+    return f"{claims} on {boards:,} of {every:,} boards ({percent(boards, every)})"
 
 
 def _one_stake(report: Report) -> bool:
@@ -251,12 +259,13 @@ def notes(report: Report) -> list[tuple[str, str]]:
             undecided = count(engine.not_judged, "decision")
             lines[-1] += " A bid that is listed as safe holds however ties go."
             lines[-1] += f" Not judged, as their safety depends on the tie rule: {undecided}."
-    if engine and report.rules.rebids:
+    plays = engine and "play" in engine.ops
+    if plays and report.rules.rebids:
         lines.append(
             "An engine that always repeats its bid after a tie can be tied for ever, which is a "
             "draw. That is not judged: to win, it must vary its bid among the safe ones."
         )
-    if engine and report.rules.both_pay and engine.at_stake is not None:
+    if engine and plays and report.rules.both_pay and engine.at_stake is not None:
         rest = engine.decisions - engine.at_stake
         lines.append(
             f"In {count(engine.at_stake, 'decision')} there was a sure win or draw to lose. The "

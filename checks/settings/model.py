@@ -18,6 +18,7 @@ from .rules import DEFAULT_POT, DEFAULT_POT_TO_BANK, check_limits
 Format = Literal["json", "html", "markdown", "junit"]
 FORMATS: tuple[Format, ...] = get_args(Format)
 ENGINE_SUFFIXES = (".py", ".js", ".mjs", ".cjs")
+TABLE_SUFFIXES = (".csv", ".tsv", ".json")
 LIVE_GAMES = 2000
 
 Coins = Annotated[int, Meta(ge=0)]
@@ -83,6 +84,10 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
         return bool(self.engine or self.cmd)
 
     @property
+    def is_table(self) -> bool:
+        return (self.engine or "").lower().endswith(TABLE_SUFFIXES)
+
+    @property
     def seats(self) -> tuple[Seat, ...]:
         return SEATS if self.seat == "both" else (self.seat,)
 
@@ -133,10 +138,20 @@ def checked(settings: Settings) -> Settings:
     return settings
 
 
-def check_scope(settings: Settings, *, stateful: bool) -> None:
-    """Once the engine has said whether it keeps state."""
+def check_scope(settings: Settings, *, stateful: bool, plays: bool) -> None:
+    """Once the engine has said whether it keeps state, and whether it has `play`."""
+    starts = settings.stake is not None or settings.token is not None
+    needs_play = starts or settings.scope in ("games", "live") or settings.compare == "counts"
     live = settings.scope == "live"
     for wrong, reason in (
+        (
+            needs_play and not plays,
+            "whole games, --stake, --token and --compare counts need `play`",
+        ),
+        (
+            settings.is_table and (settings.scope, settings.repeat) != ("all", 1),
+            "a table takes no --scope or --repeat",
+        ),
         (stateful and not live, "the engine keeps state, so its scope must be live"),
         (settings.games != LIVE_GAMES and not live, "--games goes with --scope live"),
         (settings.repeat > 1 and live, "--repeat does not go with --scope live: raise --games"),
@@ -154,6 +169,14 @@ def check_state(settings: Settings) -> None:
         raise Refusal(f"a stake of {settings.stake} is more than the pot of {rules.pot}")
     if settings.token and not rules.has_token:
         raise Refusal("--token needs a tie token, and these rules have none")
+
+
+def read_range(option: str, typed: str, most: int) -> range:
+    if ends := re.fullmatch(r"\s*([0-9]{1,9})\s*(?:(?:-|\.\.|:)\s*([0-9]{1,9})\s*)?", typed):
+        low, high = int(ends[1]), int(ends[2] or ends[1])
+        if low <= high <= most:
+            return range(low, high + 1)
+    raise Refusal(f"{option} is {typed!r}, but must be N or LOW-HIGH, within 0-{most}")
 
 
 def _tidy(name: str, value: object) -> object:

@@ -21,6 +21,7 @@ class Boards:
         self.numbers: dict[str, int] = tree.numbers
         self.is_open: Array = tree.is_open
         self.layers: list[Array] = tree.layers  # the open boards, by their count of marks
+        self.marks: Array = tree.depth  # how many each board has
         self.lines: list[list[int]] = [line.tolist() for line in lines_of(rules)]
 
     def names_of(self, boards: Array) -> list[str]:

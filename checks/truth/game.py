@@ -8,7 +8,7 @@ import numpy as np
 from ...solvers.brute import auction
 from ...solvers.brute.selfplay import best_moves, serving
 from ...solvers.brute.solve import least_bids_for
-from ...solvers.rules import Seat
+from ...solvers.rules import Rules, Seat
 from ..model.auction import free_squares
 from ..model.terms import Position
 from .boards import NO_BOARD
@@ -29,6 +29,10 @@ class SolvedGame:
         self._least_bids = lru_cache(BYTES_REMEMBERED // (2 * self.states.size))(
             partial(least_bids_for, solutions.brute)
         )
+
+    def solutions_at(self, rules: Rules) -> Solutions:
+        """For the cross-check of another pot."""
+        return self._solutions.at_pot(rules)
 
     def guarantees(self, seat: Seat) -> Results:
         return Results(self._solutions.brute.guarantees(seat))

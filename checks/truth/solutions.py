@@ -1,6 +1,7 @@
 """The three solutions in one shape, on the brute solver's numbering of boards and states."""
 
 from collections.abc import Callable, Sequence
+from copy import copy
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache, cached_property
@@ -11,12 +12,14 @@ import numpy as np
 from ...solvers.brute.purses import Purses
 from ...solvers.brute.selfplay import SelfPlay, self_play
 from ...solvers.brute.solve import Solution as BruteSolution
+from ...solvers.brute.solve import solve as solve_by_brute
 from ...solvers.brute.table import WIN, Array, Table, alike
 from ...solvers.exact.solution import Solution as ExactSolution
 from ...solvers.integer.purse_sets import Sets
 from ...solvers.integer.solve import Solution as IntegerSolution
+from ...solvers.integer.solve import solve as solve_by_integer
 from ...solvers.integer.thresholds import Need
-from ...solvers.rules import OTHER, SEATS, Payment, Seat
+from ...solvers.rules import OTHER, SEATS, Payment, Rules, Seat
 from .boards import Boards
 from .processes import Solved
 from .states import States
@@ -66,9 +69,19 @@ class Solutions:
             self.prices[seat] = {"integer": self._as_shares(prices), "exact": exact_prices}
             self.bids[seat] = {"integer": self._as_shares(bids), "exact": exact_bids}
             self.squares[seat] = squares
-        self.tables: dict[View, dict[str, Table]] = {
-            view: self._tables(view) for view in self.rules.views
-        }
+        self.tables = {view: self._tables(view) for view in self.rules.views}
+
+    def at_pot(self, rules: Rules) -> "Solutions":
+        """The same boards and prices, with each state solved anew. Prices must not decide there."""
+        other = copy(self)
+        other.rules, other.states = rules, States(rules)
+        other.brute, other._integer = (
+            solve_by_brute(rules, self.brute.tree),
+            solve_by_integer(rules),
+        )
+        other.tables = {view: other._tables(view) for view in rules.views}
+        vars(other).pop("self_play", None)
+        return other
 
     @cached_property
     def self_play(self) -> SelfPlay:

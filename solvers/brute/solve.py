@@ -37,8 +37,9 @@ class Solution:
         return self.strategies[seat, self.rules.ties_unknown].guarantees
 
 
-def solve(rules: Rules) -> Solution:
-    tree, purses = Tree(rules), Purses(rules)
+def solve(rules: Rules, tree: Tree | None = None) -> Solution:
+    """The tree of the same board at another pot will do."""
+    tree, purses = tree or Tree(rules), Purses(rules)
     settled: dict[tuple[object, ...], Settled] = {}  # the seats often meet the same auctions
     strategies = {view: _search(rules, tree, purses, settled, *view) for view in rules.views}
     return Solution(rules, tree, purses, strategies)

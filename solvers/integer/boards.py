@@ -1,13 +1,17 @@
 """The reachable boards as strings, found breadth first from the empty one."""
 
 from collections.abc import Callable, Hashable
+from functools import cached_property
 from typing import TypeVar
 
 from msgspec import UNSET
 
-from ..rules import OTHER, SEATS, Rules, Seat
+from ..rules import SEATS, Rules, Seat
 
 Value = TypeVar("Value", bound=Hashable)
+Kind = tuple[
+    Seat | None, frozenset[int], frozenset[int]
+]  # the winner; the kinds after X and after O
 
 
 def threes_in_a_row(rows: int, columns: int) -> list[tuple[int, ...]]:
@@ -66,18 +70,26 @@ class Game:
                 values.append(value)
             return places[value]
 
-        ends = {winner: place(finished(winner)) for winner in (*SEATS, None)}
-        place_of = [ends[winner] for winner in self.winners]
+        kinds, kind_of = self._kinds
+        by_kind: list[int] = []
         seen: dict[tuple[frozenset[int], frozenset[int]], int] = {}
+        for winner, after_x, after_o in kinds:
+            own, other = (after_x, after_o) if seat == "X" else (after_o, after_x)
+            after = frozenset(by_kind[at] for at in own), frozenset(by_kind[at] for at in other)
+            if own and after not in seen:
+                seen[after] = place(auction(*([values[at] for at in some] for some in after)))
+            by_kind.append(seen[after] if own else place(finished(winner)))
+        return values, [by_kind[kind] for kind in kind_of]
+
+    @cached_property
+    def _kinds(self) -> tuple[list[Kind], list[int]]:
+        """Boards from which the game goes on alike are of one kind. Later kinds come first."""
+        kinds: dict[Kind, int] = {}
+        kind_of = [0] * len(self.boards)
         for board in reversed(range(len(self.boards))):
-            if self.squares[board]:
-                own = frozenset(place_of[after] for after in self.moves[seat][board])
-                other = frozenset(place_of[after] for after in self.moves[OTHER[seat]][board])
-                if (own, other) not in seen:
-                    value = auction([values[at] for at in own], [values[at] for at in other])
-                    seen[own, other] = place(value)
-                place_of[board] = seen[own, other]
-        return values, place_of
+            x, o = (frozenset(kind_of[after] for after in self.moves[s][board]) for s in SEATS)
+            kind_of[board] = kinds.setdefault((self.winners[board], x, o), len(kinds))
+        return list(kinds), kind_of
 
 
 def _has_line(board: str, seat: Seat, lines: list[tuple[int, ...]]) -> bool:

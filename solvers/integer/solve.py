@@ -1,6 +1,7 @@
 """The integer solver: the plainest of its three recursions that the rules allow."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 from ..rules import SEATS, Rules, Seat
 from .boards import Game
@@ -23,10 +24,17 @@ class Solution:
     purse_sets: dict[Goal, tuple[list[Sets], list[int]]]
 
 
+@lru_cache(1)  # for the next pot
+def _boards_and_prices(plain: Rules) -> tuple[Game, dict[Seat, Quotes]]:
+    game = Game(plain)
+    return game, {seat: quote(game, seat, plain.pot) for seat in SEATS}
+
+
 def solve(rules: Rules) -> Solution:
-    game = Game(rules)
     pot = rules.pot if rules.priced else 2**rules.cells
-    quotes: dict[Seat, Quotes] = {seat: quote(game, seat, pot) for seat in SEATS}
+    game, quotes = _boards_and_prices(
+        Rules(pot, rows=rules.rows, columns=rules.columns, lines=rules.lines)
+    )
     solution = Solution(game.boards, pot, quotes, {}, {}, {})
     goals: list[Goal] = [(*view, draws) for view in rules.views for draws in (False, True)]
     if rules.priced:

@@ -1,15 +1,17 @@
 import csv
 import json
 from itertools import product
+from pathlib import Path
 
+import numpy as np
 import pytest
-from support import flat
+from support import EXAMPLES, flat, planted
 
 from bidcheck.checks.model.boards import read_board
 from bidcheck.checks.model.errors import Refusal
 from bidcheck.checks.model.terms import Position
 from bidcheck.checks.play.explain import explain
-from bidcheck.checks.play.table import as_csv
+from bidcheck.checks.play.table import HEADER, as_csv, rows_of
 from bidcheck.solvers.rules import Rules
 
 
@@ -99,7 +101,7 @@ def test_explain_says_where_a_state_needs_chance(solved):
 
 
 def rows(game):
-    return list(csv.reader(as_csv(game).splitlines()))
+    return list(csv.reader(as_csv(HEADER, rows_of(game, np.arange(game.boards.size))).splitlines()))
 
 
 def test_the_table(solved):
@@ -120,3 +122,36 @@ def test_the_table_under_other_rules(solved):
 def test_under_unknown_ties_a_safe_bid_holds_however_ties_go(solved):
     explained = explain(solved(pot=200, ties="unknown"), Position("." * 9, 100, 100, None))
     assert {option.square: option.bids for option in explained.safe["X"]}[4] == [(29, 35)]
+
+
+def test_explain_without_a_stake_gives_the_prices_and_thresholds(bidcheck):
+    text = flat(bidcheck("explain", "---/---/---").stdout)
+    assert "133/256 (266 coins)" in text and text.endswith("X 247 267 O 246 266")
+    found = json.loads(bidcheck("explain", "." * 9, "--pot=8", "--ties=advantage", "--json").stdout)
+    assert [one["wins_from"] for one in found["thresholds"]] == [4, 5, 5, 4]
+
+
+def test_one_board_at_each_pot_passes_its_own_audit(bidcheck):
+    rules = ("--board=2x3", "--min-bid=1")
+    assert (
+        bidcheck("table", "--pots=60-66", "--position=x--/---", "--csv=t.csv", *rules).returncode
+        == 0
+    )
+    header, *rows = Path("t.csv").read_text().splitlines()
+    alone = bidcheck("table", "--pot=65", "--position=X.....", *rules).stdout.splitlines()
+    assert (header, rows[5]) == (f"pot,{alone[0]}", f"65,{alone[1]}")
+    assert bidcheck("audit", "t.csv", *rules).returncode == 0
+    assert bidcheck("table", "--pots=0-3").returncode == 2
+
+
+def test_a_solver_that_is_wrong_at_another_pot_is_caught(folder, bidcheck_process):
+    faulty = planted(
+        folder, "solvers/integer/thresholds.py", "rules.pot + 1\n", "min(rules.pot + 1, 9)\n"
+    )
+    done = bidcheck_process("table", "--board=2x3", "--pots=3-12", "--position=......", **faulty)
+    assert (done.returncode, done.stdout, "--pot 9" in done.stderr) == (4, "", True)
+
+
+def test_the_plot(shell):
+    assert shell("python", EXAMPLES / "plot_thresholds.py", "t.png", "10").returncode == 0
+    assert Path("t.png").read_bytes().startswith(b"\x89PNG")

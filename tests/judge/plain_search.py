@@ -58,7 +58,7 @@ def audit_in_this_process(game, engine, ops=("play", "outcome", "price"), **opti
         game, settings, pool, None
     )
     examination.run(None, examination.store.put, show_progress=False)
-    conclude(report, examination, None, Path.cwd())
+    conclude(report, examination, None)
     examination.store.close()
     return report
 

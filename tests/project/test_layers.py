@@ -12,7 +12,19 @@ from support import PAGES, ROOT, rule_sets
 from bidcheck.solvers.rules import Rules
 
 # Each imports only those before it.
-LAYERS = ["model", "settings", "truth", "cross", "engines", "ask", "judge", "proof", "play"]
+LAYERS = [
+    "model",
+    "settings",
+    "truth",
+    "cross",
+    "engines",
+    "ask",
+    "judge",
+    "proof",
+    "tables",
+    "certificate",
+    "play",
+]
 LAYERS += ["report", "gate", "cli", "pytest_gate"]
 MODULES = sorted(p for p in (ROOT / "checks").glob("*/*.py"))
 

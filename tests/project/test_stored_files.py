@@ -6,6 +6,7 @@ import msgspec
 import pytest
 from support import ROOT, read_json
 
+from bidcheck.checks.certificate.write import CHECKER
 from bidcheck.checks.model import files
 from bidcheck.checks.model.record import SCHEMA, Report
 
@@ -48,3 +49,13 @@ def test_a_version_2_baseline_of_counts(bidcheck):
     words = ("audit", "engine.py", "--board=1x3", "--pot=8", "--compare=counts", "--json=r.json")
     assert bidcheck(*words, "--baseline=baseline-2-counts.json").returncode == 0
     assert {(c["before"] == c["now"]) for c in read_json("r.json")["baseline"]["changes"]} == {True}
+
+
+def test_a_version_2_baseline_of_a_table(bidcheck):
+    words = ("audit", "table.csv", "--board=1x3", "--pot=8", "--fail-on-fixed")
+    assert bidcheck(*words[:-1]).returncode == 1
+    assert bidcheck(*words, "--baseline=baseline-2-table.json").returncode == 0
+
+
+def test_a_version_1_certificate(shell):
+    assert shell("python", CHECKER, "certificate-1.json").returncode == 0

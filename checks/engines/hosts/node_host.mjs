@@ -8,6 +8,7 @@ import { PassThrough } from "node:stream";
 import { pathToFileURL } from "node:url";
 import { inspect } from "node:util";
 
+const OPS = ["play", "price", "outcome"];
 const [REQUESTS, RESPONSES] = [3, 4];
 const file = resolve(process.argv[2]);
 process.argv.splice(2); // so that the engine does not take itself for the main program
@@ -53,8 +54,8 @@ async function hello({ rules, seed }) {
     counter = seed;
     const loaded = await load();
     const exported = [loaded.default?.default, loaded.default, loaded];
-    engine = exported.find((candidate) => typeof candidate?.play === "function") ?? loaded;
-    response.ops = ["play", "price", "outcome"].filter((op) => typeof engine[op] === "function");
+    engine = exported.find((candidate) => OPS.some((op) => typeof candidate?.[op] === "function")) ?? loaded;
+    response.ops = OPS.filter((op) => typeof engine[op] === "function");
     if (typeof engine.NAME === "string") response.name = engine.NAME;
     response.rules = engine.RULES ?? loaded.RULES;
     response.stateful = Boolean(engine.STATEFUL ?? loaded.STATEFUL);

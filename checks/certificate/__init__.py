@@ -1,0 +1,1 @@
+"""A certificate of the solved game, and the checker that goes with it."""

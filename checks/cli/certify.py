@@ -1,0 +1,39 @@
+"""`bidcheck certify`."""
+
+from pathlib import Path
+from typing import Any
+
+from ..certificate.write import CHECKER, certificate
+from ..cross.run import agreed
+from ..model import files
+from ..model.errors import Refusal
+from ..model.overwriting import check_output
+from ..model.progress import progress
+from ..report.layout import command, fold, show
+from ..settings.lookup import settings_for
+
+
+def run(folder: str, given: dict[str, Any]) -> int:
+    rules, checker = settings_for(given).rules, CHECKER.read_text(encoding="utf-8")
+    proof, check = (
+        files.File.at(str(Path(folder, name))) for name in ("certificate.json", "check.py")
+    )
+    try:
+        proof.path.parent.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise Refusal(f"cannot make the folder {folder}: {error.strerror}") from None
+    check_output(proof)
+    earlier = files.read_text(check, "checker", "replace") if check.path.is_file() else ""
+    if earlier.partition("\n")[0] != checker.partition("\n")[0]:
+        check_output(check)
+    game = agreed(rules)
+    with progress("Certifying", game.boards.size, "boards") as advance:
+        files.write(proof, certificate(game, advance))
+    files.write(check, checker)
+    show(
+        [
+            *fold(f"Wrote {proof.name} and {check.name}. To check it:"),
+            *command(["python", check.name, proof.name]),
+        ]
+    )
+    return 0

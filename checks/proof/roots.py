@@ -1,0 +1,148 @@
+"""Where a solver's errors start. They spread upwards, so a root has no wrong board after it."""
+
+from collections.abc import Callable, Iterator
+from fractions import Fraction
+from typing import NamedTuple
+
+import numpy as np
+
+from ...solvers.rules import OTHER, SEATS, Payment, Seat
+from ..model.auction import free_squares, marked
+from ..model.record import Pattern, Root
+from ..model.terms import Op, Position
+from ..model.text import listed
+from ..truth.game import SolvedGame
+
+# How a price follows from that of the seat's cheapest board, and the other's dearest.
+STEPS: dict[Payment, tuple[str, Callable[[Fraction, Fraction], Fraction]]] = {
+    "richman": ("(low + high) / 2", lambda low, high: (low + high) / 2),
+    "poorman": ("high / (1 + high - low)", lambda low, high: high / (1 + high - low)),
+    "all-pay-richman": ("min(high, (1 + low) / 2)", lambda low, high: min(high, (1 + low) / 2)),
+    "all-pay-poorman": (
+        "(high + high * low - low) / (2 * high - low)",
+        lambda low, high: (high + high * low - low) / (2 * high - low),
+    ),
+}
+
+
+class Wrong(NamedTuple):
+    """A board with a wrong claim."""
+
+    series: object  # claims that are worked out from one another have the same
+    seat: Seat
+    board: int
+    says_won: bool | None  # whether it gives the seat the game, if it says either way
+    one_coin: bool  # whether it is a threshold that is one coin off
+    says_price: Callable[[Fraction], bool] | None = None
+
+
+def least_purse(game: SolvedGame, position: Position, seat: Seat, goal: int) -> int | None:
+    """With which the seat reaches a goal, if the same coins are shared out otherwise."""
+    purses = np.arange(position.x_coins + position.o_coins + 1)
+    states = game.states.number(purses, purses[::-1], np.full_like(purses, position.token == seat))
+    reaches = (
+        np.frombuffer(game.guarantees_on(position.board, seat, False), np.int8)[states] >= goal
+    )
+    return int(reaches.argmax()) if reaches.any() else None
+
+
+def root_of(game: SolvedGame, op: Op, position: Position, seat: Seat, goal: int) -> Root | None:
+    """The values of the boards that decide this one's. None if the game is over."""
+    if not game.boards.is_open[game.boards.numbers[position.board]]:
+        return None
+
+    def value(after: Position) -> Fraction | float:
+        if op == "price":
+            return game.price(seat, game.boards.numbers[after.board])
+        least = least_purse(game, after, seat, goal)
+        return float("inf") if least is None else Fraction(least)
+
+    own, other = (
+        {square: value(marked(position, mover, square)) for square in free_squares(position.board)}
+        for mover in (seat, OTHER[seat])
+    )
+    best, worst = min(own, key=own.__getitem__), max(other, key=other.__getitem__)
+    step = STEPS[game.rules.payment][0] if op == "price" else ("draw", "win")[goal - 1]
+    return Root(best, str(own[best]), worst, str(other[worst]), step, str(value(position)))
+
+
+def roots_among(game: SolvedGame, wrong: list[Wrong]) -> list[Wrong]:
+    boards: dict[tuple[object, Seat], set[int]] = {}
+    for one in wrong:
+        boards.setdefault((one.series, one.seat), set()).add(one.board)
+
+    def following(board: int) -> Iterator[int]:
+        for mover in SEATS if game.boards.is_open[board] else ():
+            yield from game.boards.moves(mover, np.array([board]))[0].tolist()
+
+    return [one for one in wrong if boards[one.series, one.seat].isdisjoint(following(one.board))]
+
+
+def root_patterns(game: SolvedGame, wrong: list[Wrong]) -> list[Pattern]:
+    """What all of the roots have in common, where that points at one mistake."""
+    roots = roots_among(game, wrong)
+    if not roots:
+        return []
+    finished = [not game.boards.is_open[root.board] for root in roots]
+    find = _at_the_end if all(finished) else _on_the_way if not any(finished) else None
+    found = find(game, roots) if find else None
+    return [Pattern(found[0], f"Every error starts on a board {found[1]}")] if found else []
+
+
+def _at_the_end(game: SolvedGame, roots: list[Wrong]) -> tuple[str, str] | None:
+    names = [game.boards.names[root.board] for root in roots]
+    lines = [
+        [line for line in game.boards.lines if {name[at] for at in line} in ({"X"}, {"O"})]
+        for name in names
+    ]
+    winners = [name[made[0][0]] if made else None for name, made in zip(names, lines, strict=True)]
+    wrongly_won = [
+        root.says_won and root.seat != won for root, won in zip(roots, winners, strict=True)
+    ]
+    if not any(winners):
+        drawn = "that is drawn, and called won. A draw is counted as a win."
+        return ("draw_as_win", drawn) if all(wrongly_won) else None
+    if not all(winners):
+        return None
+    if not any(wrongly_won) and not any("." in name for name in names):
+        return (
+            "full_board_first",
+            "that is full and has a line. Test for a line before a full board.",
+        )
+    if len({tuple(line) for made in lines for line in made}) == 1 and len(game.boards.lines) > 1:
+        return "missing_line", f"whose only line is {listed(lines[0][0])}. That line is missing."
+    flipped = (
+        root.says_won in (None, root.seat != won) for root, won in zip(roots, winners, strict=True)
+    )
+    if any(wrongly_won) and all(flipped):
+        return (
+            "seats_swapped",
+            "that one seat has won, and is given to the other. The seats are swapped.",
+        )
+    return None
+
+
+def _on_the_way(game: SolvedGame, roots: list[Wrong]) -> tuple[str, str] | None:
+    if all(root.one_coin for root in roots):
+        return (
+            "at_a_price",
+            "whose threshold is one coin off. Look for > in place of >=, or the reverse.",
+        )
+
+    def follows_by(payment: Payment, root: Wrong) -> bool:
+        own, other = (
+            [
+                game.price(root.seat, made)
+                for made in game.boards.moves(s, np.array([root.board]))[0].tolist()
+            ]
+            for s in (root.seat, OTHER[root.seat])
+        )
+        return bool(root.says_price and root.says_price(STEPS[payment][1](min(own), max(other))))
+
+    for payment in STEPS:
+        if all(follows_by(payment, root) for root in roots):
+            return (
+                "other_payment",
+                f"whose price is that of another payment. Try --payment {payment}.",
+            )
+    return None

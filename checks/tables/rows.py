@@ -1,0 +1,104 @@
+"""The rows of a table as people save them: CSV with any usual separator, or JSON."""
+
+import csv
+import io
+import json
+import re
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from ..model.errors import Refusal
+from ..model.files import File, decoded
+
+MOST_BYTES = 20_000_000
+CLAIMS = ("x_price", "o_price", "x_ratio", "o_ratio", "x_draws_from", "x_wins_from")
+COLUMNS = ("board", "token", "pot", *CLAIMS)
+LINES_BEFORE_THE_HEADER = 50
+
+
+class Row(NamedTuple):
+    place: str  # such as "line 7"
+    cells: dict[str, str]  # those of the known columns
+
+
+def read_rows(file: File) -> list[Row]:
+    text = _text(file)
+    try:
+        return list(_objects(text) if file.path.suffix.lower() == ".json" else _lines(text))
+    except (ValueError, csv.Error, RecursionError) as error:
+        raise Refusal(f"{file.name}: {error}") from None
+
+
+def _text(file: File) -> str:
+    try:
+        with file.path.open("rb") as stream:
+            data = stream.read(MOST_BYTES + 1)
+    except OSError as error:
+        raise Refusal(f"cannot read the table {file.name}: {error.strerror}") from None
+    if len(data) > MOST_BYTES:
+        raise Refusal(f"{file.name} is past the limit of {MOST_BYTES // 10**6} MB for a table")
+    if data.startswith(b"PK\x03\x04"):
+        raise Refusal(f"{file.name} is a workbook or an archive. Save it as CSV.")
+    if b"\0" in data[:2] and data[:2] != b"\0\0":  # UTF-16 with no byte-order mark
+        return data.decode("utf-16-le" if data[0] else "utf-16-be", "replace")
+    try:
+        return decoded(data).rstrip("\x1a\0")
+    except UnicodeDecodeError:
+        return data.decode("cp1252", "replace")
+
+
+def _name(typed: str) -> str:
+    return re.sub(r"[\s_-]+", "_", typed.strip().strip("\ufeff#\"' ").lower())
+
+
+def _known(names: list[str], place: str) -> list[str]:
+    names = list(map(_name, names))
+    for name in (name for name in COLUMNS if names.count(name) > 1):
+        raise ValueError(f"{place} has the column {name} twice")
+    return names
+
+
+def _lines(text: str) -> Iterator[Row]:
+    lines = io.StringIO(text, newline=None).readlines()
+    start, separator = _header(lines)
+    reader = csv.reader(lines[start:], delimiter=separator, skipinitialspace=True)
+    names = _known(next(reader), f"line {start + 1}")
+    for cells in reader:
+        place, cells = f"line {start + reader.line_num}", [cell.strip() for cell in cells]
+        if not any(cells) or cells[0].startswith("#") or list(map(_name, cells)) == names:
+            continue
+        if any(cells[len(names) :]):
+            hint = " A decimal comma needs quotes, or semicolons between cells." * (
+                separator == ","
+            )
+            raise ValueError(f"{place} has more cells than the header.{hint}")
+        cells += [""] * (len(names) - len(cells))
+        yield Row(place, {n: cell for n, cell in zip(names, cells, strict=False) if n in COLUMNS})
+
+
+def _header(lines: list[str]) -> tuple[int, str]:
+    for start, line in enumerate(lines[:LINES_BEFORE_THE_HEADER]):
+        for separator in ",;\t|":
+            names = set(map(_name, line.split(separator)))
+            if "board" in names and names.intersection(CLAIMS):
+                return start, separator
+    raise ValueError(f"it has no header with `board` and one of {', '.join(CLAIMS)}")
+
+
+def _objects(text: str) -> Iterator[Row]:
+    class Pairs(list[tuple[str, Any]]):
+        """An object, with any key that it has twice."""
+
+    # Numbers stay as typed, since a decimal is judged to its digits.
+    found: Any = json.loads(
+        text, parse_float=str, parse_int=str, parse_constant=str, object_pairs_hook=Pairs
+    )
+    rows: list[object] = found if found.__class__ is list else [None]
+    for number, row in enumerate(rows, 1):
+        if not isinstance(row, Pairs):
+            raise ValueError("a table in JSON is a list of objects")
+        names = _known([name for name, _ in row], f"object {number}")
+        values = ("" if value is None else str(value).strip() for _, value in row)
+        yield Row(
+            f"object {number}", {n: v for n, v in zip(names, values, strict=True) if n in COLUMNS}
+        )
