@@ -20,8 +20,9 @@ lint: $(VENV)/has-lint
 	$(BIN)/ruff format --check .
 	$(BIN)/pyright --pythonpath $(BIN)/python
 
-bench: $(VENV)/has-bidcheck
+bench: $(VENV)/has-test
 	$(BIN)/python benchmarks/run.py $(ARGS)
+	$(BIN)/python benchmarks/workers.py
 
 $(VENV)/has-bidcheck: pyproject.toml
 	$(PYTHON) -m venv $(VENV)

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import signal
 import subprocess
 import sys
 from contextlib import nullcontext
@@ -23,6 +24,8 @@ from bidcheck.solvers.rules import Rules
 # As the command does. It saves every process that the tests start from spinning idle threads.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 os.environ.pop("GITHUB_STEP_SUMMARY", None)
+# A shell's background job ignores interrupts, and so would every process that the tests start.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 _common = {"deadline": None, "database": None, "suppress_health_check": list(HealthCheck)}
 hypothesis_settings.register_profile("quick", max_examples=60, derandomize=True, **_common)

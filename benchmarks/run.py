@@ -34,6 +34,16 @@ WORK = {
     "hopeless engine": Work(
         [BIDCHECK, "audit", HERE / "hopeless_engine.py", *EVERY_REPORT], "Python engine", 1
     ),
+    "--limit 5000": Work(
+        [BIDCHECK, "audit", EXAMPLES / "engine.py", "--limit=5000"], "cross-check"
+    ),
+    "live games": Work([BIDCHECK, "audit", EXAMPLES / "engine.py", "--scope=live"], "cross-check"),
+    "rebid": Work([BIDCHECK, "audit", "--pot=200", "--ties=rebid"], "cross-check"),
+    "all-pay-poorman": Work([BIDCHECK, "audit", "--payment=all-pay-poorman"], "cross-check"),
+    "256 pots": Work(
+        [BIDCHECK, "table", "--ties=advantage", "--pots=0-255", "--position=........."],
+        "cross-check",
+    ),
     "pot 5120": Work([BIDCHECK, "audit", "--pot=5120"], "cross-check", states=18_753 * 5121),
     "3x4, pot 512": Work([BIDCHECK, "audit", "--board=3x4"], "cross-check", states=453_831 * 513),
 }
@@ -57,16 +67,16 @@ def measure(work: Work) -> tuple[float, float]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rounds", type=int, default=5)
-    rounds = [
-        {name: measure(work) for name, work in WORK.items()}
-        for _ in range(parser.parse_args().rounds)
-    ]
+    parser.add_argument("--without", nargs="*", default=[], choices=list(WORK), metavar="WORK")
+    options = parser.parse_args()
+    chosen = {name: work for name, work in WORK.items() if name not in options.without}
+    rounds = [{name: measure(work) for name, work in chosen.items()} for _ in range(options.rounds)]
 
     print(f"{'work':<18}{'seconds':>8}{'peak MB':>9}{'ratio':>8}  against")
-    for name, work in WORK.items():
+    for name, work in chosen.items():
         seconds, peak = median(r[name][0] for r in rounds), max(r[name][1] for r in rounds)
         line = f"{name:<18}{seconds:>8.2f}{peak:>9.0f}"
-        if work.baseline:
+        if work.baseline in chosen:
             ratio = median(r[name][0] / r[work.baseline][0] for r in rounds)
             line += f"{ratio:>7.2f}x  {work.baseline}"
             if work.states and (fewer := WORK[work.baseline].states):

@@ -24,14 +24,8 @@ axes = figure.subplots()
 axes.plot(pots, shares["win"], label="X wins from")
 axes.plot(pots, shares["draw"], label="X draws from")
 price = game.price(EMPTY, "X")
-axes.hlines(
-    [price, 1 - price],
-    pots[0],
-    pots[-1],
-    "grey",
-    "dashed",
-    f"with real bids: {price} and {1 - price}",
-)
+label = f"with real bids: {price} and {1 - price}"
+axes.hlines([price, 1 - price], pots[0], pots[-1], colors="grey", linestyles="dashed", label=label)
 axes.set(xlabel="pot", ylabel="X's share of the pot", title="The empty board, with ties to O")
 axes.legend()
 figure.savefig(sys.argv[1], dpi=110)

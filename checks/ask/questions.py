@@ -49,10 +49,8 @@ class Questions:
                     seed = seed_for(self.seed, answers.round, op, name, seat, int(states[0]))
                     places.append(Place(op, row, states))
                     requests.append(Request(0, op, name, seat, seed, mine, theirs, token))
-        for at, response in engine.ask(requests):
+        for at, response in engine.ask(requests, advance):
             answers.enter(places[at], response)
-            if places[at].op == answers.ops[0]:
-                advance(len(places[at].states))
 
     def ask_about(
         self, engine: Engine, op: Op, round: int, seat: Seat, board: int, states: Array | list[int]

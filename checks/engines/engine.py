@@ -10,6 +10,7 @@ import msgspec
 
 from ...solvers.rules import Rules
 from ..model.errors import EngineFailure, OtherRules, Refusal
+from ..model.progress import SECONDS_TO_NOTICE, Advance, Notify, unwatched
 from ..model.record import Auction
 from ..model.terms import Op
 from ..model.text import excerpt, one_line
@@ -25,12 +26,14 @@ from .protocol import (
     hello_line,
     joined,
     read_hello,
+    read_progress,
     read_response,
     seed_for,
 )
 from .source import Source
 
 SECONDS_TO_START = 20  # on top of the timeout
+ERRORS_IN_A_ROW = 10_000  # with no answer before them. Each is a request of its own, and so slow.
 REQUESTS_AHEAD = 8  # so that the engine need not wait while its last reply is read
 OWN_ENVIRONMENT = "if it has an environment of its own, name that one's interpreter with --python."
 
@@ -74,6 +77,8 @@ class Engine:
         self.name = one_line(source.label)
         self.ops: list[Op] = []  # known once it has started
         self.stateful = False
+        self.notify: Notify = unwatched  # hears of a silence before the first response
+        self._errors_so_far: int | None = 0  # None once it has given a decision
         self._untold: list[Event] = []
         self._failures = failures or Failures(0)
 
@@ -97,7 +102,7 @@ class Engine:
         process = self.launch()
         if not self._greeted:
             try:
-                hello = read_hello(process.receive(self._timeout + SECONDS_TO_START))
+                hello = read_hello(self._receive(process, self._timeout + SECONDS_TO_START))
             except EngineFailure as failure:
                 explained = self._explained(process, failure, self._hello.decode().strip())
                 if isinstance(failure, Ended) and not self.cancelled:
@@ -109,21 +114,28 @@ class Engine:
             self._greeted = True
         return process
 
-    def ask(self, requests: Sequence[Request]) -> Iterator[tuple[int, Response]]:
-        """Each request's place and its response, in no set order."""
+    def ask(
+        self, requests: Sequence[Request], advance: Advance = unwatched
+    ) -> Iterator[tuple[int, Response]]:
+        """Each request's place and its response, in no set order. `advance` counts the states."""
         refused: list[tuple[int, Response]] = []
         events, self._untold = self._untold, []
-        for place, response in enumerate(self._exchange([*events, *requests]), -len(events)):
+        for place, response in enumerate(
+            self._exchange([*events, *requests], advance), -len(events)
+        ):
             if place < 0:
                 continue
             if response.columns:
+                if requests[place].op == "play":
+                    self._errors_so_far = None
                 yield place, response
             else:
                 refused.append((place, response))
         for place, response in refused:
             request = requests[place]
             singles = [response] if request.size == 1 else list(self._exchange(_singly(request)))
-            yield place, joined(request.op, singles)
+            yield place, (whole := joined(request.op, singles))
+            self._count_errors(request, whole)
 
     def tell(self, op: Literal["new_game", "on_auction"], **fields: object) -> None:
         """Only an engine that keeps state is told. It goes out with the next question."""
@@ -156,18 +168,36 @@ class Engine:
                 self._failures.first = self._failures.first or failure
             process.close()
 
-    def _exchange(self, requests: Sequence[Request | Event]) -> Iterator[Response]:
+    def _count_errors(self, request: Request, response: Response) -> None:
+        if self._errors_so_far is None or request.op != "play":
+            return
+        errors = self._errors_so_far + request.size
+        self._errors_so_far = errors if len(response.failed) == request.size else None
+        if (self._errors_so_far or 0) >= ERRORS_IN_A_ROW:
+            self._errors_so_far = None
+            at_the_start = msgspec.structs.replace(request, board="." * self._rules.cells)
+            if not any(single.columns for single in list(self._exchange(_singly(at_the_start)))):
+                reason = f"it answered `error` to each of its first {errors:,} decisions"
+                raise EngineFailure(
+                    f"{reason}, and on the empty board too", excerpt(response.error)
+                )
+
+    def _exchange(
+        self, requests: Sequence[Request | Event], advance: Advance = unwatched
+    ) -> Iterator[Response]:
         answered = 0
         while answered < len(requests):
             try:
-                for response in self._pipeline(requests[answered:]):
+                for response in self._pipeline(requests[answered:], advance):
                     answered += 1
                     yield response
             except EngineFailure as failure:
                 if self.cancelled or not self._failures.may_restart(failure):
                     raise
 
-    def _pipeline(self, requests: Sequence[Request | Event]) -> Iterator[Response]:
+    def _pipeline(
+        self, requests: Sequence[Request | Event], advance: Advance
+    ) -> Iterator[Response]:
         try:
             process = self.start()
         except Refusal as refusal:
@@ -182,10 +212,34 @@ class Engine:
                     self._sent = unsent[0].id = self._sent + 1
                     process.send(unsent.popleft().line())
             try:
-                response = read_response(process.receive(self._timeout), request)
+                response = self._response(process, request, advance)
             except EngineFailure as failure:
                 raise self._explained(process, failure, request.summary()) from None
             yield response
+
+    def _response(self, process: Process, request: Request | Event, advance: Advance) -> Response:
+        """Each line of progress before it gives the engine the whole timeout again."""
+        counts = isinstance(request, Request) and request.op == self.ops[0]
+        done = 0
+        while now := read_progress(line := self._receive(process, self._timeout), request, done):
+            advance((now - done) * counts)
+            done, self.notify = now, unwatched
+        self.notify = unwatched
+        response = read_response(line, request)
+        if counts:
+            advance(request.size - done)
+        return response
+
+    def _receive(self, process: Process, seconds: float) -> bytes:
+        if self.notify is not unwatched and seconds > SECONDS_TO_NOTICE:
+            with suppress(Silence):
+                return process.receive(SECONDS_TO_NOTICE)
+            self.notify(
+                f"{self.name} has been silent for {SECONDS_TO_NOTICE} s. It must flush standard "
+                "output after every line. If it is only slow, it can send lines of progress."
+            )
+            self.notify = unwatched
+        return process.receive(seconds)
 
     def _explained(self, process: Process, failure: EngineFailure, request: str) -> EngineFailure:
         """The failure with all that helps to mend it. The process is of no more use."""

@@ -55,6 +55,10 @@ class Event(Struct):
     op: Literal["new_game", "on_auction"]
     fields: dict[str, object]
 
+    @property
+    def size(self) -> int:
+        return 0
+
     def line(self) -> bytes:
         return _encode({"id": self.id, "op": self.op, **self.fields}) + b"\n"
 
@@ -129,6 +133,27 @@ FIELDS: dict[Op, tuple[str, ...]] = {
     "outcome": ("outcomes",),
     "price": ("price",),
 }
+
+
+class _Progress(Struct, forbid_unknown_fields=True):
+    id: int
+    progress: int
+
+
+def read_progress(line: bytes, request: Request | Event, before: int) -> int | None:
+    """How many of the purses are done, if the line says that and no more."""
+    if len(line) > 100 or b'"progress"' not in line:
+        return None
+    try:
+        said = msgspec.json.decode(line, type=_Progress)
+    except ValueError:
+        return None
+    if said.id != request.id or not before < said.progress <= request.size:
+        raise EngineFailure(
+            f"it reported progress {said.progress} on id {said.id}, but that must be above "
+            f"{before}, at most {request.size}, and on id {request.id}"
+        )
+    return said.progress
 
 
 def read_response(line: bytes, request: Request | Event) -> Response:

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 from ..model.errors import EngineFailure, OtherRules, Refusal
+from ..model.progress import Watcher, to_stderr
 from ..model.record import INTERRUPTED, CrossCheck, Failure, Plan, Report
 from ..model.signals import require_posix
 from ..model.text import one_line
@@ -38,20 +39,30 @@ def run_audit(
 ) -> "Audit":
     """From the settings, as they were typed or stored, to the written reports."""
     withdraw_earlier_reports(values, Path.cwd())
-    with Audit(values, Path.cwd(), keep=keep) as audit:
+    watcher = Watcher(bar=True, notify=to_stderr) if show_progress else Watcher()
+    with Audit(values, Path.cwd(), watcher, keep=keep) as audit:
         audit.outputs.check()
         with audit.noting_failure():
             audit.prepare(audit.settings.jobs, MOST_RESTARTS)
-            audit.examine(show_progress=show_progress)
-        audit.conclude(show_progress=show_progress)
+            audit.examine()
+        audit.conclude()
     return audit
 
 
 class Audit:
-    def __init__(self, values: Mapping[str, object], start: Path, *, keep: bool = True) -> None:
+    def __init__(
+        self,
+        values: Mapping[str, object],
+        start: Path,
+        watcher: Watcher,
+        *,
+        keep: bool = True,
+        shards: int = 1,
+    ) -> None:
         """Every path among the values is from `start`."""
         require_posix()
         self._started, self._start = time.perf_counter(), start
+        self._watcher, self._shards = watcher, shards
         self._timings: dict[str, float] = {}
         self._stack = ExitStack()
         self._solving: Solving | None = None
@@ -128,6 +139,8 @@ class Audit:
             restarts,
         )
         self._stack.callback(self.pool.close)
+        if settings.cmd:  # the hosts do flush
+            self.pool.first.notify = self._watcher.notify
         self.pool.launch()
         self.pool.first.start()
 
@@ -151,22 +164,20 @@ class Audit:
         from .live import LiveExamination
 
         kind = LiveExamination if self.settings.scope == "live" else Examination
-        examination = kind(self._game, self.settings, self.pool, self._baseline)
+        examination = kind(
+            self._game, self.settings, self.pool, self._baseline, self._watcher, self._shards
+        )
         self._stack.callback(examination.store.close)
         return examination
 
     def examine(
-        self,
-        marks: int | None = None,
-        deliver: "Callable[[Entry], None] | None" = None,
-        *,
-        show_progress: bool = False,
+        self, shard: int | None = None, deliver: "Callable[[Entry], None] | None" = None
     ) -> None:
-        """Stage 3: ask and judge, on all boards or on those with so many marks."""
+        """Stage 3: ask and judge, on all boards or on one shard of them."""
         if examination := self.examination:
-            examination.run(marks, deliver or examination.store.put, show_progress)
+            examination.run(shard, deliver or examination.store.put)
 
-    def conclude(self, *, show_progress: bool = False) -> Report:
+    def conclude(self) -> Report:
         """Stage 4: ask again, prove the findings, give the verdict and write the reports."""
         report = self.report
         with self.noting_failure():
@@ -175,7 +186,7 @@ class Audit:
 
                 conclude(report, self.examination, self._counts)
             if self._table and self._game and not report.fault:
-                self._table.judge(report, self._game, show_progress)
+                self._table.judge(report, self._game, self._watcher.bar)
         if report.findings and report.engine:
             from .replay import command_for
 
@@ -211,5 +222,6 @@ def _blank_report(settings: Settings, declared: Sequence[str] = ()) -> Report:
         compare=settings.compare,
         engine=one_line(settings.engine or settings.cmd or "") or None,
         declared=list(declared),
+        limit=settings.limit,
     )
     return Report(scope=settings.scope, rules=settings.rules, plan=plan, version=__version__)

@@ -161,7 +161,7 @@ class Baseline:
         starts = [_start(seat, token) for token in holders(self._rules)]
         if scope == "games" and not held.opening.keys() & starts:
             held.results |= {start: {} for start in starts}
-        elif scope == "all":
+        elif scope == "all" and not self._settings.limit:
             held.results = {start: r for start, r in held.results.items() if start not in starts}
             held.covered = {name: c for name, c in held.covered.items() if name[-1] != seat}
 

@@ -41,14 +41,13 @@ def conclude(report: Report, exam: Examination, counts: Counts | None) -> None:
     if exam.baseline and not repeatable:
         report.baseline = BaselineResult(visible(exam.baseline.file.name), refused=NOT_REPEATABLE)
         exam.drop_baseline()
-    if (exam.tally.decisions if scope.plays else exam.tally.claims) < (
-        scope.planned or 1
-    ) and not report.fault:
+    answered = exam.tally.decisions if scope.plays else exam.tally.claims
+    if answered < (scope.planned or 1) and not report.fault:
         report.fault = Failure("Some of the planned questions have no answer.")
 
     proofs, starts = _prove(exam)
     tally, baseline = exam.tally, exam.baseline
-    complete = not report.fault and settings.scope in ("all", "games") and scope.plays
+    complete = not report.fault and scope.covers_whole_games
     opening = Opening(exam.game, scope, {s: p.gets for s, p in proofs.items()}, baseline, complete)
     with ThreadPoolExecutor(len(SEATS)) as threads:
         by_seat = [
@@ -172,7 +171,7 @@ def _changes(baseline: Baseline, tally: Tally, opening: Opening) -> BaselineResu
         improved=tally.improved,
         new_opening=opening.stakes(opening.new),
         fixed_opening=opening.stakes(opening.fixed),
-        fixed_examples=[where(*example) for example in reversed(tally.fixed_examples)],
+        fixed_examples=[where(*example) for example in tally.fixed_examples],
     )
 
 

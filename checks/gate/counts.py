@@ -55,9 +55,9 @@ class Counts:
     def __init__(self, file: File, settings: Settings) -> None:
         self.file, self._settings = file, settings
         self._held = read_baseline(file, settings, _File) or _File(SCHEMA, settings.rules, {})
-        options = ["scope", "repeat"] + ["games", "stake", "token", "seat"] * (
-            settings.scope == "live"
-        )
+        options = ["scope", "repeat", "limit"]
+        options += ["games", "stake", "token", "seat"] * (settings.scope == "live")
+        options += ["seed", "seat"] * bool(settings.limit)
         self._asked = {name: getattr(settings, name) for name in options}
         for seat in () if settings.update_baseline else settings.seats:
             if seat not in self._held.counts:
@@ -66,9 +66,9 @@ class Counts:
                 )
             then = self._held.counts[seat].asked
             if other := [
-                f"{name} {value or 'not set'}"
-                for name, value in then.items()
-                if self._asked.get(name) != value
+                f"{name} {'not set' if then.get(name) is None else then[name]}"
+                for name in then | self._asked
+                if self._asked.get(name) != then.get(name)
             ]:
                 raise Refusal(
                     f"the baseline {file.name} counted other questions: {', '.join(other)}"

@@ -1,7 +1,7 @@
 """Asks an engine all that the scope covers, block by block, and judges each block as it comes."""
 
 from collections.abc import Callable
-from functools import partial
+from functools import cached_property, partial
 from itertools import groupby
 from math import ceil
 from threading import Lock
@@ -18,7 +18,7 @@ from ..judge.blocks import Judge
 from ..judge.grading import Graded
 from ..judge.store import Entry, Store
 from ..judge.tally import Tally
-from ..model.progress import Advance, progress
+from ..model.progress import Advance, Forecast, Watcher, progress
 from ..model.terms import Kind, Position
 from ..proof.claims import ClaimsProof
 from ..proof.examples import SeatFaults
@@ -33,10 +33,17 @@ Deliver = Callable[[Entry], None]
 
 class Examination:
     def __init__(
-        self, game: SolvedGame, settings: Settings, pool: Pool, baseline: Baseline | None
+        self,
+        game: SolvedGame,
+        settings: Settings,
+        pool: Pool,
+        baseline: Baseline | None,
+        watcher: Watcher,
+        shards: int,
     ) -> None:
         self.game, self.settings, self.pool, self.baseline = game, settings, pool, baseline
-        self.scope = Scope(game, settings, plays="play" in pool.first.ops)
+        self.scope = Scope(game, settings, plays="play" in pool.first.ops, shards=shards)
+        self._watcher = watcher
         self.questions = Questions(game, settings.seed)
         self.store = Store()
         self._judge = Judge(game, baseline.grades if baseline else None, settings.seed)
@@ -47,40 +54,50 @@ class Examination:
     def tally(self) -> Tally:
         return Tally.of(self.game.rules.cells, self.store.tallies())
 
-    def run(self, shard: int | None, deliver: Deliver, show_progress: bool) -> None:
+    def run(self, shard: int | None, deliver: Deliver) -> None:
         """Raises the first failure that ends the asking. All answers so far are delivered."""
-        scope = self.scope
-        stages = [[block for block in scope.blocks if shard in (None, block.marks)]]
+        scope, repeat = self.scope, self.settings.repeat
+        stages = [[block for block in scope.blocks if shard in (None, block.shard)]]
         if scope.follows_games:
             stages = [list(layer) for _, layer in groupby(scope.blocks[::-1], lambda b: b.marks)]
-        total = scope.planned and scope.planned * self.settings.repeat
-        with progress(
-            "Asking", total, "decisions" if scope.plays else "claims", show_progress
-        ) as advance:
+        total, unit = (
+            scope.planned and scope.planned * repeat,
+            "decisions" if scope.plays else "claims",
+        )
+        with progress("Asking", total, unit, self._watcher.bar) as bar:
+            advance = self._forecast.watching(bar) if scope.plays else bar
             for blocks in stages:
                 self.pool.share_out(partial(self._examine, deliver, advance), blocks)
+
+    @cached_property
+    def _forecast(self) -> Forecast:
+        planned, repeat = self.scope.planned, self.settings.repeat
+        option = "--limit" if planned else "--scope all --limit"
+        return Forecast(self._watcher, planned and planned * repeat, option, repeat)
 
     def ask_again(self) -> tuple[int, bool]:
         """Repeat a sample of the requests: how many decisions, and whether nothing changed.
 
-        It goes twice to a fresh process, with blocks and seats in the other order, so that an
+        It goes twice to a fresh process, with boards and seats in the other order, so that an
         answer that depends on earlier calls shows. One that did change is judged like any other.
         """
         self.pool.close()
-        sample = self.scope.blocks[:: -ceil(len(self.scope.blocks) / BOARDS_ASKED_AGAIN)]
-        each, seats = BOARDS_ASKED_AGAIN // len(sample), self.scope.seats[::-1]
-        again = [self._ask_again(block, seat, each) for block in sample for seat in seats]
+        limit = self.settings.limit
+        most = min(BOARDS_ASKED_AGAIN, ceil(limit / 100)) if limit else BOARDS_ASKED_AGAIN
+        again: list[tuple[int, bool]] = []
+        for seat in self.scope.seats[::-1]:
+            asked = np.concatenate([self.store.boards(block, seat) for block in self.scope.blocks])
+            sample = asked[:: -max(ceil(len(asked) / most), 1)].tolist()
+            for _, boards in groupby(sample, lambda board: self.scope.place_of(board)[0].number):
+                again.append(self._ask_again(seat, list(boards)))
         return sum(count for count, _ in again), all(same for _, same in again)
 
-    def _ask_again(self, block: Block, seat: Seat, boards: int) -> tuple[int, bool]:
+    def _ask_again(self, seat: Seat, boards: list[int]) -> tuple[int, bool]:
+        block, _ = self.scope.place_of(boards[0])
         rounds = self.store.get(block, seat).rounds
-        if not rounds:
-            return 0, True
-        first = rounds[0].answers
+        first, rows = rounds[0].answers, np.searchsorted(block.boards, boards)
         wanted = first.states_asked(self.game.states.size)
-        rows = np.flatnonzero(wanted.any(axis=1))
-        rows = rows[:: -ceil(len(rows) / boards)]
-        wanted[~np.isin(np.arange(len(wanted)), rows)] = False
+        wanted[~np.isin(block.boards, boards)] = False
         changed: list[Graded] = []
         for _ in range(2):
             again = self.questions.blank(first.round, first.ops, len(wanted))

@@ -14,7 +14,7 @@ from ..engines.values import RAISED
 from ..judge.definition import FAULTY
 from ..judge.store import Entry
 from ..model.errors import EngineFailure, OwnFault
-from ..model.progress import progress
+from ..model.progress import Forecast, progress
 from ..model.terms import WIN, Kind
 from ..proof.examples import SeatFaults
 from ..proof.live import LiveProof
@@ -27,11 +27,14 @@ Given = dict[
 
 
 class LiveExamination(Examination):
-    def run(self, shard: int | None, deliver: Deliver, show_progress: bool) -> None:
+    def run(self, shard: int | None, deliver: Deliver) -> None:
         self.pool.failures.allow_no_more()  # a fresh process would not know the game so far
         total = self.settings.games
         try:
-            with progress("Playing", total, "games", show_progress) as advance:
+            with progress("Playing", total, "games", self._watcher.bar) as bar:
+                advance = Forecast(self._watcher._replace(workers=1), total, "--games").watching(
+                    bar
+                )
                 for played in Live(self.game, self.settings, self.pool.first).games(total):
                     self.played.append(played)
                     advance(1)

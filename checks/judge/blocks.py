@@ -81,12 +81,13 @@ class Judge:
         novelties = np.full(now.shape, NOVELTIES.index("new"), np.uint8)
         if self._known is None:
             return novelties
-        before = self._known(op, seat, self._game.boards.names_of(block.boards))
+        before = self._known(op, seat, names := self._game.boards.names_of(block.boards))
         was_faulty = before >= FAULTY
         fixed = was_faulty & (now > Grade.UNASKED) & (now < FAULTY)
         tally.fixed += int(np.count_nonzero(fixed))
         tally.improved += int(np.count_nonzero((now >= FAULTY) & (now < before)))
-        for row in np.flatnonzero(fixed.any(axis=1))[:FIXED_EXAMPLES].tolist():
+        rows: list[int] = np.flatnonzero(fixed.any(axis=1)).tolist()
+        for row in sorted(rows, key=names.__getitem__)[:FIXED_EXAMPLES]:
             position = self._game.position(seat, int(block.boards[row]), int(fixed[row].argmax()))
             tally.fixed_examples.append((op, seat, position))
         novelties[before == Grade.UNASKED] = NOVELTIES.index("uncovered")

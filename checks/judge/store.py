@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from ...solvers.rules import SEATS, Seat
 from ..ask.scope import Block
+from ..truth.results import Array
 from .blocks import Judged
 from .tally import Tally
 
@@ -21,10 +22,13 @@ class Entry(NamedTuple):
     seat: Seat
     tally: Tally
     packed: bytes
+    boards: Array  # on which something was asked
 
     @staticmethod
     def of(block: Block, seat: Seat, judged: Judged, tally: Tally) -> "Entry":
-        return Entry(block.number, seat, tally, zlib.compress(pickle.dumps(judged), 1))
+        asked = [first.asked(first.ops[0]).any(axis=1) for first in judged.answers[:1]]
+        boards = block.boards[asked[0]] if asked else block.boards[:0]
+        return Entry(block.number, seat, tally, zlib.compress(pickle.dumps(judged), 1), boards)
 
 
 class Store:
@@ -33,7 +37,7 @@ class Store:
     def __init__(self) -> None:
         self._file = SpooledTemporaryFile(BYTES_IN_MEMORY)  # noqa: SIM115
         self._lock = Lock()
-        self._index: dict[tuple[int, bool], tuple[int, int, Tally]] = {}
+        self._index: dict[tuple[int, bool], tuple[int, int, Tally, Array]] = {}
 
     def close(self) -> None:
         self._file.close()
@@ -42,16 +46,26 @@ class Store:
         with self._lock:
             start = self._file.seek(0, 2)
             self._file.write(entry.packed)
-            self._index[entry.block, entry.seat == "O"] = start, len(entry.packed), entry.tally
+            self._index[entry.block, entry.seat == "O"] = (
+                start,
+                len(entry.packed),
+                entry.tally,
+                entry.boards,
+            )
 
     def get(self, block: Block, seat: Seat) -> Judged:
         if (block.number, seat == "O") not in self._index:
             return Judged([], {})
-        start, size, _ = self._index[block.number, seat == "O"]
+        start, size, *_ = self._index[block.number, seat == "O"]
         with self._lock:
             self._file.seek(start)
             packed = self._file.read(size)
         return pickle.loads(zlib.decompress(packed))
+
+    def boards(self, block: Block, seat: Seat) -> Array:
+        """Those of the block on which the seat was asked."""
+        held = self._index.get((block.number, seat == "O"))
+        return held[3] if held else block.boards[:0]
 
     def tallies(self, seat: Seat | None = None) -> list[Tally]:
         """In the order of the blocks, whatever the order in which they came."""

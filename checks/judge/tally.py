@@ -75,7 +75,10 @@ class Tally:
             total.fixed += part.fixed
             total.improved += part.improved
             total.groups += part.groups
-            total.fixed_examples = (total.fixed_examples + part.fixed_examples)[-FIXED_EXAMPLES:]
+            total.fixed_examples += part.fixed_examples
+        # By the boards alone, so that it is the same however they were cut into blocks.
+        total.fixed_examples.sort(key=lambda e: (-e[2].board.count("."), e[2].board, e[1], e[0]))
+        del total.fixed_examples[FIXED_EXAMPLES:]
         return total
 
     @property

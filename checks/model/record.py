@@ -288,6 +288,7 @@ class Plan(Struct):
     compare: Compare = "states"
     engine: str | None = None  # as it was named
     declared: list[str] = []  # the rule options that were taken from the engine
+    limit: int | None = None
 
     def fails_on(self, kind: Kind, novelty: Novelty | None) -> bool:
         return kind in self.fail_on and novelty in (None, "new", "worse")

@@ -1,8 +1,10 @@
 """The audit in a pytest session: workers judge shards, and the controller gives one verdict."""
 
-from collections.abc import Generator
-from contextlib import ExitStack
+from collections.abc import Callable, Generator
+from contextlib import ExitStack, nullcontext
+from functools import cache, partial
 from typing import Any
+from warnings import WarningMessage
 
 import click
 import pytest
@@ -10,14 +12,18 @@ import pytest
 from ..gate.audit import MOST_RESTARTS, Audit
 from ..gate.outputs import withdraw_earlier_reports
 from ..model.errors import BidcheckError
+from ..model.progress import Watcher
 from ..model.record import INTERRUPTED, Failure
 from ..model.signals import endings_as_interrupts
 from ..model.text import one_line
 from ..report import layout
 from ..report.terminal import disagreement_lines, summary
 from ..settings.lookup import merged, stored_settings
+from .fingerprint import check_alike, fingerprint
 from .places import check_rootdir, tested_folder
-from .shards import PREFIX, Parcel, Part, Parts, shards_of
+from .shards import PREFIX, SHARDS, Parcel, Part, Parts, part_of, shards_of
+
+NOTICE = "bidcheck: "
 
 
 def register(config: pytest.Config, given: dict[str, Any]) -> None:
@@ -33,38 +39,62 @@ def register(config: pytest.Config, given: dict[str, Any]) -> None:
             check_rootdir(config)
         values = merged(stored_settings(start, [config.rootpath, tested_folder(config)]), given)
         withdraw_earlier_reports(values if controls else {}, start)
-        audit = stack.enter_context(Audit(values, start))
-        config.pluginmanager.register(Collection(audit))
+        workers: int = worker["workercount"] if worker else 1
+        watcher = Watcher(notify=partial(_notify, config), workers=workers)
+        audit = stack.enter_context(Audit(values, start, watcher, shards=SHARDS))
+        collection = Collection(audit, apart=bool(worker and worker.get("bidcheck_apart")))
+        config.pluginmanager.register(collection)
+        python_path = list(map(str, config.getini("pythonpath")))
         if controls:
             audit.outputs.check()
             stack.enter_context(endings_as_interrupts())
         if runs:
-            restarts = MOST_RESTARTS // (worker["workercount"] if worker else 1)
-            with audit.noting_failure():
-                audit.prepare(1, restarts, list(map(str, config.getini("pythonpath"))))
+            try:
+                with audit.noting_failure():
+                    audit.prepare(1, MOST_RESTARTS // workers, python_path)
+                if worker:
+                    own = fingerprint(audit.settings, start, python_path)
+                    check_alike(worker["workerid"], own, worker.get("bidcheck", {}))
+            except BidcheckError as error:
+                if not worker:
+                    raise
+                collection.refusal = error  # its tests take that to the controller
         if controls:
-            config.pluginmanager.register(Controller(audit))
+            config.pluginmanager.register(
+                Controller(audit, config, partial(fingerprint, audit.settings, start, python_path))
+            )
     except BidcheckError as error:
         pytest.exit("\n".join(layout.error_lines(str(error), error.quoted)), error.exit_code)
 
 
+def _notify(config: pytest.Config, notice: str) -> None:
+    """As a warning, since that is what pytest-xdist brings to the controller at once."""
+    message = WarningMessage(
+        UserWarning(NOTICE + notice.replace(" --", " --bidcheck-")), UserWarning, "bidcheck", 0
+    )
+    config.hook.pytest_warning_recorded.call_historic(
+        kwargs={"warning_message": message, "when": "runtest", "nodeid": "", "location": None}
+    )
+
+
 class Collection:
-    def __init__(self, audit: Audit) -> None:
-        self._audit = audit
+    def __init__(self, audit: Audit, *, apart: bool) -> None:
+        self._audit, self._apart = audit, apart
+        self.refusal: BidcheckError | None = None
 
     @pytest.hookimpl(wrapper=True, tryfirst=True)
     def pytest_collection_modifyitems(
         self, session: pytest.Session, items: list[pytest.Item]
     ) -> Generator[None, object, object]:
         collector = Parts.from_parent(session, name="bidcheck", nodeid="bidcheck")  # pyright: ignore[reportUnknownMemberType]
-        collector.audit = self._audit
+        collector.audit, collector.refusal, collector.apart = self._audit, self.refusal, self._apart
         parts = list(session.genitems(collector))
         items += parts
         result = yield
         # There is no verdict on a part of an audit, so --lf runs all of one that failed.
         if session.config.getoption("lf", None):
-            cache: Any = session.config.cache
-            failed = any(name.startswith(PREFIX) for name in cache.get("cache/lastfailed", {}))
+            kept: Any = session.config.cache
+            failed = any(map(part_of, kept.get("cache/lastfailed", {})))
             items += [part for part in parts if failed and part not in items]
         return result
 
@@ -77,8 +107,11 @@ class Collection:
 
 
 class Controller:
-    def __init__(self, audit: Audit) -> None:
-        self._audit = audit
+    def __init__(
+        self, audit: Audit, config: pytest.Config, fingerprint: Callable[[], dict[str, str]]
+    ) -> None:
+        self._audit, self._config, self._fingerprint = audit, config, cache(fingerprint)
+        self._noticed = False
         self._missing = dict.fromkeys(shards_of(audit.settings), "it did not run")
         self._selected = False
         self._restarts = 0
@@ -87,16 +120,30 @@ class Controller:
         self._lines = ["The audit did not run, so there is no verdict."]
         self._exit_code = 0
 
+    @pytest.hookimpl(optionalhook=True)
+    def pytest_configure_node(self, node: Any) -> None:
+        node.workerinput["bidcheck"] = self._fingerprint()
+        node.workerinput["bidcheck_apart"] = node.config.option.dist in ("loadfile", "loadscope")
+
+    def pytest_warning_recorded(self, warning_message: WarningMessage) -> None:
+        text, plugins = str(warning_message.message), self._config.pluginmanager
+        terminal: Any = plugins.get_plugin("terminalreporter")
+        capture: Any = plugins.get_plugin("capturemanager")
+        if text.startswith(NOTICE) and terminal and not self._noticed:
+            self._noticed = True
+            with capture.global_and_fixture_disabled() if capture else nullcontext():
+                terminal.write(f"\n{text}\n", flush=True)
+
     def pytest_collection_finish(self, session: pytest.Session) -> None:
         self._selected |= any(isinstance(item, Part) for item in session.items)
 
     @pytest.hookimpl(optionalhook=True)
     def pytest_xdist_node_collection_finished(self, ids: list[str]) -> None:
-        self._selected |= any(name.startswith(PREFIX) for name in ids)
+        self._selected |= any(map(part_of, ids))
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
-        shard = report.nodeid.removeprefix(PREFIX)
+        shard = part_of(report.nodeid) or ""
         if report.failed and shard in self._missing:
             last_line = report.longreprtext.strip().rpartition("\n")[2]
             crash = getattr(report.longrepr, "reprcrash", None)

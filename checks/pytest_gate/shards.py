@@ -1,11 +1,12 @@
 """The audit as tests: one for each check of the solvers, and one for each shard of questions."""
 
 import pickle
+import re
 from base64 import b64decode, b64encode
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, NoReturn
 
 import pytest
 
@@ -13,15 +14,13 @@ from ..ask.live import Played
 from ..cross.catalogue import CATALOGUE
 from ..gate.audit import Audit
 from ..judge.store import Entry
-from ..judge.tally import Tally
 from ..model.errors import BidcheckError
 from ..model.record import Failure
-from ..model.text import count, listed
-from ..report import words
 from ..report.terminal import disagreement_lines
 from ..settings.model import Settings
 
 PREFIX = "bidcheck::"
+SHARDS = 128  # two each for 64 workers
 
 
 class Parcel(NamedTuple):
@@ -42,12 +41,18 @@ class Parcel(NamedTuple):
 
 
 def shards_of(settings: Settings) -> dict[str, int | None]:
-    """Each shard's name and number of marks. In whole games each layer needs the one before."""
+    """Each shard's name and number. In whole games each answer decides the next questions."""
     if not settings.has_engine or settings.is_table:
         return {}
     if settings.scope in ("games", "live"):
         return {f"engine[{settings.scope}]": None}
-    return {f"engine[{marks}-marks]": marks for marks in reversed(range(settings.rules.cells + 1))}
+    return {f"engine[{number + 1}/{SHARDS}]": number for number in range(SHARDS)}
+
+
+def part_of(nodeid: str) -> str | None:
+    """The name of one of our tests, or None for one of the user's."""
+    ours = re.fullmatch(r"bidcheck(?:-[0-9]+)?::(.*)", nodeid)
+    return ours[1] if ours else None
 
 
 class Part(pytest.Item):
@@ -63,16 +68,19 @@ class Part(pytest.Item):
 
 class Parts(pytest.Collector):
     audit: Audit
+    refusal: BidcheckError | None  # why this worker's answers would not count
+    apart: bool  # whether each test needs a file name of its own to go to a worker of its own
 
     def collect(self) -> Iterator[pytest.Item]:
         settings = self.audit.settings
         checks = [check.name for check in CATALOGUE if not check.why_not(settings.rules)]
         bodies = {f"solvers[{name}]": partial(self._check, name) for name in checks} | {
-            name: partial(self._examine, marks) for name, marks in shards_of(settings).items()
+            name: partial(self._examine, shard) for name, shard in shards_of(settings).items()
         }
-        for name, body in bodies.items():
-            item = Part.from_parent(self, name=name, nodeid=PREFIX + name)  # pyright: ignore[reportUnknownMemberType]
-            item.body = body
+        for at, (name, body) in enumerate(bodies.items()):
+            nodeid = f"bidcheck-{at}::{name}" if self.apart else PREFIX + name
+            item = Part.from_parent(self, name=name, nodeid=nodeid)  # pyright: ignore[reportUnknownMemberType]
+            item.body = partial(_refuse, self.refusal) if self.refusal else body
             yield item
 
     def _check(self, name: str, _: Part) -> None:
@@ -85,7 +93,8 @@ class Parts(pytest.Collector):
             lines = disagreement_lines(self.audit.report, first=name)
             pytest.fail("\n".join([failed, *lines]), pytrace=False)
 
-    def _examine(self, marks: int | None, part: Part) -> None:
+    def _examine(self, shard: int | None, part: Part) -> None:
+        """It passes once its answers are judged. What they come to is for the verdict to say."""
         audit, report = self.audit, self.audit.report
         if report.fault:
             part.parcel = Parcel([], 0, report.fault)
@@ -97,10 +106,9 @@ class Parts(pytest.Collector):
         restarts, played = failures.restarts, audit.examination.played
         try:
             with audit.noting_failure():
-                audit.examine(marks, entries.append)
+                audit.examine(shard, entries.append)
         except BidcheckError as error:
-            part.parcel = Parcel([], 0, None, error)
-            raise pytest.fail.Exception(str(error), pytrace=False) from None
+            _refuse(error, part)
         restarts = failures.restarts - restarts
         failure = report.fault or (
             Failure.of(failures.first) if restarts and failures.first else None
@@ -112,15 +120,7 @@ class Parts(pytest.Collector):
         if failure:
             pytest.fail(failure.reason, pytrace=False)
 
-        tally = Tally.of(report.rules.cells, (entry.tally for entry in entries))
-        failing = [
-            f"{count(faults, *words.KIND[cause.kind])} as {seat} ({cause.name})"
-            for (seat, cause, novelty), faults in tally.groups.items()
-            if report.plan.fails_on(cause.kind, novelty)
-        ]
-        # Under -x a failing shard would cut the audit short, so the verdict alone fails.
-        by_counts = audit.settings.baseline and audit.settings.compare == "counts"
-        if failing and not (
-            audit.settings.update_baseline or by_counts or self.config.getoption("maxfail")
-        ):
-            pytest.fail(f"{listed(failing)}. The proof is in the summary.", pytrace=False)
+
+def _refuse(error: BidcheckError, part: Part) -> NoReturn:
+    part.parcel = Parcel([], 0, None, error)
+    raise pytest.fail.Exception(str(error), pytrace=False) from None

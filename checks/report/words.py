@@ -166,6 +166,7 @@ def _coverage(report: Report, engine: EngineResult) -> str:
     plan, judged = report.plan, engine.decisions - engine.not_judged
     limits = [
         *([f"scope {report.scope}"] if report.scope != "all" else []),
+        *([f"limit {plan.limit:,}"] if plan.limit else []),
         *(
             [f"from stake {plan.stake}"]
             if plan.stake is not None and report.scope == "games"

@@ -42,6 +42,7 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
     board: str = "3x3"
 
     scope: Scope = "all"
+    limit: Annotated[int, Meta(ge=1, le=10**12)] | None = None
     stake: Coins | None = None
     token: Seat | None = None
     seat: Literal["X", "O", "both"] = "both"
@@ -130,6 +131,7 @@ def checked(settings: Settings) -> Settings:
             settings.compare == "counts" and settings.scope == "games",
             "--compare counts needs the same questions in every run: --scope all, boundary or live",
         ),
+        (settings.limit and not settings.has_engine, "--limit needs an engine"),
         (starts and not settings.has_engine, "--stake and --token need an engine"),
         (needs_engine and not settings.has_engine, "--baseline, --scope and --seat need an engine"),
     ):
@@ -152,6 +154,9 @@ def check_scope(settings: Settings, *, stateful: bool, plays: bool) -> None:
             settings.is_table and (settings.scope, settings.repeat) != ("all", 1),
             "a table takes no --scope or --repeat",
         ),
+        (settings.limit and not plays, "--limit counts decisions, so it needs `play`"),
+        (settings.limit and live, "--limit does not go with live games: lower --games"),
+        (settings.limit and settings.scope == "games", "--limit does not go with --scope games"),
         (stateful and not live, "the engine keeps state, so its scope must be live"),
         (settings.games != LIVE_GAMES and not live, "--games goes with --scope live"),
         (settings.repeat > 1 and live, "--repeat does not go with --scope live: raise --games"),
@@ -184,7 +189,7 @@ def _tidy(name: str, value: object) -> object:
         return os.fspath(cast("os.PathLike[str]", value))
     if not isinstance(value, str):
         return value
-    if name in ("pot", "min_bid", "stake", "repeat", "games", "seed", "jobs", "timeout"):
+    if name in ("pot", "min_bid", "limit", "stake", "repeat", "games", "seed", "jobs", "timeout"):
         for number in (int, float):
             with suppress(ValueError):
                 return number(value)

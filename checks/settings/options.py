@@ -36,13 +36,14 @@ FOLDER = Option("folder", "DIR", "Where the engine is found and runs. Default: h
 PYTHON = Option("python", "PATH", "The interpreter for a Python engine. Default: bidcheck's own.")
 TOKEN = Option("token", "X|O", "Who holds the tie token, where the rules have one.")
 SEED = Option("seed", "N", "Makes a random engine repeatable. Default: 0.")
-TIMEOUT = Option("timeout", "SECONDS", "The longest wait for one reply. Default: 30.")
+TIMEOUT = Option("timeout", "SECONDS", "The longest wait for a reply or for progress. Default: 30.")
 
 AUDIT_OPTIONS = (
     CMD,
     FOLDER,
     PYTHON,
     Option("scope", "SCOPE", "What to ask: all (default), boundary, games or live."),
+    Option("limit", "N", "Ask for at most N decisions, the most telling first."),
     Option("games", "N", "How many live games. Default: 2000."),
     Option("stake", "N", "X's coins at the start of the engine's real games."),
     TOKEN,

@@ -27,6 +27,10 @@ class Results:
     def copy(self) -> "Results":
         return self._of_rows(self._table.rows, self._table.row_of)
 
+    def totals(self) -> Array:
+        """By board, the sum over its states: the more, the better for the seat."""
+        return self._table.rows.sum(axis=1, dtype=np.int64)[self._table.row_of]
+
     def at(self, boards: Array, states: Array) -> Array:
         """One result for each pair, broadcast."""
         return self._table.at(boards, states)

@@ -57,12 +57,12 @@ def test_a_killed_worker_leaves_an_incomplete_report(gate, folder):
     body = "if board == 'X.....' and seat == 'X': os.kill(os.getppid(), 9)"
     done = gate(variant(body, top="import os"), "-n", "2", "--junitxml=pytest.xml")
     assert (done.returncode, read_json("r.json")["status"]) == (3, "incomplete")
-    assert "engine[1-marks]" in read_json("r.json")["fault"]["reason"]
+    assert "such as engine[" in read_json("r.json")["fault"]["reason"]
     assert "did not finish" in (folder / "pytest.xml").read_text()
 
 
 def test_deselected_shards_are_no_pass(gate):
-    done = gate(SHELF / "reference.py", "-k", "not 3-marks")
+    done = gate(SHELF / "reference.py", "-k", "not 7/128")
     assert (done.returncode, read_json("r.json")["status"]) == (3, "incomplete")
 
 

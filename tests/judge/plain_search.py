@@ -15,6 +15,7 @@ from bidcheck.checks.gate.live import LiveExamination
 from bidcheck.checks.judge import definition
 from bidcheck.checks.judge.definition import Grade
 from bidcheck.checks.model import auction as plain
+from bidcheck.checks.model.progress import Watcher
 from bidcheck.checks.model.record import Plan, Report
 from bidcheck.checks.model.terms import DRAW, KINDS, LOSS, RESULTS, WIN, Decision
 from bidcheck.checks.settings.model import Settings
@@ -39,7 +40,7 @@ class ArbitraryEngine:
     def price(self, board):
         return str(Fraction(board.count("X") % 3, 2))
 
-    def ask(self, requests):
+    def ask(self, requests, advance=None):
         for at, r in enumerate(requests):
             states = [(r.board, r.seat, *pair, r.token) for pair in r.purses]
             said = [self.decision(*state) for state in states]
@@ -55,9 +56,9 @@ def audit_in_this_process(game, engine, ops=("play", "outcome", "price"), **opti
     plan = Plan(list(settings.seats), settings.stake, None, 1, 0, list(KINDS))
     report = Report(scope=settings.scope, rules=game.rules, plan=plan)
     examination = (LiveExamination if settings.scope == "live" else Examination)(
-        game, settings, pool, None
+        game, settings, pool, None, Watcher(), 1
     )
-    examination.run(None, examination.store.put, show_progress=False)
+    examination.run(None, examination.store.put)
     conclude(report, examination, None)
     examination.store.close()
     return report

@@ -75,7 +75,7 @@ def test_the_tie_rule_is_read_by_the_two_auctions_and_one_sentence():
         for p in MODULES
         if re.search(r"\.(level_)?ties\b", p.read_text())
     }
-    passing_it_on = {"settings/model", "settings/rules"}
+    passing_it_on = {"settings/model", "settings/rules", "certificate/check"}  # which stands apart
     assert readers - passing_it_on == {"model/auction", "truth/auctions", "report/words"}
 
 

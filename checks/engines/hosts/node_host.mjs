@@ -10,6 +10,7 @@ import { inspect } from "node:util";
 
 const OPS = ["play", "price", "outcome"];
 const [REQUESTS, RESPONSES] = [3, 4];
+const MILLISECONDS_BETWEEN_PROGRESS = 250;
 const file = resolve(process.argv[2]);
 process.argv.splice(2); // so that the engine does not take itself for the main program
 // An input that never ends, since a game at the terminal tends to exit when its input does.
@@ -25,6 +26,7 @@ Math.random = () => {
 };
 
 let engine;
+let stride = 1; // decisions between looks at the clock, which would slow a quick engine
 
 function ownStack(error) {
   const lines = (typeof error?.stack === "string" ? error.stack : inspect(error)).split("\n");
@@ -89,7 +91,12 @@ async function answer({ id, op, board, seat, mine, theirs, token, seed }) {
   }
   const response = op === "play" ? { id, bids: [], squares: [] } : { id, outcomes: [] };
   if (op === "play" && token !== undefined) response.spend = [];
-  for (let at = 0; at < mine.length; at++) {
+  const started = Date.now();
+  for (let at = 0, told = started; at < mine.length; at++) {
+    if (at && at % stride === 0 && Date.now() - told > MILLISECONDS_BETWEEN_PROGRESS) {
+      send({ id, progress: at });
+      [told, stride] = [Date.now(), 1];
+    }
     let said = [0, 0];
     try {
       said =
@@ -104,6 +111,7 @@ async function answer({ id, op, board, seat, mine, theirs, token, seed }) {
     if (op === "play") addDecision(response, said);
     else response.outcomes.push(plain(said));
   }
+  stride = Date.now() - started < mine.length / 16 ? 8 : 1;
   return response;
 }
 

@@ -15,6 +15,8 @@ import numbers
 import os
 import random
 import sys
+import threading
+import time
 import traceback
 import unicodedata  # noqa: F401  # pyright: ignore[reportUnusedImport]
 from collections.abc import Callable, Sequence
@@ -23,12 +25,13 @@ from decimal import Decimal
 from functools import lru_cache
 from pathlib import Path
 from types import ModuleType
-from typing import Any
+from typing import IO, Any
 
 # `traceback` imports unicodedata late, by when that could be one of the engine's neighbours.
 
 Message = dict[str, Any]
 TRACEBACK_HEADING = "Traceback (most recent call last):\n"
+SECONDS_BETWEEN_PROGRESS = 0.25
 ALIAS = "BIDCHECK_ENGINE_ALIAS"  # in the environment, so that the engine's own workers have it
 
 
@@ -170,8 +173,36 @@ def purses(fields: bytes) -> list[tuple[int, int]]:
     return list(zip(lists["mine"], lists["theirs"]))
 
 
+class Responses:
+    """Sends them, and from a thread the progress of a slow one. A quick engine pays nothing."""
+
+    def __init__(self, stream: IO[bytes]) -> None:
+        self.stream, self.lock = stream, threading.Lock()
+        self.open: tuple[int, list[Any]] | None = None  # an id, and its answers so far
+        self.told = 0
+        threading.Thread(target=self.watch, daemon=True).start()
+
+    def send(self, line: bytes) -> None:
+        with self.lock:
+            self.open, self.told = None, 0
+            self.write(line)
+
+    def watch(self) -> None:
+        while True:
+            time.sleep(SECONDS_BETWEEN_PROGRESS)
+            with self.lock:
+                if self.open and (done := len(self.open[1])) > self.told:
+                    self.told = done
+                    self.write(encode({"id": self.open[0], "progress": done}))
+
+    def write(self, line: bytes) -> None:
+        self.stream.write(line + b"\n")
+        self.stream.flush()
+
+
 class Host:
-    def __init__(self) -> None:
+    def __init__(self, responses: Responses) -> None:
+        self.responses = responses
         self.ops: dict[str, Callable[..., Any]] = {}
         self.take_token: set[str] = set()
         self.engine: object = None
@@ -224,6 +255,8 @@ class Host:
         if token is not None and op in self.take_token:
             function = with_token(function, token)
         response: Message = {"id": request["id"]}
+        request["answers"] = answers = list[Any]()
+        self.responses.open = request["id"], answers
         lists = {"play": play, "outcome": outcome, "price": price}[op](function, request, response)
         fields = [b',"%s":%s' % (name.encode(), text) for name, text in lists.items()]
         return b"".join([encode(response)[:-1], *fields, b"}"])
@@ -231,7 +264,7 @@ class Host:
 
 def play(function: Callable[..., Any], request: Message, response: Message) -> dict[str, bytes]:
     board, seat = request["board"], request["seat"]
-    bids: list[Any] = []
+    bids: list[Any] = request["answers"]
     squares: list[Any] = []
     spends: dict[int, Any] = {}
     for mine, theirs in request["purses"]:
@@ -263,7 +296,7 @@ def unusual(answer: Any) -> tuple[Any, Any, Any]:
 
 
 def outcome(function: Callable[..., Any], request: Message, response: Message) -> dict[str, bytes]:
-    claims: list[Any] = []
+    claims: list[Any] = request["answers"]
     for mine, theirs in request["purses"]:
         try:
             claim = function(request["board"], request["seat"], mine, theirs)
@@ -306,16 +339,15 @@ def takes_five(function: Callable[..., Any]) -> bool:
 
 def main() -> None:
     # The protocol gets streams of its own, so that nothing the engine prints or reads is in it.
-    requests, responses = os.fdopen(os.dup(0), "rb", 1 << 16), os.fdopen(os.dup(1), "wb")
+    requests, responses = os.fdopen(os.dup(0), "rb", 1 << 16), Responses(os.fdopen(os.dup(1), "wb"))
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
     sys.stdout = sys.stderr
     sys.dont_write_bytecode = True
-    host = Host()
+    host = Host(responses)
     handlers = {"hello": host.hello, "new_game": host.hear, "on_auction": host.hear}
     for request in map(read, requests):
-        responses.write(handlers.get(request["op"], host.answer)(request) + b"\n")
-        responses.flush()
+        responses.send(handlers.get(request["op"], host.answer)(request))
 
 
 sys.meta_path.insert(0, Imports)  # multiprocessing runs this line in the engine's workers too

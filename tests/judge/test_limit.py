@@ -1,0 +1,95 @@
+"""`--limit`: the most telling decisions first."""
+
+from collections import Counter
+
+import numpy as np
+import pytest
+from support import SHELF, SMALL, TINY, found, variant
+from test_shelf import BROKEN
+
+from bidcheck.checks.ask.scope import Scope
+from bidcheck.checks.model.errors import Refusal
+from bidcheck.checks.settings.model import parse
+
+# The rest are wrong only in their claims, at another pot, or in one decision.
+WRONG_IN_PLAY = sorted(
+    set(BROKEN)
+    - {"no_second_condition", "rounded_price", "fixed_pot", "scaled_price", "one_wrong_decision"}
+)
+
+
+def asked(game, shards=1, **options):
+    scope = Scope(game, parse(options), shards=shards)
+    return {
+        (seat, int(block.boards[row]), int(state))
+        for block in scope.blocks
+        for seat in scope.seats
+        for row, state in zip(*np.nonzero(scope.wanted(block, seat)), strict=True)
+    }
+
+
+@pytest.mark.parametrize("rules", [{}, {"payment": "poorman", "ties": "advantage"}])
+@pytest.mark.parametrize("scope", ["all", "boundary"])
+def test_a_larger_limit_asks_the_same_and_more(solved, rules, scope):
+    game = solved(rows=1, columns=4, pot=12, **rules)
+    everything, before = asked(game, scope=scope), set()
+    for limit in (1, 2, 3, 10, 11, 100, 101, 500, len(everything) - 1, 10**9):
+        now = asked(game, scope=scope, limit=limit)
+        assert len(now) == min(limit, len(everything))
+        assert before < now <= everything
+        before = now
+
+
+def test_the_seed_changes_the_questions_and_the_shards_do_not(solved):
+    game = solved(rows=2, columns=3, pot=64)
+    first = asked(game, limit=300)
+    assert first == asked(game, 128, limit=300) != asked(game, limit=300, seed=1)
+
+
+def test_a_thousand_cover_every_layer_line_and_square(solved):
+    game = solved()
+    questions = asked(game, limit=1000)
+    for seat in "XO":
+        boards = {game.boards.names[board] for whose, board, _ in questions if whose == seat}
+        assert {board.count(".") for board in boards} == set(range(1, 10))
+        for line in game.boards.lines:
+            threats = {"".join(board[square] for square in line) for board in boards}
+            assert all({m + m + ".", m + "." + m, "." + m + m} & threats for m in "XO")
+    assert {0, 512} < {state for _, _, state in questions}
+
+
+@pytest.mark.parametrize("name", WRONG_IN_PLAY)
+def test_a_thousand_catch_the_shelf(audit, name):
+    report = audit(SHELF / f"{name}.py", limit=1000)
+    assert (report.status, report.engine.decisions) == ("fail", 1000)
+
+
+def test_the_verdict_gives_the_share_and_claims_no_opening(audit):
+    report = audit(SHELF / "reference.py", limit=100, **SMALL)
+    assert "was right wherever it was judged. Judged: 100 of" in report.verdict
+    assert (report.status, report.engine.opening_complete) == ("pass", False)
+
+
+def test_a_baseline_serves_any_smaller_limit_and_keeps_what_was_not_asked(audit):
+    engine, options = SHELF / "no_defence.py", {"baseline": "b.json", **SMALL}
+    whole = audit(engine, update_baseline=True, **options)
+    audit(engine, limit=200, update_baseline=True, **options)
+    assert audit(engine, limit=500, **options).status == "pass"
+    assert audit(engine, **options).baseline.known == sum(found(whole).values())
+    assert audit(variant("bid = 0"), limit=500, **options).status == "fail"
+
+
+@pytest.mark.parametrize("scope", ["games", "live"])
+def test_whole_games_take_no_limit(audit, scope):
+    with pytest.raises(Refusal, match="--limit does not go with"):
+        audit(SHELF / "reference.py", limit=5, scope=scope, **TINY)
+
+
+@pytest.mark.parametrize("options", [{}, {"scope": "boundary"}, {"limit": 500_000}])
+def test_shards_are_even(solved, options):
+    scope = Scope(solved(), parse(options), shards=128)
+    loads = Counter()
+    for block in scope.blocks:
+        loads[block.shard] += sum(int(scope.wanted(block, seat).sum()) for seat in "XO")
+    assert (loads.total(), len(loads)) == (scope.planned, 128)
+    assert max(loads.values()) < 1.1 * scope.planned / 128
