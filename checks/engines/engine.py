@@ -34,7 +34,7 @@ from .source import Source
 
 SECONDS_TO_START = 20  # on top of the timeout
 ERRORS_IN_A_ROW = 10_000  # with no answer before them. Each is a request of its own, and so slow.
-REQUESTS_AHEAD = 8  # so that the engine need not wait while its last reply is read
+REQUESTS_AHEAD = 28  # so that the engine need not wait while its last reply is read
 OWN_ENVIRONMENT = "if it has an environment of its own, name that one's interpreter with --python."
 
 

@@ -78,21 +78,23 @@ class Examination:
     def ask_again(self) -> tuple[int, bool]:
         """Repeat a sample of the requests: how many decisions, and whether nothing changed.
 
-        It goes twice to a fresh process, with boards and seats in the other order, so that an
+        It goes twice to fresh processes, with boards and seats in the other order, so that an
         answer that depends on earlier calls shows. One that did change is judged like any other.
         """
         self.pool.close()
         limit = self.settings.limit
         most = min(BOARDS_ASKED_AGAIN, ceil(limit / 100)) if limit else BOARDS_ASKED_AGAIN
-        again: list[tuple[int, bool]] = []
+        samples: list[tuple[Seat, list[int]]] = []
         for seat in self.scope.seats[::-1]:
             asked = np.concatenate([self.store.boards(block, seat) for block in self.scope.blocks])
             sample = asked[:: -max(ceil(len(asked) / most), 1)].tolist()
             for _, boards in groupby(sample, lambda board: self.scope.place_of(board)[0].number):
-                again.append(self._ask_again(seat, list(boards)))
+                samples.append((seat, list(boards)))
+        again: list[tuple[int, bool]] = []
+        self.pool.share_out(lambda engine, s: again.append(self._ask_again(engine, *s)), samples)
         return sum(count for count, _ in again), all(same for _, same in again)
 
-    def _ask_again(self, seat: Seat, boards: list[int]) -> tuple[int, bool]:
+    def _ask_again(self, engine: Engine, seat: Seat, boards: list[int]) -> tuple[int, bool]:
         block, _ = self.scope.place_of(boards[0])
         rounds = self.store.get(block, seat).rounds
         first, rows = rounds[0].answers, np.searchsorted(block.boards, boards)
@@ -101,7 +103,7 @@ class Examination:
         changed: list[Graded] = []
         for _ in range(2):
             again = self.questions.blank(first.round, first.ops, len(wanted))
-            self.questions.fill(again, self.pool.first, seat, block.boards, wanted)
+            self.questions.fill(again, engine, seat, block.boards, wanted)
             if not all(again.same_row(first, row) for row in rows.tolist()):
                 changed.append(self._judge.grade(block, seat, again))
         if changed and self.settings.compare == "states":  # else it would count twice

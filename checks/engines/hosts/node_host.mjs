@@ -125,6 +125,16 @@ function addDecision(response, said) {
   response.spend?.push(plain(said[2] ?? true));
 }
 
+// Most requests have the purses of the last one, so those are cut out and read once.
+let [lastFields, lastPurses] = ["", {}];
+function read(line) {
+  const [start, end] = [line.indexOf(',"mine":['), line.lastIndexOf("]") + 1];
+  if (start < 0) return JSON.parse(line);
+  const fields = line.slice(start + 1, end);
+  if (fields !== lastFields) [lastFields, lastPurses] = [fields, JSON.parse(`{${fields}}`)];
+  return Object.assign(JSON.parse(line.slice(0, start) + line.slice(end)), lastPurses);
+}
+
 function* lines() {
   const buffer = Buffer.alloc(1 << 16);
   for (let rest = "", size; (size = readSync(REQUESTS, buffer)); ) {
@@ -141,7 +151,7 @@ function send(message) {
 }
 
 for (const line of lines()) {
-  const request = JSON.parse(line);
+  const request = read(line);
   const response = await ({ hello, new_game: hear, on_auction: hear }[request.op] ?? answer)(request);
   await new Promise(setImmediate); // an engine that crashes in a callback must not seem sound
   send(response);
