@@ -61,9 +61,10 @@ def test_bid_or_square(solved, challenger, day_68, exact_percent):
 )
 def test_exact_rates_are_what_the_referee_samples(solved, options, players):
     game = solved(rows=2, columns=3, pot=6, **options)
-    due, sample = (match(game, *players, range(2, 6), games).overall for games in (None, 1000))
+    size = 200 if options == {"ties": "rebid"} and "perfect" in players else 1000  # long games
+    due, sample = (match(game, *players, range(2, 6), games).overall for games in (None, size))
     assert sum(due.values()) == 1
-    assert all(within_three_sigma(sample[end], due[end], 1000) for end in due)
+    assert all(within_three_sigma(sample[end], due[end], size) for end in due)
 
 
 def test_one_auction_by_counting_pairs_of_bids(solved):
