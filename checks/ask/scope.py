@@ -62,6 +62,7 @@ class Scope:
         self.covers_whole_games = self.follows_games or (is_known and everything)
 
         self.blocks = [Block(n, *part) for n, part in enumerate(self._parts(work, shards))]
+        self.first_layer_first = sorted(self.blocks, key=lambda block: block.marks)
         self._block_of = np.zeros(game.boards.size, np.intp)
         for block in self.blocks:
             self._block_of[block.boards] = block.number

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import cached_property, partial
-from itertools import groupby
+from itertools import groupby, product
 from math import ceil
 from threading import Lock
 
@@ -78,23 +78,24 @@ class Examination:
     def ask_again(self) -> tuple[int, bool]:
         """Repeat a sample of the requests: how many decisions, and whether nothing changed.
 
-        It goes twice to fresh processes, with boards and seats in the other order, so that an
+        It goes twice to one fresh process, with boards and seats in the other order, so that an
         answer that depends on earlier calls shows. One that did change is judged like any other.
         """
         self.pool.close()
         limit = self.settings.limit
         most = min(BOARDS_ASKED_AGAIN, ceil(limit / 100)) if limit else BOARDS_ASKED_AGAIN
         samples: list[tuple[Seat, list[int]]] = []
-        for seat in self.scope.seats[::-1]:
-            asked = np.concatenate([self.store.boards(block, seat) for block in self.scope.blocks])
-            sample = asked[:: -max(ceil(len(asked) / most), 1)].tolist()
+        layers = [list(blocks) for _, blocks in groupby(self.scope.blocks, lambda b: b.marks)]
+        each = max(most // len(layers), 1)
+        for layer, seat in product(layers[::-1], self.scope.seats[::-1]):
+            asked = np.concatenate([self.store.boards(block, seat) for block in layer])
+            sample = asked[:: -max(ceil(len(asked) / each), 1)].tolist()
             for _, boards in groupby(sample, lambda board: self.scope.place_of(board)[0].number):
                 samples.append((seat, list(boards)))
-        again: list[tuple[int, bool]] = []
-        self.pool.share_out(lambda engine, s: again.append(self._ask_again(engine, *s)), samples)
+        again = [self._ask_again(seat, boards) for seat, boards in samples]
         return sum(count for count, _ in again), all(same for _, same in again)
 
-    def _ask_again(self, engine: Engine, seat: Seat, boards: list[int]) -> tuple[int, bool]:
+    def _ask_again(self, seat: Seat, boards: list[int]) -> tuple[int, bool]:
         block, _ = self.scope.place_of(boards[0])
         rounds = self.store.get(block, seat).rounds
         first, rows = rounds[0].answers, np.searchsorted(block.boards, boards)
@@ -103,7 +104,7 @@ class Examination:
         changed: list[Graded] = []
         for _ in range(2):
             again = self.questions.blank(first.round, first.ops, len(wanted))
-            self.questions.fill(again, engine, seat, block.boards, wanted)
+            self.questions.fill(again, self.pool.first, seat, block.boards, wanted)
             if not all(again.same_row(first, row) for row in rows.tolist()):
                 changed.append(self._judge.grade(block, seat, again))
         if changed and self.settings.compare == "states":  # else it would count twice

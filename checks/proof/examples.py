@@ -79,7 +79,7 @@ class SeatFaults:
 
     def _with_the_rest(self, found: dict[Group, Example]) -> list[Example]:
         """For each group that has no example yet, its earliest fault, or its deepest."""
-        for block in self._scope.blocks[:: 1 if self.deepest_first else -1]:
+        for block in self._scope.blocks if self.deepest_first else self._scope.first_layer_first:
             if len(found) == len(self._groups):
                 break
             for keys in self._judged(block.number).keys.values():

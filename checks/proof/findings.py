@@ -111,7 +111,7 @@ class SeatProof(SeatFaults):
         self, groups: list[Group], followed: Callable[[Graded], Decisions]
     ) -> Iterator[Example]:
         reach = Reach(self._game, self.seat, self._scope.real_starts(self.seat), unknown_ties=False)
-        for block in reversed(self._scope.blocks):
+        for block in self._scope.first_layer_first:
             if not groups:
                 return
             if not (arising := reach.on(block.boards)).any():

@@ -57,7 +57,7 @@ def test_the_strict_engine_under_pytest_in_another_project(shell):
     engine = f"--bidcheck-engine={EXAMPLES / 'off_by_one.py'}"
     done = shell("pytest", "-n", "auto", engine, "--bidcheck-json=r.json")
     assert done.returncode == 1
-    assert "FAILED bidcheck::engine[4-marks]" in done.stdout
+    assert "FAILED bidcheck::verdict" in done.stdout
     assert_is_the_strict_engine(read_json("r.json"))
 
 
