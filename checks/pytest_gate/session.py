@@ -94,8 +94,10 @@ class Collection:
         # There is no verdict on a part of an audit, so --lf runs all of one that failed.
         if session.config.getoption("lf", None):
             kept: Any = session.config.cache
-            failed = any(map(part_of, kept.get("cache/lastfailed", {})))
-            items += [part for part in parts if failed and part not in items]
+            failed: dict[str, bool] = kept.get("cache/lastfailed", {})
+            if any(map(part_of, failed)):
+                own = [item for item in items if item.nodeid in failed and item not in parts]
+                items[:] = own + parts
         return result
 
     @pytest.hookimpl(wrapper=True)
