@@ -96,8 +96,9 @@ class Collection:
             kept: Any = session.config.cache
             failed: dict[str, bool] = kept.get("cache/lastfailed", {})
             if any(map(part_of, failed)):
-                own = [item for item in items if item.nodeid in failed and item not in parts]
-                items[:] = own + parts
+                # A file or class that could not be collected stands for all of its tests.
+                again = [i for i in items if any(n.nodeid in failed for n in i.listchain())]
+                items[:] = [item for item in again if item not in parts] + parts
         return result
 
     @pytest.hookimpl(wrapper=True)

@@ -132,6 +132,15 @@ def test_last_failed_runs_the_whole_audit_if_it_failed_and_else_none_of_it(gate)
     assert "The audit did not run" in done.stdout
 
 
+def test_last_failed_keeps_the_tests_of_a_file_that_could_not_be_collected(gate):
+    write("test_own.py", "1 / 0")
+    gate(variant("bid = -1"), "--continue-on-collection-errors", **TINY)
+    write("test_own.py", "def test_own(): assert False")
+    done = gate(variant(""), "--lf", **TINY)
+    assert (done.returncode, read_json("r.json")["status"]) == (1, "pass")
+    assert "FAILED test_own.py::test_own" in done.stdout
+
+
 def test_stopping_at_the_first_failure(gate):
     assert gate(variant("bid = -1"), "-x", **TINY).returncode == 1
     assert read_json("r.json")["status"] == "fail"
