@@ -8,7 +8,7 @@ import numpy as np
 
 from ...solvers.rules import Seat
 from ..engines.engine import Engine
-from ..engines.protocol import Request, Response, encoded, seed_for
+from ..engines.protocol import Pairs, Request, Response, seed_for
 from ..model import referee
 from ..model.auction import is_legal, legal_bids, ways
 from ..model.record import Auction, Witness
@@ -115,11 +115,10 @@ class Live:
         return again and chance.random() < CHANCE_OF_A_REBID
 
     def _ask(self, position: Position, seat: Seat, seed: int) -> Response:
-        mine, theirs = (encoded([coins]) for coins in position.purses(seat))
+        mine, theirs = position.purses(seat)
         token = position.token and position.token == seat
-        ((_, response),) = self._engine.ask(
-            [Request(0, "play", position.board, seat, seed, mine, theirs, token)]
-        )
+        request = Request("play", position.board, seat, seed, Pairs.of([mine], [theirs]), token)
+        ((_, response),) = self._engine.ask([request])
         return response
 
     def _seed(self, *where: int) -> int:

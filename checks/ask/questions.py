@@ -4,19 +4,18 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from msgspec import Raw
 
 from ...solvers.rules import Seat
 from ..engines.engine import Engine
-from ..engines.protocol import Request, encoded, seed_for
+from ..engines.protocol import Pairs, Request, seed_for
 from ..model.progress import Advance, unwatched
 from ..model.terms import Op
 from ..truth.game import SolvedGame
 from ..truth.results import Array
 from .answers import Answers, Place
 
-_Batch = tuple[Array, Raw | None, Raw | None, bool | None]  # and mine, theirs, token
-_THE_PRICE: _Batch = (np.zeros(1, np.intp), None, None, None)
+_Batch = tuple[Array, Pairs | None, bool | None]  # states, their purses, and the token
+_THE_PRICE: _Batch = (np.zeros(1, np.intp), None, None)
 
 
 @dataclass
@@ -45,10 +44,10 @@ class Questions:
             name = names[int(row)]
             batches = self._every_state if whole_rows[row] else self._batches(wanted[row])
             for op in ops or answers.ops:
-                for states, mine, theirs, token in [_THE_PRICE] if op == "price" else batches:
+                for states, pairs, token in [_THE_PRICE] if op == "price" else batches:
                     seed = seed_for(self.seed, answers.round, op, name, seat, int(states[0]))
                     places.append(Place(op, row, states))
-                    requests.append(Request(0, op, name, seat, seed, mine, theirs, token))
+                    requests.append(Request(op, name, seat, seed, pairs, token))
         for at, response in engine.ask(requests, advance):
             answers.enter(places[at], response)
 
@@ -73,6 +72,6 @@ class Questions:
             if part.any():
                 states = np.flatnonzero(part) + holds * known.pairs
                 token = bool(holds) if self.game.rules.has_token else None
-                mine, theirs = (encoded(c[states].tolist()) for c in (known.mine, known.theirs))
-                batches.append((states, mine, theirs, token))
+                pairs = Pairs.of(known.mine[states].tolist(), known.theirs[states].tolist())
+                batches.append((states, pairs, token))
         return batches

@@ -201,6 +201,8 @@ def init(language: str, **given: Any) -> int:
 def main() -> None:
     # Every core has a process of its own to run, and idle BLAS threads spin at start-up.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Once glibc has freed so large a block it keeps smaller ones, and arrays need no fresh pages.
+    bytes(16 << 20)
     _open_closed_streams()
     try:
         require_posix()

@@ -1,6 +1,5 @@
 """One engine, started when first needed, greeted, asked in batches and restarted if it fails."""
 
-from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from threading import Lock
@@ -20,9 +19,9 @@ from .process import Ended, Process, Silence
 from .protocol import (
     Event,
     Hello,
+    Pairs,
     Request,
     Response,
-    encoded,
     hello_line,
     joined,
     read_hello,
@@ -34,7 +33,7 @@ from .source import Source
 
 SECONDS_TO_START = 20  # on top of the timeout
 ERRORS_IN_A_ROW = 10_000  # with no answer before them. Each is a request of its own, and so slow.
-REQUESTS_AHEAD = 28  # so that the engine need not wait while its last reply is read
+MANY_REPLIES = 16  # with so many still to come, it pays to read several at a time
 OWN_ENVIRONMENT = "if it has an environment of its own, name that one's interpreter with --python."
 
 
@@ -74,6 +73,7 @@ class Engine:
         self._greeted = False
         self.cancelled = False
         self._sent = 0
+        self._pairs_held: Pairs | None = None  # our hosts keep the last that they were sent
         self.name = one_line(source.label)
         self.ops: list[Op] = []  # known once it has started
         self.stateful = False
@@ -91,7 +91,7 @@ class Engine:
     def launch(self) -> Process:
         """Let it start up, without waiting for it."""
         if self._process is None:
-            self._process, self._greeted = Process(self._source), False
+            self._process, self._greeted, self._pairs_held = Process(self._source), False, None
             self._process.send(self._hello)
         if self.cancelled:
             self._process.kill()
@@ -140,7 +140,7 @@ class Engine:
     def tell(self, op: Literal["new_game", "on_auction"], **fields: object) -> None:
         """Only an engine that keeps state is told. It goes out with the next question."""
         if self.stateful:
-            self._untold.append(Event(0, op, fields))
+            self._untold.append(Event(op, fields))
 
     def tell_of(self, held: Auction) -> None:
         self.tell(
@@ -205,17 +205,24 @@ class Engine:
                 raise
             self.close()
             raise EngineFailure(f"it did not start again: {refusal}", refusal.quoted) from None
-        unsent = deque(requests)
+        process.send(b"".join(map(self._line, requests)))
         for answered, request in enumerate(requests):
-            if len(requests) - len(unsent) - answered <= REQUESTS_AHEAD // 2:
-                for _ in range(min(REQUESTS_AHEAD // 2, len(unsent))):
-                    self._sent = unsent[0].id = self._sent + 1
-                    process.send(unsent.popleft().line())
+            if len(requests) - answered >= MANY_REPLIES:
+                process.let_replies_gather()
             try:
                 response = self._response(process, request, advance)
             except EngineFailure as failure:
                 raise self._explained(process, failure, request.summary()) from None
             yield response
+
+    def _line(self, request: Request | Event) -> bytes:
+        self._sent = request.id = self._sent + 1
+        if isinstance(request, Event):
+            return request.line()
+        line = request.line(without=self._pairs_held)
+        if self._source.host and request.pairs:
+            self._pairs_held = request.pairs
+        return line
 
     def _response(self, process: Process, request: Request | Event, advance: Advance) -> Response:
         """Each line of progress before it gives the engine the whole timeout again."""
@@ -266,7 +273,7 @@ class Engine:
     def _accept(self, hello: Hello) -> None:
         self._check_declared_rules(hello)
         if hello.error is not None:
-            missing = self._source.is_python and "ModuleNotFoundError" in hello.error
+            missing = self._source.host == "python" and "ModuleNotFoundError" in hello.error
             raise self._unloadable(OWN_ENVIRONMENT * missing, excerpt(hello.error))
         if not set(hello.ops) & set(get_args(Op)):
             raise self._unloadable("it has no `play`, `price` or `outcome`", "")
@@ -300,10 +307,7 @@ class Engine:
 def _singly(request: Request) -> list[Request]:
     return [
         msgspec.structs.replace(
-            request,
-            mine=encoded([mine]),
-            theirs=encoded([theirs]),
-            seed=seed_for(request.seed, mine, theirs),
+            request, pairs=Pairs.of([mine], [theirs]), seed=seed_for(request.seed, mine, theirs)
         )
         for mine, theirs in request.purses
     ]

@@ -17,6 +17,7 @@ OPEN_FILES = 4  # for each process
 LONGEST_LINE = 16 << 20
 STDERR_KEPT = 2000
 GRACE_SECONDS = 1.0
+GATHERING_SECONDS = 0.001
 # Holds a pipe from bidcheck, which closes even on SIGKILL, and then ends the engine's group.
 _WATCHDOG = 'read -r _; kill -s KILL -- "-$0"'
 
@@ -72,9 +73,14 @@ class Process:
         self.last_debug_line = b""
 
     def send(self, lines: bytes) -> None:
-        if not self._unsent and not self._stdin.closed:
+        if lines and not self._unsent and not self._stdin.closed:
             self._selector.register(self._stdin, selectors.EVENT_WRITE)
         self._unsent += lines
+
+    def let_replies_gather(self) -> None:
+        """To be woken for each reply of a quick engine costs more than to read it."""
+        if not self._replies and not self._pump(0):
+            time.sleep(GATHERING_SECONDS)
 
     def receive(self, seconds: float) -> bytes:
         """The next line that starts with `{`."""
@@ -155,14 +161,15 @@ class Process:
             self._selector.unregister(self._stdin)
 
     def _take(self, data: bytes) -> None:
-        self._partial += data
-        if b"\n" in data:
-            *lines, self._partial = self._partial.split(b"\n")
-            for line in (bytes(line).removeprefix(codecs.BOM_UTF8) for line in lines):
-                if line.startswith(b"{"):
-                    self._replies.append(line)
-                elif line.strip():
-                    self.last_debug_line = line
+        *lines, rest = data.split(b"\n")
+        if lines:
+            lines[0], self._partial = bytes(self._partial) + lines[0], bytearray()
+        self._partial += rest
+        for line in (line.removeprefix(codecs.BOM_UTF8) for line in lines):
+            if line.startswith(b"{"):
+                self._replies.append(line)
+            elif line.strip():
+                self.last_debug_line = line
 
     def _close_input(self) -> None:
         if self._unsent and not self._stdin.closed:

@@ -2,7 +2,7 @@
 
 import json
 from hashlib import blake2b
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal, NamedTuple, TypeVar
 
 import msgspec
 from msgspec import Raw, Struct
@@ -18,30 +18,52 @@ _encode = msgspec.json.Encoder().encode
 Shape = TypeVar("Shape")
 
 
-class Request(Struct, omit_defaults=True):
-    id: int  # set as it is sent
+class Pairs(NamedTuple):
+    """Pairs of purses, encoded once for the many requests that have them."""
+
+    mine: Raw
+    theirs: Raw
+    size: int
+
+    @staticmethod
+    def of(mine: list[int], theirs: list[int]) -> "Pairs":
+        return Pairs(Raw(_encode(mine)), Raw(_encode(theirs)), len(mine))
+
+
+class Request(Struct):
     op: Op
     board: str
     seat: Seat
     seed: int
-    mine: Raw | None = None  # a list, encoded once for the many requests that have it
-    theirs: Raw | None = None
+    pairs: Pairs | None = None  # a price has none
     token: bool | None = None
+    id: int = 0  # set as it is sent
 
     @property
     def size(self) -> int:
-        return 1 if self.mine is None else bytes(self.mine).count(b",") + 1
+        return self.pairs.size if self.pairs else 1
 
     @property
     def purses(self) -> list[tuple[int, int]]:
-        lists = (json.loads(bytes(coins or b"[]")) for coins in (self.mine, self.theirs))
-        return list(zip(*lists, strict=True))
+        lists = (self.pairs.mine, self.pairs.theirs) if self.pairs else ()
+        return list(zip(*(json.loads(bytes(coins)) for coins in lists), strict=True))
 
-    def line(self) -> bytes:
-        return _encode(self) + b"\n"
+    def line(self, without: Pairs | None = None) -> bytes:
+        """`without` leaves out pairs that the reader still has."""
+        fields = {
+            "id": self.id,
+            "op": self.op,
+            "board": self.board,
+            "seat": self.seat,
+            "seed": self.seed,
+        }
+        pairs = self.pairs
+        lists = {"mine": pairs.mine, "theirs": pairs.theirs} if pairs and pairs != without else {}
+        token = {} if self.token is None else {"token": self.token}
+        return _encode(fields | lists | token) + b"\n"
 
     def summary(self) -> str:
-        """The line as it was sent, less the middle of long lists."""
+        """The line, less the middle of long lists."""
         fields: dict[str, Any] = json.loads(self.line())
         for name in ("mine", "theirs") if self.size > 8 else ():
             fields[name] = [*fields[name][:3], "...", fields[name][-1]]
@@ -51,9 +73,9 @@ class Request(Struct, omit_defaults=True):
 class Event(Struct):
     """What an engine that keeps state is told. It responds with the id alone."""
 
-    id: int
     op: Literal["new_game", "on_auction"]
     fields: dict[str, object]
+    id: int = 0
 
     @property
     def size(self) -> int:
@@ -64,10 +86,6 @@ class Event(Struct):
 
     def summary(self) -> str:
         return json.dumps(json.loads(self.line()))
-
-
-def encoded(coins: list[int]) -> Raw:
-    return Raw(_encode(coins))
 
 
 def seed_for(*question: object) -> int:
@@ -183,7 +201,7 @@ def read_response(line: bytes, request: Request | Event) -> Response:
             raise EngineFailure(f'its reply has no list of "{name}"') from None
         if (count := len(columns[name].codes)) != size:
             raise EngineFailure(f'it gave {count} "{name}" for {size} purses')
-    if not all(0 <= place < size for place in response.failed or ()):
+    if response.failed and not 0 <= min(response.failed) <= max(response.failed) < size:
         raise EngineFailure('its "failed" names a place that the request does not have')
     return Response(columns, response.failed or [], error)
 

@@ -7,7 +7,7 @@ import shutil
 import sys
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from ..model.errors import Refusal
 from ..settings.model import ENGINE_SUFFIXES, Settings
@@ -22,7 +22,7 @@ class Source(NamedTuple):
     argv: list[str]
     folder: Path  # in which it runs
     python_path: Sequence[str] = ()
-    is_python: bool = False
+    host: Literal["python", "node"] | None = None  # None: it speaks the protocol itself
 
 
 def source_of(settings: Settings, start: Path, python_path: Sequence[str] = ()) -> Source:
@@ -41,12 +41,13 @@ def source_of(settings: Settings, start: Path, python_path: Sequence[str] = ()) 
         python = settings.python or sys.executable
         python = str(start / python) if os.sep in python else python  # a link must stay one
         argv = [python, str(HOSTS / "python_host.py"), "file" if is_file else "module", engine]
-        return Source(engine, argv, folder, python_path, is_python=True)
+        return Source(engine, argv, folder, python_path, host="python")
     if suffix in ENGINE_SUFFIXES:
         node = shutil.which("node")
         if not node:
             raise Refusal(f"{engine} needs Node.js, and there is no `node` on the PATH")
-        return Source(engine, [*_OWN_STREAMS, node, str(HOSTS / "node_host.mjs"), engine], folder)
+        argv = [*_OWN_STREAMS, node, str(HOSTS / "node_host.mjs"), engine]
+        return Source(engine, argv, folder, host="node")
     raise Refusal(
         f"{engine} is not a .py, .js, .mjs or .cjs file, a Python module or a table. "
         "Any other engine needs --cmd."

@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from support import TINY
 
-from bidcheck.checks.engines.protocol import Request, encoded, joined, read_hello, read_response
+from bidcheck.checks.engines.protocol import Pairs, Request, joined, read_hello, read_response
 from bidcheck.checks.engines.values import shown, values_of
 from bidcheck.checks.gate.baseline import LABELS, Baseline
 from bidcheck.checks.model.errors import EngineFailure, Refusal
@@ -45,8 +45,8 @@ replies = st.fixed_dictionaries(
 @many
 @given(damaged(replies), st.sampled_from(["play", "outcome", "price"]))
 def test_a_reply(line, op):
-    purses = None if op == "price" else encoded([0, 1])
-    request = Request(id=1, op=op, board="...", seat="X", mine=purses, theirs=purses, seed=0)
+    pairs = None if op == "price" else Pairs.of([0, 1], [1, 0])
+    request = Request(op, board="...", seat="X", seed=0, pairs=pairs, id=1)
     with suppress(EngineFailure):
         reply = read_response(line, request)
         for name, column in (

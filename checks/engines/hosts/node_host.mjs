@@ -26,6 +26,7 @@ Math.random = () => {
 };
 
 let engine;
+let lastPairs; // of purses. bidcheck leaves them out of a request while they stay the same.
 let stride = 1; // decisions between looks at the clock, which would slow a quick engine
 
 function ownStack(error) {
@@ -80,7 +81,7 @@ async function hear({ id, op, seed, ...told }) {
   }
 }
 
-async function answer({ id, op, board, seat, mine, theirs, token, seed }) {
+async function answer({ id, op, board, seat, token, seed, ...pairs }) {
   counter = seed;
   if (op === "price") {
     try {
@@ -89,6 +90,8 @@ async function answer({ id, op, board, seat, mine, theirs, token, seed }) {
       return { id, error: ownStack(error) };
     }
   }
+  if (pairs.mine) lastPairs = pairs;
+  const { mine, theirs } = lastPairs;
   const response = op === "play" ? { id, bids: [], squares: [] } : { id, outcomes: [] };
   if (op === "play" && token !== undefined) response.spend = [];
   const started = Date.now();
@@ -125,16 +128,6 @@ function addDecision(response, said) {
   response.spend?.push(plain(said[2] ?? true));
 }
 
-// Most requests have the purses of the last one, so those are cut out and read once.
-let [lastFields, lastPurses] = ["", {}];
-function read(line) {
-  const [start, end] = [line.indexOf(',"mine":['), line.lastIndexOf("]") + 1];
-  if (start < 0) return JSON.parse(line);
-  const fields = line.slice(start + 1, end);
-  if (fields !== lastFields) [lastFields, lastPurses] = [fields, JSON.parse(`{${fields}}`)];
-  return Object.assign(JSON.parse(line.slice(0, start) + line.slice(end)), lastPurses);
-}
-
 function* lines() {
   const buffer = Buffer.alloc(1 << 16);
   for (let rest = "", size; (size = readSync(REQUESTS, buffer)); ) {
@@ -151,7 +144,7 @@ function send(message) {
 }
 
 for (const line of lines()) {
-  const request = read(line);
+  const request = JSON.parse(line);
   const response = await ({ hello, new_game: hear, on_auction: hear }[request.op] ?? answer)(request);
   await new Promise(setImmediate); // an engine that crashes in a callback must not seem sound
   send(response);

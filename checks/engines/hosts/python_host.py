@@ -22,7 +22,7 @@ import unicodedata  # noqa: F401  # pyright: ignore[reportUnusedImport]
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from decimal import Decimal
-from functools import lru_cache
+from itertools import count
 from pathlib import Path
 from types import ModuleType
 from typing import IO, Any
@@ -30,6 +30,8 @@ from typing import IO, Any
 # `traceback` imports unicodedata late, by when that could be one of the engine's neighbours.
 
 Message = dict[str, Any]
+Function = Callable[..., Any]
+NOT_YET = object()  # in the place of an answer
 TRACEBACK_HEADING = "Traceback (most recent call last):\n"
 SECONDS_BETWEEN_PROGRESS = 0.25
 ALIAS = "BIDCHECK_ENGINE_ALIAS"  # in the environment, so that the engine's own workers have it
@@ -40,9 +42,9 @@ def encode_with_json(value: Any) -> bytes:
 
 
 try:
-    from msgspec.json import encode
+    from msgspec.json import decode, encode
 except ImportError:
-    encode = encode_with_json
+    decode, encode = json.loads, encode_with_json
 
 
 class Imports:
@@ -159,41 +161,28 @@ def plain_list(values: list[Any]) -> bytes:
     return encode(list(map(plain, values)))
 
 
-def read(line: bytes) -> Message:
-    """Most requests have the purses of the last one, so those are cut out and read once."""
-    start, end = line.find(b',"mine":['), line.rfind(b"]") + 1
-    if start < 0:
-        return json.loads(line)
-    return {**json.loads(line[:start] + line[end:]), "purses": purses(line[start + 1 : end])}
-
-
-@lru_cache(maxsize=2)
-def purses(fields: bytes) -> list[tuple[int, int]]:
-    lists = json.loads(b"{%s}" % fields)
-    return list(zip(lists["mine"], lists["theirs"]))
-
-
 class Responses:
     """Sends them, and from a thread the progress of a slow one. A quick engine pays nothing."""
 
     def __init__(self, stream: IO[bytes]) -> None:
         self.stream, self.lock = stream, threading.Lock()
-        self.open: tuple[int, list[Any]] | None = None  # an id, and its answers so far
+        self.open: tuple[int, Sequence[object]] = (0, ())  # an id, and its answers so far
         self.told = 0
         threading.Thread(target=self.watch, daemon=True).start()
 
     def send(self, line: bytes) -> None:
         with self.lock:
-            self.open, self.told = None, 0
+            self.open, self.told = (0, ()), 0
             self.write(line)
 
     def watch(self) -> None:
         while True:
             time.sleep(SECONDS_BETWEEN_PROGRESS)
             with self.lock:
-                if self.open and (done := len(self.open[1])) > self.told:
+                id, answers = self.open
+                if (done := sum(answer is not NOT_YET for answer in answers)) > self.told:
                     self.told = done
-                    self.write(encode({"id": self.open[0], "progress": done}))
+                    self.write(encode({"id": id, "progress": done}))
 
     def write(self, line: bytes) -> None:
         self.stream.write(line + b"\n")
@@ -203,9 +192,10 @@ class Responses:
 class Host:
     def __init__(self, responses: Responses) -> None:
         self.responses = responses
-        self.ops: dict[str, Callable[..., Any]] = {}
+        self.ops: dict[str, Function] = {}
         self.take_token: set[str] = set()
         self.engine: object = None
+        self.purses: list[tuple[int, int, int]] = []  # each pair's place, mine and theirs
 
     def hello(self, request: Message) -> bytes:
         response: Message = {"protocol": 1}
@@ -254,34 +244,55 @@ class Host:
         function = self.ops[op]
         if token is not None and op in self.take_token:
             function = with_token(function, token)
+        if "mine" in request:  # bidcheck leaves them out while they stay the same
+            self.purses = list(zip(count(), request["mine"], request["theirs"]))
         response: Message = {"id": request["id"]}
-        request["answers"] = answers = list[Any]()
-        self.responses.open = request["id"], answers
-        lists = {"play": play, "outcome": outcome, "price": price}[op](function, request, response)
-        fields = [b',"%s":%s' % (name.encode(), text) for name, text in lists.items()]
-        return b"".join([encode(response)[:-1], *fields, b"}"])
+        lists = getattr(self, op)(function, request["board"], request["seat"], response)
+        return encode(response)[:-1] + lists + b"}"
 
+    def play(self, function: Function, board: str, seat: str, response: Message) -> bytes:
+        bids = self.watched(response)
+        squares = bids.copy()
+        spends: dict[int, Any] = {}
+        for at, mine, theirs in self.purses:
+            try:
+                answer = function(board, seat, mine, theirs)
+                if type(answer) is tuple and len(answer) == 2:  # pyright: ignore[reportUnknownArgumentType]
+                    bids[at], squares[at] = answer
+                else:
+                    bids[at], squares[at], spends[at] = unusual(answer)
+            except Exception as error:
+                note_failure(response, at, error)
+                bids[at] = squares[at] = 0
+        if spends and any(spend is not True for spend in spends.values()):
+            response["spend"] = [spends.get(at, True) for at in range(len(bids))]
+        return b',"bids":%s,"squares":%s' % (plain_list(bids), plain_list(squares))
 
-def play(function: Callable[..., Any], request: Message, response: Message) -> dict[str, bytes]:
-    board, seat = request["board"], request["seat"]
-    bids: list[Any] = request["answers"]
-    squares: list[Any] = []
-    spends: dict[int, Any] = {}
-    for mine, theirs in request["purses"]:
+    def outcome(self, function: Function, board: str, seat: str, response: Message) -> bytes:
+        claims = self.watched(response)
+        for at, mine, theirs in self.purses:
+            try:
+                claim = function(board, seat, mine, theirs)
+                claims[at] = claim if type(claim) is str and claim.isascii() else plain(claim)
+            except Exception as error:
+                note_failure(response, at, error)
+                claims[at] = None
+        return b',"outcomes":' + encode(claims)
+
+    def price(self, function: Function, board: str, seat: str, response: Message) -> bytes:
         try:
-            answer = function(board, seat, mine, theirs)
-            if type(answer) is tuple and len(answer) == 2:  # pyright: ignore[reportUnknownArgumentType]
-                bid, square = answer  # pyright: ignore[reportUnknownVariableType]
-            else:
-                bid, square, spends[len(bids)] = unusual(answer)
+            share = function(board, seat)
+            exact = isinstance(share, numbers.Rational) and not isinstance(share, int)
+            return b',"price":' + encode(str(share) if exact else plain(share))
         except Exception as error:
-            note_failure(response, len(bids), error)
-            bid = square = 0
-        bids.append(bid)
-        squares.append(square)
-    if any(spend is not True for spend in spends.values()):
-        response["spend"] = [spends.get(at, True) for at in range(len(bids))]
-    return {"bids": plain_list(bids), "squares": plain_list(squares)}
+            response["error"] = own_traceback(error)
+            return b""
+
+    def watched(self, response: Message) -> list[Any]:
+        """A place for each answer. As they are filled, progress is sent."""
+        answers = [NOT_YET] * len(self.purses)
+        self.responses.open = response["id"], answers
+        return answers
 
 
 def unusual(answer: Any) -> tuple[Any, Any, Any]:
@@ -295,39 +306,17 @@ def unusual(answer: Any) -> tuple[Any, Any, Any]:
     return f"{plain(answer)} in place of (bid, square)", None, True
 
 
-def outcome(function: Callable[..., Any], request: Message, response: Message) -> dict[str, bytes]:
-    claims: list[Any] = request["answers"]
-    for mine, theirs in request["purses"]:
-        try:
-            claim = function(request["board"], request["seat"], mine, theirs)
-            claims.append(claim if type(claim) is str and claim.isascii() else plain(claim))
-        except Exception as error:
-            note_failure(response, len(claims), error)
-            claims.append(None)
-    return {"outcomes": encode(claims)}
-
-
-def price(function: Callable[..., Any], request: Message, response: Message) -> dict[str, bytes]:
-    try:
-        share = function(request["board"], request["seat"])
-        exact = isinstance(share, numbers.Rational) and not isinstance(share, int)
-        return {"price": encode(str(share) if exact else plain(share))}
-    except Exception as error:
-        response["error"] = own_traceback(error)
-        return {}
-
-
 def note_failure(response: Message, place: int, error: Exception) -> None:
     if "error" not in response:
         response["error"] = own_traceback(error)
     response.setdefault("failed", []).append(place)
 
 
-def with_token(function: Callable[..., Any], token: bool) -> Callable[[str, str, int, int], Any]:
+def with_token(function: Function, token: bool) -> Callable[[str, str, int, int], Any]:
     return lambda board, seat, mine, theirs: function(board, seat, mine, theirs, token)
 
 
-def takes_five(function: Callable[..., Any]) -> bool:
+def takes_five(function: Function) -> bool:
     try:
         inspect.signature(function).bind(*range(5))
     except TypeError:
@@ -346,7 +335,7 @@ def main() -> None:
     sys.dont_write_bytecode = True
     host = Host(responses)
     handlers = {"hello": host.hello, "new_game": host.hear, "on_auction": host.hear}
-    for request in map(read, requests):
+    for request in map(decode, requests):
         responses.send(handlers.get(request["op"], host.answer)(request))
 
 
