@@ -1,5 +1,7 @@
 """The commands and their options. Each imports its work late, so that `--help` is quick."""
 
+import atexit
+import gc
 import os
 import sys
 from collections.abc import Callable
@@ -199,10 +201,7 @@ def init(language: str, **given: Any) -> int:
 
 
 def main() -> None:
-    # Every core has a process of its own to run, and idle BLAS threads spin at start-up.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    # Once glibc has freed so large a block it keeps smaller ones, and arrays need no fresh pages.
-    bytes(16 << 20)
+    _tune_the_process()
     _open_closed_streams()
     try:
         require_posix()
@@ -225,6 +224,17 @@ def main() -> None:
         import traceback
 
         _stop("this is a fault in bidcheck itself:", 4, traceback.format_exc().rstrip())
+
+
+def _tune_the_process() -> None:
+    """Only the command does this. As a library or a plugin, the process is not ours."""
+    # Every core has a process of its own to run, and idle BLAS threads spin at start-up.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Once glibc has freed so large a block it keeps smaller ones, and arrays need no fresh pages.
+    bytes(16 << 20)
+    # Little of what is made here is in a cycle, and at the end none of it needs collecting.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
 
 
 def _open_closed_streams() -> None:

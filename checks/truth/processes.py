@@ -32,9 +32,11 @@ def _exact(rules: Rules) -> object:
 
 
 def _brute(rules: Rules) -> object:
+    from ...solvers.brute.selfplay import self_play
     from ...solvers.brute.solve import solve
 
-    return solve(rules)
+    solution = solve(rules)
+    return solution, self_play(solution)
 
 
 _SOLVERS = {"exact": _exact, "integer": _integer, "brute": _brute}

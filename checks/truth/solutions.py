@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from ...solvers.brute.purses import Purses
-from ...solvers.brute.selfplay import SelfPlay, self_play
+from ...solvers.brute.selfplay import SelfPlay
 from ...solvers.brute.solve import Solution as BruteSolution
 from ...solvers.brute.solve import solve as solve_by_brute
 from ...solvers.brute.table import WIN, Array, Table, alike
@@ -45,7 +45,8 @@ class Shares:
 
 class Solutions:
     def __init__(self, solved: Solved) -> None:
-        self.brute: BruteSolution = solved["brute"]
+        self.brute: BruteSolution = solved["brute"][0]
+        self.self_play: SelfPlay = solved["brute"][1]
         integer: IntegerSolution = solved["integer"]
         exact: ExactSolution = solved["exact"][0]
         self.formula_gap: str = solved["exact"][1]
@@ -75,17 +76,11 @@ class Solutions:
         """The same boards and prices, with each state solved anew. Prices must not decide there."""
         other = copy(self)
         other.rules, other.states = rules, States(rules)
-        other.brute, other._integer = (
-            solve_by_brute(rules, self.brute.tree),
-            solve_by_integer(rules),
-        )
+        other.brute = solve_by_brute(rules, self.brute.tree)
+        other._integer = solve_by_integer(rules)
         other.tables = {view: other._tables(view) for view in rules.views}
-        vars(other).pop("self_play", None)
+        vars(other).pop("self_play", None)  # it was played at the first pot
         return other
-
-    @cached_property
-    def self_play(self) -> SelfPlay:
-        return self_play(self.brute)
 
     @cached_property
     def true_prices(self) -> dict[Seat, Shares]:

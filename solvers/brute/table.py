@@ -29,7 +29,7 @@ class Table:
 
     def at(self, boards: Array, states: Array) -> Array:
         """One result for each pair, broadcast."""
-        return self._rows.take(self.row_of[boards] * self._rows.shape[1] + states)
+        return self._rows.take(self.row_of.take(boards) * self._rows.shape[1] + states)
 
     def number(self, row: Array) -> int:
         """The row's number, after storing it if it is new."""
