@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import partial
+from itertools import groupby
 from math import ceil
 from typing import NamedTuple
 
@@ -62,6 +63,7 @@ class Scope:
         self.covers_whole_games = self.follows_games or (is_known and everything)
 
         self.blocks = [Block(n, *part) for n, part in enumerate(self._parts(work, shards))]
+        self.layers = [list(layer) for _, layer in groupby(self.blocks, lambda block: block.marks)]
         self.first_layer_first = sorted(self.blocks, key=lambda block: block.marks)
         self._block_of = np.zeros(game.boards.size, np.intp)
         for block in self.blocks:

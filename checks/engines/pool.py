@@ -2,17 +2,16 @@
 
 import os
 import resource
-from collections.abc import Callable, Iterable
+from collections import deque
+from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
+from contextlib import contextmanager
 from queue import SimpleQueue
 from typing import TypeVar
 
-from ...solvers.rules import Rules
 from ..model.errors import Refusal
 from .engine import Engine, Failures
 from .process import OPEN_FILES
-from .source import Source
 
 Task = TypeVar("Task")
 OTHER_OPEN_FILES = 24
@@ -32,19 +31,9 @@ def _jobs(wanted: int | None) -> int:
 
 
 class Pool:
-    def __init__(
-        self,
-        source: Source,
-        rules: Rules,
-        seed: int,
-        timeout: float,
-        jobs: int | None,
-        restarts: int,
-    ) -> None:
+    def __init__(self, make: Callable[[Failures], Engine], jobs: int | None, restarts: int) -> None:
         self.failures = Failures(restarts)
-        self._engines = [
-            Engine(source, rules, seed, timeout, self.failures) for _ in range(_jobs(jobs))
-        ]
+        self._engines = [make(self.failures) for _ in range(_jobs(jobs))]
         self.first = self._engines[0]
 
     def launch(self) -> None:
@@ -53,37 +42,49 @@ class Pool:
 
     def close(self) -> None:
         """End every process. The next question starts a new one."""
-        with ExitStack() as stack:
-            for engine in self._engines:
-                stack.callback(engine.close)
+        with ThreadPoolExecutor(len(self._engines)) as threads:
+            closing = [threads.submit(engine.close) for engine in self._engines]
+        for closed in closing:
+            closed.result()
 
-    def share_out(self, work: Callable[[Engine, Task], None], tasks: Iterable[Task]) -> None:
-        """The first failure or interrupt ends every process, and is raised once all are still."""
-        idle: SimpleQueue[Engine] = SimpleQueue()
+    def share_out(
+        self,
+        tasks: Iterable[Task],
+        ask: Callable[[Engine, Task], None],
+        then: Callable[[Task], None],
+    ) -> None:
+        """Tasks are begun in order. `then` follows even an `ask` that failed, and holds no engine.
+
+        The first failure or interrupt ends every process, and is raised once all are still.
+        """
+        waiting, idle, stops = deque(tasks), SimpleQueue[Engine](), list[BaseException]()
         for engine in self._engines:
             idle.put(engine)
-        stops: list[BaseException] = []
 
-        def stop(cause: BaseException) -> None:
-            stops.append(cause)
-            for engine in self._engines:
-                engine.cancel()
-
-        def attempt(task: Task) -> None:
-            engine = idle.get()
+        @contextmanager
+        def or_stop() -> Generator[None]:
             try:
-                if not stops:
-                    work(engine, task)
+                yield
             except BaseException as cause:
-                stop(cause)
-            finally:
-                idle.put(engine)
+                stops.append(cause)
+                for engine in self._engines:
+                    engine.cancel()
 
-        with ThreadPoolExecutor(len(self._engines)) as threads:
-            try:
-                list(threads.map(attempt, tasks))
-            except BaseException as interrupt:
-                stop(interrupt)
+        def take_a_turn(_: int) -> None:
+            engine = idle.get()
+            if stops:
+                idle.put(engine)
+                return
+            task = waiting.popleft()
+            with or_stop():
+                ask(engine, task)
+            idle.put(engine)
+            with or_stop():
+                then(task)
+
+        # With one thread to spare, an engine has its next task while its last is being judged.
+        with ThreadPoolExecutor(len(self._engines) + 1) as threads, or_stop():
+            list(threads.map(take_a_turn, range(len(waiting))))
         if stops:
             for engine in self._engines:
                 engine.resume()

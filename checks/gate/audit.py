@@ -6,7 +6,7 @@ Each stage imports its work late, so that the solvers' processes are on their wa
 import time
 from collections.abc import Callable, Generator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
@@ -124,20 +124,14 @@ class Audit:
             self._baseline = Baseline.of(self.settings, self._start)
 
     def _greet(self, jobs: int | None, restarts: int, python_path: Sequence[str]) -> None:
+        from ..engines.engine import Engine
         from ..engines.pool import Pool
         from ..engines.source import source_of
 
         settings = self.settings
         source = source_of(settings, self._start, python_path)
-
-        self.pool = Pool(
-            source,
-            settings.rules,
-            settings.seed,
-            settings.timeout,
-            1 if settings.scope == "live" else jobs,
-            restarts,
-        )
+        make = partial(Engine, source, settings.rules, settings.seed, settings.timeout)
+        self.pool = Pool(make, 1 if settings.scope == "live" else jobs, restarts)
         self._stack.callback(self.pool.close)
         if settings.cmd:  # the hosts do flush
             self.pool.first.notify = self._watcher.notify

@@ -1,14 +1,16 @@
 """Asks an engine all that the scope covers, block by block, and judges each block as it comes."""
 
 from collections.abc import Callable
-from functools import cached_property, partial
+from functools import partial
 from itertools import groupby, product
 from math import ceil
 from threading import Lock
+from typing import NamedTuple
 
 import numpy as np
 
 from ...solvers.rules import Seat
+from ..ask.answers import Answers
 from ..ask.live import Played
 from ..ask.questions import Questions
 from ..ask.scope import Block, Scope
@@ -31,6 +33,13 @@ BOARDS_ASKED_AGAIN = 64  # at most, for each seat
 Deliver = Callable[[Entry], None]
 
 
+class _Asked(NamedTuple):
+    """A block between asking and judging."""
+
+    block: Block
+    by_seat: dict[Seat, list[Answers]]  # a round each
+
+
 class Examination:
     def __init__(
         self,
@@ -48,6 +57,9 @@ class Examination:
         self.store = Store()
         self._judge = Judge(game, baseline.grades if baseline else None, settings.seed)
         self._following = Lock()
+        self._total = self.scope.planned and self.scope.planned * settings.repeat
+        option = "--limit" if self._total else "--scope all --limit"
+        self._forecast = Forecast(watcher, self._total, option, settings.repeat)
         self.played: list[Played] = []  # live games
 
     @property
@@ -56,24 +68,16 @@ class Examination:
 
     def run(self, shard: int | None, deliver: Deliver) -> None:
         """Raises the first failure that ends the asking. All answers so far are delivered."""
-        scope, repeat = self.scope, self.settings.repeat
+        scope = self.scope
         stages = [[block for block in scope.blocks if shard in (None, block.shard)]]
         if scope.follows_games:
-            stages = [list(layer) for _, layer in groupby(scope.blocks[::-1], lambda b: b.marks)]
-        total, unit = (
-            scope.planned and scope.planned * repeat,
-            "decisions" if scope.plays else "claims",
-        )
-        with progress("Asking", total, unit, self._watcher.bar) as bar:
+            stages = [layer[::-1] for layer in scope.layers[::-1]]
+        unit = "decisions" if scope.plays else "claims"
+        with progress("Asking", self._total, unit, self._watcher.bar) as bar:
             advance = self._forecast.watching(bar) if scope.plays else bar
+            ask, judge = partial(self._ask, advance), partial(self._judge_block, deliver)
             for blocks in stages:
-                self.pool.share_out(partial(self._examine, deliver, advance), blocks)
-
-    @cached_property
-    def _forecast(self) -> Forecast:
-        planned, repeat = self.scope.planned, self.settings.repeat
-        option = "--limit" if planned else "--scope all --limit"
-        return Forecast(self._watcher, planned and planned * repeat, option, repeat)
+                self.pool.share_out((_Asked(block, {}) for block in blocks), ask, judge)
 
     def ask_again(self) -> tuple[int, bool]:
         """Repeat a sample of the requests: how many decisions, and whether nothing changed.
@@ -85,9 +89,8 @@ class Examination:
         limit = self.settings.limit
         most = min(BOARDS_ASKED_AGAIN, ceil(limit / 100)) if limit else BOARDS_ASKED_AGAIN
         samples: list[tuple[Seat, list[int]]] = []
-        layers = [list(blocks) for _, blocks in groupby(self.scope.blocks, lambda b: b.marks)]
-        each = max(most // len(layers), 1)
-        for layer, seat in product(layers[::-1], self.scope.seats[::-1]):
+        each = max(most // len(self.scope.layers), 1)
+        for layer, seat in product(self.scope.layers[::-1], self.scope.seats[::-1]):
             asked = np.concatenate([self.store.boards(block, seat) for block in layer])
             sample = asked[:: -max(ceil(len(asked) / each), 1)].tolist()
             for _, boards in groupby(sample, lambda board: self.scope.place_of(board)[0].number):
@@ -143,19 +146,20 @@ class Examination:
     def _keep(self, block: Block, seat: Seat, rounds: list[Graded]) -> None:
         self.store.put(Entry.of(block, seat, *self._judge.count(block, seat, rounds)))
 
-    def _examine(self, deliver: Deliver, advance: Advance, engine: Engine, block: Block) -> None:
+    def _ask(self, advance: Advance, engine: Engine, asked: _Asked) -> None:
+        block, by_seat = asked
         for seat in self.scope.seats:
             wanted = self.scope.wanted(block, seat)
-            rounds: list[Graded] = []
-            try:
-                for round in range(self.settings.repeat) if wanted.any() else ():
-                    answers = self.questions.blank(round, self.pool.first.ops, len(block.boards))
-                    try:
-                        self.questions.fill(answers, engine, seat, block.boards, wanted, advance)
-                    finally:
-                        rounds.append(self._judge.grade(block, seat, answers))
-            finally:
-                deliver(Entry.of(block, seat, *self._judge.count(block, seat, rounds)))
+            rounds = by_seat[seat] = []
+            for round in range(self.settings.repeat) if wanted.any() else ():
+                rounds.append(self.questions.blank(round, self.pool.first.ops, len(block.boards)))
+                self.questions.fill(rounds[-1], engine, seat, block.boards, wanted, advance)
+
+    def _judge_block(self, deliver: Deliver, asked: _Asked) -> None:
+        block, by_seat = asked
+        for seat in list(by_seat):
+            rounds = [self._judge.grade(block, seat, answers) for answers in by_seat.pop(seat)]
+            deliver(Entry.of(block, seat, *self._judge.count(block, seat, rounds)))
             for answers, _ in rounds if self.scope.follows_games else ():
                 with self._following:
                     self.scope.reach[seat].follow(block.boards, answers.decisions)

@@ -21,9 +21,8 @@ from ..proof.live import LiveProof
 from .examination import Deliver, Examination
 
 GAMES_PLAYED_AGAIN = 40
-Given = dict[
-    tuple[int, int], dict[tuple[int, ...], Response]
-]  # by row and state, each different answer
+# By row and state, each different answer.
+Given = dict[tuple[int, int], dict[tuple[int, ...], Response]]
 
 
 class LiveExamination(Examination):
@@ -32,9 +31,8 @@ class LiveExamination(Examination):
         total = self.settings.games
         try:
             with progress("Playing", total, "games", self._watcher.bar) as bar:
-                advance = Forecast(self._watcher._replace(workers=1), total, "--games").watching(
-                    bar
-                )
+                forecast = Forecast(self._watcher._replace(workers=1), total, "--games")
+                advance = forecast.watching(bar)
                 for played in Live(self.game, self.settings, self.pool.first).games(total):
                     self.played.append(played)
                     advance(1)
@@ -92,9 +90,8 @@ class LiveExamination(Examination):
             for step in played.steps:
                 board, state = self.game.locate(step.position, played.seat)
                 block, row = self.scope.place_of(board)
-                given[block.number, played.seat][row, state][tuple(step.response.codes())] = (
-                    step.response
-                )
+                different = given[block.number, played.seat][row, state]
+                different[tuple(step.response.codes())] = step.response
                 if step.slips:
                     slips.add((played.seat, board, state))
         for (number, seat), in_block in given.items():

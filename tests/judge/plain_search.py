@@ -2,10 +2,11 @@
 
 import json
 from fractions import Fraction
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from random import Random
 
+from bidcheck.checks.engines.engine import Engine
 from bidcheck.checks.engines.pool import Pool
 from bidcheck.checks.engines.protocol import read_response
 from bidcheck.checks.engines.source import Source
@@ -51,7 +52,8 @@ class ArbitraryEngine:
 
 def audit_in_this_process(game, engine, ops=("play", "outcome", "price"), **options):
     settings = Settings(cmd="none", **options)
-    pool = Pool(Source("arbitrary", [], Path()), game.rules, 0, 1, jobs=1, restarts=0)
+    make = partial(Engine, Source("arbitrary", [], Path()), game.rules, 0, 1)
+    pool = Pool(make, jobs=1, restarts=0)
     pool.first.ask, pool.first.ops = engine.ask, list(ops)
     plan = Plan(list(settings.seats), settings.stake, None, 1, 0, list(KINDS))
     report = Report(scope=settings.scope, rules=game.rules, plan=plan)
