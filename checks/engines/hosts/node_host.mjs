@@ -1,7 +1,7 @@
 // Speaks the protocol for a JavaScript engine, CommonJS or ES module: `node node_host.mjs FILE`.
 // The protocol has streams of its own, so that nothing the engine prints or reads is in it.
 import { spawnSync } from "node:child_process";
-import { readSync, writeSync } from "node:fs";
+import { readSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { resolve } from "node:path";
 import { PassThrough } from "node:stream";
@@ -95,10 +95,13 @@ async function answer({ id, op, board, seat, token, seed, ...pairs }) {
   const response = op === "play" ? { id, bids: [], squares: [] } : { id, outcomes: [] };
   if (op === "play" && token !== undefined) response.spend = [];
   const started = Date.now();
-  for (let at = 0, told = started; at < mine.length; at++) {
-    if (at && at % stride === 0 && Date.now() - told > MILLISECONDS_BETWEEN_PROGRESS) {
-      send({ id, progress: at });
-      [told, stride] = [Date.now(), 1];
+  for (let at = 0, told = started, nextLook = stride; at < mine.length; at++) {
+    if (at === nextLook) {
+      if (Date.now() - told > MILLISECONDS_BETWEEN_PROGRESS) {
+        send({ id, progress: at });
+        [told, stride] = [Date.now(), 1];
+      }
+      nextLook += stride;
     }
     let said = [0, 0];
     try {
@@ -139,8 +142,7 @@ function* lines() {
 
 // Written at once: a stream would hold a long response back while the next one is worked out.
 function send(message) {
-  const bytes = Buffer.from(JSON.stringify(message) + "\n");
-  for (let at = 0; at < bytes.length; ) at += writeSync(RESPONSES, bytes, at);
+  writeFileSync(RESPONSES, JSON.stringify(message) + "\n");
 }
 
 for (const line of lines()) {
