@@ -37,7 +37,9 @@ NOT_REPEATABLE = (
 def conclude(report: Report, exam: Examination, counts: Counts | None) -> None:
     """`report.fault` tells whether the asking was cut short."""
     settings, scope = exam.settings, exam.scope
-    asked_again, repeatable = _ask_again(report, exam)
+    with ThreadPoolExecutor(1) as meanwhile:
+        early = meanwhile.submit(_proofs, exam)
+        asked_again, repeatable = _ask_again(report, exam)
     if exam.baseline and not repeatable:
         report.baseline = BaselineResult(visible(exam.baseline.file.name), refused=NOT_REPEATABLE)
         exam.drop_baseline()
@@ -45,7 +47,12 @@ def conclude(report: Report, exam: Examination, counts: Counts | None) -> None:
     if answered < (scope.planned or 1) and not report.fault:
         report.fault = Failure("Some of the planned questions have no answer.")
 
-    proofs, starts = _prove(exam)
+    # The second asking may have added answers, unless it ran to its end and found no change.
+    proofs = early.result() if repeatable and not report.fault else _proofs(exam)
+    starts, unforeseen = _real_games(proofs)
+    if unforeseen:  # a fault outside the scope. It is judged too, so that it cannot pass.
+        _ask_along(exam, starts)
+        starts, _ = _real_games(proofs := _proofs(exam))
     tally, baseline = exam.tally, exam.baseline
     complete = not report.fault and scope.covers_whole_games
     opening = Opening(exam.game, scope, {s: p.gets for s, p in proofs.items()}, baseline, complete)
@@ -88,21 +95,23 @@ def _ask_again(report: Report, exam: Examination) -> tuple[int, bool]:
         return 0, True
 
 
-def _prove(exam: Examination, *, again: bool = False) -> tuple[dict[Seat, SeatFaults], list[Start]]:
-    """A fault that the real game shows outside the scope is judged too, so that it cannot pass."""
+def _proofs(exam: Examination) -> dict[Seat, SeatFaults]:
+    """From the answers so far. It asks the engine nothing."""
     with ThreadPoolExecutor(len(SEATS)) as threads:  # numpy and zlib let go of the interpreter
-        proofs: dict[Seat, SeatFaults] = {
-            p.seat: p for p in threads.map(exam.proof, exam.scope.seats)
-        }
+        return {proof.seat: proof for proof in threads.map(exam.proof, exam.scope.seats)}
+
+
+def _real_games(proofs: dict[Seat, SeatFaults]) -> tuple[list[Start], bool]:
+    """From the starts that the user named. And whether any went worse than was known."""
     games = [game for proof in proofs.values() for game in proof.real_games()]
-    if again or not any(unforeseen for _, unforeseen in games):
-        return proofs, [start for start, _ in games]
-    for start, _ in games:
-        for position in positions(exam.game.rules, start.game)[
-            : None if start.game.forfeit else -1
-        ]:
+    return [start for start, _ in games], any(unforeseen for _, unforeseen in games)
+
+
+def _ask_along(exam: Examination, starts: list[Start]) -> None:
+    for start in starts:
+        passed = positions(exam.game.rules, start.game)
+        for position in passed if start.game.forfeit else passed[:-1]:
             exam.ask_also(start.seat, position)
-    return _prove(exam, again=True)
 
 
 def _engine_result(
