@@ -59,11 +59,12 @@ class Game:
     ) -> list[tuple[int, int]]:
         """Every (bid, square) that keeps the guarantee, by some choice for a tie if it has one."""
         position, own = self._state(board, seat, mine, theirs, token)
-        options = safe_bids(self._solved, position, own) if self._is_open(position) else []
+        if not self._solved.boards.goes_on(position.board):
+            return []
         return sorted(
             {
                 (bid, option.square)
-                for option in options
+                for option in safe_bids(self._solved, position, own)
                 for low, high in option.bids
                 for bid in range(low, high + 1)
             }
@@ -74,7 +75,7 @@ class Game:
     ) -> tuple[int, int] | tuple[int, int, bool]:
         """The perfect player's bid and square, and whether to win a tie if it may choose."""
         position, own = self._state(board, seat, mine, theirs, token)
-        if not self._is_open(position):
+        if not self._solved.boards.goes_on(position.board):
             raise Refusal(f"the game is over on {position.board}")
         number, state = self._solved.locate(position, own)
         run, place = divmod(state, self._player.run)
@@ -85,9 +86,6 @@ class Game:
         states = self._solved.states.all[run * self._player.run :][: self._player.run]
         decisions = self._player.decisions(seat, board, states)
         return list(zip(*(part.tolist() for part in decisions), strict=True))
-
-    def _is_open(self, position: Position) -> bool:
-        return self._solved.boards.is_open.item(self._solved.boards.numbers[position.board])
 
     def _board(self, typed: object) -> str:
         if not isinstance(typed, str):

@@ -63,9 +63,8 @@ class Answers:
 
     def states_asked(self, states: int) -> Array:
         """By board and state. A price stands for all of its board's states."""
-        return np.broadcast_to(
-            self.asked(self.ops[0]), (len(self.asked(self.ops[0])), states)
-        ).copy()
+        asked = self.asked(self.ops[0])
+        return np.broadcast_to(asked, (len(asked), states)).copy()
 
     def enter(self, place: Place, response: Response) -> None:
         op, row, states = place

@@ -76,7 +76,7 @@ class Live:
             held = max(game.guarantee(step.position, seat) for step in (*steps, *forfeit))
             return Played(number, seat, [*steps, *forfeit], auctions, result, result < held)
 
-        while game.boards.is_open[game.boards.numbers[position.board]]:
+        while game.boards.goes_on(position.board):
             response = self._ask(position, seat, self._seed(number, len(steps)))
             made = response.decision()
             if not is_legal(game.rules, position, seat, made):
@@ -99,7 +99,10 @@ class Live:
             else:
                 holding = [reply for reply in replies if reply.result == secures or not has_slipped]
                 reply = self._opponent.choose(holding, seat, chance)
-                self._hold(auctions, reply.auction(game, seat, position.token, made))
+                held = referee.recorded(
+                    game.rules, position.token, seat, made, reply.bid, reply.mark
+                )
+                self._hold(auctions, held)
                 position = reply.after
         return ended(game.guarantee(position, seat))
 

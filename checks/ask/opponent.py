@@ -1,31 +1,22 @@
 """The opponent in a live game. It sees the engine's decision before it replies."""
 
 from collections.abc import Iterator
+from itertools import groupby
 from random import Random
 from typing import NamedTuple
 
 from ...solvers.rules import OTHER, Seat
-from ..model.auction import chooser, free_squares, legal_bids, marked, ways
-from ..model.record import Auction
+from ..model.auction import free_squares, legal_bids, marked, ways
 from ..model.terms import DRAW, LOSS, WIN, Decision, Position
 from ..truth.game import SolvedGame
 
 
 class Reply(NamedTuple):
     bid: int
-    winner: Seat
-    square: int
+    mark: tuple[Seat, int]  # the winner, and its square
     after: Position
     result: int  # the engine's guarantee there
     at_a_threshold: bool
-
-    def auction(self, game: SolvedGame, seat: Seat, token: Seat | None, made: Decision) -> Auction:
-        bids = (made.bid, self.bid) if seat == "X" else (self.bid, made.bid)
-        conceded = self.bid == made.bid and self.winner == seat
-        spend = (
-            (made.spend if token == seat else not conceded) if chooser(game.rules, token) else None
-        )
-        return Auction(*bids, self.winner, self.square, token, spend)
 
 
 class Opponent:
@@ -39,22 +30,17 @@ class Opponent:
     ) -> list[Reply]:
         """Lower, equal and higher ones, on both sides of each threshold, and so the worst too."""
         allowed = legal_bids(self._game.rules, position.purses(seat)[1])
-        lower, higher = (
-            range(allowed.start, min(made.bid, allowed.stop)),
-            allowed[max(made.bid + 1 - allowed.start, 0) :],
-        )
+        lower = range(allowed.start, min(made.bid, allowed.stop))
+        higher = range(max(made.bid + 1, allowed.start), allowed.stop)
         equal = range(made.bid, made.bid + (made.bid in allowed))
-        found = [
-            r
-            for bids in (lower, higher)
-            if bids
-            for r in self._among(position, seat, made, bids, chance)
-        ]
-        ties = list(self._among(position, seat, made, equal, chance)) if equal else []
+        below, above, ties = (
+            list(self._among(position, seat, made, bids, chance)) if bids else []
+            for bids in (lower, higher, equal)
+        )
         if self._game.rules.ties_unknown and ties:  # such a tie goes the engine's way
-            best = max(ties, key=lambda tie: min(r.result for r in ties if r.winner == tie.winner))
-            ties = [tie for tie in ties if tie.winner == best.winner]
-        return found + ties
+            ways_to_go = [list(way) for _, way in groupby(ties, lambda tie: tie.mark[0])]
+            ties = max(ways_to_go, key=lambda way: min(tie.result for tie in way))
+        return below + above + ties
 
     def choose(self, replies: list[Reply], seat: Seat, chance: Random) -> Reply:
         """One that leaves the engine something to lose, by one coin, in a new state, if it can."""
@@ -62,7 +48,7 @@ class Opponent:
         def appeal(reply: Reply) -> float:
             return (
                 2.5 * chance.random()
-                + 2 * self._game.boards.is_open.item(self._game.boards.numbers[reply.after.board])
+                + 2 * self._game.boards.goes_on(reply.after.board)
                 + (reply.result > LOSS) * (1 + reply.at_a_threshold)
                 + ((seat, reply.after) not in self._visited)
             )
@@ -91,4 +77,4 @@ class Opponent:
                     bid = bids[state - first] if count > 1 else chance.choice(bids)
                     edge = state > 0 and results[state - 1] < results[state]
                     after = game.states.position(board, seat, state)
-                    yield Reply(bid, winner, square, after, results[state], edge)
+                    yield Reply(bid, (winner, square), after, results[state], edge)

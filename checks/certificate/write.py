@@ -59,13 +59,11 @@ def _decisions(game: SolvedGame, seat: Seat, board: int, squares: list[int]) -> 
     for _ in range(ROUNDS_OF_SHARING):
         firsts = np.diff(stretch[left], prepend=-1) != 0
         shared = made[:, left[firsts][np.cumsum(firsts) - 1]]
-        safe = is_safe(
-            game, seat, np.array([board]), left, Decisions(*shared.reshape(2, 3, -1).swapaxes(0, 1))
-        ).all(axis=0)
-        if game.rules.rebids:
-            safe &= (
-                (results[left] < WIN) | (shared[0] != shared[3]) | (shared[0] > states.theirs[left])
-            )
+        both = Decisions(*shared.reshape(2, 3, -1).swapaxes(0, 1))
+        safe = is_safe(game, seat, np.array([board]), left, both).all(axis=0)
+        if game.rules.rebids:  # a win takes two different bids, or one that cannot be tied
+            bid, second_bid = shared[0], shared[3]
+            safe &= (results[left] < WIN) | (bid != second_bid) | (bid > states.theirs[left])
         made[:, left[safe]] = shared[:, safe]
         if not (left := left[~safe & ~firsts]).size:
             break

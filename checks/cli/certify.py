@@ -15,9 +15,8 @@ from ..settings.lookup import settings_for
 
 def run(folder: str, given: dict[str, Any]) -> int:
     rules, checker = settings_for(given).rules, CHECKER.read_text(encoding="utf-8")
-    proof, check = (
-        files.File.at(str(Path(folder, name))) for name in ("certificate.json", "check.py")
-    )
+    proof = files.File.at(str(Path(folder, "certificate.json")))
+    check = files.File.at(str(Path(folder, "check.py")))
     try:
         proof.path.parent.mkdir(parents=True, exist_ok=True)
     except OSError as error:

@@ -1,6 +1,7 @@
 """A person at the terminal, as a player in a match."""
 
 import sys
+from collections.abc import Sequence
 from random import Random
 
 from ...solvers.rules import OTHER, Seat
@@ -43,23 +44,14 @@ class Human(Player):
             f"{seat} {words.CAN[RESULTS[game.guarantee(position, seat)]]}.",
         ]
         show(["", *beside(picture(position.board, rules.columns), story), ""])
-        bid = int(
-            _ask(
-                f"Your bid ({words.spans([(bids[0], mine)])}): ",
-                list(map(str, bids)),
-                f"a whole number from {bids[0]} to {mine}",
-            )
-        )
-        square = int(
-            _ask(
-                "Your square, if you win: ",
-                list(map(str, free)),
-                f"a free square: {listed(free, 'or')}",
-            )
-        )
-        spend = chooser(rules, position.token) != seat or _ask(
-            "Spend the token on a tie? (y/n): ", ["y", "n", "yes", "no"], "y or n"
-        ) in ("y", "yes")
+        prompt = f"Your bid ({words.spans([(bids[0], mine)])}): "
+        bid = int(_ask(prompt, bids, f"a whole number from {bids[0]} to {mine}"))
+        prompt = "Your square, if you win: "
+        square = int(_ask(prompt, free, f"a free square: {listed(free, 'or')}"))
+        spend = True
+        if chooser(rules, position.token) == seat:
+            said = _ask("Spend the token on a tie? (y/n): ", ["y", "n", "yes", "no"], "y or n")
+            spend = said.startswith("y")
         self._made[seat] = Decision(bid, square, spend)
         return Choice(bid, bid, (square,), spend)
 
@@ -67,7 +59,7 @@ class Human(Player):
         bids = f"X bids {held.x_bid} and O bids {held.o_bid}."
         happened = game_words.auction(self._game.rules, held, before, after)
         show(["", *fold(f"{bids} {happened}"), *fold(self._judgement(seat, before))])
-        if not self._game.boards.is_open[self._game.boards.numbers[after.board]]:
+        if not self._game.boards.goes_on(after.board):
             show(["", *beside(words.board_rows(after.board, self._game.rules.columns), [])])
 
     def _judgement(self, seat: Seat, position: Position) -> str:
@@ -79,11 +71,9 @@ class Human(Player):
             return f"Whether that was safe for {seat} depends on the tie rule. {safe}"
         if grade != Grade.RIGHT:
             return f"That was not safe: a reply could take away {seat}'s {RESULTS[due]}. {safe}"
-        return (
-            f"{seat} had nothing sure to lose."
-            if due == LOSS
-            else f"That was safe for {seat}. {safe}"
-        )
+        if due == LOSS:
+            return f"{seat} had nothing sure to lose."
+        return f"That was safe for {seat}. {safe}"
 
 
 def play_at_the_terminal(
@@ -91,16 +81,13 @@ def play_at_the_terminal(
 ) -> int:
     """One game. The first player is X, with half of the pot, unless the options say otherwise."""
     rules, seat, chance = game.rules, settings.seats[0], Random(settings.seed if seeded else None)
-    mine, token = (
-        chance.choice(coins or [rules.pot // 2]),
-        chance.choice(holders(rules, settings.token)),
-    )
+    mine = chance.choice(coins or [rules.pot // 2])
+    token = chance.choice(holders(rules, settings.token))
     start = Position.seen_by(seat, "." * rules.cells, mine, rules.pot - mine, token)
     seated = dict(zip((seat, OTHER[seat]), players, strict=True))
     sides = f"X is {seated['X'].name} and O is {seated['O'].name}."
-    show(
-        labelled([("Rules", f"{words.rules(rules)} {words.TERMS['auction']}"), ("Players", sides)])
-    )
+    how = f"{words.rules(rules)} {words.TERMS['auction']}"
+    show(labelled([("Rules", how), ("Players", sides)]))
     try:
         result, *forfeits = play_game(game, seated, "X", start, chance.randrange(1 << 30), chance)
     except Left:
@@ -118,7 +105,7 @@ def picture(board: str, columns: int) -> list[str]:
     return [" ".join(cells[at : at + columns]) for at in range(0, len(cells), columns)]
 
 
-def _ask(prompt: str, allowed: list[str], wanted: str) -> str:
+def _ask(prompt: str, allowed: Sequence[object], wanted: str) -> str:
     while True:
         print(prompt, end="", flush=True)
         line = sys.stdin.buffer.readline().decode(errors="replace")
@@ -126,6 +113,6 @@ def _ask(prompt: str, allowed: list[str], wanted: str) -> str:
         if not line or typed in ("q", "quit"):
             raise Left
         typed = typed.lstrip("0") or typed[:1]
-        if typed in allowed:
+        if typed in map(str, allowed):
             return typed
         show(fold(f"'{one_line(line.strip(), 20)}' is not {wanted}. Try again, or q to leave."))

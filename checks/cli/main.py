@@ -185,9 +185,9 @@ def match(
       BIDDER  perfect, half, random or sixteen
       SQUARE  table or random
     """
-    from .match import Request, run
+    from .match import MatchOptions, run
 
-    return run(Request(players, stakes, games, sample, bid_or_square, json_path), given)
+    return run(MatchOptions(players, stakes, games, sample, bid_or_square, json_path), given)
 
 
 @bidcheck.command()

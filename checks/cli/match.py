@@ -33,7 +33,7 @@ NO_ENGINE = (*BUILT_IN, "human")
 Shown = tuple[list[str], dict[str, Any]]  # as text and as JSON
 
 
-class Request(NamedTuple):
+class MatchOptions(NamedTuple):
     players: tuple[str, ...]
     stakes: str | None
     games: int
@@ -42,42 +42,36 @@ class Request(NamedTuple):
     json_path: str | None
 
 
-def run(request: Request, given: dict[str, Any]) -> int:
+def run(options: MatchOptions, given: dict[str, Any]) -> int:
     values = values_for(given)
-    if len(request.players) != (0 if request.bid_or_square else 2):
+    if len(options.players) != (0 if options.bid_or_square else 2):
         raise Refusal("give two engines, or --bid-or-square and none")
-    if "human" in request.players and request.json_path:
+    if "human" in options.players and options.json_path:
         raise Refusal("a game at the terminal has no JSON")
-    named = [_as_engine(name, parse(values)) for name in request.players if name not in NO_ENGINE]
-    json_file = output(request.json_path, [f for e in named for f in engine_files(e, Path.cwd())])
+    named = [_as_engine(name, parse(values)) for name in options.players if name not in NO_ENGINE]
+    json_file = output(options.json_path, [f for e in named for f in engine_files(e, Path.cwd())])
     with ExitStack() as stack:
-        settings, engines = _greet(request.players, values, stack)
-        coins = _coins(request.stakes, settings.rules.pot)
+        settings, engines = _greet(options.players, values, stack)
+        coins = _coins(options.stakes, settings.rules.pot)
         terms = Terms(
-            coins, settings.token, request.games, settings.seed, request.sample, settings.seats
+            coins, settings.token, options.games, settings.seed, options.sample, settings.seats
         )
         game = agreed(settings.rules)
-        players: list[Player] = [
-            External(game, engine, settings.seed)
-            if engine
-            else Human(game)
-            if name == "human"
-            else BuiltIn(game, name)
-            for name, engine in zip(request.players, engines, strict=True)
+        players = [
+            _player(game, name, engine, settings.seed)
+            for name, engine in zip(options.players, engines, strict=True)
         ]
-        if "human" in request.players:
+        if "human" in options.players:
             return play_at_the_terminal(
-                game, players, settings, coins if request.stakes else None, "seed" in values
+                game, players, settings, coins if options.stakes else None, "seed" in values
             )
         lines, record = _match(game, terms, *players) if players else _bid_or_square(game, terms)
         for engine in filter(None, engines):
             engine.finish_telling()
     rules, ends = settings.rules, (coins[0], coins[-1])
-    held = (
-        f"{words.spans([ends])} coins, each equally likely"
-        if coins[1:]
-        else count(coins[0], "coin")
-    )
+    held = count(coins[0], "coin")
+    if len(coins) > 1:
+        held = f"{words.spans([ends])} coins, each equally likely"
     head = {"schema": SCHEMA, "rules": msgspec.to_builtins(rules), "coins": ends}
     facts = [("Rules", words.rules(rules)), ("Stakes", f"The first player holds {held}.")]
     deliver([*labelled(facts), *lines], json.dumps(head | record, indent=2), json_file)
@@ -103,12 +97,16 @@ def _greet(
     return settings, engines
 
 
+def _player(game: SolvedGame, name: str, engine: Engine | None, seed: int) -> Player:
+    if engine:
+        return External(game, engine, seed)
+    return Human(game) if name == "human" else BuiltIn(game, name)
+
+
 def _coins(stakes: str | None, pot: int) -> range:
-    return (
-        range(pot // 4, pot - pot // 4 + 1)
-        if stakes is None
-        else read_range("--stakes", stakes, pot)
-    )
+    if stakes is None:
+        return range(pot // 4, pot - pot // 4 + 1)
+    return read_range("--stakes", stakes, pot)
 
 
 def _as_engine(name: str, settings: Settings) -> Settings:
@@ -158,9 +156,8 @@ def _how(rates: Rates) -> str:
 
 def _match(game: SolvedGame, terms: Terms, first: Player, second: Player) -> Shown:
     rates = play_match(game, first, second, terms)
-    by_row = {f"as {seat}": by_end for seat, by_end in rates.by_seat.items()} | {
-        "overall": rates.overall
-    }
+    by_row = {f"as {seat}": by_end for seat, by_end in rates.by_seat.items()}
+    by_row["overall"] = rates.overall
     rows = [[name, *_win_draw_loss(row)] for name, row in by_row.items()]
     lines = [
         *labelled([("Match", f"{first.name} against {second.name}")]),

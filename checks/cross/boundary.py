@@ -36,15 +36,11 @@ def _at_prices(
     whole_pot: bool,
     forces: Callable[[int, Fraction], bool],
 ) -> Iterator[Cases]:
-    pot, prices, tables = (
-        solutions.rules.pot,
-        solutions.true_prices[seat],
-        solutions.tables[seat, False],
-    )
+    pot, prices = solutions.rules.pot, solutions.true_prices[seat]
+    tables = solutions.tables[seat, False]
     words = {True: "forces its line", False: "does not"}
-    for board, size in alike_boards(
-        boards, prices.ranks, *(table.row_of for table in tables.values())
-    ):
+    row_numbers = [table.row_of for table in tables.values()]
+    for board, size in alike_boards(boards, prices.ranks, *row_numbers):
         price = prices[board] * pot
         if (price == pot) != whole_pot:
             continue
@@ -78,9 +74,8 @@ def coins_track_the_price(solutions: Solutions, boards: Array) -> Iterator[Cases
             share = (money * price.numerator // price.denominator).astype(np.int64)
             total = np.maximum(purses.mine + purses.theirs - spare * purses.to_bank, 0)
             rich = purses.mine - spare > share[total]
-            poor = (purses.theirs >= spare) & (
-                purses.mine + spare * (not purses.to_bank) < share[total]
-            )
+            poor = purses.mine + spare * (not purses.to_bank) < share[total]
+            poor &= purses.theirs >= spare
             wrong = np.where(table[board] == WIN, poor, rich)
             state = int(wrong.argmax())
             said = {"exact": f"price {price}", "brute": "no line" if rich[state] else "a line"}

@@ -136,10 +136,8 @@ class Response(Struct):
 
     def codes(self) -> list[int]:
         """The bid, the square and the choice for a tie, of a response to `play` in one state."""
-        bid, square, spend = (
-            c.codes.item() if (c := self.columns.get(n)) else 1 for n in FIELDS["play"]
-        )
-        return [RAISED if self.failed else bid, square, spend]
+        said = {name: column.codes.item() for name, column in self.columns.items()}
+        return [RAISED if self.failed else said["bids"], said["squares"], said.get("spend", 1)]
 
     def decision(self) -> Decision:
         bid, square, spend = self.codes()

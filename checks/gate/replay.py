@@ -23,15 +23,17 @@ from ..model.record import Finding, Question, Report
 from ..model.terms import Op, Position
 from ..model.text import excerpt, one_line, storable
 from ..proof.describe import describe
-from ..proof.games import Games
-from ..proof.games import Path as GamePath
+from ..proof.games import GamePath, Games
 from ..proof.recorded import Recorded, Unanswered
 from ..settings.model import Settings, parse
 from ..settings.rules import as_options, flags_between
 from ..truth import runs
+from ..truth.game import SolvedGame
+from ..truth.results import Array
 from .replay_live import Replayed, Script, replay_game
 from .table import Table
 
+Asked = tuple[Op, Seat, Position]
 _ID = re.compile(r"([XO])-([XO_]+)-(?:price|(\d{1,9})-(\d{1,9})(?:-([XO]))?(-outcome)?)", re.ASCII)
 
 
@@ -101,29 +103,22 @@ def replay(
 ) -> Replayed:
     rules = settings.rules
     if settings.is_table:
-        return Replayed(
-            one_line(settings.engine or ""),
-            Table(settings, Path.cwd()).finding(agreed(rules), finding_id),
-        )
+        finding = Table(settings, Path.cwd()).finding(agreed(rules), finding_id)
+        return Replayed(one_line(settings.engine or ""), finding)
     op, seat, position = _read_id(finding_id, rules)
     with Engine(source_of(settings, Path.cwd()), rules, settings.seed, settings.timeout) as engine:
         engine.launch()
         game = agreed(rules)
-        board, state = (
-            game.locate(position, seat)
-            if op != "price"
-            else (game.boards.numbers[position.board], 0)
-        )
-        position = game.position(seat, board, state)
+        if op == "price":
+            position = game.position(seat, game.boards.numbers[position.board], 0)
+        _, state = game.locate(position, seat)
         batches = [np.array([state])]
-        with suppress(ValueError):
-            batches += (
-                [np.flatnonzero(runs.mask_of(request.states, game.states.size))] if request else []
-            )
-        if request and (len(batches) == 1 or state not in batches[1]):
-            raise Refusal(
-                f"the finding {finding_id} is damaged: its request does not hold its state"
-            )
+        if request:
+            batches.append(_states_of(request, game))
+            if state not in batches[-1]:
+                raise Refusal(
+                    f"the finding {finding_id} is damaged: its request does not hold its state"
+                )
         engine.start()
         if op not in engine.ops:
             raise Refusal(f"{engine.name} no longer has `{op}`")
@@ -131,32 +126,45 @@ def replay(
             return replay_game(game, engine, seat, position, script, settings)
         if engine.stateful and op == "play":
             raise Refusal(f"{engine.name} keeps state, so only a whole game can be replayed")
-
         questions, round = Questions(game, settings.seed), request.round if request else 0
-        not_judged = False
-        for attempt, states in enumerate(batches):
-            # A random engine, or one that keeps state, may need what came before to go wrong again.
-            if attempt:
-                engine.close()
-                if seat == "O":
-                    questions.ask_about(engine, op, round, OTHER[seat], board, states)
-            answers = questions.ask_about(engine, op, round, seat, board, states)
-            graded = grade(game, seat, np.array([board]), answers)
-            not_judged |= graded.by_op[op].grades.item(0, state) == Grade.NOT_JUDGED
-            if now := describe(game, op, seat, position, graded, 0):
-                if now.kind == "error":
-                    now.error = excerpt(answers.first_error(op, 0, state)[1])
-                if op == "play":
-                    games = Games(
-                        game, seat, Recorded(questions, engine, seat), game.with_luck(seat)
-                    )
-                    with suppress(Unanswered):
-                        games.prove(now, GamePath.at(position), answers.decision(0, state), False)
-                return Replayed(engine.name, now, only_in_request=bool(attempt))
-        return Replayed(engine.name, None, not_judged)
+        return _ask_again(questions, engine, (op, seat, position), round, batches)
 
 
-def _read_id(finding_id: str, rules: Rules) -> tuple[Op, Seat, Position]:
+def _states_of(request: Question, game: SolvedGame) -> Array:
+    try:
+        return np.flatnonzero(runs.mask_of(request.states, game.states.size))
+    except ValueError:
+        return np.empty(0, np.intp)
+
+
+def _ask_again(
+    questions: Questions, engine: Engine, asked: Asked, round: int, batches: list[Array]
+) -> Replayed:
+    """In each batch of states in turn, until the answer is wrong."""
+    game, (op, seat, position) = questions.game, asked
+    board, state = game.locate(position, seat)
+    not_judged = False
+    for attempt, states in enumerate(batches):
+        # A random engine, or one that keeps state, may need what came before to go wrong again.
+        if attempt:
+            engine.close()
+            if seat == "O":
+                questions.ask_about(engine, op, round, OTHER[seat], board, states)
+        answers = questions.ask_about(engine, op, round, seat, board, states)
+        graded = grade(game, seat, np.array([board]), answers)
+        not_judged |= graded.by_op[op].grades.item(0, state) == Grade.NOT_JUDGED
+        if now := describe(game, op, seat, position, graded, 0):
+            if now.kind == "error":
+                now.error = excerpt(answers.first_error(op, 0, state)[1])
+            if op == "play":
+                games = Games(game, seat, Recorded(questions, engine, seat), game.with_luck(seat))
+                with suppress(Unanswered):
+                    games.prove(now, GamePath.at(position), answers.decision(0, state), False)
+            return Replayed(engine.name, now, only_in_request=bool(attempt))
+    return Replayed(engine.name, None, not_judged)
+
+
+def _read_id(finding_id: str, rules: Rules) -> Asked:
     parts = _ID.fullmatch(finding_id)
     if not parts:
         raise Refusal(

@@ -20,9 +20,9 @@ from ..settings.model import Settings
 from ..truth.game import SolvedGame
 
 _SEATS: dict[str, Seat | None] = {"X": "X", "O": "O", "": None}
-_AUCTION = (
-    r"([XO]?)(s|c|)(\d{1,9})-(\d{1,9})(?:([XO])(\d{1,2}))?"  # token, choice, bids, winner, square
-)
+_CHOICES = {"s": True, "c": False, "": None}  # to spend the token, or to concede
+# The token's holder and its choice, the two bids, and the winner and its square.
+_AUCTION = r"([XO]?)(s|c|)(\d{1,9})-(\d{1,9})(?:([XO])(\d{1,2}))?"
 
 
 class Replayed(NamedTuple):
@@ -55,22 +55,15 @@ class Script(NamedTuple):
             raise Refusal(
                 f"--game is {one_line(text, 40)!r}, which is not a game as a report gives it"
             )
-        auctions = [
-            Auction(
-                int(x),
-                int(o),
-                _SEATS[winner],
-                int(at) if at else None,
-                _SEATS[token],
-                {"s": True, "c": False}.get(choice),
-            )
-            for token, choice, x, o, winner, at in re.findall(_AUCTION, head[4])
-        ]
+        auctions: list[Auction] = []
+        for token, choice, x, o, winner, square in re.findall(_AUCTION, head[4]):
+            at, spend = int(square) if square else None, _CHOICES[choice]
+            auctions.append(Auction(int(x), int(o), _SEATS[winner], at, _SEATS[token], spend))
         return Script(int(head[1]), int(head[2]), _SEATS[head[3]], auctions)
 
     def spelt(self) -> str:
         def one(held: Auction) -> str:
-            choice = {True: "s", False: "c", None: ""}[held.spend]
+            choice = next(letter for letter, spend in _CHOICES.items() if spend == held.spend)
             placed = f"{held.winner}{held.square}" if held.winner else ""
             return f",{held.token or ''}{choice}{held.x_bid}-{held.o_bid}{placed}"
 

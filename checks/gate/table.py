@@ -7,7 +7,7 @@ from pathlib import Path
 import msgspec
 
 from ...solvers.rules import SEATS, Rules, Seat
-from ..judge.tally import DISTANCES
+from ..judge.tally import DISTANCES, FIXED_EXAMPLES
 from ..model import files
 from ..model.errors import Refusal
 from ..model.files import File
@@ -60,14 +60,11 @@ class Table:
             finding.count, finding.baseline = len(alike), novelty if self._baseline else None
             report.findings.append(finding)
             counted.append(GroupCount(seat, op, _KIND[op], _KIND[op], finding.baseline, len(alike)))
-        report.findings.sort(
-            key=lambda finding: not report.plan.fails_on(finding.kind, finding.baseline)
-        )
+        report.findings.sort(key=lambda one: not report.plan.fails_on(one.kind, one.baseline))
         report.engine = self._result(game, cells, wrong, counted)
         if self._baseline:
-            report.baseline = self._compare(
-                self._baseline, {c.id for c in cells}, {w.cell.id for w in wrong}
-            )
+            claimed, faulty = {cell.id for cell in cells}, {one.cell.id for one in wrong}
+            report.baseline = self._compare(self._baseline, claimed, faulty)
 
     def finding(self, game: SolvedGame, cell_id: str) -> Finding | None:
         """None if that cell is right."""
@@ -76,9 +73,8 @@ class Table:
         return next((as_finding(game, wrong) for wrong in wrong_cells(game, cells, False)), None)
 
     def _cells(self, game: SolvedGame) -> list[Cell]:
-        cells = [
-            c for c in read_cells(self._rows, game, self._name) if c.seat in self._settings.seats
-        ]
+        every = read_cells(self._rows, game, self._name)
+        cells = [cell for cell in every if cell.seat in self._settings.seats]
         if not cells:
             raise Refusal(f"{self._name} claims nothing for {self._settings.seat}")
         return cells
@@ -118,15 +114,13 @@ class Table:
 
     def _compare(self, file: File, claimed: set[str], wrong: set[str]) -> BaselineResult:
         fixed = sorted(self._known & claimed - wrong)
-        result = BaselineResult(
-            visible(file.name), len(wrong - self._known), 0, len(wrong & self._known), len(fixed)
-        )
-        result.fixed_examples = fixed[:5]
+        result = BaselineResult(visible(file.name), fixed=len(fixed))
+        result.new, result.known = len(wrong - self._known), len(wrong & self._known)
+        result.fixed_examples = fixed[:FIXED_EXAMPLES]
         if self._settings.update_baseline:
             with files.locked(file):
-                held = _Held(
-                    SCHEMA, self._settings.rules, sorted(self._read_known() - claimed | wrong)
-                )
+                cells = sorted(self._read_known() - claimed | wrong)
+                held = _Held(SCHEMA, self._settings.rules, cells)
                 files.write(file, json.dumps(msgspec.to_builtins(held), indent=2) + "\n")
             result.updated = True
         return result

@@ -61,12 +61,10 @@ def why_unsafe(
     """The arrays are flat, and hold only decisions that are legal and not safe."""
 
     def mended(among: Array, **change: Array) -> Array:
+        if not among.size:
+            return among
         changed = Decisions(*(part[among] for part in made._replace(**change)))
-        return (
-            among[is_safe(game, seat, boards[among], states[among], changed)]
-            if among.size
-            else among
-        )
+        return among[is_safe(game, seat, boards[among], states[among], changed)]
 
     least = game.least_safe_bids(seat, boards, made.squares, made.spends != 0, states)
     causes = np.where(made.bids < least, code_of("bid_too_low"), code_of("bid_too_high"))

@@ -41,10 +41,7 @@ def confirm_a_sample(
     chance = Random(f"{seed} {seat} {boards[0]} {graded.answers.round}")
     sampled = min(COINS_SAMPLED / (game.rules.pot + 1), MOST_BOARDS_SAMPLED)
     expected = sampled * len(boards) / np.count_nonzero(game.boards.is_open)
-    count = max(
-        int(expected + chance.random()),
-        int(boards[0] == EMPTY_BOARD),
-    )
+    count = max(int(expected + chance.random()), int(boards[0] == EMPTY_BOARD))
     asked = np.flatnonzero(graded.answers.asked(graded.answers.ops[0]).any(axis=1)).tolist()
     for row in chance.sample(asked, min(count, len(asked))):
         board = int(boards[row])

@@ -43,10 +43,9 @@ def grade(game: SolvedGame, seat: Seat, boards: Array, answers: Answers) -> Grad
         found = Grades(np.zeros(asked.shape, np.uint8), np.zeros(asked.shape, np.uint8))
         if places.size:
             made = Decisions(*(part.take(places) for part in answers.decisions))
-            for whole, part in zip(
-                found, grade_decisions(game, seat, boards[rows], states, made), strict=True
-            ):
-                whole.put(places, part)
+            grades, causes = grade_decisions(game, seat, boards[rows], states, made)
+            found.grades.put(places, grades)
+            found.causes.put(places, causes)
         return found
 
     return Graded(answers, {op: of(op) for op in answers.ops})
@@ -70,9 +69,9 @@ def grade_decisions(
         np.copyto(causes, why_forfeited(auctions, states, decisions), where=forfeits)
     if (unsafe := faulty & ~forfeits).any():
         grades[unsafe] = np.where(at_best[unsafe] == DRAW, Grade.SECURES_DRAW, Grade.SECURES_LOSS)
-        flat = (np.broadcast_to(part, unsafe.shape)[unsafe] for part in (boards, states))
+        on, at = (np.broadcast_to(part, unsafe.shape)[unsafe] for part in (boards, states))
         made = Decisions(*(part[unsafe] for part in decisions))
-        causes[unsafe] = why_unsafe(game, seat, next(flat), next(flat), made)
+        causes[unsafe] = why_unsafe(game, seat, on, at, made)
     return Grades(grades, causes)
 
 

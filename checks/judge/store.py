@@ -1,5 +1,6 @@
 """What has been judged, compressed, so that memory follows the block and not the audit."""
 
+import os
 import pickle
 import zlib
 from tempfile import SpooledTemporaryFile
@@ -31,42 +32,45 @@ class Entry(NamedTuple):
         return Entry(block.number, seat, tally, zlib.compress(pickle.dumps(judged), 1), boards)
 
 
+class _Kept(NamedTuple):
+    start: int  # in the file
+    size: int
+    tally: Tally
+    boards: Array
+
+
 class Store:
     """Safe from any thread. A later entry for a block and seat replaces the earlier one."""
 
     def __init__(self) -> None:
         self._file = SpooledTemporaryFile(BYTES_IN_MEMORY)  # noqa: SIM115
         self._lock = Lock()
-        self._index: dict[tuple[int, bool], tuple[int, int, Tally, Array]] = {}
+        self._index: dict[tuple[int, Seat], _Kept] = {}
 
     def close(self) -> None:
         self._file.close()
 
     def put(self, entry: Entry) -> None:
         with self._lock:
-            start = self._file.seek(0, 2)
-            self._file.write(entry.packed)
-            self._index[entry.block, entry.seat == "O"] = (
-                start,
-                len(entry.packed),
-                entry.tally,
-                entry.boards,
-            )
+            start = self._file.seek(0, os.SEEK_END)
+            size = self._file.write(entry.packed)
+            self._index[entry.block, entry.seat] = _Kept(start, size, entry.tally, entry.boards)
 
     def get(self, block: Block, seat: Seat) -> Judged:
-        if (block.number, seat == "O") not in self._index:
+        if not (kept := self._index.get((block.number, seat))):
             return Judged([], {})
-        start, size, *_ = self._index[block.number, seat == "O"]
         with self._lock:
-            self._file.seek(start)
-            packed = self._file.read(size)
+            self._file.seek(kept.start)
+            packed = self._file.read(kept.size)
         return pickle.loads(zlib.decompress(packed))
 
     def boards(self, block: Block, seat: Seat) -> Array:
         """Those of the block on which the seat was asked."""
-        held = self._index.get((block.number, seat == "O"))
-        return held[3] if held else block.boards[:0]
+        kept = self._index.get((block.number, seat))
+        return kept.boards if kept else block.boards[:0]
 
     def tallies(self, seat: Seat | None = None) -> list[Tally]:
         """In the order of the blocks, whatever the order in which they came."""
-        return [self._index[key][2] for key in sorted(self._index) if seat in (None, SEATS[key[1]])]
+        with self._lock:
+            in_order = sorted(self._index, key=lambda key: (key[0], SEATS.index(key[1])))
+            return [self._index[key].tally for key in in_order if seat in (None, key[1])]

@@ -46,8 +46,7 @@ class OtherRules(Refusal):
 
     def adopted(self, chosen: Mapping[str, object], now: Mapping[str, object]) -> dict[str, object]:
         """The declared options, unless one differs from what it is `now` and was `chosen` so."""
-        if any(
-            chosen.get(name) is not None and v != now[name] for name, v in self.declared.items()
-        ):
+        differing = (name for name, value in self.declared.items() if value != now[name])
+        if any(chosen.get(name) is not None for name in differing):
             raise self
         return self.declared

@@ -36,10 +36,8 @@ def exact_rates(
 ) -> dict[str, Fraction]:
     """The seat's chance of each result, and of each side's forfeit, from equally likely starts."""
     rules, boards, mirror = game.rules, game.boards, game.states.as_other_sees.tolist()
-    any_bid, any_square = (
-        lcm(*range(1, (rules.pot + 2) * (1 + rules.rebids))),
-        lcm(*range(1, rules.cells + 1)),
-    )
+    any_bid = lcm(*range(1, (rules.pot + 2) * (1 + rules.rebids)))
+    any_square = lcm(*range(1, rules.cells + 1))
     random_bidders = sum(player.random_bids for player in players.values())
     whole = int((2 * any_square * any_bid ** max(random_bidders, rules.rebids)) ** rules.cells)
     work_for_a_state = 1 + rules.pot // 8 * (rules.both_pay and random_bidders > 0)

@@ -61,23 +61,21 @@ def play_match(game: SolvedGame, first: Player, second: Player, terms: Terms) ->
     def complete(rates: dict[str, Fraction]) -> dict[str, Fraction]:
         return {end: rates.get(end, Fraction(0)) for end in ENDS}
 
+    by_seat: dict[Seat, dict[str, Fraction]] = {}
     reason = "as asked"
     if not terms.always_sample:
         try:
             with progress("Following", None, "states") as advance:
-                return Rates(
-                    {
-                        s: complete(exact_rates(game, seated(s), s, starts(s), advance))
-                        for s in terms.seats
-                    }
-                )
+                for seat in terms.seats:
+                    rates = exact_rates(game, seated(seat), seat, starts(seat), advance)
+                    by_seat[seat] = complete(rates)
+            return Rates(by_seat)
         except NotDeterministic as why:
             reason = str(why)
         except TooManyLines:
             reason = "since there are too many lines of play to follow"
 
     each = terms.games // len(terms.seats)
-    by_seat: dict[Seat, dict[str, Fraction]] = {}
     with progress("Playing", len(terms.seats) * each, "games") as advance:
         for at, seat in enumerate(terms.seats):
             games = range(at * each, (at + 1) * each)

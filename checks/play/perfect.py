@@ -29,9 +29,8 @@ class Perfect:
         squares = game.useful_squares(seat, board, self._most_hurting_first(seat, board))
         for run in np.unique(states[~can_win] // self.run).tolist():
             among = ~can_win & (states // self.run == run)
-            bids, places, spends = self._fight(seat, board, squares, run)[
-                :, states[among] % self.run
-            ]
+            for_the_run = self._fight(seat, board, squares, run)
+            bids, places, spends = for_the_run[:, states[among] % self.run]
             decisions.bids[among], decisions.spends[among] = bids, spends
             decisions.squares[among] = np.array(squares)[places]
         return decisions
@@ -73,9 +72,8 @@ class Perfect:
         tried = Decisions(
             *np.broadcast_arrays(bids, np.array(squares)[places], 1 - concedes, states)[:3]
         )
-        room = room_left(
-            Auctions(game, seat, boards, states, tried), game.guarantees(seat)[board][states]
-        )
+        due = game.guarantees(seat)[board][states]
+        room = room_left(Auctions(game, seat, boards, states, tried), due)
         badness = room + abs(bids - np.ceil(share * (mine + theirs))) / (game.rules.pot + 1)
         best = np.where(is_safe(game, seat, boards, states, tried), badness, np.inf).argmin(axis=0)
         return np.stack([bids[best, 0], places[best, 0], 1 - concedes[best, 0]])

@@ -82,9 +82,8 @@ class BuiltIn(Player):
             square, urgent = self._fixed(seat, name)
             bids, squares = (mine if urgent else mine // 8), [(square,)] * len(states)
         elif self._bidder != "perfect":
-            bids = {"half": mine // 2, "sixteen": np.minimum(mine, 16), "random": mine}[
-                self._bidder
-            ]
+            highest = {"half": mine // 2, "sixteen": np.minimum(mine, 16), "random": mine}
+            bids = highest[self._bidder]
         if self.random_squares:
             squares = [tuple(free_squares(name))] * len(states)
         high = np.maximum(bids, floor)

@@ -24,7 +24,7 @@ from ..truth.auctions import Decisions
 from ..truth.boards import EMPTY_BOARD
 from ..truth.results import Array
 from .examples import Example, SeatFaults
-from .games import Games, Path
+from .games import GamePath, Games
 from .recorded import Recorded, Unanswered
 
 
@@ -39,7 +39,7 @@ class SeatProof(SeatFaults):
         seat: Seat,
     ) -> None:
         super().__init__(game := questions.game, scope, store, tally, seat)
-        self._paths: dict[Group, Callable[[], Path]] = {}
+        self._paths: dict[Group, Callable[[], GamePath]] = {}
         self.recorded = Recorded(questions, engine, seat, self._on_board)
 
         against_best = game.with_luck(seat)
@@ -91,7 +91,9 @@ class SeatProof(SeatFaults):
         if finding.kind == "error":
             finding.error = excerpt(self.recorded.error(op, board, state, answers, row))
         if op == "play":
-            path = self._paths[example.group]() if example.reachable else Path.at(example.position)
+            path = GamePath.at(example.position)
+            if example.reachable:
+                path = self._paths[example.group]()
             with suppress(Unanswered):
                 self._games.prove(finding, path, answers.decision(row, state), example.harshest)
         return finding

@@ -24,7 +24,7 @@ from .replies import Replies
 REPLIES_TRIED, POSITIONS_TRIED = 4, 24
 
 
-class Path(NamedTuple):
+class GamePath(NamedTuple):
     """A game so far."""
 
     start: Position
@@ -33,16 +33,16 @@ class Path(NamedTuple):
     mistakes: tuple[int, ...] = ()  # the auctions in which the engine's decision was a fault
 
     @staticmethod
-    def at(position: Position) -> "Path":
-        return Path(position, [], position)
+    def at(position: Position) -> "GamePath":
+        return GamePath(position, [], position)
 
     @property
     def endless(self) -> bool:
         return bool(self.auctions) and self.auctions[-1].winner is None
 
-    def then(self, auction: Auction, end: Position, mistake: bool) -> "Path":
+    def then(self, auction: Auction, end: Position, mistake: bool) -> "GamePath":
         mistakes = self.mistakes + (len(self.auctions),) * mistake
-        return Path(self.start, [*self.auctions, auction], end, mistakes)
+        return GamePath(self.start, [*self.auctions, auction], end, mistakes)
 
 
 class Games:
@@ -55,14 +55,14 @@ class Games:
 
     def against_the_best(self, start: Position) -> Witness:
         """The game in which the engine gets least."""
-        path, forfeit = self._play_on(Path.at(start))
+        path, forfeit = self._play_on(GamePath.at(start))
         first_mistake = [*path.mistakes, len(path.auctions) if forfeit else -1][0]
         return self._witness(path, first_mistake, forfeit)
 
-    def to_first_fault(self, starts: Array) -> Path | None:
+    def to_first_fault(self, starts: Array) -> GamePath | None:
         """From a start at which the engine can be beaten, to the decision that loses the game."""
         game, seat = self._game, self._seat
-        path = Path.at(game.position(seat, EMPTY_BOARD, self._most_even(starts)))
+        path = GamePath.at(game.position(seat, EMPTY_BOARD, self._most_even(starts)))
         due = game.guarantee(path.start, seat)
         while self._result(self._against_best, path.end) < due and self._goes_on(path):
             secures = self._worst_decision(path.end, self._perfect).secures(self._perfect)
@@ -76,15 +76,15 @@ class Games:
 
     def back_to_start(
         self, end: Position, reach: Reach, followed: Callable[[Graded], Decisions]
-    ) -> Path:
+    ) -> GamePath:
         """`followed` gives the decisions along which the reach was worked out."""
         if not end.board.strip("."):
-            return Path.at(end)
+            return GamePath.at(end)
         before, replies = self._step_back(end, reach, followed)
         path = self.back_to_start(before, reach, followed)
         return path.then(replies.leading_to(end), end, replies.is_fault)
 
-    def prove(self, finding: Finding, path: Path, fault: Decision, harshest: bool) -> None:
+    def prove(self, finding: Finding, path: GamePath, fault: Decision, harshest: bool) -> None:
         """Give the finding its witness: the path, the reply that punishes the fault, and the rest.
 
         Unless the harshest end is wanted, it is one with no other mistake, if that can be found.
@@ -100,7 +100,7 @@ class Games:
         witness = self._witness(whole, len(path.auctions), forfeit)
         attach_witness(self._game, finding, witness, forfeit and forfeit.decision)
 
-    def _play_on(self, path: Path, *, ties: bool = False) -> tuple[Path, Replies | None]:
+    def _play_on(self, path: GamePath, *, ties: bool = False) -> tuple[GamePath, Replies | None]:
         """To the end, or to a forfeit, against the opponent who leaves the engine least.
 
         With `ties` it ties for ever where that is bid again, and nothing else holds the draw.
@@ -109,18 +109,18 @@ class Games:
             replies = self._worst_decision(path.end, self._against_best)
             if replies.forfeits:
                 return path, replies
-            reply = next(replies.worst_first(self._against_best, self._perfect))
-            if ties:
-                gains = self._gains(path.end, replies)
-                reply = (
-                    replies.tie()
-                    if gains
-                    else next(replies.worst_first(self._perfect, self._against_best))
-                )
+            if not ties:
+                reply = next(replies.worst_first(self._against_best, self._perfect))
+            elif self._gains(path.end, replies):
+                reply = replies.tie()
+            else:
+                reply = next(replies.worst_first(self._perfect, self._against_best))
             path = path.then(*reply, replies.is_fault)
         return path, None
 
-    def _clean_end(self, path: Path, replies: Replies, tries_left: list[int]) -> Path | None:
+    def _clean_end(
+        self, path: GamePath, replies: Replies, tries_left: list[int]
+    ) -> GamePath | None:
         """An end in which the opponent gives nothing back, and the engine errs no more."""
         for reply in islice(replies.holding(self._perfect, self._against_best), REPLIES_TRIED):
             longer = path.then(*reply, replies.is_fault)
@@ -140,7 +140,7 @@ class Games:
         """Whether the bid is the one that wins a drawn state, which only a tie stops."""
         return replies.secures(self._perfect) > self._result(self._perfect, position)
 
-    def _witness(self, path: Path, at: int, forfeit: Replies | None) -> Witness:
+    def _witness(self, path: GamePath, at: int, forfeit: Replies | None) -> Witness:
         return Witness(
             *path.start[:3],
             at=at,
@@ -159,16 +159,15 @@ class Games:
         ]
         return min(each, key=lambda replies: replies.secures(later)) if each[1:] else each[0]
 
-    def _ending(self, path: Path) -> int:
+    def _ending(self, path: GamePath) -> int:
         return DRAW if path.endless else self._result(self._perfect, path.end)
 
     def _result(self, results: Results, position: Position) -> int:
         board, state = self._game.locate(position, self._seat)
         return int(results[board][state])
 
-    def _goes_on(self, path: Path) -> bool:
-        boards = self._game.boards
-        return bool(boards.is_open[boards.numbers[path.end.board]]) and not path.endless
+    def _goes_on(self, path: GamePath) -> bool:
+        return self._game.boards.goes_on(path.end.board) and not path.endless
 
     def _most_even(self, mask: Array) -> int:
         """Of some states, the one whose purses are nearest to equal, as in a usual game."""

@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator
 
-import numpy as np
-
 from ...solvers.rules import OTHER, Seat
 from ..ask.live import Played
 from ..ask.scope import Scope
@@ -46,10 +44,8 @@ class LiveProof(SeatFaults):
                 worst = min(from_there, key=lambda one: (one.result, len(one.steps)))
                 slips = [at for at, step in enumerate(worst.steps) if step.slips]
                 due, other = (game.guarantee(start, s) for s in (seat, OTHER[seat]))
-                yield (
-                    Start(seat, RESULTS[due], RESULTS[other], worst.witness([*slips, -1][0])),
-                    False,
-                )
+                witness = worst.witness(slips[0] if slips else -1)
+                yield Start(seat, RESULTS[due], RESULTS[other], witness), False
 
     def examples(self, beaten: Array, gets_less: Array) -> list[Example]:
         """For each group a game that it loses from the start, with few slips and few auctions."""
@@ -89,12 +85,8 @@ class LiveProof(SeatFaults):
 
     def _is_the_worst(self, one: Played, at: int) -> bool:
         """A state is counted by its worst answer, so only that one stands for its group."""
-        (graded, row), (board, state) = (
-            self._graded(one, at),
-            self._game.locate(one.steps[at].position, self.seat),
-        )
+        graded, row = self._graded(one, at)
+        board, state = self._game.locate(one.steps[at].position, self.seat)
         worst = self._on_board(board)[0].worst_round("play", row, state)
-        return all(
-            np.array_equal(*(g.by_op["play"][part][row, state] for g in (graded, worst)))
-            for part in (0, 1)
-        )
+        parts = zip(graded.by_op["play"], worst.by_op["play"], strict=True)
+        return all(own[row, state] == of_the_worst[row, state] for own, of_the_worst in parts)

@@ -7,7 +7,8 @@ import numpy as np
 
 from ...solvers.rules import OTHER, Seat
 from ..judge.fast import secured
-from ..model.auction import chooser, free_squares
+from ..model import referee
+from ..model.auction import free_squares
 from ..model.record import Auction
 from ..model.terms import Decision, Position
 from ..truth.auctions import Auctions, Decisions
@@ -93,13 +94,8 @@ class Replies:
         return self._take(int(np.lexsort((self._ties, ~arrives))[0]))[0]
 
     def _take(self, reply: int) -> tuple[Auction, Position]:
-        seat, token = self._seat, self._position.token
-        bids = {seat: self.decision.bid, OTHER[seat]: int(self._bids[reply])}
-        winner = seat if self._won[reply] else OTHER[seat]
-        spend = None
-        if chooser(self._game.rules, token):
-            conceded = self._ties[reply] and winner == seat
-            spend = self.decision.spend if token == seat else not conceded
-        auction = Auction(bids["X"], bids["O"], winner, int(self._squares[reply]), token, spend)
+        rules, seat, token = self._game.rules, self._seat, self._position.token
+        mark = (seat if self._won[reply] else OTHER[seat]), int(self._squares[reply])
+        auction = referee.recorded(rules, token, seat, self.decision, int(self._bids[reply]), mark)
         after = self._game.position(seat, int(self._boards[reply]), int(self._states[reply]))
         return auction, after

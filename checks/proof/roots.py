@@ -40,15 +40,13 @@ def least_purse(game: SolvedGame, position: Position, seat: Seat, goal: int) -> 
     """With which the seat reaches a goal, if the same coins are shared out otherwise."""
     purses = np.arange(position.x_coins + position.o_coins + 1)
     states = game.states.number(purses, purses[::-1], np.full_like(purses, position.token == seat))
-    reaches = (
-        np.frombuffer(game.guarantees_on(position.board, seat, False), np.int8)[states] >= goal
-    )
+    reaches = game.guarantees(seat)[game.boards.numbers[position.board]][states] >= goal
     return int(reaches.argmax()) if reaches.any() else None
 
 
 def root_of(game: SolvedGame, op: Op, position: Position, seat: Seat, goal: int) -> Root | None:
     """The values of the boards that decide this one's. None if the game is over."""
-    if not game.boards.is_open[game.boards.numbers[position.board]]:
+    if not game.boards.goes_on(position.board):
         return None
 
     def value(after: Position) -> Fraction | float:
@@ -129,14 +127,12 @@ def _on_the_way(game: SolvedGame, roots: list[Wrong]) -> tuple[str, str] | None:
             "whose threshold is one coin off. Look for > in place of >=, or the reverse.",
         )
 
+    def prices_after(root: Wrong, mover: Seat) -> list[Fraction]:
+        made: list[int] = game.boards.moves(mover, np.array([root.board]))[0].tolist()
+        return [game.price(root.seat, board) for board in made]
+
     def follows_by(payment: Payment, root: Wrong) -> bool:
-        own, other = (
-            [
-                game.price(root.seat, made)
-                for made in game.boards.moves(s, np.array([root.board]))[0].tolist()
-            ]
-            for s in (root.seat, OTHER[root.seat])
-        )
+        own, other = prices_after(root, root.seat), prices_after(root, OTHER[root.seat])
         return bool(root.says_price and root.says_price(STEPS[payment][1](min(own), max(other))))
 
     for payment in STEPS:

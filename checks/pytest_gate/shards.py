@@ -74,9 +74,9 @@ class Parts(pytest.Collector):
     def collect(self) -> Iterator[pytest.Item]:
         settings = self.audit.settings
         checks = [check.name for check in CATALOGUE if not check.why_not(settings.rules)]
-        bodies = {f"solvers[{name}]": partial(self._check, name) for name in checks} | {
-            name: partial(self._examine, shard) for name, shard in shards_of(settings).items()
-        }
+        bodies = {f"solvers[{name}]": partial(self._check, name) for name in checks}
+        for name, shard in shards_of(settings).items():
+            bodies[name] = partial(self._examine, shard)
         for at, (name, body) in enumerate(bodies.items()):
             nodeid = f"bidcheck-{at}::{name}" if self.apart else PREFIX + name
             item = Part.from_parent(self, name=name, nodeid=nodeid)  # pyright: ignore[reportUnknownMemberType]
@@ -110,9 +110,9 @@ class Parts(pytest.Collector):
         except BidcheckError as error:
             _refuse(error, part)
         restarts = failures.restarts - restarts
-        failure = report.fault or (
-            Failure.of(failures.first) if restarts and failures.first else None
-        )
+        failure = report.fault
+        if not failure and restarts and failures.first:
+            failure = Failure.of(failures.first)
         part.parcel = Parcel(entries, restarts, failure, played=[*played])
         played.clear()
         if report.interrupted:

@@ -91,9 +91,8 @@ def edge_labels(runs: list[tuple[int, int]], low: int, high: int) -> list[tuple[
 
     def text(cluster: list[tuple[int, int]]) -> str:
         first, last = cluster[0][0], cluster[-1][1]
-        return (
-            str(first) if first == last else f"{first}\u2013{last}{' in part' * bool(cluster[1:])}"
-        )
+        with_gaps = " in part" if len(cluster) > 1 else ""
+        return str(first) if first == last else f"{first}\u2013{last}{with_gaps}"
 
     return [(round(100 * place(cluster), 1), text(cluster)) for cluster in clusters]
 

@@ -81,10 +81,8 @@ def witness_lines(seat: Seat, witness: Witness, rules: Rules) -> list[str]:
     for at, auction in enumerate(witness.auctions):
         before, after, mark = game[at], game[at + 1], game_words.mark(witness, at)
         numbers = (before.x_coins, before.o_coins, auction.x_bid, auction.o_bid)
-        placed = f"{auction.winner} takes {auction.square}" + " (tie)" * (
-            auction.x_bid == auction.o_bid
-        )
-        placed = placed if auction.winner else "bid again"
+        tie = " (tie)" if auction.x_bid == auction.o_bid else ""
+        placed = f"{auction.winner} takes {auction.square}{tie}" if auction.winner else "bid again"
         rows.append([mark and f"{mark} >", *map(str, numbers), placed, after.board])
     return [
         *hanging("    ", f"{game_words.beginning(witness)}:"),

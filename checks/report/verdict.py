@@ -59,9 +59,8 @@ def _fails(report: Report, engine: EngineResult) -> bool:
 
 
 def _is_stale(report: Report, baseline: BaselineResult) -> bool:
-    return report.plan.fail_on_fixed and (
-        baseline.fixed > 0 or any(baseline.fixed_opening.values())
-    )
+    has_fixes = baseline.fixed > 0 or any(baseline.fixed_opening.values())
+    return report.plan.fail_on_fixed and has_fixes
 
 
 def _unfinished(report: Report) -> str:

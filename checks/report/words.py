@@ -164,15 +164,12 @@ def _bands(bands: list[Band], record: Rules) -> str:
 
 def _coverage(report: Report, engine: EngineResult) -> str:
     plan, judged = report.plan, engine.decisions - engine.not_judged
+    in_games = report.scope == "games"
     limits = [
         *([f"scope {report.scope}"] if report.scope != "all" else []),
         *([f"limit {plan.limit:,}"] if plan.limit else []),
-        *(
-            [f"from stake {plan.stake}"]
-            if plan.stake is not None and report.scope == "games"
-            else []
-        ),
-        *([f"token with {plan.token}"] if plan.token and report.scope == "games" else []),
+        *([f"from stake {plan.stake}"] if _one_stake(report) else []),
+        *([f"token with {plan.token}"] if plan.token and in_games else []),
         *([f"seat {plan.seats[0]} only"] if len(plan.seats) == 1 else []),
         *([f"each asked {plan.repeat} times"] if plan.repeat > 1 else []),
     ]
@@ -196,19 +193,15 @@ def _one_stake(report: Report) -> bool:
 
 def opening(report: Report, engine: EngineResult) -> str:
     if beaten := by_seat(engine.opening):
-        perhaps = (
-            ""
-            if engine.opening_complete or _one_stake(report)
-            else " There may be more such stakes."
-        )
+        is_all = engine.opening_complete or _one_stake(report)
+        perhaps = "" if is_all else " There may be more such stakes."
         return f"From the empty board it can be beaten {beaten}.{perhaps}"
     if not engine.opening_complete:
         return "What was judged shows no way to beat it from the empty board. There may be one."
     plan = report.plan
     where = f" as {plan.seats[0]}" if len(plan.seats) == 1 else ""
-    where += (
-        f" with the token held by {plan.token}" if plan.token and report.scope == "games" else ""
-    )
+    if plan.token and report.scope == "games":
+        where += f" with the token held by {plan.token}"
     return f"It cannot be beaten from the empty board{where}."
 
 

@@ -59,19 +59,15 @@ def _judge(game: SolvedGame, cell: Cell) -> WrongCell | None:
         price, says = game.price(cell.seat, board), partial(cell.says_price, cells=game.rules.cells)
         if says(price):
             return None
-        due = (
-            price if cell.column.endswith("price") else None if price == 1 else price / (1 - price)
-        )
+        ratio = None if price == 1 else price / (1 - price)
+        due = price if cell.column.endswith("price") else ratio
         return WrongCell(cell, due, Wrong(series, cell.seat, board, says(Fraction(0)), False, says))
     least = least_purse(game, _start(game, cell), cell.seat, cell.goal)
     if least == claimed:
         return None
-    never = game.rules.pot + 1
-    one_coin = (
-        abs((never if least is None else least) - (never if claimed is None else claimed)) == 1
-    )
+    true, said = (game.rules.pot + 1 if stake is None else stake for stake in (least, claimed))
     says_won = claimed is not None if cell.goal == WIN else None
-    evidence = Wrong(series, cell.seat, board, says_won, one_coin)
+    evidence = Wrong(series, cell.seat, board, says_won, one_coin=abs(true - said) == 1)
     return WrongCell(cell, None if least is None else Fraction(least), evidence)
 
 

@@ -68,10 +68,8 @@ def _lines(text: str) -> Iterator[Row]:
         if not any(cells) or cells[0].startswith("#") or list(map(_name, cells)) == names:
             continue
         if any(cells[len(names) :]):
-            hint = " A decimal comma needs quotes, or semicolons between cells." * (
-                separator == ","
-            )
-            raise ValueError(f"{place} has more cells than the header.{hint}")
+            hint = " A decimal comma needs quotes, or semicolons between cells."
+            raise ValueError(f"{place} has more cells than the header.{hint * (separator == ',')}")
         cells += [""] * (len(names) - len(cells))
         yield Row(place, {n: cell for n, cell in zip(names, cells, strict=False) if n in COLUMNS})
 
@@ -86,16 +84,16 @@ def _header(lines: list[str]) -> tuple[int, str]:
 
 
 def _objects(text: str) -> Iterator[Row]:
-    class Pairs(list[tuple[str, Any]]):
+    class Members(list[tuple[str, Any]]):
         """An object, with any key that it has twice."""
 
     # Numbers stay as typed, since a decimal is judged to its digits.
     found: Any = json.loads(
-        text, parse_float=str, parse_int=str, parse_constant=str, object_pairs_hook=Pairs
+        text, parse_float=str, parse_int=str, parse_constant=str, object_pairs_hook=Members
     )
     rows: list[object] = found if found.__class__ is list else [None]
     for number, row in enumerate(rows, 1):
-        if not isinstance(row, Pairs):
+        if not isinstance(row, Members):
             raise ValueError("a table in JSON is a list of objects")
         names = _known([name for name, _ in row], f"object {number}")
         values = ("" if value is None else str(value).strip() for _, value in row)

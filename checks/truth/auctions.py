@@ -45,15 +45,12 @@ class Auctions:
         rules = game.rules
         self.game, self.boards = game, boards
         self.seat: Seat = seat
-        self._mine, self._theirs = mine, theirs = (
-            game.states.mine[states],
-            game.states.theirs[states],
-        )
+        self._mine = mine = game.states.mine[states]
+        self._theirs = theirs = game.states.theirs[states]
         self._holds = holds = game.states.holds[states]
 
-        self.legal_bid: Array = (lowest_bids(rules, mine) <= decisions.bids) & (
-            decisions.bids <= mine
-        )
+        enough = decisions.bids >= lowest_bids(rules, mine)
+        self.legal_bid: Array = enough & (decisions.bids <= mine)
         self.legal: Array = self.legal_bid & ((decisions.spends >= 0) | ~chooses(rules, holds))
         self.bids = bids = decisions.bids * self.legal
         self.move: Array = game.boards.after(seat, boards, decisions.squares)

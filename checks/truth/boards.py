@@ -27,6 +27,9 @@ class Boards:
     def names_of(self, boards: Array) -> list[str]:
         return [self.names[board] for board in boards.tolist()]
 
+    def goes_on(self, name: str) -> bool:
+        return self.is_open.item(self.numbers[name])
+
     def has_line(self, seat: Seat) -> Array:
         return self._tree.winner == DIGIT[seat]
 

@@ -31,12 +31,7 @@ def _along(guarantees: Array, starts: Array) -> Array:
     if not steps.size:
         return np.full(len(starts), NO_THRESHOLD, np.int16)
     following = np.searchsorted(steps, places, side="right")
-    behind, ahead = (
-        np.where(lane[step] == lane, places - step, NO_THRESHOLD)
-        for step in (
-            steps[np.maximum(following - 1, 0)],
-            steps[np.minimum(following, len(steps) - 1)],
-        )
-    )
+    around: Array = steps[np.clip([following - 1, following], 0, len(steps) - 1)]
+    behind, ahead = (np.where(lane[step] == lane, places - step, NO_THRESHOLD) for step in around)
     # Two coins short of a threshold is as near as one coin above it.
     return np.where(abs(2 * behind + 1) <= abs(2 * ahead + 1), behind, ahead).astype(np.int16)

@@ -169,9 +169,8 @@ class Search:
             run: Array = np.where(
                 wins_tie, self._with_tie[bid.tie_won], self._outright[bid.last_won]
             )
-            hurt = (run < bid.beaten) | bid.ties & may_lose[waiting] & self._lost_tie_hurts[
-                bid.tie_lost
-            ]
+            loses_tie = bid.ties & may_lose[waiting]
+            hurt = (run < bid.beaten) | loses_tie & self._lost_tie_hurts[bid.tie_lost]
             if self._target == WIN:  # if every reply ties and is bid again, that is a draw
                 only_reply = bid.ties & (purses.their_floor[here] == purses.theirs[here])
                 hurt |= only_reply & (ways[waiting] == BID_AGAIN)
@@ -193,16 +192,14 @@ class Search:
         if not purses.both_pay:  # the bid must match the last reply that hurts
             return np.maximum(bids, self._last_hurting[purses.lane[states]] - states)
         theirs = purses.theirs[states]
+        may_lose = may_lose & (bids >= purses.their_floor[states])
         if not purses.to_bank:  # higher replies lead from the next state to the last, less the bid
             lane_end = states + theirs
-            by_a_tie = (
-                may_lose & self._lost_tie_hurts[states] & (bids >= purses.their_floor[states])
-            )
+            by_a_tie = may_lose & self._lost_tie_hurts[states]
             needed = np.where(by_a_tie, theirs + 1, lane_end + 1 - self._next_hurting[states])
             return np.maximum(bids, needed)
         # Equal bids lead down a diagonal, and higher replies from there to the end of a lane.
         rank, most = purses.diagonal_rank[states], np.minimum(purses.mine[states], theirs)
-        may_lose = may_lose & (bids >= purses.their_floor[states])
         unhurt = rank - self._last_unhurt.take(
             may_lose * purses.size + rank - np.minimum(bids, most)
         )

@@ -9,9 +9,8 @@ from msgspec import UNSET
 from ..rules import SEATS, Rules, Seat
 
 Value = TypeVar("Value", bound=Hashable)
-Kind = tuple[
-    Seat | None, frozenset[int], frozenset[int]
-]  # the winner; the kinds after X and after O
+# The winner, and the kinds of board after a mark by X and by O.
+Kind = tuple[Seat | None, frozenset[int], frozenset[int]]
 
 
 def threes_in_a_row(rows: int, columns: int) -> list[tuple[int, ...]]:

@@ -51,10 +51,9 @@ class Auctions:
                 safe = bits.i_may_bid[bid] ^ bits.i_may_bid[bid] & harm
                 if needs_two_bids:
                     safe ^= safe & only_reply
-                    safe, with_one_bid = (
-                        safe ^ safe & again | safe & with_one_bid,
-                        with_one_bid | safe,
-                    )
+                    is_a_second = safe & with_one_bid
+                    with_one_bid |= safe
+                    safe = safe ^ safe & again | is_a_second
                 reached |= safe
         return reached
 
@@ -83,11 +82,9 @@ class Auctions:
             with_tie = bits.before_i_pay(won_tie, bid)
             if won_either != won_tie:
                 with_tie |= beats & bits.before_i_pay(won_either, bid)
-            lost_tie = (
-                paid[bid]
-                if short.lost_tie == short.lost
-                else bits.before_they_pay(short.lost_tie, bid)
-            )
+            lost_tie = paid[bid]
+            if short.lost_tie != short.lost:
+                lost_tie = bits.before_they_pay(short.lost_tie, bid)
             yield Hurt(outbid[bid], outright, with_tie, lost_tie)
 
     def _if_both_pay(self, short: Short) -> Iterator[Hurt]:

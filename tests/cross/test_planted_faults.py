@@ -10,6 +10,7 @@ from support import SHELF, SMALL, flags, flat, planted, read_json
 from bidcheck.checks.cross.catalogue import CATALOGUE
 from bidcheck.checks.truth.processes import solve_here
 from bidcheck.checks.truth.solutions import Solutions
+from bidcheck.solvers.brute.selfplay import self_play
 from bidcheck.solvers.brute.table import DRAW, WIN
 from bidcheck.solvers.rules import Rules
 
@@ -237,6 +238,13 @@ def always_wins(a):
 
 def lose_the_payment(a):
     a.brute.purses.after_they_pay = lambda states, bids: states
+    a.self_play = self_play(a.brute)
+
+
+def bid_nothing(a):
+    for auction in a.brute.strategies["X", False].auctions:
+        auction.bids.fill(0)
+    a.self_play = self_play(a.brute)
 
 
 def bend_poorman(a):
@@ -250,9 +258,7 @@ TAMPERING = {
     "same_prices": lambda a: lower_rank(a.prices["X"]["exact"]),
     "same_bids": lambda a: lower_rank(a.bids["O"]["integer"]),
     "order_of_bids_is_no_help": shift("X"),
-    "self_play_ends_as_predicted": lambda a: [
-        auction.bids.fill(0) for auction in a.brute.strategies["X", False].auctions
-    ],
+    "self_play_ends_as_predicted": bid_nothing,
     "tie_loser_needs_more": shift("X"),
     "tie_winner_needs_as_much": shift("O"),
     "whole_pot_buys_nothing": always_wins,

@@ -31,6 +31,7 @@ from typing import IO, Any
 
 Message = dict[str, Any]
 Function = Callable[..., Any]
+TEXT = (str, bytes, bytearray)
 NOT_YET = object()  # in the place of an answer
 TRACEBACK_HEADING = "Traceback (most recent call last):\n"
 SECONDS_BETWEEN_PROGRESS = 0.25
@@ -228,12 +229,10 @@ class Host:
             if op == "new_game":
                 seed(request["seed"])
             if callable(function := getattr(self.engine, op, None)):
-                told = (
-                    [request[n] for n in ("seat", "mine", "theirs")]
-                    if op == "new_game"
-                    else [request]
-                )
-                function(*told)
+                if op == "new_game":
+                    function(request["seat"], request["mine"], request["theirs"])
+                else:
+                    function(request)
         except Exception as error:
             response["error"] = own_traceback(error)
         return encode(response)
@@ -298,9 +297,7 @@ class Host:
 def unusual(answer: Any) -> tuple[Any, Any, Any]:
     parts: Any = answer.tolist() if hasattr(answer, "tolist") else answer  # a numpy array
     kind: type[object] = parts.__class__
-    is_list = kind is list or (
-        issubclass(kind, Sequence) and not issubclass(kind, (str, bytes, bytearray))
-    )
+    is_list = kind is list or (issubclass(kind, Sequence) and not issubclass(kind, TEXT))
     if is_list and len(parts) in (2, 3):
         return parts[0], parts[1], len(parts) == 2 or plain(parts[2])
     return f"{plain(answer)} in place of (bid, square)", None, True

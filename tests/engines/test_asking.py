@@ -1,0 +1,80 @@
+"""What reaches an engine, and in what order, however the requests are packed and shared out."""
+
+from functools import partial
+from pathlib import Path
+from threading import Event
+
+import pytest
+from support import write
+
+from bidcheck.checks.engines.engine import Engine
+from bidcheck.checks.engines.pool import Pool
+from bidcheck.checks.engines.protocol import Pairs, Request
+from bidcheck.checks.engines.source import Source, source_of
+from bidcheck.checks.model.errors import EngineFailure
+from bidcheck.checks.settings.model import Settings
+from bidcheck.solvers.rules import Rules
+
+ECHOES = {
+    "echo.py": "def play(b, s, mine, theirs): return mine, theirs\ndef price(b, s): return 0",
+    "echo.js": "exports.play = (b, s, mine, theirs) => [mine, theirs]; exports.price = () => 0;",
+}
+
+
+@pytest.mark.parametrize("name", ECHOES)
+def test_a_host_passes_on_the_purses_of_each_request_though_repeats_are_left_out(
+    folder, need, name
+):
+    assert name.endswith(".py") or need("node")
+    first, same_mine, same_theirs = ([1, 2], [3, 4]), ([1, 2], [5, 6]), ([7, 8], [5, 6])
+    purses = [first, first, None, first, same_mine, same_theirs, first]
+    requests = [
+        Request("play" if lists else "price", "...", "X", 0, lists and Pairs.of(*lists))
+        for lists in purses
+    ]
+    source = source_of(Settings(engine=write(name, ECHOES[name])), folder)
+    with Engine(source, Rules(), 0, 60) as engine:
+        for _ in range(2):  # a new process has no purses to repeat
+            responses = dict(engine.ask(requests))
+            echoed = [
+                lists and tuple(c.codes.tolist() for c in responses[at].columns.values())
+                for at, lists in enumerate(purses)
+            ]
+            assert echoed == purses
+            engine.close()
+
+
+def pool_of(jobs):
+    return Pool(partial(Engine, Source("idle", [], Path()), Rules(), 0, 1), jobs, restarts=0)
+
+
+def test_one_engine_is_asked_in_order_and_while_its_last_task_is_judged():
+    asked, second_is_asked = [], Event()
+
+    def ask(engine, task):
+        asked.append(task)
+        if task == 1:
+            second_is_asked.set()
+
+    def judge(task):
+        assert second_is_asked.wait(60)
+
+    pool_of(1).share_out(range(200), ask, judge)
+    assert asked == list(range(200))
+
+
+def test_a_failure_ends_the_asking_and_all_that_was_begun_is_judged():
+    judged = []
+
+    def ask(engine, task):
+        if task == 5:
+            raise EngineFailure("it died")
+
+    with pytest.raises(EngineFailure, match="it died"):
+        pool_of(1).share_out(range(10), ask, judged.append)
+    assert sorted(judged) == list(range(6))
+
+
+def test_a_fault_in_judging_is_raised():
+    with pytest.raises(ZeroDivisionError):
+        pool_of(2).share_out(range(10), lambda *_: None, lambda task: 1 / (task - 9))
