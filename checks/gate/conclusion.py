@@ -37,8 +37,8 @@ NOT_REPEATABLE = (
 def conclude(report: Report, exam: Examination, counts: Counts | None) -> None:
     """`report.fault` tells whether the asking was cut short."""
     settings, scope = exam.settings, exam.scope
-    with ThreadPoolExecutor(1) as meanwhile:
-        early = meanwhile.submit(_proofs, exam)
+    with ThreadPoolExecutor(1) as meanwhile:  # the second asking seldom changes anything
+        revision, early = exam.store.revision, meanwhile.submit(_proofs, exam)
         asked_again, repeatable = _ask_again(report, exam)
     if exam.baseline and not repeatable:
         report.baseline = BaselineResult(visible(exam.baseline.file.name), refused=NOT_REPEATABLE)
@@ -47,8 +47,7 @@ def conclude(report: Report, exam: Examination, counts: Counts | None) -> None:
     if answered < (scope.planned or 1) and not report.fault:
         report.fault = Failure("Some of the planned questions have no answer.")
 
-    # The second asking may have added answers, unless it ran to its end and found no change.
-    proofs = early.result() if repeatable and not report.fault else _proofs(exam)
+    proofs = early.result() if exam.store.revision == revision else _proofs(exam)
     starts, unforeseen = _real_games(proofs)
     if unforeseen:  # a fault outside the scope. It is judged too, so that it cannot pass.
         _ask_along(exam, starts)

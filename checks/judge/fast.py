@@ -83,12 +83,17 @@ def results_against_best(
     """
     perfect = game.with_luck(seat)
     results = perfect.copy()
-    for boards, rounds in last_layer_first:
+    for block, rounds in last_layer_first:
+        rows = np.flatnonzero(np.any([a.asked("play").any(axis=1) for a in rounds], axis=0))
+        if not rows.size:
+            continue
+        boards = block[rows]
         least, asked = np.full_like(perfect[boards], WIN), False
         for answers in rounds:
-            auctions = Auctions(game, seat, boards[:, None], game.states.all, answers.decisions)
-            gets = np.maximum(secured(auctions, results), LOSS)
-            np.minimum(least, gets, out=least, where=answers.asked("play"))
-            asked = asked | answers.asked("play")
+            made = Decisions(*(part[rows] for part in answers.decisions))
+            auctions = Auctions(game, seat, boards[:, None], game.states.all, made)
+            gets, heard = np.maximum(secured(auctions, results), LOSS), answers.asked("play")[rows]
+            np.minimum(least, gets, out=least, where=heard)
+            asked = asked | heard
         results[boards] = np.where(asked, least, perfect[boards])
     return results

@@ -46,6 +46,7 @@ class Store:
         self._file = SpooledTemporaryFile(BYTES_IN_MEMORY)  # noqa: SIM115
         self._lock = Lock()
         self._index: dict[tuple[int, Seat], _Kept] = {}
+        self.revision = 0  # rises with each entry
 
     def close(self) -> None:
         self._file.close()
@@ -55,6 +56,7 @@ class Store:
             start = self._file.seek(0, os.SEEK_END)
             size = self._file.write(entry.packed)
             self._index[entry.block, entry.seat] = _Kept(start, size, entry.tally, entry.boards)
+            self.revision += 1
 
     def get(self, block: Block, seat: Seat) -> Judged:
         if not (kept := self._index.get((block.number, seat))):
