@@ -55,11 +55,7 @@ def conclude(report: Report, exam: Examination, counts: Counts | None) -> None:
     tally, baseline = exam.tally, exam.baseline
     complete = not report.fault and scope.covers_whole_games
     opening = Opening(exam.game, scope, {s: p.gets for s, p in proofs.items()}, baseline, complete)
-    with ThreadPoolExecutor(len(SEATS)) as threads:
-        by_seat = [
-            threads.submit(p.examples, opening.new[s], opening.less[s]) for s, p in proofs.items()
-        ]
-    examples = [example for found in by_seat for example in found.result()]
+    examples = [e for s, p in proofs.items() for e in p.examples(opening.new[s], opening.less[s])]
     report.findings = findings(proofs, examples, report.plan, with_baseline=bool(baseline))
     exam.pool.close()
     _note_failure(report, exam, *(proof.failure for proof in proofs.values()))
