@@ -231,10 +231,8 @@ def _tune_the_process() -> None:
     # Every core has a process of its own to run, and idle BLAS threads spin at start-up.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Once glibc has freed so large a block it keeps smaller ones, and arrays need no fresh pages.
-    bytes(16 << 20)
-    # Little of what is made here is in a cycle, and at the end none of it needs collecting.
-    gc.set_threshold(100_000)
-    atexit.register(gc.freeze)
+    bytes(8 << 20)
+    atexit.register(gc.freeze)  # a process that is ending need not look for garbage
 
 
 def _open_closed_streams() -> None:
