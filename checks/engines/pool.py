@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from queue import SimpleQueue
 from typing import TypeVar
 
-from ..model.errors import Refusal
+from ..model.errors import OwnFault, Refusal
 from .engine import Engine, Failures
 from .process import OPEN_FILES
 
@@ -55,7 +55,8 @@ class Pool:
     ) -> None:
         """Tasks are begun in order. `then` follows even an `ask` that failed, and holds no engine.
 
-        The first failure or interrupt ends every process, and is raised once all are still.
+        The first failure or interrupt ends every process, and is raised once all are still. Only a
+        fault of our own comes before it.
         """
         waiting, idle, stops = deque(tasks), SimpleQueue[Engine](), list[BaseException]()
         for engine in self._engines:
@@ -88,4 +89,4 @@ class Pool:
         if stops:
             for engine in self._engines:
                 engine.resume()
-            raise stops[0]
+            raise next((cause for cause in stops if isinstance(cause, OwnFault)), stops[0])

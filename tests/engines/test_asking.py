@@ -11,7 +11,7 @@ from bidcheck.checks.engines.engine import Engine
 from bidcheck.checks.engines.pool import Pool
 from bidcheck.checks.engines.protocol import Pairs, Request
 from bidcheck.checks.engines.source import Source, source_of
-from bidcheck.checks.model.errors import EngineFailure
+from bidcheck.checks.model.errors import EngineFailure, OwnFault
 from bidcheck.checks.settings.model import Settings
 from bidcheck.solvers.rules import Rules
 
@@ -75,6 +75,15 @@ def test_a_failure_ends_the_asking_and_all_that_was_begun_is_judged():
     assert sorted(judged) == list(range(6))
 
 
-def test_a_fault_in_judging_is_raised():
-    with pytest.raises(ZeroDivisionError):
-        pool_of(2).share_out(range(10), lambda *_: None, lambda task: 1 / (task - 9))
+@pytest.mark.parametrize("engine_fails", [False, True])
+def test_a_fault_in_judging_is_raised_whatever_the_engine_does(engine_fails):
+    def ask(engine, task):
+        if task == 9 and engine_fails:
+            raise EngineFailure("it died")
+
+    def judge(task):
+        if task == 9:
+            raise OwnFault("the judges differ")
+
+    with pytest.raises(OwnFault):
+        pool_of(2).share_out(range(10), ask, judge)
