@@ -161,15 +161,14 @@ class Process:
             self._selector.unregister(self._stdin)
 
     def _take(self, data: bytes) -> None:
-        *lines, rest = data.split(b"\n")
-        if lines:
-            lines[0], self._partial = bytes(self._partial) + lines[0], bytearray()
-        self._partial += rest
-        for line in (line.removeprefix(codecs.BOM_UTF8) for line in lines):
-            if line.startswith(b"{"):
-                self._replies.append(line)
-            elif line.strip():
-                self.last_debug_line = line
+        self._partial += data
+        if b"\n" in data:
+            *lines, self._partial = self._partial.split(b"\n")
+            for line in (bytes(line).removeprefix(codecs.BOM_UTF8) for line in lines):
+                if line.startswith(b"{"):
+                    self._replies.append(line)
+                elif line.strip():
+                    self.last_debug_line = line
 
     def _close_input(self) -> None:
         if self._unsent and not self._stdin.closed:

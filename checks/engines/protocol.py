@@ -199,7 +199,7 @@ def read_response(line: bytes, request: Request | Event) -> Response:
             raise EngineFailure(f'its reply has no list of "{name}"') from None
         if (count := len(columns[name].codes)) != size:
             raise EngineFailure(f'it gave {count} "{name}" for {size} purses')
-    if response.failed and not 0 <= min(response.failed) <= max(response.failed) < size:
+    if not all(0 <= place < size for place in response.failed or ()):
         raise EngineFailure('its "failed" names a place that the request does not have')
     return Response(columns, response.failed or [], error)
 

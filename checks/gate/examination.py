@@ -33,7 +33,7 @@ BOARDS_ASKED_AGAIN = 64  # at most, for each seat
 Deliver = Callable[[Entry], None]
 
 
-class _Asked(NamedTuple):
+class _Answered(NamedTuple):
     """A block between asking and judging."""
 
     block: Block
@@ -77,7 +77,7 @@ class Examination:
             advance = self._forecast.watching(bar) if scope.plays else bar
             ask, judge = partial(self._ask, advance), partial(self._judge_block, deliver)
             for blocks in stages:
-                self.pool.share_out((_Asked(block, {}) for block in blocks), ask, judge)
+                self.pool.share_out((_Answered(block, {}) for block in blocks), ask, judge)
 
     def ask_again(self) -> tuple[int, bool]:
         """Repeat a sample of the requests: how many decisions, and whether nothing changed.
@@ -146,8 +146,8 @@ class Examination:
     def _keep(self, block: Block, seat: Seat, rounds: list[Graded]) -> None:
         self.store.put(Entry.of(block, seat, *self._judge.count(block, seat, rounds)))
 
-    def _ask(self, advance: Advance, engine: Engine, asked: _Asked) -> None:
-        block, by_seat = asked
+    def _ask(self, advance: Advance, engine: Engine, answered: _Answered) -> None:
+        block, by_seat = answered
         for seat in self.scope.seats:
             wanted = self.scope.wanted(block, seat)
             rounds = by_seat[seat] = []
@@ -155,8 +155,8 @@ class Examination:
                 rounds.append(self.questions.blank(round, self.pool.first.ops, len(block.boards)))
                 self.questions.fill(rounds[-1], engine, seat, block.boards, wanted, advance)
 
-    def _judge_block(self, deliver: Deliver, asked: _Asked) -> None:
-        block, by_seat = asked
+    def _judge_block(self, deliver: Deliver, answered: _Answered) -> None:
+        block, by_seat = answered
         for seat in list(by_seat):
             rounds = [self._judge.grade(block, seat, answers) for answers in by_seat.pop(seat)]
             deliver(Entry.of(block, seat, *self._judge.count(block, seat, rounds)))

@@ -164,12 +164,11 @@ def _bands(bands: list[Band], record: Rules) -> str:
 
 def _coverage(report: Report, engine: EngineResult) -> str:
     plan, judged = report.plan, engine.decisions - engine.not_judged
-    in_games = report.scope == "games"
     limits = [
         *([f"scope {report.scope}"] if report.scope != "all" else []),
         *([f"limit {plan.limit:,}"] if plan.limit else []),
         *([f"from stake {plan.stake}"] if _one_stake(report) else []),
-        *([f"token with {plan.token}"] if plan.token and in_games else []),
+        *([f"token with {plan.token}"] if plan.token and report.scope == "games" else []),
         *([f"seat {plan.seats[0]} only"] if len(plan.seats) == 1 else []),
         *([f"each asked {plan.repeat} times"] if plan.repeat > 1 else []),
     ]

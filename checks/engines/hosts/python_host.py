@@ -253,21 +253,17 @@ class Host:
         bids = self.watched(response)
         squares = bids.copy()
         spends: dict[int, Any] = {}
-        usual: object = tuple  # unpacked unseen, which is quicker than asking for its length
         for at, mine, theirs in self.purses:
             try:
                 answer = function(board, seat, mine, theirs)
-                if type(answer) is usual:
-                    try:
-                        bids[at], squares[at] = answer
-                        continue
-                    except ValueError:  # no pair, and the next ones may be none either
-                        usual = None
-                bids[at], squares[at], spends[at] = unusual(answer)
+                if type(answer) is tuple and len(answer) == 2:  # pyright: ignore[reportUnknownArgumentType]
+                    bids[at], squares[at] = answer
+                else:
+                    bids[at], squares[at], spends[at] = unusual(answer)
             except Exception as error:
                 note_failure(response, at, error)
                 bids[at] = squares[at] = 0
-        if spends and any(spend is not True for spend in spends.values()):
+        if any(spend is not True for spend in spends.values()):
             response["spend"] = [spends.get(at, True) for at in range(len(bids))]
         return b',"bids":%s,"squares":%s' % (plain_list(bids), plain_list(squares))
 
