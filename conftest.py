@@ -16,7 +16,7 @@ from hypothesis import settings as hypothesis_settings
 from bidcheck.checks import api
 from bidcheck.checks.cli import main
 from bidcheck.checks.cross import run
-from bidcheck.checks.gate import audit as audit_module
+from bidcheck.checks.gate import job
 from bidcheck.checks.truth.processes import solve_here
 from bidcheck.checks.truth.solutions import Solutions
 from bidcheck.solvers.rules import Rules
@@ -24,6 +24,8 @@ from bidcheck.solvers.rules import Rules
 # As the command does. It saves every process that the tests start from spinning idle threads.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 os.environ.pop("GITHUB_STEP_SUMMARY", None)
+# Or each of the hundreds of processes that the tests start would compile all that it imports.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 # A shell's background job ignores interrupts, and so would every process that the tests start.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
@@ -79,7 +81,7 @@ def solved_once(monkeypatch):
         def __init__(self, rules):
             self.rules, self.enter_result = rules, self
 
-    for module in (audit_module, run):
+    for module in (job, run):
         monkeypatch.setattr(module, "Solving", NotSolving)
     monkeypatch.setattr(run, "cross_check", lambda solving, _: _cross_check(solving.rules))
 

@@ -10,6 +10,7 @@ from msgspec.structs import asdict
 
 from .gate.audit import run_audit
 from .model.errors import BidcheckError
+from .model.progress import Watcher
 from .model.record import Report
 from .settings.model import Settings
 
@@ -27,7 +28,7 @@ def audit(settings: Settings | None = None) -> Report:
         for name, v in asdict(settings or Settings()).items()
         if repr(v) != repr(usual[name])
     }
-    report = run_audit(values).report
+    report = run_audit(values, Watcher())
     if report.interrupted:
         raise KeyboardInterrupt
     return report

@@ -13,6 +13,7 @@ from .judge.fast import safe_bids
 from .model.auction import chooser, fits_the_pot
 from .model.boards import read_board
 from .model.errors import Refusal
+from .model.progress import Watcher
 from .model.record import Report
 from .model.terms import RESULTS, Position, Result
 from .play.perfect import Perfect
@@ -136,7 +137,7 @@ def audit(engine: str | os.PathLike[str] | None = None, **settings: Any) -> Repo
 
     It reads no settings file, prints nothing, and writes only the files that it is asked for.
     """
-    report = run_audit({"engine": engine, **settings}, keep=False).report
+    report = run_audit({"engine": engine, **settings}, Watcher(), keep=False)
     if report.interrupted:
         raise KeyboardInterrupt
     return report

@@ -9,10 +9,14 @@ from functools import cache
 from itertools import product
 from pathlib import Path
 from textwrap import dedent
+from types import SimpleNamespace
 
 from hypothesis import strategies as st
 
+from bidcheck.checks.ask.answers import Batch
+from bidcheck.checks.baselines.registry import open_baseline
 from bidcheck.checks.cross.run import compare
+from bidcheck.checks.judge.log import Log
 from bidcheck.checks.library import Game
 from bidcheck.checks.settings.model import parse
 from bidcheck.checks.truth.processes import solve_here
@@ -157,6 +161,18 @@ def _perfect_table(options):
     boards = solved.boards.names_of(solved.boards.is_open.nonzero()[0])
     questions = [(board, seat, *state) for board, seat, state in product(boards, "XO", purses)]
     return pickle.dumps({question: game.play(*question) for question in questions})
+
+
+def states_baseline(name, game, **options):
+    """As a whole audit of an engine that answers every kind of question would open it."""
+    settings, ops = parse(options), ["play", "outcome", "price"]
+    source = SimpleNamespace(settings=settings, ops=ops, coverage=settings.coverage(ops), name="")
+    return open_baseline(name, Path.cwd(), source).known(Log(game, 0))
+
+
+def grades_on(baseline, op, seat, board):
+    game = baseline._game
+    return baseline.grades([Batch(seat, op, game.boards.numbers[board], game.states.all, ())])
 
 
 def wait_until(condition):

@@ -1,1 +1,1 @@
-"""Which questions an audit asks, and the answers as arrays."""
+"""Which questions to ask, how to ask them, and the answers as rows."""

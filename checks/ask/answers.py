@@ -1,112 +1,147 @@
-"""What an engine answered for one seat on some boards, in one round of asking."""
+"""What an engine said: in one response (`Batch`), in many (`Answers`), in one state (`Answer`)."""
 
+from collections.abc import Iterable, Iterator
+from functools import cache, cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from ...solvers.rules import Seat
 from ..engines.protocol import FIELDS, Response
-from ..engines.values import NOT_A_VALUE, RAISED, TOO_LARGE, UNASKED, values_of
+from ..engines.values import NOT_A_VALUE, RAISED, TOO_LARGE, values_of
 from ..model.terms import RESULTS, Decision, Op
 from ..model.text import excerpt
 from ..truth.auctions import Decisions
 from ..truth.results import Array
 
+LONGEST_ERROR = 6000  # characters. Only the two ends of a longer one are kept.
 
-class Place(NamedTuple):
-    """Where the response to one request goes: a board's row, and states with the same token."""
 
+class Batch(NamedTuple):
+    """The answers to one question in some states of one board."""
+
+    seat: Seat
     op: Op
-    row: int
-    states: Array
+    board: int
+    states: Array  # rising. A price is the same in every state, and is filed under state 0.
+    codes: tuple[Array, ...]  # an array for each of the op's FIELDS: see `engines/values.py`
+    round: int = 0  # each round of --repeat has other seeds
+    texts: dict[str, bytes] | None = None  # the JSON of each field that the codes cannot hold
+    error: str = ""  # the engine's words in the first state in which it raised
+    cell: str = ""  # the id of the cell, if a table made the claim
+
+    @staticmethod
+    def of(seat: Seat, op: Op, board: int, states: Array, round: int, said: Response) -> "Batch":
+        columns = said.columns
+        codes = [
+            columns[f].codes if f in columns else _always_spend(len(states)) for f in FIELDS[op]
+        ]
+        if said.failed:
+            codes[0] = codes[0].copy()  # equal responses share their arrays
+            codes[0][said.failed] = RAISED
+        texts = {name: column.text for name, column in columns.items() if column.lossy}
+        error = said.error if len(said.error) < LONGEST_ERROR else excerpt(said.error)
+        return Batch(seat, op, board, states, tuple(codes), round, texts, error)
+
+    def place_of(self, state: int) -> int | None:
+        place = int(self.states.searchsorted(state))
+        return place if place < len(self.states) and self.states[place] == state else None
+
+    def says_the_same(self, other: "Batch") -> bool:
+        """Both must answer the same request."""
+        if self.op == "price":
+            return Answer(self, 0).value == Answer(other, 0).value
+        return all(map(np.array_equal, self.codes, other.codes))
 
 
-class _Verbatim(NamedTuple):
-    states: Array
-    texts: dict[str, bytes]
-    error: str
+@cache
+def _always_spend(states: int) -> Array:
+    """An engine that does not say whether it would win a tie is taken to want to."""
+    return np.ones(states, np.int16)
+
+
+class Answer(NamedTuple):
+    batch: Batch
+    place: int
+
+    @property
+    def state(self) -> int:
+        return self.batch.states.item(self.place)
+
+    @property
+    def codes(self) -> list[int]:
+        return [field.item(self.place) for field in self.batch.codes]
+
+    @property
+    def raised(self) -> bool:
+        return self.codes[0] == RAISED
+
+    @property
+    def decision(self) -> Decision:
+        bid, square, spend = self.codes
+        return Decision(bid, square, bool(spend) if spend >= 0 else None)
+
+    @property
+    def value(self) -> tuple[object, ...]:
+        """Equal for equal answers."""
+        codes = self.codes
+        return (*codes, codes[0] == NOT_A_VALUE and repr(self.said()))
+
+    def said(self, field: int = 0) -> Any:
+        """As the engine gave it: the claim or the bid, or with `field` 1 the square."""
+        code, op = self.codes[field], self.batch.op
+        if not 0 <= code < TOO_LARGE and self.batch.texts:
+            return values_of(self.batch.texts[FIELDS[op][field]])[self.place]
+        return RESULTS[code] if op == "outcome" else code
 
 
 class Answers:
-    """Each field has a row for each board, and a column for each state (one, for the price).
+    """Batches of one seat and one kind of question, as columns with a row for each answer."""
 
-    A negative entry is one of the codes in `engines/values.py`.
-    """
+    def __init__(self, batches: Iterable[Batch]) -> None:
+        self.batches = list(batches)
+        self.seat: Seat = self.batches[0].seat
+        self.op: Op = self.batches[0].op
+        self._sizes = [len(batch.states) for batch in self.batches]
 
-    def __init__(self, round: int, ops: list[Op], boards: int, states: int) -> None:
-        self.round = round
-        self.ops = ops
-        self._fields: dict[str, Array] = {
-            name: np.full(
-                (boards, 1 if op == "price" else states),
-                1 if name == "spend" else UNASKED,
-                np.int16 if name in ("bids", "squares") else np.int8,
-            )
-            for op in ops
-            for name in FIELDS[op]
-        }
-        self._verbatim: dict[tuple[Op, int], list[_Verbatim]] = {}
+    @cached_property
+    def boards(self) -> Array:
+        return np.repeat([batch.board for batch in self.batches], self._sizes)
+
+    @cached_property
+    def states(self) -> Array:
+        return np.concatenate([batch.states for batch in self.batches])
+
+    @cached_property
+    def codes(self) -> list[Array]:
+        by_field = zip(*(batch.codes for batch in self.batches), strict=True)
+        return [np.concatenate(field) for field in by_field]
 
     @property
     def decisions(self) -> Decisions:
-        return Decisions(*(self._fields[name] for name in FIELDS["play"]))
+        return Decisions(*self.codes)
 
-    def decision(self, row: int, state: int) -> Decision:
-        bid, square, spend = (part.item(row, state) for part in self.decisions)
-        return Decision(bid, square, bool(spend) if spend >= 0 else None)
+    def __getitem__(self, row: int) -> Answer:
+        number = int(self._first_rows.searchsorted(row, "right")) - 1
+        return Answer(self.batches[number], row - self._first_rows.item(number))
 
-    def codes(self, op: Op) -> Array:
-        """The field that tells whether a state was asked, and whether the engine raised."""
-        return self._fields[FIELDS[op][0]]
+    def on_board(self, board: int) -> Iterator[tuple[Batch, slice]]:
+        """The board's batches in the order of asking, each with its rows."""
+        for number in self._batches_by_board.get(board, ()):
+            first = self._first_rows.item(number)
+            yield self.batches[number], slice(first, first + self._sizes[number])
 
-    def asked(self, op: Op) -> Array:
-        return self.codes(op) != UNASKED
+    def rows_at(self, board: int, state: int) -> list[int]:
+        places = ((rows.start, batch.place_of(state)) for batch, rows in self.on_board(board))
+        return [first + place for first, place in places if place is not None]
 
-    def states_asked(self, states: int) -> Array:
-        """By board and state. A price stands for all of its board's states."""
-        asked = self.asked(self.ops[0])
-        return np.broadcast_to(asked, (len(asked), states)).copy()
+    @cached_property
+    def _first_rows(self) -> Array:
+        return np.cumsum(self._sizes) - self._sizes
 
-    def enter(self, place: Place, response: Response) -> None:
-        op, row, states = place
-        whole_row = len(states) == self.codes(op).shape[1]
-        for name, column in response.columns.items():
-            self._fields[name][row, slice(None) if whole_row else states] = column.codes
-        if response.failed:
-            self.codes(op)[row, states[response.failed]] = RAISED
-        texts = {name: column.text for name, column in response.columns.items() if column.lossy}
-        if texts or response.failed:
-            error = response.error if len(response.error) < 6000 else excerpt(response.error)
-            self._verbatim.setdefault((op, row), []).append(_Verbatim(states, texts, error))
-
-    def given(self, op: Op, row: int, state: int) -> list[object]:
-        """One answer, to compare with another."""
-        codes: list[object] = [self._fields[name].item(row, state) for name in FIELDS[op]]
-        return [*codes, codes[0] == NOT_A_VALUE and repr(self.said(op, row, state))]
-
-    def same_row(self, other: "Answers", row: int) -> bool:
-        if "price" in self.ops and self.given("price", row, 0) != other.given("price", row, 0):
-            return False
-        return all(
-            (codes[row] == other._fields[name][row]).all() for name, codes in self._fields.items()
-        )
-
-    def said(self, op: Op, row: int, state: int, field: str | None = None) -> Any:
-        """A value as the engine gave it: the claim or the bid, unless another field is named."""
-        field = field or FIELDS[op][0]
-        code = int(self._fields[field][row, state])
-        kept = self._kept(op, row, state)
-        if kept and field in kept.texts and not 0 <= code < TOO_LARGE:
-            return values_of(kept.texts[field])[int(np.searchsorted(kept.states, state))]
-        assert code > NOT_A_VALUE
-        return RESULTS[code] if op == "outcome" else code
-
-    def first_error(self, op: Op, row: int, state: int) -> tuple[int, str]:
-        """The first state of the same request in which the engine raised, and its words there."""
-        kept = self._kept(op, row, state)
-        assert kept is not None
-        return int(kept.states[self.codes(op)[row, kept.states] == RAISED][0]), kept.error
-
-    def _kept(self, op: Op, row: int, state: int) -> _Verbatim | None:
-        return next(
-            (kept for kept in self._verbatim.get((op, row), ()) if state in kept.states), None
-        )
+    @cached_property
+    def _batches_by_board(self) -> dict[int, list[int]]:
+        numbers: dict[int, list[int]] = {}
+        for number, batch in enumerate(self.batches):
+            numbers.setdefault(batch.board, []).append(number)
+        return numbers

@@ -1,6 +1,7 @@
 """Whole games from the empty board, in order, with the engine told of each auction."""
 
 from collections.abc import Iterator, Sequence
+from functools import cache
 from random import Random
 from typing import NamedTuple
 
@@ -8,51 +9,39 @@ import numpy as np
 
 from ...solvers.rules import Seat
 from ..engines.engine import Engine
-from ..engines.protocol import Pairs, Request, Response, seed_for
-from ..model import referee
-from ..model.auction import is_legal, legal_bids, ways
-from ..model.record import Auction, Witness
-from ..model.terms import DRAW, LOSS, RESULTS, Decision, Position, holders
+from ..engines.protocol import Pairs, Request, seed_for
+from ..model.auction import legal_bids
+from ..model.history import FORFEITED, History, Turn, play_on
+from ..model.record import Auction
+from ..model.terms import DRAW, RESULTS, Position, holders
 from ..settings.model import Settings
 from ..truth.boards import EMPTY_BOARD
 from ..truth.game import SolvedGame
+from .answers import Answer, Batch
 from .opponent import Opponent
+from .replies import Replies
 
 SHARE_NEAR_THRESHOLDS = 0.75
 OFFSETS = (0, 0, 0, 0, 1, 1, 2, 3, 5, -1)  # from a threshold, in the engine's own coins
 CHANCE_OF_A_REBID = 0.1
 
 
-class Step(NamedTuple):
-    position: Position
-    response: Response
-    decision: Decision
-    slips: bool  # whether the opponent saw it throw something away, or forfeit
-
-
 class Played(NamedTuple):
     number: int
     seat: Seat
-    steps: list[Step]
-    auctions: list[Auction]  # one for each step, but for a forfeit
-    result: int
-    below_guarantee: bool  # whether it ended below one that the engine had held
+    history: History
+    answers: list[Answer]  # one for each turn
 
     @property
-    def forfeited(self) -> bool:
-        return len(self.auctions) < len(self.steps)
-
-    def witness(self, at: int) -> Witness:
-        start = self.steps[0].position
-        mistakes = [n for n, step in enumerate(self.steps[: len(self.auctions)]) if step.slips]
-        result = RESULTS[self.result]
-        return Witness(*start[:3], at, result, self.auctions, self.forfeited, start.token, mistakes)
+    def result(self) -> int:
+        return RESULTS.index(self.history.result(self.seat))
 
 
 class Live:
     def __init__(self, game: SolvedGame, settings: Settings, engine: Engine) -> None:
         self._game, self._settings, self._engine = game, settings, engine
-        self._opponent = Opponent(game, remembers=settings.compare == "states")
+        self._opponent = Opponent(game, remembers=not settings.statistical)
+        self._thresholds = cache(self._opening_thresholds)
 
     def games(self, count: int) -> Iterator[Played]:
         """The first games of the audit. A seed gives an engine the same ones, if it plays alike."""
@@ -65,77 +54,73 @@ class Live:
         self, number: int, seat: Seat, start: Position, script: Sequence[Auction] = ()
     ) -> Played:
         """The opponent keeps to the `script` for as long as the engine does."""
-        game, engine, position = self._game, self._engine, start
-        chance = Random(f"{self._settings.seed} {number} replies")
+        chance, answers = Random(f"{self._settings.seed} {number} replies"), list[Answer]()
+
+        def next_turn(history: History) -> Turn:
+            done = len(history.turns)
+            answers.append(self._ask(history.end, seat, self._seed(number, done)))
+            on_script = done < len(script) and history.auctions == script[:done]
+            replies = Replies(self._game, seat, history.end, answers[-1].decision)
+            return self._reply(history, replies, script[done] if on_script else None, chance)
+
         mine, theirs = start.purses(seat)
-        engine.tell("new_game", seat=seat, mine=mine, theirs=theirs, seed=self._seed(number))
-        steps: list[Step] = []
-        auctions: list[Auction] = []
+        self._engine.tell("new_game", seat=seat, mine=mine, theirs=theirs, seed=self._seed(number))
+        history = History.at(self._game.rules, start)
+        history = play_on(history, next_turn, lambda held, *_: self._engine.tell_of(held))
+        return Played(number, seat, history, answers)
 
-        def ended(result: int, *forfeit: Step) -> Played:
-            held = max(game.guarantee(step.position, seat) for step in (*steps, *forfeit))
-            return Played(number, seat, [*steps, *forfeit], auctions, result, result < held)
+    def _reply(
+        self, history: History, replies: Replies, scripted: Auction | None, chance: Random
+    ) -> Turn:
+        """Any reply while the engine has made no mistake. After one, a reply that punishes it."""
+        if replies.forfeits:
+            return FORFEITED
+        game, seat, position = self._game, replies.seat, replies.position
+        candidates = self._opponent.candidates(replies, chance)
+        secures = min((candidate.result for candidate in candidates), default=DRAW)
+        mistake = secures < game.guarantee(position, seat)
+        punishes = mistake or bool(history.mistakes)
+        only_a_tie_holds = punishes and secures > game.guarantee(position, seat, lucky=True)
+        if not candidates or only_a_tie_holds:
+            return replies.tie(mistake=mistake, endless=True)
+        if scripted and scripted.fits(seat, replies.decision):
+            return Turn(scripted, mistake)
+        if not punishes and self._can_bid_again(replies) and chance.random() < CHANCE_OF_A_REBID:
+            return replies.tie(mistake=False, endless=False)
+        if punishes:
+            candidates = [candidate for candidate in candidates if candidate.result == secures]
+        chosen = self._opponent.choose(candidates, seat, chance)
+        return Turn(replies.auction(chosen.run, chosen.bid), mistake)
 
-        while game.boards.goes_on(position.board):
-            response = self._ask(position, seat, self._seed(number, len(steps)))
-            made = response.decision()
-            if not is_legal(game.rules, position, seat, made):
-                return ended(LOSS, Step(position, response, made, True))
-            replies = self._opponent.replies(position, seat, made, chance)
-            secures = min((reply.result for reply in replies), default=DRAW)
-            steps.append(Step(position, response, made, secures < game.guarantee(position, seat)))
+    def _can_bid_again(self, replies: Replies) -> bool:
+        rules, theirs = self._game.rules, replies.position.purses(replies.seat)[1]
+        return not replies.tied and replies.decision.bid in legal_bids(rules, theirs)
 
-            has_slipped = any(step.slips for step in steps)
-            only_a_tie_holds = has_slipped and secures > game.guarantee(position, seat, lucky=True)
-            follows = script[: len(auctions)] == auctions and len(auctions) < len(script)
-            scripted = script[len(auctions)] if follows else None
-            if not replies or only_a_tie_holds:
-                self._hold(auctions, Auction(made.bid, made.bid, None, None))
-                return ended(DRAW)
-            if scripted and scripted.fits(seat, made):
-                position = referee.play(game.rules, position, self._hold(auctions, scripted))
-            elif not has_slipped and self._rebids(position, seat, made, chance):
-                self._hold(auctions, Auction(made.bid, made.bid, None, None))
-            else:
-                holding = [reply for reply in replies if reply.result == secures or not has_slipped]
-                reply = self._opponent.choose(holding, seat, chance)
-                held = referee.recorded(
-                    game.rules, position.token, seat, made, reply.bid, reply.mark
-                )
-                self._hold(auctions, held)
-                position = reply.after
-        return ended(game.guarantee(position, seat))
-
-    def _hold(self, auctions: list[Auction], held: Auction) -> Auction:
-        auctions.append(held)
-        self._engine.tell_of(held)
-        return held
-
-    def _rebids(self, position: Position, seat: Seat, made: Decision, chance: Random) -> bool:
-        rules = self._game.rules
-        can_tie = made.bid in legal_bids(rules, position.purses(seat)[1])
-        again = rules.rebids and can_tie and not ways(rules, position, seat, made, made.bid)
-        return again and chance.random() < CHANCE_OF_A_REBID
-
-    def _ask(self, position: Position, seat: Seat, seed: int) -> Response:
+    def _ask(self, position: Position, seat: Seat, seed: int) -> Answer:
         mine, theirs = position.purses(seat)
         token = position.token and position.token == seat
         request = Request("play", position.board, seat, seed, Pairs.of([mine], [theirs]), token)
         ((_, response),) = self._engine.ask([request])
-        return response
+        board, state = self._game.locate(position, seat)
+        states = self._game.states.all[state : state + 1]
+        return Answer(Batch.of(seat, "play", board, states, 0, response), 0)
 
     def _seed(self, *where: int) -> int:
         return seed_for(self._settings.seed, "live", *where)
 
     def _start(self, seat: Seat, chance: Random) -> Position:
-        game, stake, pot = self._game, self._settings.stake, self._game.rules.pot
-        token = chance.choice(holders(game.rules, self._settings.token))
+        rules, stake = self._game.rules, self._settings.stake
+        token = chance.choice(holders(rules, self._settings.token))
         if stake is None:
-            by_stake = game.guarantees(seat)[EMPTY_BOARD][game.states.by_stake(seat, token)]
-            by_purse = by_stake if seat == "X" else by_stake[::-1]
-            thresholds: list[int] = (np.flatnonzero(by_purse[1:] != by_purse[:-1]) + 1).tolist()
-            purse = chance.randint(0, pot)
+            purse, thresholds = chance.randint(0, rules.pot), self._thresholds(seat, token)
             if thresholds and chance.random() < SHARE_NEAR_THRESHOLDS:
-                purse = min(max(chance.choice(thresholds) + chance.choice(OFFSETS), 0), pot)
-            stake = purse if seat == "X" else pot - purse
-        return Position("." * game.rules.cells, stake, pot - stake, token)
+                purse = min(max(chance.choice(thresholds) + chance.choice(OFFSETS), 0), rules.pot)
+            stake = purse if seat == "X" else rules.pot - purse
+        return Position("." * rules.cells, stake, rules.pot - stake, token)
+
+    def _opening_thresholds(self, seat: Seat, token: Seat | None) -> list[int]:
+        """The seat's purses at which its guarantee on the empty board changes."""
+        game = self._game
+        by_stake = game.guarantees(seat)[EMPTY_BOARD][game.states.by_stake(seat, token)]
+        by_purse = by_stake if seat == "X" else by_stake[::-1]
+        return (np.flatnonzero(by_purse[1:] != by_purse[:-1]) + 1).tolist()

@@ -1,5 +1,6 @@
-"""From states to requests, and from the responses to arrays of answers."""
+"""From states to requests, and from the responses to batches of answers."""
 
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -12,10 +13,11 @@ from ..model.progress import Advance, unwatched
 from ..model.terms import Op
 from ..truth.game import SolvedGame
 from ..truth.results import Array
-from .answers import Answers, Place
+from .answers import Batch
 
-_Batch = tuple[Array, Pairs | None, bool | None]  # states, their purses, and the token
-_THE_PRICE: _Batch = (np.zeros(1, np.intp), None, None)
+Wanted = list[tuple[int, Array]]  # boards, each with the states to ask about
+_Purses = tuple[Array, Pairs | None, bool | None]  # one request's states, purses and token
+_NO_PURSES: _Purses = (np.zeros(1, np.intp), None, None)  # for a price
 
 
 @dataclass
@@ -23,55 +25,41 @@ class Questions:
     game: SolvedGame
     seed: int
 
-    def blank(self, round: int, ops: list[Op], boards: int) -> Answers:
-        return Answers(round, ops, boards, self.game.states.size)
-
-    def fill(
+    def ask(
         self,
-        answers: Answers,
         engine: Engine,
         seat: Seat,
-        boards: Array,
-        wanted: Array,
+        wanted: Iterable[tuple[int, Array]],
+        ops: Sequence[Op],
+        round: int = 0,
         advance: Advance = unwatched,
-        ops: list[Op] | None = None,
-    ) -> None:
-        """Ask for the wanted states of each board. What came before a failure is kept."""
-        places: list[Place] = []
+    ) -> Iterator[Batch]:
+        """Yields the batches as they come, so that a caller keeps what came before a failure."""
+        asked: list[tuple[Op, int, Array]] = []
         requests: list[Request] = []
-        names, whole_rows = self.game.boards.names_of(boards), np.asarray(wanted.all(axis=1))
-        for row in np.flatnonzero(wanted.any(axis=1)).tolist():
-            name = names[int(row)]
-            batches = self._every_state if whole_rows[row] else self._batches(wanted[row])
-            for op in ops or answers.ops:
-                for states, pairs, token in [_THE_PRICE] if op == "price" else batches:
-                    seed = seed_for(self.seed, answers.round, op, name, seat, int(states[0]))
-                    places.append(Place(op, row, states))
+        for board, states in wanted:
+            name, whole = self.game.boards.names[board], len(states) == self.game.states.size
+            by_token = self._every_state if whole else self._by_token(states)
+            for op in ops:
+                for some, pairs, token in [_NO_PURSES] if op == "price" else by_token:
+                    seed = seed_for(self.seed, round, op, name, seat, some.item(0))
+                    asked.append((op, board, some))
                     requests.append(Request(op, name, seat, seed, pairs, token))
-        for at, response in engine.ask(requests, advance):
-            answers.enter(places[at], response)
-
-    def ask_about(
-        self, engine: Engine, op: Op, round: int, seat: Seat, board: int, states: Array | list[int]
-    ) -> Answers:
-        """Answers of one row."""
-        answers = self.blank(round, [op], 1)
-        wanted = np.zeros((1, self.game.states.size), np.bool_)
-        wanted[0, states] = True
-        self.fill(answers, engine, seat, np.array([board]), wanted)
-        return answers
+        for number, response in engine.ask(requests, advance):
+            yield Batch.of(seat, *asked[number], round, response)
 
     @cached_property
-    def _every_state(self) -> list[_Batch]:
-        return self._batches(np.ones(self.game.states.size, np.bool_))
+    def _every_state(self) -> list[_Purses]:
+        return self._by_token(self.game.states.all)
 
-    def _batches(self, wanted: Array) -> list[_Batch]:
+    def _by_token(self, states: Array) -> list[_Purses]:
+        """A request is about states with the token, or about states without it."""
         known = self.game.states
-        batches: list[_Batch] = []
-        for holds, part in enumerate(wanted.reshape(-1, known.pairs)):
-            if part.any():
-                states = np.flatnonzero(part) + holds * known.pairs
-                token = bool(holds) if self.game.rules.has_token else None
-                pairs = Pairs.of(known.mine[states].tolist(), known.theirs[states].tolist())
-                batches.append((states, pairs, token))
-        return batches
+        parts: dict[bool | None, Array] = {None: states}
+        if self.game.rules.has_token:
+            parts = {False: states[states < known.pairs], True: states[states >= known.pairs]}
+        return [
+            (some, Pairs.of(known.mine[some].tolist(), known.theirs[some].tolist()), token)
+            for token, some in parts.items()
+            if len(some)
+        ]

@@ -6,14 +6,16 @@ from typing import Any
 from ..gate.audit import run_audit
 from ..gate.outputs import withdraw_earlier_reports
 from ..model.files import STDOUT
+from ..model.progress import Watcher, to_stderr
 from ..report.layout import show
 from ..report.terminal import summary
 from ..settings.lookup import merged, stored_settings
+from ..settings.model import FORMATS
 
 
 def run(given: dict[str, Any]) -> int:
     withdraw_earlier_reports(given, Path.cwd())  # even if the settings file cannot be read
-    audit = run_audit(merged(stored_settings(), given), show_progress=True)
-    lines = summary(audit.report)
-    show(lines, to_stderr=STDOUT in audit.settings.outputs.values())
-    return audit.report.exit_code
+    values = merged(stored_settings(), given)
+    report = run_audit(values, Watcher(bar=True, notify=to_stderr))
+    show(summary(report), to_stderr=STDOUT in map(values.get, FORMATS))
+    return report.exit_code

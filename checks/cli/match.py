@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 import msgspec
 
 from ..cross.run import agreed
+from ..engines.command import command_of
 from ..engines.engine import Engine
-from ..engines.source import source_of
 from ..gate.outputs import engine_files
 from ..model.errors import OtherRules, Refusal
 from ..model.overwriting import output
@@ -116,7 +116,7 @@ def _as_engine(name: str, settings: Settings) -> Settings:
 
 def _engine(name: str, settings: Settings) -> Engine:
     try:
-        source = source_of(_as_engine(name, settings), Path.cwd())
+        source = command_of(_as_engine(name, settings), Path.cwd())
     except Refusal as refusal:
         hint = f'In a match that is "cmd:COMMAND". Built in: {", ".join(BUILT_IN)}.'
         raise Refusal(f"{refusal} {hint}" if "--cmd" in str(refusal) else str(refusal)) from None

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from ...solvers.rules import Rules
+from ..ask.script import Script
 from ..gate.replay import read_request, replay, stored_finding
-from ..gate.replay_live import Replayed, Script
 from ..model import files
 from ..model.errors import Refusal
 from ..model.record import SCHEMA, Finding, Report
@@ -15,6 +15,7 @@ from ..report.terminal import finding_lines, witness_lines
 from ..settings.lookup import merged, settings_for
 from ..settings.model import Settings, check_state, parse
 from ..settings.rules import as_options, flags_between
+from ..sources.source import Recipe, Replayed
 
 
 def run(words: Sequence[str], request: str | None, game: str | None, given: dict[str, Any]) -> int:
@@ -31,7 +32,7 @@ def run(words: Sequence[str], request: str | None, game: str | None, given: dict
         if len(words) > 2 or bool(settings.engine) == bool(settings.cmd):
             raise Refusal("give a finding's id with --engine or --cmd, or a report and an id")
     check_state(settings)
-    replayed = replay(words[-1], question, script, settings)
+    replayed = replay(Recipe(words[-1], question, script), settings)
 
     now, lines = replayed.now, labelled([("Engine", replayed.engine)])
     if shown := then or now:

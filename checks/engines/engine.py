@@ -15,6 +15,7 @@ from ..model.terms import Op
 from ..model.text import excerpt, one_line
 from ..settings.model import parse
 from ..settings.rules import as_options, flags_between
+from .command import Command
 from .process import Ended, Process, Silence
 from .protocol import (
     Event,
@@ -29,7 +30,6 @@ from .protocol import (
     read_response,
     seed_for,
 )
-from .source import Source
 
 SECONDS_TO_START = 20  # on top of the timeout
 ERRORS_IN_A_ROW = 10_000  # with no answer before them. Each is a request of its own, and so slow.
@@ -61,20 +61,20 @@ class Engine:
 
     def __init__(
         self,
-        source: Source,
+        command: Command,
         rules: Rules,
         seed: int,
         timeout: float,
         failures: Failures | None = None,
     ) -> None:
-        self._source, self._rules, self._timeout = source, rules, timeout
+        self._command, self._rules, self._timeout = command, rules, timeout
         self._hello = hello_line(rules, seed_for(seed))
         self._process: Process | None = None
         self._greeted = False
         self.cancelled = False
         self._sent = 0
         self._pairs_held: Pairs | None = None  # our hosts keep the last that they were sent
-        self.name = one_line(source.label)
+        self.name = one_line(command.label)
         self.ops: list[Op] = []  # known once it has started
         self.stateful = False
         self.notify: Notify = unwatched  # hears of a silence before the first response
@@ -91,7 +91,7 @@ class Engine:
     def launch(self) -> Process:
         """Let it start up, without waiting for it."""
         if self._process is None:
-            self._process, self._greeted, self._pairs_held = Process(self._source), False, None
+            self._process, self._greeted, self._pairs_held = Process(self._command), False, None
             self._process.send(self._hello)
         if self.cancelled:
             self._process.kill()
@@ -220,7 +220,7 @@ class Engine:
         if isinstance(request, Event):
             return request.line()
         line = request.line(without=self._pairs_held)
-        if self._source.host and request.pairs:
+        if self._command.host and request.pairs:
             self._pairs_held = request.pairs
         return line
 
@@ -273,11 +273,11 @@ class Engine:
     def _accept(self, hello: Hello) -> None:
         self._check_declared_rules(hello)
         if hello.error is not None:
-            missing = self._source.host == "python" and "ModuleNotFoundError" in hello.error
+            missing = self._command.host == "python" and "ModuleNotFoundError" in hello.error
             raise self._unloadable(OWN_ENVIRONMENT * missing, excerpt(hello.error))
         if not set(hello.ops) & set(get_args(Op)):
             raise self._unloadable("it has no `play`, `price` or `outcome`", "")
-        self.name = one_line(hello.name or self._source.label)
+        self.name = one_line(hello.name or self._command.label)
         self.stateful = hello.stateful
         self.ops = self.ops or [op for op in get_args(Op) if op in hello.ops]
 
@@ -301,7 +301,7 @@ class Engine:
             raise OtherRules(message, options)
 
     def _unloadable(self, reason: str, output: str) -> Refusal:
-        return Refusal(f"cannot load {one_line(self._source.label)}: {reason}".rstrip(), output)
+        return Refusal(f"cannot load {one_line(self._command.label)}: {reason}".rstrip(), output)
 
 
 def _singly(request: Request) -> list[Request]:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from queue import SimpleQueue
-from typing import TypeVar
+from typing import Self, TypeVar
 
 from ..model.errors import OwnFault, Refusal
 from .engine import Engine, Failures
@@ -34,11 +34,13 @@ class Pool:
     def __init__(self, make: Callable[[Failures], Engine], jobs: int | None, restarts: int) -> None:
         self.failures = Failures(restarts)
         self._engines = [make(self.failures) for _ in range(_jobs(jobs))]
-        self.first = self._engines[0]
+        self.first, self.size = self._engines[0], len(self._engines)
 
-    def launch(self) -> None:
-        for engine in self._engines:
-            engine.launch()
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
 
     def close(self) -> None:
         """End every process. The next question starts a new one."""

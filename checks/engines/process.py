@@ -11,7 +11,7 @@ from contextlib import suppress
 from typing import IO
 
 from ..model.errors import EngineFailure, Refusal
-from .source import Source
+from .command import Command
 
 OPEN_FILES = 4  # for each process
 LONGEST_LINE = 16 << 20
@@ -31,11 +31,11 @@ class Ended(EngineFailure):
 
 
 class Process:
-    def __init__(self, source: Source) -> None:
-        pipe, argv = subprocess.PIPE, source.argv
+    def __init__(self, command: Command) -> None:
+        pipe, argv = subprocess.PIPE, command.argv
         environment = {"PYTHONHASHSEED": "0", **os.environ}  # or sets differ between processes
-        if source.python_path:
-            paths = filter(None, [*source.python_path, environment.get("PYTHONPATH")])
+        if command.python_path:
+            paths = filter(None, [*command.python_path, environment.get("PYTHONPATH")])
             environment["PYTHONPATH"] = os.pathsep.join(paths)
         try:
             self._engine = subprocess.Popen(
@@ -45,7 +45,7 @@ class Process:
                 pipe,
                 pipe,
                 pipe,
-                cwd=source.folder,
+                cwd=command.folder,
                 env=environment,
                 start_new_session=True,
             )

@@ -9,9 +9,9 @@ from msgspec import Raw, Struct
 
 from ...solvers.rules import Rules, Seat
 from ..model.errors import EngineFailure
-from ..model.terms import Decision, Op
+from ..model.terms import Op
 from ..model.text import excerpt, one_line
-from .values import RAISED, Column, column, nothing
+from .values import Column, column, nothing
 
 VERSION = 1
 _encode = msgspec.json.Encoder().encode
@@ -133,15 +133,6 @@ class Response(Struct):
     columns: dict[str, Column]
     failed: list[int] = []  # the places at which the engine raised
     error: str = ""  # what it said at the first of them
-
-    def codes(self) -> list[int]:
-        """The bid, the square and the choice for a tie, of a response to `play` in one state."""
-        said = {name: column.codes.item() for name, column in self.columns.items()}
-        return [RAISED if self.failed else said["bids"], said["squares"], said.get("spend", 1)]
-
-    def decision(self) -> Decision:
-        bid, square, spend = self.codes()
-        return Decision(bid, square, bool(spend) if spend >= 0 else None)
 
 
 FIELDS: dict[Op, tuple[str, ...]] = {

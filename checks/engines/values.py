@@ -13,7 +13,7 @@ from ..model.terms import RESULTS
 from ..model.text import one_line
 from ..truth.results import Array
 
-NEGATIVE, NOT_A_VALUE, RAISED, UNASKED = -1, -2, -3, -4
+NEGATIVE, NOT_A_VALUE, RAISED = -1, -2, -3
 TOO_LARGE = 2**15 - 1  # above any pot
 
 _whole_numbers = msgspec.json.Decoder(list[int]).decode

@@ -1,221 +1,112 @@
-"""An audit's stages. The command runs them in order, and pytest runs `examine` in its workers.
+"""An audit from end to end. The command, the library and pytest all call these stages.
 
-Each stage imports its work late, so that the solvers' processes are on their way first.
+    greet -> solve -> collect -> conclude (follow up, prove, compare) -> write
+
+Nothing here imports numpy at the top, so that the solvers' processes are on their way first.
 """
 
-import time
-from collections.abc import Callable, Generator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager
-from functools import cached_property, partial
-from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from __future__ import annotations
 
-from ..model.errors import EngineFailure, OtherRules, Refusal
-from ..model.progress import Watcher, to_stderr
-from ..model.record import INTERRUPTED, CrossCheck, Failure, Plan, Report
-from ..model.signals import require_posix
-from ..model.text import one_line
+import time
+from collections.abc import Mapping
+from contextlib import ExitStack
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
+
+from ..model.progress import Watcher
+from ..model.record import BaselineResult, CrossCheck, Failure, Report, noting_failure
 from ..model.version import __version__
 from ..report.verdict import verdict_of
-from ..settings.model import Settings, check_scope, check_state, checked, parse
-from ..settings.rules import as_options
-from ..truth.processes import Solving
+from ..settings.host import WHOLE, Host, Shard
+from .job import Job, greet
 from .outputs import Outputs, withdraw_earlier_reports
+from .replay_command import command_for
 
 if TYPE_CHECKING:
-    from ..engines.pool import Pool
-    from ..judge.store import Entry
+    from ..judge.log import Log
+    from ..sources.source import Proof
     from ..truth.game import SolvedGame
-    from .baseline import Baseline
-    from .counts import Counts
-    from .examination import Examination
-    from .table import Table
 
 MOST_RESTARTS = 2  # in a whole audit. They only serve to gather more findings.
 
 
-def run_audit(
-    values: Mapping[str, object], *, show_progress: bool = False, keep: bool = True
-) -> "Audit":
+@dataclass
+class Solved:
+    cross_check: CrossCheck = field(default_factory=CrossCheck)
+    game: SolvedGame | None = None  # None unless the solvers agree
+    timings: dict[str, float] = field(default_factory=dict[str, float])
+    failure: Failure | None = None
+
+
+def run_audit(values: Mapping[str, object], watcher: Watcher, *, keep: bool = True) -> Report:
     """From the settings, as they were typed or stored, to the written reports."""
-    withdraw_earlier_reports(values, Path.cwd())
-    watcher = Watcher(bar=True, notify=to_stderr) if show_progress else Watcher()
-    with Audit(values, Path.cwd(), watcher, keep=keep) as audit:
-        audit.outputs.check()
-        with audit.noting_failure():
-            audit.prepare(audit.settings.jobs, MOST_RESTARTS)
-            audit.examine()
-        audit.conclude()
-    return audit
+    host = Host(Path.cwd(), watcher, MOST_RESTARTS)
+    withdraw_earlier_reports(values, host.start)
+    outputs = Outputs(values, host.start, keep=keep)
+    with ExitStack() as stack:
+        job = greet(values, host, stack)
+        solved = solve(job)
+        log = collect(job, solved)
+        report = conclude(job, solved, log)
+        outputs.write(report, solved.timings)
+    return report
 
 
-class Audit:
-    def __init__(
-        self,
-        values: Mapping[str, object],
-        start: Path,
-        watcher: Watcher,
-        *,
-        keep: bool = True,
-        shards: int = 1,
-    ) -> None:
-        """Every path among the values is from `start`."""
-        require_posix()
-        self._started, self._start = time.perf_counter(), start
-        self._watcher, self._shards = watcher, shards
-        self._timings: dict[str, float] = {}
-        self._stack = ExitStack()
-        self._solving: Solving | None = None
-        self._game: SolvedGame | None = None
-        self._baseline: Baseline | None = None
-        self._counts: Counts | None = None
-        self._table: Table | None = None
-        self.pool: Pool | None = None
-        self._values = dict(values)
-        self.settings = checked(parse(values))
-        self.outputs = Outputs(self.settings, start, keep=keep)
-        self.report = _blank_report(self.settings)
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self._stack.close()
-
-    def prepare(self, jobs: int | None, restarts: int, python_path: Sequence[str] = ()) -> None:
-        """Stage 1: greet the engine, take its rules, and refuse what cannot be used."""
-        self._solving = self._stack.enter_context(Solving(self.settings.rules))
-        if self.settings.is_table:
-            from .table import Table
-
-            check_scope(self.settings, stateful=False, plays=False)
-            self._table = Table(self.settings, self._start)
-        if self._table or not self.settings.has_engine:
-            return
-        try:
-            self._greet(jobs, restarts, python_path)
-        except OtherRules as other:
-            declared = other.adopted(self._values, as_options(self.settings.rules))
-            taken = [name for name in declared if self._values.get(name) is None]
-            self._stack.close()
-            self._values |= declared
-            self.settings = checked(parse(self._values))
-            self.report = _blank_report(self.settings, taken)
-            self.prepare(jobs, restarts, python_path)
-            return
-        except Refusal:
-            if not self.pool:  # a wrong call comes before a missing engine
-                check_state(self.settings)
-            raise
-        from .baseline import Baseline
-        from .counts import Counts
-
-        stateful = bool(self.pool and self.pool.first.stateful)
-        if stateful and self._values.get("scope") is None:
-            self.settings = checked(parse(self._values | {"scope": "live"}))
-            self.report.scope = "live"
-        check_scope(
-            self.settings, stateful=stateful, plays=not self.pool or "play" in self.pool.first.ops
-        )
-        check_state(self.settings)
-        if self.settings.compare == "counts":
-            self._counts = Counts.of(self.settings, self._start)
-        else:
-            self._baseline = Baseline.of(self.settings, self._start)
-
-    def _greet(self, jobs: int | None, restarts: int, python_path: Sequence[str]) -> None:
-        from ..engines.engine import Engine
-        from ..engines.pool import Pool
-        from ..engines.source import source_of
-
-        settings = self.settings
-        source = source_of(settings, self._start, python_path)
-        make = partial(Engine, source, settings.rules, settings.seed, settings.timeout)
-        self.pool = Pool(make, 1 if settings.scope == "live" else jobs, restarts)
-        self._stack.callback(self.pool.close)
-        if settings.cmd:  # the hosts do flush
-            self.pool.first.notify = self._watcher.notify
-        self.pool.launch()
-        self.pool.first.start()
-
-    def solve(self) -> CrossCheck:
-        """Stage 2: solve and cross-check, unless that is done."""
-        if not self.report.cross_check.checks:
+def solve(job: Job) -> Solved:
+    """Wait for the three solvers, and cross-check them."""
+    solved = Solved(failure=job.failure)
+    if not (job.failure and job.failure.is_interrupt):
+        with noting_failure(solved), job.solving:
             from ..cross.run import cross_check
 
-            solving, self._solving = self._solving or Solving(self.settings.rules), None
-            with solving:
-                self.report.cross_check, self._game = cross_check(solving, self._timings)
-        return self.report.cross_check
-
-    @cached_property
-    def examination(self) -> "Examination | None":
-        """None if there is no engine to judge, or no truth to judge it by."""
-        self.solve()
-        if not (self._game and self.pool and self.pool.first.ops):
-            return None
-        from .examination import Examination
-        from .live import LiveExamination
-
-        kind = LiveExamination if self.settings.scope == "live" else Examination
-        examination = kind(
-            self._game, self.settings, self.pool, self._baseline, self._watcher, self._shards
-        )
-        self._stack.callback(examination.store.close)
-        return examination
-
-    def examine(
-        self, shard: int | None = None, deliver: "Callable[[Entry], None] | None" = None
-    ) -> None:
-        """Stage 3: ask and judge, on all boards or on one shard of them."""
-        if examination := self.examination:
-            examination.run(shard, deliver or examination.store.put)
-
-    def conclude(self) -> Report:
-        """Stage 4: ask again, prove the findings, give the verdict and write the reports."""
-        report = self.report
-        with self.noting_failure():
-            if (self._game or not report.interrupted) and self.examination:
-                from .conclusion import conclude
-
-                conclude(report, self.examination, self._counts)
-            if self._table and self._game and not report.fault:
-                self._table.judge(report, self._game, self._watcher.bar)
-        if report.findings and report.engine:
-            from .replay import command_for
-
-            for finding in report.findings:
-                finding.replay = command_for(
-                    finding, self.settings, self._start, report.engine.repeatable
-                )
-        report.status, report.verdict = verdict_of(report)
-        report.seconds = round(time.perf_counter() - self._started, 2)
-        self.outputs.write(report, self._timings)
-        return report
-
-    @contextmanager
-    def noting_failure(self) -> Generator[None]:
-        """What cuts a stage short goes into the report, and the audit goes on to its verdict."""
-        try:
-            yield
-        except KeyboardInterrupt:
-            self.report.fault = Failure(INTERRUPTED)
-        except EngineFailure as failure:
-            self.report.fault = self.report.fault or Failure.of(failure)
+            solved.cross_check, solved.game = cross_check(job.solving, solved.timings)
+    return solved
 
 
-def _blank_report(settings: Settings, declared: Sequence[str] = ()) -> Report:
-    plan = Plan(
-        seats=list(settings.seats),
-        stake=settings.stake,
-        token=settings.token,
-        repeat=settings.repeat,
-        seed=settings.seed,
-        fail_on=list(settings.fail_on),
-        fail_on_fixed=settings.fail_on_fixed,
-        compare=settings.compare,
-        engine=one_line(settings.engine or settings.cmd or "") or None,
-        declared=list(declared),
-        limit=settings.limit,
+def collect(job: Job, solved: Solved, shard: Shard = WHOLE) -> Log | None:
+    """Ask the source, and grade its answers. None if there is no source, or no truth."""
+    if not (job.source and solved.game):
+        return None
+    log = job.source.new_log(solved.game)
+    with noting_failure(log):
+        job.source.collect(log, shard)
+    return log
+
+
+def conclude(job: Job, solved: Solved, log: Log | None) -> Report:
+    settings, source = job.settings, job.source
+    report = Report(
+        version=__version__,
+        scope=settings.scope,
+        rules=settings.rules,
+        plan=replace(settings.plan, declared=job.declared),
+        coverage=source and source.coverage,
+        cross_check=solved.cross_check,
+        fault=solved.failure,
     )
-    return Report(scope=settings.scope, rules=settings.rules, plan=plan, version=__version__)
+    if source and log:
+        with noting_failure(log):
+            source.follow_up(log)
+            proof = source.prove(log, job.baseline and job.baseline.known(log))
+            report.engine, report.findings, report.fault = proof.engine, proof.findings, log.failure
+            report.baseline = compare(job, report, proof)
+        report.fault = log.failure
+    for finding in report.findings:
+        finding.replay = command_for(finding, settings, job.start, bool(log and log.repeatable))
+    report.status, report.verdict = verdict_of(report)
+    report.seconds = round(time.perf_counter() - job.started, 2)
+    return report
+
+
+def compare(job: Job, report: Report, proof: Proof) -> BaselineResult | None:
+    """Only a run that is complete, and can be compared, updates the baseline."""
+    if not job.baseline:
+        return None
+    result = job.baseline.compare(report, proof)
+    if result and job.settings.update_baseline and not (report.fault or result.refused):
+        job.baseline.update(proof)
+        result.updated = True
+    return result

@@ -13,7 +13,7 @@ from ..model.errors import Refusal
 from ..model.files import File
 from ..model.overwriting import check_output, is_report
 from ..model.record import Report
-from ..settings.model import Format, Settings
+from ..settings.model import Format, Settings, checked, parse
 
 # `replay` can take a report, so one with findings is kept here unless --json puts it in a file.
 LAST_REPORT = ".bidcheck/report.json"
@@ -40,16 +40,18 @@ def withdraw_earlier_reports(values: Mapping[str, object], start: Path) -> None:
 
 
 class Outputs:
-    def __init__(self, settings: Settings, start: Path, *, keep: bool) -> None:
+    def __init__(self, values: Mapping[str, object], start: Path, *, keep: bool) -> None:
         """`keep` says whether a report with findings is kept though none is asked for."""
+        settings = checked(parse(values))
         self._settings, self._start = settings, start
         self._files: dict[Format, File] = {
             form: File.at(name, start) for form, name in settings.outputs.items()
         }
         in_a_file = settings.json and settings.json != files.STDOUT
         self._kept = File.at(LAST_REPORT, start) if keep and not in_a_file else None
+        self._check()
 
-    def check(self) -> None:
+    def _check(self) -> None:
         """Refuse, before any work, a place that cannot be written or must not be."""
         settings, in_use = self._settings, list(engine_files(self._settings, self._start))
         if settings.baseline:

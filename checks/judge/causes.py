@@ -63,7 +63,7 @@ def why_unsafe(
     def mended(among: Array, **change: Array) -> Array:
         if not among.size:
             return among
-        changed = Decisions(*(part[among] for part in made._replace(**change)))
+        changed = made._replace(**change).take(among)
         return among[is_safe(game, seat, boards[among], states[among], changed)]
 
     least = game.least_safe_bids(seat, boards, made.squares, made.spends != 0, states)

@@ -13,7 +13,7 @@ from ..model.terms import DRAW, FORFEIT, LOSS, WIN, Position
 from ..truth.auctions import Auctions, Decisions
 from ..truth.boards import NO_BOARD
 from ..truth.game import SolvedGame
-from ..truth.results import Array, Results
+from ..truth.results import Array, Results, distinct
 from ..truth.runs import runs_of
 
 
@@ -38,9 +38,8 @@ def secured(auctions: Auctions, later: Results, *, lucky: bool = True) -> Array:
 
 def after_their_mark(auctions: Auctions, later: Results) -> tuple[Results, Array]:
     """The results once the other seat has taken its best square, and each board's place in them."""
-    present = np.bincount(auctions.boards.ravel()) > 0
-    moves = auctions.game.boards.moves(OTHER[auctions.seat], np.flatnonzero(present))
-    return later.worst_of(moves), (np.cumsum(present) - 1)[auctions.boards]
+    boards, places = distinct(auctions.boards)
+    return later.worst_of(auctions.game.boards.moves(OTHER[auctions.seat], boards)), places
 
 
 def is_safe(
@@ -73,27 +72,17 @@ def safe_bids(game: SolvedGame, position: Position, seat: Seat) -> list[SafeBids
 
 
 def results_against_best(
-    game: SolvedGame, seat: Seat, last_layer_first: Iterable[tuple[Array, list[Answers]]]
+    game: SolvedGame, seat: Seat, last_layer_first: Iterable[Answers]
 ) -> Results:
     """What the engine gets against an opponent who knows every answer that it gave.
 
-    That is what its decision secures, if the results that follow are these very ones. Where it
-    was not asked it is taken to be perfect, so it is never blamed unheard. If ties are bid again,
+    In each state that is what its worst decision secures, given these same results on the boards
+    that follow. Where it was not asked, it is taken to play perfectly. If ties are bid again,
     this opponent ties only where it has no other bid.
     """
-    perfect = game.with_luck(seat)
-    results = perfect.copy()
-    for block, rounds in last_layer_first:
-        rows = np.flatnonzero(np.any([a.asked("play").any(axis=1) for a in rounds], axis=0))
-        if not rows.size:
-            continue
-        boards = block[rows]
-        least, asked = np.full_like(perfect[boards], WIN), False
-        for answers in rounds:
-            made = Decisions(*(part[rows] for part in answers.decisions))
-            auctions = Auctions(game, seat, boards[:, None], game.states.all, made)
-            gets, heard = np.maximum(secured(auctions, results), LOSS), answers.asked("play")[rows]
-            np.minimum(least, gets, out=least, where=heard)
-            asked = asked | heard
-        results[boards] = np.where(asked, least, perfect[boards])
+    results = game.with_luck(seat).copy()
+    for answers in last_layer_first:
+        auctions = Auctions(game, seat, answers.boards, answers.states, answers.decisions)
+        gets = np.maximum(secured(auctions, results), LOSS)
+        results.set_least(answers.boards, answers.states, gets)
     return results

@@ -1,13 +1,14 @@
-"""Grades arrays of answers as `definition.py` does one, and names the cause of each fault."""
+"""Grades rows of answers as `definition.py` does one, and names the cause of each fault."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from ...solvers.rules import Seat
-from ..ask.answers import Answers
-from ..engines.values import NOT_A_VALUE, RAISED, UNASKED
-from ..model.terms import DRAW, FORFEIT, Op
+from ..ask.answers import Answer, Answers
+from ..engines.values import RAISED
+from ..model.terms import DRAW, FORFEIT
 from ..truth.auctions import Auctions, Decisions
 from ..truth.game import SolvedGame
 from ..truth.results import Array
@@ -16,77 +17,88 @@ from .definition import Grade, is_price
 from .fast import secured
 
 
-class Grades(NamedTuple):
-    """For one kind of question, shaped like its answers."""
+class Marked(NamedTuple):
+    """One answer with its grade."""
 
-    grades: Array
-    causes: Array
-
-    def or_worse(self, later: "Grades") -> "Grades":
-        worse = later.grades > self.grades
-        return Grades(*(np.where(worse, new, old) for new, old in zip(later, self, strict=True)))
+    answer: Answer
+    grade: int
+    cause: int
 
 
 class Graded(NamedTuple):
+    """Answers with two more columns: each one's `Grade`, and the code of its cause, or 0."""
+
     answers: Answers
-    by_op: dict[Op, Grades]
+    grades: Array
+    causes: Array
+
+    @staticmethod
+    def joined(parts: Sequence["Graded"]) -> "Graded":
+        return Graded(
+            Answers(batch for part in parts for batch in part.answers.batches),
+            np.concatenate([part.grades for part in parts]),
+            np.concatenate([part.causes for part in parts]),
+        )
+
+    def row(self, row: int) -> Marked:
+        return Marked(self.answers[row], self.grades.item(row), self.causes.item(row))
+
+    def worst_rows(self) -> Array | slice:
+        """A state counts once, by the first of its worst answers. By board, and then by state."""
+        keys = self.answers.boards << 32 | self.answers.states
+        if np.all(keys[1:] > keys[:-1]):
+            return slice(None)
+        order = np.argsort(keys << 3 | max(Grade) - self.grades, kind="stable")
+        return order[np.diff(keys[order], prepend=-1) != 0]
 
 
-def grade(game: SolvedGame, seat: Seat, boards: Array, answers: Answers) -> Graded:
-    def of(op: Op) -> Grades:
-        if op != "play":
-            return _grade_claims(game, seat, boards, answers, op)
-        asked = answers.asked(op)
-        if np.count_nonzero(asked) > asked.size / 2:
-            return grade_decisions(game, seat, boards[:, None], game.states.all, answers.decisions)
-        rows, states = np.divmod(places := np.flatnonzero(asked), game.states.size)
-        found = Grades(np.zeros(asked.shape, np.uint8), np.zeros(asked.shape, np.uint8))
-        if places.size:
-            made = Decisions(*(part.take(places) for part in answers.decisions))
-            grades, causes = grade_decisions(game, seat, boards[rows], states, made)
-            found.grades.put(places, grades)
-            found.causes.put(places, causes)
-        return found
-
-    return Graded(answers, {op: of(op) for op in answers.ops})
+def grade(game: SolvedGame, answers: Answers) -> Graded:
+    if answers.op != "play":
+        return grade_claims(answers, _are_true(game, answers))
+    columns = answers.boards, answers.states, answers.decisions
+    return Graded(answers, *grade_decisions(game, answers.seat, *columns))
 
 
 def grade_decisions(
-    game: SolvedGame, seat: Seat, boards: Array, states: Array, decisions: Decisions
-) -> Grades:
+    game: SolvedGame, seat: Seat, boards: Array, states: Array, made: Decisions
+) -> tuple[Array, Array]:
+    """The grades and the causes. The boards are of one layer."""
     sure, lucky = game.guarantees(seat), game.with_luck(seat)
-    auctions = Auctions(game, seat, boards, states, decisions)
+    auctions = Auctions(game, seat, boards, states, made)
     at_best, due = secured(auctions, lucky), sure.at(boards, states)
-    asked = decisions.bids != UNASKED
-    grades, causes = asked * np.uint8(Grade.RIGHT), np.zeros(asked.shape, np.uint8)
+    grades, causes = np.full(len(states), Grade.RIGHT, np.uint8), np.zeros(len(states), np.uint8)
     if game.rules.ties_unknown:
         at_worst = secured(auctions, sure, lucky=False)
-        grades[asked & (at_worst < lucky.at(boards, states))] = Grade.NOT_JUDGED
+        grades[at_worst < lucky.at(boards, states)] = Grade.NOT_JUDGED
 
-    faulty = asked & (at_best < due)
+    faulty = at_best < due
     if (forfeits := faulty & (at_best == FORFEIT)).any():
         grades[forfeits] = Grade.FORFEITS
-        np.copyto(causes, why_forfeited(auctions, states, decisions), where=forfeits)
-    if (unsafe := faulty & ~forfeits).any():
+        np.copyto(causes, why_forfeited(auctions, states, made), where=forfeits)
+    if (unsafe := np.flatnonzero(faulty & ~forfeits)).size:
         grades[unsafe] = np.where(at_best[unsafe] == DRAW, Grade.SECURES_DRAW, Grade.SECURES_LOSS)
-        on, at = (np.broadcast_to(part, unsafe.shape)[unsafe] for part in (boards, states))
-        made = Decisions(*(part[unsafe] for part in decisions))
-        causes[unsafe] = why_unsafe(game, seat, on, at, made)
-    return Grades(grades, causes)
+        causes[unsafe] = why_unsafe(game, seat, boards[unsafe], states[unsafe], made.take(unsafe))
+    return grades, causes
 
 
-def _grade_claims(game: SolvedGame, seat: Seat, boards: Array, answers: Answers, op: Op) -> Grades:
-    claims = answers.codes(op)
-    if op == "outcome":
-        right = (game.guarantees(seat)[boards] <= claims) & (claims <= game.with_luck(seat)[boards])
-    else:
-        right = np.zeros(claims.shape, np.bool_)
-        for row in np.flatnonzero(claims == NOT_A_VALUE).tolist():
-            price = game.price(seat, int(boards[row]))
-            right[row] = is_price(answers.said(op, row, 0), price, game.rules.cells)
-    cases = [claims == UNASKED, claims == RAISED, right]
-    grades = np.array([Grade.UNASKED, Grade.FORFEITS, Grade.RIGHT, Grade.WRONG_CLAIM], np.uint8)
-    causes = np.array([0, code_of(f"{op}_raised"), 0, code_of(f"wrong_{op}")], np.uint8)
-    return Grades(
-        *(np.select(cases, list(by_case[:-1]), by_case[-1]) for by_case in (grades, causes))
+def grade_claims(claims: Answers, are_true: Array) -> Graded:
+    cases = [claims.codes[0] == RAISED, are_true]
+    grades = np.select(cases, [Grade.FORFEITS, Grade.RIGHT], Grade.WRONG_CLAIM)
+    raised, wrong = (int(code_of(name)) for name in (f"{claims.op}_raised", f"wrong_{claims.op}"))
+    causes = np.select(cases, [raised, 0], wrong)
+    return Graded(claims, grades.astype(np.uint8), causes.astype(np.uint8))
+
+
+def _are_true(game: SolvedGame, claims: Answers) -> Array:
+    seat = claims.seat
+    if claims.op == "outcome":
+        said, where = claims.codes[0], (claims.boards, claims.states)
+        return (game.guarantees(seat).at(*where) <= said) & (
+            said <= game.with_luck(seat).at(*where)
+        )
+    return np.array(
+        [
+            is_price(Answer(batch, 0).said(), game.price(seat, batch.board), game.rules.cells)
+            for batch in claims.batches
+        ]
     )

@@ -3,6 +3,7 @@
 Outside the solvers they are written here and, for arrays, in `truth/auctions.py`. Nowhere else.
 """
 
+from functools import cache, lru_cache
 from itertools import product
 from typing import assert_never
 
@@ -12,15 +13,22 @@ from ...solvers.rules import OTHER, SEATS, Rules, Seat
 from .terms import Decision, Position, Result
 
 
+@cache
+def lines(rules: Rules) -> list[frozenset[int]]:
+    if rules.lines is not UNSET:
+        return list(map(frozenset, rules.lines))
+    cell_at = {divmod(cell, rules.columns): cell for cell in range(rules.cells)}
+    threes = (
+        [(row + step * down, column + step * right) for step in range(3)]
+        for (row, column), (down, right) in product(cell_at, ((0, 1), (1, 0), (1, 1), (1, -1)))
+    )
+    return [frozenset(cell_at[point] for point in three) for three in threes if three[2] in cell_at]
+
+
+@lru_cache(1 << 16)
 def has_line(rules: Rules, board: str, seat: Seat) -> bool:
     held = {cell for cell, mark in enumerate(board) if mark == seat}
-    if rules.lines is not UNSET:
-        return any(held.issuperset(line) for line in rules.lines)
-    points = {divmod(cell, rules.columns) for cell in held}
-    return any(
-        {(row - down, column - right), (row + down, column + right)} <= points
-        for (row, column), (down, right) in product(points, ((0, 1), (1, 0), (1, 1), (1, -1)))
-    )
+    return any(map(held.issuperset, lines(rules)))
 
 
 def result(rules: Rules, position: Position, seat: Seat) -> Result | None:

@@ -20,7 +20,7 @@ _REPORT = re.compile(
     re.DOTALL,
 )
 _OTHER_OUTPUT = re.compile(r'(pot,)?board,token,|\{\s*"schema": \d+,\s*"rules":')
-_BASELINE = re.compile(r'"(opening|findings|counts|cells)"\s*:\s*[{\[]')
+_BASELINE = re.compile(r'"(coverage|opening|findings|counts|cells)"\s*:\s*[{\[]')
 
 
 def check_output(file: File, in_use: Iterable[tuple[str, Path]] = ()) -> None:

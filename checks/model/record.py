@@ -3,7 +3,9 @@
 Text from an engine is made visible (see `text.py`) before it gets here.
 """
 
-from typing import Literal
+from collections.abc import Generator
+from contextlib import contextmanager
+from typing import Literal, Protocol
 
 from msgspec import Struct, field
 
@@ -24,6 +26,7 @@ EXIT_CODES: dict[Status, int] = {
 }
 INTERRUPTED = "The run was interrupted."
 Novelty = Literal["new", "worse", "uncovered", "known"]  # against a baseline
+Unit = Literal["decision", "game"]  # in which faults are counted
 Said = int | float | str | bool | None  # a value as the engine gave it
 
 
@@ -205,32 +208,34 @@ class GroupCount(Struct):
 
 
 class EngineResult(Struct, kw_only=True):
+    """A table has claims alone, and leaves what is about decisions and processes as it is here."""
+
     name: str
     engine: str | None
     cmd: str | None
     folder: str | None = None
     python: str | None = None
     ops: list[Op]
-    decisions: int  # asked
-    not_judged: int  # of those, the ones that depend on an unknown tie rule
+    decisions: int = 0  # asked
+    not_judged: int = 0  # of those, the ones that depend on an unknown tie rule
     at_stake: int | None = None  # of those asked, the ones with a win or a draw to lose
-    possible: int
+    possible: int = 0
     share_judged: float
     claims: int | None = None  # judged
     boards: int | None = None  # that the claims of a solver or a table cover
     counts: dict[Kind, int]
     groups: list[GroupCount] = []
-    opening: dict[Seat, list[int]]
-    opening_by_token: dict[Seat, dict[Seat, list[int]]] | None  # holder, then seat
-    opening_complete: bool
+    opening: dict[Seat, list[int]] = field(default_factory=lambda: {"X": [], "O": []})
+    opening_by_token: dict[Seat, dict[Seat, list[int]]] | None = None  # holder, then seat
+    opening_complete: bool = False
     loses_from: dict[Seat, list[int]] = {}  # stakes, against one who knows its bids
     starts: list[Start] = []
     games: int | None = None  # live ones
     games_below_guarantee: int | None = None
-    asked_again: int
-    repeatable: bool
-    restarts: int
-    patterns: list[Pattern]
+    asked_again: int = 0
+    repeatable: bool = True
+    restarts: int = 0
+    patterns: list[Pattern] = []
     spread: Spread
 
 
@@ -257,11 +262,14 @@ class BaselineResult(Struct):
     fixed_examples: list[str] = []
     updated: bool = False
     refused: str | None = None  # the reason
-    uncovered: int = 0  # faults in states to which the baseline's games never came
+    uncovered: int = 0  # faults in states that the baseline does not cover
     gets_less: dict[Seat, list[int]] = {}  # than in those games, by stake
     ops: list[Op] = []  # the kinds of question on which it holds findings
-    unit: Literal["decision", "game"] | None = None  # if it keeps counts
+    unit: Unit | None = None  # if it keeps counts
     changes: list[Change] = []
+    fails: bool = False  # whether the run is worse than the baseline, in a way that fails the gate
+    verdict: str = ""  # what the comparison comes to
+    summary: list[str] = []  # and its sentences in the summary
 
 
 class Failure(Struct):
@@ -271,10 +279,29 @@ class Failure(Struct):
     request: str = ""
     stderr: str = ""
 
+    @property
+    def is_interrupt(self) -> bool:
+        return self.reason == INTERRUPTED
+
     @staticmethod
     def of(error: BidcheckError) -> "Failure":
         request = error.request if isinstance(error, EngineFailure) else ""
         return Failure(visible(f"The engine failed: {error}."), request, error.quoted)
+
+
+class CanFail(Protocol):
+    failure: Failure | None
+
+
+@contextmanager
+def noting_failure(record: CanFail) -> Generator[None]:
+    """What cuts a stage short goes into its record, and the audit goes on to its verdict."""
+    try:
+        yield
+    except KeyboardInterrupt:
+        record.failure = Failure(INTERRUPTED)
+    except EngineFailure as error:
+        record.failure = record.failure or Failure.of(error)
 
 
 class Plan(Struct):
@@ -293,6 +320,28 @@ class Plan(Struct):
     def fails_on(self, kind: Kind, novelty: Novelty | None) -> bool:
         return kind in self.fail_on and novelty in (None, "new", "worse")
 
+    def fails_on_any(self, groups: list[GroupCount]) -> bool:
+        return any(self.fails_on(group.kind, group.baseline) for group in groups)
+
+
+class Coverage(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
+    """What a run asked. Reports and baselines keep it, so that like is compared with like."""
+
+    questions: list[Op]
+    seats: list[Seat]
+    scope: Scope
+    seed: int | None = None  # an old baseline does not say
+    stake: int | None = None
+    token: Seat | None = None
+    limit: int | None = None
+    games: int | None = None  # live ones
+    repeat: int = 1
+
+    @property
+    def follows_games(self) -> bool:
+        """Whether it asked all that the engine's own games reach from its starts, and no more."""
+        return self.scope == "games"
+
 
 class Report(Struct, kw_only=True):
     schema: int = SCHEMA
@@ -302,6 +351,7 @@ class Report(Struct, kw_only=True):
     scope: Scope
     rules: Rules
     plan: Plan
+    coverage: Coverage | None = None
     cross_check: CrossCheck = field(default_factory=CrossCheck)
     engine: EngineResult | None = None
     findings: list[Finding] = []
@@ -311,7 +361,7 @@ class Report(Struct, kw_only=True):
 
     @property
     def interrupted(self) -> bool:
-        return bool(self.fault and self.fault.reason == INTERRUPTED)
+        return bool(self.fault and self.fault.is_interrupt)
 
     @property
     def exit_code(self) -> int:

@@ -8,13 +8,14 @@ from typing import NamedTuple
 import numpy as np
 
 from ...solvers.rules import OTHER, Seat
+from ..ask.answers import Answers
 from ..ask.questions import Questions
 from ..engines.engine import Engine
 from ..engines.protocol import seed_for
 from ..model.auction import free_squares
 from ..model.record import Auction
 from ..model.terms import Position
-from ..truth.auctions import Auctions, Decisions, lowest_bids
+from ..truth.auctions import Auctions, lowest_bids
 from ..truth.boards import NO_BOARD
 from ..truth.game import SolvedGame
 from ..truth.results import Array
@@ -144,8 +145,10 @@ class External(Player):
         self._engine.tell_of(held)
 
     def _ask(self, seat: Seat, board: int, states: list[int], round: int) -> list[Choice | None]:
-        answers = self._questions.ask_about(self._engine, "play", round, seat, board, states)
-        decisions = Decisions(*(part[0, states] for part in answers.decisions))
+        wanted = [(board, np.unique(states))]
+        answers = Answers(self._questions.ask(self._engine, seat, wanted, ["play"], round))
+        order = answers.states.argsort()
+        decisions = answers.decisions.take(order[answers.states[order].searchsorted(states)])
         auctions = Auctions(self._game, seat, np.array([board]), np.array(states), decisions)
         forfeits = auctions.forfeits
         for branch in auctions.branches:  # here a toss can win a tie of unknown rule

@@ -2,11 +2,12 @@
 
 from collections import Counter
 from fractions import Fraction
+from itertools import takewhile
 from random import Random
 
-from ...solvers.rules import SEATS, Seat
-from ..model import referee
-from ..model.auction import result, winners
+from ...solvers.rules import SEATS, Rules, Seat
+from ..model.auction import winners
+from ..model.history import FORFEITED, History, Turn, play_on
 from ..model.progress import Advance
 from ..model.record import Auction
 from ..model.terms import Position
@@ -39,35 +40,42 @@ def play_game(
     game: SolvedGame,
     players: dict[Seat, Player],
     seat: Seat,
-    position: Position,
+    start: Position,
     number: int,
     chance: Random,
 ) -> list[str]:
     """The seat's result, and who forfeited."""
-    rules, ties = game.rules, 0
-    for own, player in players.items():
-        player.begin(own, position, number)
-    while (end := result(rules, position, seat)) is None:
+    choices: dict[Seat, Choice | None] = {}
+
+    def next_turn(history: History) -> Turn:
+        position = history.end
+        ties = len(list(takewhile(lambda held: not held.winner, history.auctions[::-1])))
         round = number + ties * ROUNDS_BETWEEN_TIES
-        x, o = (players[s].choice(s, *game.locate(position, s), round) for s in SEATS)
+        choices.update({s: players[s].choice(s, *game.locate(position, s), round) for s in SEATS})
+        x, o = choices["X"], choices["O"]
         if x is None or o is None:
-            return forfeit_ends(seat, {"X": x, "O": o})
-        x, o = (chance.choice(choice.each) if choice.other else choice for choice in (x, o))
-        choices: dict[Seat, Choice] = {"X": x, "O": o}
-        x_bid, o_bid = chance.randint(x.low, x.high), chance.randint(o.low, o.high)
-        token = position.token
-        spend = choices[token].spend if token else None
-        may_win = winners(rules, position, x_bid, o_bid, spend)
-        ties = 0 if may_win else ties + 1
-        if ties == TIES_FOR_A_DRAW:
-            return ["draw"]
-        held = Auction(x_bid, o_bid, None, None)
-        if may_win:
-            winner = chance.choice(may_win) if x_bid == o_bid else may_win[0]
-            held = Auction(
-                x_bid, o_bid, winner, chance.choice(choices[winner].squares), token, spend
-            )
-        before, position = position, referee.play(rules, position, held)
+            return FORFEITED
+        held = _auction(game.rules, position, x, o, chance)
+        return Turn(held, endless=not held.winner and ties + 1 == TIES_FOR_A_DRAW)
+
+    def tell(held: Auction, before: Position, after: Position) -> None:
         for own, player in players.items():
-            player.tell(own, held, before, position)
-    return [end]
+            player.tell(own, held, before, after)
+
+    for own, player in players.items():
+        player.begin(own, start, number)
+    history = play_on(History.at(game.rules, start), next_turn, tell)
+    return forfeit_ends(seat, choices) if history.forfeited else [str(history.result(seat))]
+
+
+def _auction(rules: Rules, position: Position, x: Choice, o: Choice, chance: Random) -> Auction:
+    x, o = (chance.choice(choice.each) if choice.other else choice for choice in (x, o))
+    choices: dict[Seat, Choice] = {"X": x, "O": o}
+    x_bid, o_bid = chance.randint(x.low, x.high), chance.randint(o.low, o.high)
+    spend = choices[position.token].spend if position.token else None
+    may_win = winners(rules, position, x_bid, o_bid, spend)
+    if not may_win:
+        return Auction(x_bid, o_bid, None, None)
+    winner = chance.choice(may_win) if x_bid == o_bid else may_win[0]
+    square = chance.choice(choices[winner].squares)
+    return Auction(x_bid, o_bid, winner, square, position.token, spend)

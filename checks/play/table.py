@@ -32,7 +32,8 @@ def as_csv(header: Iterable[str], rows: Iterable[list[object]]) -> str:
 def thresholds(game: SolvedGame, seat: Seat, token: Seat | None, boards: Array) -> Array:
     """For each board: the least purses that draw and win, or None, and 1 if more can be worse."""
     by_purse = game.states.by_stake(seat, token)[:: 1 if seat == "X" else -1]
-    return game.guarantees(seat).per_board(partial(_summary, by_purse))(boards)
+    summaries = game.guarantees(seat).per_board(partial(map, partial(_summary, by_purse)))
+    return np.array(summaries(boards))
 
 
 def _summary(by_purse: Array, guarantees: Array) -> Array:

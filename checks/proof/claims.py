@@ -1,4 +1,4 @@
-"""For one seat of a solver, which has claims and no play: each finding is a root of its errors."""
+"""For a solver, which makes claims and does not play: each finding is a root of its errors."""
 
 from collections.abc import Iterator
 from fractions import Fraction
@@ -7,14 +7,14 @@ from functools import partial
 import numpy as np
 
 from ..judge.definition import Grade, is_price
+from ..judge.log import Log
 from ..model.record import Finding
 from ..model.terms import DRAW, RESULTS, WIN
-from ..truth.thresholds import distances
-from .examples import Example, SeatFaults
+from .prover import Example, Prover
 from .roots import Wrong, root_of
 
 
-class ClaimsProof(SeatFaults):
+class FromClaims(Prover):
     deepest_first = True
 
     def finding(self, example: Example) -> Finding:
@@ -23,19 +23,20 @@ class ClaimsProof(SeatFaults):
         finding.root = root_of(self._game, finding.question.op, example.position, self.seat, goal)
         return finding
 
-    def wrong_claims(self) -> Iterator[Wrong]:
-        game, seat = self._game, self.seat
-        away = game.guarantees(seat).per_board(partial(distances, game.states))
-        for block in self._scope.blocks:
-            judged = self._judged(block.number)
-            for op, (grades, _) in judged.worst.items():
-                wrong = grades == Grade.WRONG_CLAIM
-                for row in np.flatnonzero(wrong.any(axis=1)).tolist():
-                    board, state = int(block.boards[row]), int(wrong[row].argmax())
-                    claim = judged.worst_round(op, row, state).answers.said(op, row, state)
-                    if op == "price":
-                        says = partial(is_price, claim, cells=game.rules.cells)
-                        yield Wrong(op, seat, board, says(Fraction(0)), False, says)
-                    else:
-                        near = np.isin(away(np.array([board]))[0][wrong[row]], (-1, 0)).all()
-                        yield Wrong(op, seat, board, claim == RESULTS[WIN], bool(near))
+
+def wrong_claims(log: Log) -> Iterator[Wrong]:
+    """One for each board, seat and kind of claim."""
+    game = log.game
+    for page in log.read(page for page in log.pages() if page.tally.groups):
+        answers, rows = page.answers, np.arange(len(page.grades))[page.worst_rows()]
+        rows = rows[page.grades[rows] == Grade.WRONG_CLAIM]
+        seat, op, boards = answers.seat, answers.op, answers.boards[rows]
+        one_coin_off = np.isin(game.distances(seat, boards, answers.states[rows]), (-1, 0))
+        for board in np.unique(boards).tolist():
+            claim = answers[int(rows[boards == board][0])].said()
+            if op == "price":
+                says = partial(is_price, claim, cells=game.rules.cells)
+                yield Wrong(op, seat, board, says(Fraction(0)), False, says)
+            else:
+                near = bool(one_coin_off[boards == board].all())
+                yield Wrong(op, seat, board, claim == RESULTS[WIN], near)

@@ -1,19 +1,27 @@
 """One fault as a finding: what the engine said, what was due, and how to ask again."""
 
+import re
+
+import numpy as np
+
 from ...solvers.rules import OTHER, Seat
 from ..engines.values import shown
 from ..judge.causes import CAUSES
 from ..judge.definition import Grade
 from ..judge.double_check import confirm
 from ..judge.fast import safe_bids
-from ..judge.grading import Graded
+from ..judge.grading import Marked
 from ..model import referee
-from ..model.auction import chooser
-from ..model.errors import OwnFault
+from ..model.auction import chooser, fits_the_pot
+from ..model.boards import read_board
+from ..model.errors import OwnFault, Refusal
 from ..model.record import Finding, Question, Witness
 from ..model.terms import RESULTS, Decision, Op, Position
+from ..model.text import excerpt, one_line
 from ..truth.game import SolvedGame
 from ..truth.runs import spell
+
+_ID = re.compile(r"([XO])-([XO_]+)-(?:price|(\d{1,9})-(\d{1,9})(?:-([XO]))?(-outcome)?)", re.ASCII)
 
 
 def finding_id(op: Op, seat: Seat, position: Position) -> str:
@@ -23,21 +31,30 @@ def finding_id(op: Op, seat: Seat, position: Position) -> str:
     return "-".join([seat, position.board.replace(".", "_"), *parts])
 
 
-def describe(
-    game: SolvedGame, op: Op, seat: Seat, position: Position, graded: Graded, row: int
-) -> Finding | None:
-    """None if the answer is right. Its count, witness and error text are the caller's to add."""
-    confirm(game, op, seat, position, graded, row)
-    board, state = game.locate(position, seat)
-    answers, (grades, causes) = graded.answers, graded.by_op[op]
-    if not causes[row, state]:
-        return None
+def read_id(finding_id: str, game: SolvedGame) -> tuple[Op, Seat, Position]:
+    rules, parts = game.rules, _ID.fullmatch(finding_id)
+    if not parts:
+        raise Refusal(
+            f"{one_line(finding_id, 60)} is not a finding's id, such as O-____O____-184-328"
+        )
+    seat: Seat = "X" if parts[1] == "X" else "O"
+    board = read_board(parts[2], rules)
+    if not parts[3]:
+        return "price", seat, game.position(seat, game.boards.numbers[board], 0)
+    token: Seat | None = None if not parts[5] else "X" if parts[5] == "X" else "O"
+    purses, op = (int(parts[3]), int(parts[4])), "outcome" if parts[6] else "play"
+    fits = fits_the_pot(rules, *purses) and bool(token) == rules.has_token
+    if not fits or (op == "play" and not game.boards.goes_on(board)):
+        raise Refusal(f"{finding_id} is no question under these rules. Give those of its audit.")
+    return op, seat, Position.seen_by(seat, board, *purses, token)
 
-    cause = CAUSES[int(causes[row, state]) - 1]
-    mine, theirs = position.purses(seat)
-    same_request = answers.asked(op)[row]
-    if op != "price":
-        same_request &= game.states.holds == game.states.holds[state]
+
+def describe(game: SolvedGame, position: Position, fault: Marked) -> Finding:
+    """Its count and its witness are the caller's to add."""
+    confirm(game, fault)
+    answer, cause = fault.answer, CAUSES[fault.cause - 1]
+    batch = answer.batch
+    op, seat, (mine, theirs) = batch.op, batch.seat, position.purses(batch.seat)
     finding = Finding(
         id=finding_id(op, seat, position),
         kind=cause.kind,
@@ -49,21 +66,20 @@ def describe(
         theirs=theirs,
         token=position.token,
         guarantee=RESULTS[game.guarantee(position, seat)],
-        question=Question(op, answers.round, spell(same_request)),
+        error=excerpt(batch.error) if answer.raised else None,
+        question=Question(op, batch.round, spell(np.isin(game.states.all, batch.states))),
     )
-    answered = cause.kind != "error"
     if op == "play":
         finding.safe = safe_bids(game, position, seat)
-        finding.secures = "draw" if grades[row, state] == Grade.SECURES_DRAW else "loss"
-        if answered:
-            finding.bid = shown(answers.said(op, row, state))
-            finding.square = shown(answers.said(op, row, state, "squares"))
+        finding.secures = "draw" if fault.grade == Grade.SECURES_DRAW else "loss"
+        if not answer.raised:
+            finding.bid, finding.square = shown(answer.said(0)), shown(answer.said(1))
             if chooser(game.rules, position.token) == seat:
-                finding.spend = answers.decision(row, state).spend
+                finding.spend = answer.decision.spend
     else:
-        finding.due = str(game.price(seat, board)) if op == "price" else finding.guarantee
-        if answered:
-            finding.claimed = shown(answers.said(op, row, state))
+        finding.due = str(game.price(seat, batch.board)) if op == "price" else finding.guarantee
+        if not answer.raised:
+            finding.claimed = shown(answer.said())
     return finding
 
 

@@ -1,199 +1,164 @@
 """Whole games of the engine's recorded answers against an opponent who knows them."""
 
-from collections.abc import Callable, Iterator
-from itertools import islice
-from typing import NamedTuple
+from collections.abc import Iterator
+from itertools import count, islice
 
 import numpy as np
 
-from ...solvers.rules import Seat
 from ..ask.reach import Reach
-from ..judge.grading import Graded
+from ..ask.replies import Replies
+from ..judge.definition import FAULTY
+from ..judge.log import Log
 from ..model.errors import OwnFault
-from ..model.record import Auction, Finding, Witness
-from ..model.terms import DRAW, LOSS, RESULTS, Decision, Position
+from ..model.history import FORFEITED, History, Turn, play_on
+from ..model.record import Finding
+from ..model.terms import RESULTS, Decision, Position
 from ..truth.auctions import Auctions, Decisions
 from ..truth.boards import EMPTY_BOARD
-from ..truth.game import SolvedGame
 from ..truth.results import Array, Results
 from .describe import attach_witness
+from .punish import holding_replies, reply_leading_to, worst_reply
 from .recorded import Recorded
-from .replies import Replies
 
 # In the search for a way to end a game without a second mistake.
 REPLIES_TRIED, POSITIONS_TRIED = 4, 24
 
 
-class GamePath(NamedTuple):
-    """A game so far."""
-
-    start: Position
-    auctions: list[Auction]
-    end: Position
-    mistakes: tuple[int, ...] = ()  # the auctions in which the engine's decision was a fault
-
-    @staticmethod
-    def at(position: Position) -> "GamePath":
-        return GamePath(position, [], position)
-
-    @property
-    def endless(self) -> bool:
-        return bool(self.auctions) and self.auctions[-1].winner is None
-
-    def then(self, auction: Auction, end: Position, mistake: bool) -> "GamePath":
-        mistakes = self.mistakes + (len(self.auctions),) * mistake
-        return GamePath(self.start, [*self.auctions, auction], end, mistakes)
-
-
 class Games:
-    def __init__(
-        self, game: SolvedGame, seat: Seat, recorded: Recorded, against_best: Results
-    ) -> None:
-        self._game, self._recorded = game, recorded
-        self._seat: Seat = seat
-        self._perfect, self._against_best = game.with_luck(seat), against_best
+    def __init__(self, log: Log, recorded: Recorded, against_best: Results) -> None:
+        self._log, self._game, self._recorded = log, log.game, recorded
+        self._seat = recorded.seat
+        # What the engine gets from each state on: if it played perfectly, and as it does play.
+        self._perfect, self._against_best = log.game.with_luck(self._seat), against_best
 
-    def against_the_best(self, start: Position) -> Witness:
+    def against_the_best(self, start: Position) -> History:
         """The game in which the engine gets least."""
-        path, forfeit = self._play_on(GamePath.at(start))
-        first_mistake = [*path.mistakes, len(path.auctions) if forfeit else -1][0]
-        return self._witness(path, first_mistake, forfeit)
+        return play_on(History.at(self._game.rules, start), self._harshest_turn)
 
-    def to_first_fault(self, starts: Array) -> GamePath | None:
+    def to_first_fault(self, starts: Array) -> History | None:
         """From a start at which the engine can be beaten, to the decision that loses the game."""
         game, seat = self._game, self._seat
-        path = GamePath.at(game.position(seat, EMPTY_BOARD, self._most_even(starts)))
-        due = game.guarantee(path.start, seat)
-        while self._result(self._against_best, path.end) < due and self._goes_on(path):
-            secures = self._worst_decision(path.end, self._perfect).secures(self._perfect)
-            if secures < min(due, game.guarantee(path.end, seat)):
-                return path
-            replies = self._worst_decision(path.end, self._against_best)
-            path = path.then(
-                *next(replies.worst_first(self._against_best, self._perfect)), replies.is_fault
-            )
-        return None  # under unknown ties, a game can slip away with no one decision at fault
+        start = game.position(seat, EMPTY_BOARD, self._most_even(starts))
+        due = game.guarantee(start, seat)
 
-    def back_to_start(
-        self, end: Position, reach: Reach, followed: Callable[[Graded], Decisions]
-    ) -> GamePath:
-        """`followed` gives the decisions along which the reach was worked out."""
+        def loses_here(position: Position) -> bool:
+            secures = self._worst_decision(position, self._perfect).secures(self._perfect)
+            return secures < min(due, game.guarantee(position, seat))
+
+        def can_be_beaten(history: History) -> bool:
+            return not history.result(seat) and self._at(self._against_best, history.end) < due
+
+        def next_turn(history: History) -> Turn | None:
+            goes_on = can_be_beaten(history) and not loses_here(history.end)
+            return self._harshest_turn(history) if goes_on else None
+
+        history = play_on(History.at(game.rules, start), next_turn)
+        # Under unknown ties, a game can slip away with no one decision at fault.
+        return history if can_be_beaten(history) else None
+
+    def back_to_start(self, end: Position, reach: Reach, past_faults: bool) -> History:
+        """`past_faults` says whether the reach went on after a faulty decision."""
         if not end.board.strip("."):
-            return GamePath.at(end)
-        before, replies = self._step_back(end, reach, followed)
-        path = self.back_to_start(before, reach, followed)
-        return path.then(replies.leading_to(end), end, replies.is_fault)
+            return History.at(self._game.rules, end)
+        replies = self._step_back(end, reach, past_faults)
+        history = self.back_to_start(replies.position, reach, past_faults)
+        return history.then(reply_leading_to(replies, end))
 
-    def prove(self, finding: Finding, path: GamePath, fault: Decision, harshest: bool) -> None:
-        """Give the finding its witness: the path, the reply that punishes the fault, and the rest.
+    def prove(self, finding: Finding, history: History, fault: Decision, harshest: bool) -> None:
+        """Give the finding its witness: the history, the reply that punishes the fault, the rest.
 
         Unless the harshest end is wanted, it is one with no other mistake, if that can be found.
         """
-        replies = Replies(self._game, self._seat, path.end, fault)
-        whole, forfeit = path, replies if replies.forfeits else None
-        if not forfeit:
-            clean = None if harshest else self._clean_end(path, replies, [POSITIONS_TRIED])
-            punished = next(replies.worst_first(self._perfect, self._against_best))
-            whole, forfeit = (clean, None) if clean else self._play_on(path.then(*punished, True))
-            if not forfeit and self._ending(whole) > replies.secures(self._perfect):
-                whole, forfeit = self._play_on(path.then(*punished, True), ties=True)
-        witness = self._witness(whole, len(path.auctions), forfeit)
-        attach_witness(self._game, finding, witness, forfeit and forfeit.decision)
+        replies, last = Replies(self._game, self._seat, history.end, fault), fault
+        if replies.forfeits:
+            whole = history.then(FORFEITED)
+        else:
+            clean = None if harshest else self._clean_end(history, replies, count(1))
+            punished = history.then(worst_reply(replies, self._perfect, self._against_best))
+            whole = clean or play_on(punished, self._harshest_turn)
+            if RESULTS.index(whole.result(self._seat)) > replies.secures(self._perfect):
+                whole = play_on(punished, self._holding_turn)
+            if whole.forfeited:
+                last = self._worst_decision(whole.end, self._against_best).decision
+        attach_witness(self._game, finding, whole.witness(self._seat, len(history.turns)), last)
 
-    def _play_on(self, path: GamePath, *, ties: bool = False) -> tuple[GamePath, Replies | None]:
-        """To the end, or to a forfeit, against the opponent who leaves the engine least.
+    def _harshest_turn(self, history: History) -> Turn:
+        """The opponent leaves the engine least, and counts on its later mistakes."""
+        replies = self._worst_decision(history.end, self._against_best)
+        if replies.forfeits:
+            return FORFEITED
+        return worst_reply(replies, self._against_best, self._perfect)
 
-        With `ties` it ties for ever where that is bid again, and nothing else holds the draw.
-        """
-        while self._goes_on(path):
-            replies = self._worst_decision(path.end, self._against_best)
-            if replies.forfeits:
-                return path, replies
-            if not ties:
-                reply = next(replies.worst_first(self._against_best, self._perfect))
-            elif self._gains(path.end, replies):
-                reply = replies.tie()
-            else:
-                reply = next(replies.worst_first(self._perfect, self._against_best))
-            path = path.then(*reply, replies.is_fault)
-        return path, None
+    def _holding_turn(self, history: History) -> Turn:
+        """The opponent gives nothing back, and ties for ever if nothing else holds the draw."""
+        replies = self._worst_decision(history.end, self._against_best)
+        if replies.forfeits:
+            return FORFEITED
+        if self._only_a_tie_holds(replies):
+            return replies.tie(mistake=replies.is_fault, endless=True)
+        return worst_reply(replies, self._perfect, self._against_best)
 
     def _clean_end(
-        self, path: GamePath, replies: Replies, tries_left: list[int]
-    ) -> GamePath | None:
+        self, history: History, replies: Replies, tried: Iterator[int]
+    ) -> History | None:
         """An end in which the opponent gives nothing back, and the engine errs no more."""
-        for reply in islice(replies.holding(self._perfect, self._against_best), REPLIES_TRIED):
-            longer = path.then(*reply, replies.is_fault)
-            if not self._goes_on(longer):
+        turns = holding_replies(replies, self._perfect, self._against_best)
+        for longer in map(history.then, islice(turns, REPLIES_TRIED)):
+            if longer.result(self._seat):
                 return longer
-            tries_left[0] -= 1
-            if tries_left[0] < 0:
+            if next(tried) > POSITIONS_TRIED:
                 break
             following = self._worst_decision(longer.end, self._perfect)
-            if following.is_fault or self._gains(longer.end, following):
+            if following.is_fault or self._only_a_tie_holds(following):
                 continue
-            if end := self._clean_end(longer, following, tries_left):
+            if end := self._clean_end(longer, following, tried):
                 return end
         return None
 
-    def _gains(self, position: Position, replies: Replies) -> bool:
-        """Whether the bid is the one that wins a drawn state, which only a tie stops."""
-        return replies.secures(self._perfect) > self._result(self._perfect, position)
-
-    def _witness(self, path: GamePath, at: int, forfeit: Replies | None) -> Witness:
-        return Witness(
-            *path.start[:3],
-            at=at,
-            result=RESULTS[LOSS if forfeit else self._ending(path)],
-            auctions=path.auctions,
-            forfeit=bool(forfeit),
-            token=path.start.token,
-            mistakes=list(path.mistakes),
-        )
+    def _only_a_tie_holds(self, replies: Replies) -> bool:
+        """Where ties are bid again, one bid may win a drawn state against every other reply."""
+        return replies.secures(self._perfect) > self._at(self._perfect, replies.position)
 
     def _worst_decision(self, position: Position, later: Results) -> Replies:
         """The replies to the engine's worst answer there."""
-        each = [
-            Replies(self._game, self._seat, position, decision)
-            for decision in self._recorded.decisions(position)
-        ]
-        return min(each, key=lambda replies: replies.secures(later)) if each[1:] else each[0]
+        decisions = self._recorded.decisions(position)
+        each = (Replies(self._game, self._seat, position, made) for made in decisions)
+        return min(each, key=lambda replies: replies.secures(later))
 
-    def _ending(self, path: GamePath) -> int:
-        return DRAW if path.endless else self._result(self._perfect, path.end)
-
-    def _result(self, results: Results, position: Position) -> int:
+    def _at(self, results: Results, position: Position) -> int:
         board, state = self._game.locate(position, self._seat)
-        return int(results[board][state])
-
-    def _goes_on(self, path: GamePath) -> bool:
-        return self._game.boards.goes_on(path.end.board) and not path.endless
+        return results.on(board)[state]
 
     def _most_even(self, mask: Array) -> int:
         """Of some states, the one whose purses are nearest to equal, as in a usual game."""
         states, numbers = self._game.states, np.flatnonzero(mask)
         return int(numbers[abs(states.mine - states.theirs)[numbers].argmin()])
 
-    def _step_back(
-        self, position: Position, reach: Reach, followed: Callable[[Graded], Decisions]
-    ) -> tuple[Position, Replies]:
+    def _step_back(self, position: Position, reach: Reach, past_faults: bool) -> Replies:
+        """The replies to a decision that arises, and from which one of them leads there."""
         game, seat = self._game, self._seat
         board, state = game.locate(position, seat)
         for parent, mark in self._parents(position.board):
-            judged, row = self._recorded.on_board(parent)
-            for graded in judged.rounds:
-                decisions = Decisions(*(part[row] for part in followed(graded)))
-                auctions = Auctions(game, seat, np.array([parent]), game.states.all, decisions)
-                leads = np.zeros(game.states.size, np.bool_)
+            page = self._log.page_with(seat, "play", parent)
+            leading: list[tuple[int, int, int, int]] = []
+            for batch, rows in page.answers.on_board(parent) if page else ():
+                assert page is not None
+                made = Decisions(*batch.codes)
+                auctions = Auctions(game, seat, np.array([parent]), batch.states, made)
+                leads = np.zeros(len(batch.states), np.bool_)
                 for branch in reach.branches(auctions):
                     there = auctions.move == board if branch.won else mark != seat
                     leads |= branch.open & there & (branch.first <= state) & (state <= branch.last)
-                if (leads := leads & reach.on(np.array([parent]))[0]).any():
-                    earlier = self._most_even(leads)
-                    before = game.position(seat, parent, earlier)
-                    return before, Replies(
-                        game, seat, before, graded.answers.decision(row, earlier)
-                    )
+                leads &= reach.arises(parent, batch.states)
+                leads &= past_faults | (page.grades[rows] < FAULTY)
+                for place in np.flatnonzero(leads).tolist():
+                    earlier = batch.states.item(place)
+                    uneven = abs(game.states.mine[earlier] - game.states.theirs[earlier])
+                    leading.append((batch.round, uneven, earlier, rows.start + place))
+            if page and leading:
+                answer = page.answers[min(leading)[-1]]
+                before = game.position(seat, parent, answer.state)
+                return Replies(game, seat, before, answer.decision)
         raise OwnFault(f"no game leads to {position.board}, though one was found to")
 
     def _parents(self, board: str) -> Iterator[tuple[int, str]]:

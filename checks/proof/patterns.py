@@ -5,23 +5,32 @@ from collections import Counter
 from ...solvers.rules import Rules, Seat
 from ..judge.tally import DISTANCES, Tally
 from ..model.record import Pattern
+from .claims import wrong_claims
+from .prover import Faults
+from .roots import root_patterns
 
 # In a smaller pot most states are next to a threshold anyway.
 LEAST_POT_FOR_A_BOUNDARY = 32
 
 
-def patterns(tally: Tally, rules: Rules, seats: tuple[Seat, ...]) -> list[Pattern]:
+def patterns(faults: Faults, seats: tuple[Seat, ...], *, plays: bool) -> list[Pattern]:
+    log, _, tally = faults
+    of_the_roots = [] if plays else root_patterns(log.game, list(wrong_claims(log)))
+    return of_the_roots or _of_the_counts(tally, log.game.rules, seats)
+
+
+def _of_the_counts(tally: Tally, rules: Rules, seats: tuple[Seat, ...]) -> list[Pattern]:
     decisions = {group: count for group, count in tally.groups.items() if group.cause.op == "play"}
     total = sum(decisions.values())
     kinds = {group.cause.kind for group in decisions}
     causes: Counter[str] = Counter()
     for group, count in decisions.items():
         causes[group.cause.name] += count
-    by_distance = dict(zip(DISTANCES, tally.spread.sum(axis=0).tolist(), strict=True))
+    near = [list(DISTANCES).index(name) for name in ("exactly", "1 short")]
     faulty_seats = {group.seat for group in tally.groups}
 
     found: list[Pattern] = []
-    at_a_price = by_distance["exactly"] + by_distance["1 short"] == total > 1
+    at_a_price = total > 1 and all(column in near for _, column in tally.spread)
     if at_a_price and kinds <= {"win_lost", "draw_lost"} and rules.pot >= LEAST_POT_FOR_A_BOUNDARY:
         text = (
             "Every faulty decision is at a threshold, where one coin changes the result. "

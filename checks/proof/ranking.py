@@ -4,13 +4,13 @@ from ...solvers.rules import OTHER, Seat
 from ..model.record import Finding, Plan
 from ..model.terms import KINDS, Position, one_of_each
 from .describe import finding_id
-from .examples import Example, SeatFaults
+from .prover import Example, Prover
 
 MOST_FINDINGS = 12
 
 
 def findings(
-    proofs: dict[Seat, SeatFaults], examples: list[Example], plan: Plan, *, with_baseline: bool
+    provers: dict[Seat, Prover], examples: list[Example], plan: Plan, *, with_baseline: bool
 ) -> list[Finding]:
     """Every kind has a place. Beyond that, known faults have none while anything else is there."""
 
@@ -22,7 +22,7 @@ def findings(
             plan.stake is not None and not example.from_real_start,
             not example.loses_game,
             not example.reachable,
-            example.position.board.count(".") * proofs[seat].deepest_first,
+            example.position.board.count(".") * provers[seat].deepest_first,
             KINDS.index(cause.kind),
             -example.position.board.count("."),
             finding_id(cause.op, seat, example.position),
@@ -30,7 +30,7 @@ def findings(
 
     folded: dict[Example, Example | None] = {}  # each with its mirror image in the other seat
     for example in sorted(examples, key=rank):
-        twin = next((first for first in folded if _mirrors(proofs, first, example)), None)
+        twin = next((first for first in folded if _mirrors(provers, first, example)), None)
         folded[twin or example] = example if twin else None
     ranked = list(folded)
     fresh = [example for example in ranked if example.group.novelty != "known"]
@@ -38,10 +38,10 @@ def findings(
 
     found: list[Finding] = []
     for example in kept:
-        finding = proofs[example.group.seat].finding(example)
+        finding = provers[example.group.seat].finding(example)
         finding.baseline = example.group.novelty if with_baseline else None
         if twin := folded[example]:
-            finding.count += proofs[twin.group.seat].count(twin.group)
+            finding.count += provers[twin.group.seat].count(twin.group)
             finding.mirror = finding_id(
                 twin.group.cause.op, twin.group.seat, _swapped(example.position)
             )
@@ -49,12 +49,12 @@ def findings(
     return found
 
 
-def _mirrors(proofs: dict[Seat, SeatFaults], first: Example, second: Example) -> bool:
+def _mirrors(provers: dict[Seat, Prover], first: Example, second: Example) -> bool:
     """Whether the first one's fault, with the colours swapped, is in the second one's group."""
     seat, cause, _ = second.group
     if first.group != second.group._replace(seat=OTHER[seat]):
         return False
-    return proofs[seat].group_at(cause.op, _swapped(first.position)) == second.group
+    return provers[seat].group_at(cause.op, _swapped(first.position)) == second.group
 
 
 def _swapped(position: Position) -> Position:

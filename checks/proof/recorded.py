@@ -1,66 +1,62 @@
-"""The engine's answers in single states: from the store, or asked now if they are not there."""
+"""An engine's answers in single states: from the log, or asked now if they are not there."""
 
-from collections.abc import Callable
-from functools import lru_cache
+from functools import cache
+
+import numpy as np
 
 from ...solvers.rules import Seat
-from ..ask.answers import Answers
+from ..ask.answers import Answer
 from ..ask.questions import Questions
 from ..engines.engine import Engine
 from ..engines.values import RAISED
-from ..judge.blocks import Judged
+from ..judge.log import Log
 from ..model.errors import EngineFailure, Refusal
+from ..model.record import Failure
 from ..model.terms import Decision, Op, Position
 
 
 class Unanswered(Exception):
-    """The engine failed while it was asked how a game goes on."""
+    """The engine failed while it was asked one more question. The log has the failure."""
 
 
 class Recorded:
-    def __init__(
-        self,
-        questions: Questions,
-        engine: Engine,
-        seat: Seat,
-        stored: Callable[[int], tuple[Judged, int]] = lambda _: (Judged([], {}), 0),
-    ) -> None:
-        """`stored` gives what was judged on a board's block, and the board's row there."""
-        self._questions, self._engine, self._game = questions, engine, questions.game
-        self._seat: Seat = seat
-        self.on_board = stored
-        self._ask = lru_cache(None)(self._ask_now)
-        self.failure: EngineFailure | Refusal | None = None
+    def __init__(self, log: Log, engine: Engine, seat: Seat) -> None:
+        self._log, self._engine, self._has_failed = log, engine, False
+        self.seat: Seat = seat
+        self.alone = cache(self._ask_alone)
 
     def decisions(self, position: Position) -> list[Decision]:
-        board, state = self._game.locate(position, self._seat)
-        judged, row = self.on_board(board)
-        asked = [a.decision(row, state) for a in judged.answers if a.asked("play")[row, state]]
-        return asked or [self._ask("play", board, state).decision(0, state)]
+        where = self._log.game.locate(position, self.seat)
+        logged = [marked.answer.decision for marked in self._log.at(self.seat, "play", *where)]
+        return logged or [self.alone("play", *where).decision]
 
-    def is_alike_alone(self, op: Op, board: int, state: int, answers: Answers, row: int) -> bool:
+    def is_alike_alone(self, answer: Answer) -> bool:
         """Whether the engine gives the same answer when the question comes by itself."""
         try:
-            return self._ask(op, board, state).given(op, 0, state) == answers.given(op, row, state)
+            return self._again(answer).value == answer.value
         except Unanswered:
             return False
 
-    def error(self, op: Op, board: int, state: int, answers: Answers, row: int) -> str:
+    def error(self, answer: Answer) -> str:
         """A response has the words of its first error alone, so any other is asked for again."""
-        first, text = answers.first_error(op, row, state)
-        if first != state:
-            try:
-                again = self._ask(op, board, state)
-            except Unanswered:
-                return text
-            if again.codes(op)[0, state] == RAISED:
-                return again.first_error(op, 0, state)[1]
-        return text
+        if RAISED not in answer.batch.codes[0][: answer.place]:
+            return answer.batch.error
+        try:
+            again = self._again(answer)
+        except Unanswered:
+            return answer.batch.error
+        return (again if again.raised else answer).batch.error
 
-    def _ask_now(self, op: Op, board: int, state: int) -> Answers:
-        if not self.failure:
+    def _again(self, answer: Answer) -> Answer:
+        return self.alone(answer.batch.op, answer.batch.board, answer.state)
+
+    def _ask_alone(self, op: Op, board: int, state: int) -> Answer:
+        if not self._has_failed:
+            questions, wanted = Questions(self._log.game, self._log.seed), np.array([state])
             try:
-                return self._questions.ask_about(self._engine, op, 0, self._seat, board, [state])
+                (batch,) = questions.ask(self._engine, self.seat, [(board, wanted)], [op])
+                return Answer(batch, 0)
             except (EngineFailure, Refusal) as failure:
-                self.failure = failure
+                self._has_failed = True
+                self._log.failure = self._log.failure or Failure.of(failure)
         raise Unanswered

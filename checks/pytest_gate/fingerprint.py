@@ -7,13 +7,15 @@ from os.path import isfile
 from pathlib import Path
 
 from ..model.errors import Refusal
+from ..settings.host import Host
 from ..settings.model import Settings
 
 _CHECKS = Path(__file__).resolve().parent.parent
 _ASKING = ("scope", "limit", "stake", "token", "seat", "repeat", "games", "seed", "compare")
 
 
-def fingerprint(settings: Settings, start: Path, python_path: Sequence[str]) -> dict[str, str]:
+def fingerprint(settings: Settings, host: Host) -> dict[str, str]:
+    start, python_path = host.start, host.python_path
     source = [
         path
         for folder in (_CHECKS, _CHECKS.parent / "solvers")

@@ -1,7 +1,8 @@
 """The audit in a pytest session: workers judge shards, and the controller gives one verdict."""
 
-from collections.abc import Callable, Generator
+from collections.abc import Generator
 from contextlib import ExitStack, nullcontext
+from dataclasses import replace
 from functools import cache, partial
 from typing import Any
 from warnings import WarningMessage
@@ -9,19 +10,23 @@ from warnings import WarningMessage
 import click
 import pytest
 
-from ..gate.audit import MOST_RESTARTS, Audit
-from ..gate.outputs import withdraw_earlier_reports
+from ..gate.audit import MOST_RESTARTS, Solved, conclude, solve
+from ..gate.job import Job, greet
+from ..gate.outputs import Outputs, withdraw_earlier_reports
+from ..judge.log import Log
 from ..model.errors import BidcheckError
 from ..model.progress import Watcher
-from ..model.record import INTERRUPTED, Failure
+from ..model.record import INTERRUPTED, Failure, Report
 from ..model.signals import endings_as_interrupts
 from ..model.text import one_line
 from ..report import layout
 from ..report.terminal import disagreement_lines, summary
+from ..settings.host import Host
 from ..settings.lookup import merged, stored_settings
+from ..settings.model import checked, parse
 from .fingerprint import check_alike, fingerprint
 from .places import check_rootdir, tested_folder
-from .shards import PREFIX, SHARDS, Parcel, Part, Parts, part_of, shards_of
+from .shards import PREFIX, Parcel, Part, Parts, Work, part_of, shard_names
 
 NOTICE = "bidcheck: "
 
@@ -39,32 +44,37 @@ def register(config: pytest.Config, given: dict[str, Any]) -> None:
             check_rootdir(config)
         values = merged(stored_settings(start, [config.rootpath, tested_folder(config)]), given)
         withdraw_earlier_reports(values if controls else {}, start)
+        settings = checked(parse(values))
         workers: int = worker["workercount"] if worker else 1
         watcher = Watcher(notify=partial(_notify, config), workers=workers)
-        audit = stack.enter_context(Audit(values, start, watcher, shards=SHARDS))
-        collection = Collection(audit, apart=bool(worker and worker.get("bidcheck_apart")))
-        config.pluginmanager.register(collection)
         python_path = list(map(str, config.getini("pythonpath")))
-        if controls:
-            audit.outputs.check()
+        host = Host(start, watcher, MOST_RESTARTS // workers, jobs=1, python_path=python_path)
+        if worker:
+            shards = worker.get("bidcheck_shards", shard_names(settings, workers))
+            work = Work(settings, shards, apart=worker.get("bidcheck_apart", False))
+            work = _as_a_worker(work, values, host, stack, worker) if runs else work
+        elif runs:
+            outputs = Outputs(values, start, keep=True)
             stack.enter_context(endings_as_interrupts())
-        if runs:
-            try:
-                with audit.noting_failure():
-                    audit.prepare(1, MOST_RESTARTS // workers, python_path)
-                if worker:
-                    own = fingerprint(audit.settings, start, python_path)
-                    check_alike(worker["workerid"], own, worker.get("bidcheck", {}))
-            except BidcheckError as error:
-                if not worker:
-                    raise
-                collection.refusal = error  # its tests take that to the controller
-        if controls:
-            config.pluginmanager.register(
-                Controller(audit, config, partial(fingerprint, audit.settings, start, python_path))
-            )
+            job = greet(values, host, stack)
+            work = Work(job.settings, shard_names(job.settings, 1), job, cache(partial(solve, job)))
+            config.pluginmanager.register(Controller(config, job, work, host, outputs))
+        else:
+            work = Work(settings, shard_names(settings, 1))
+        config.pluginmanager.register(Collection(work))
     except BidcheckError as error:
         pytest.exit("\n".join(layout.error_lines(str(error), error.quoted)), error.exit_code)
+
+
+def _as_a_worker(
+    work: Work, values: dict[str, Any], host: Host, stack: ExitStack, told: dict[str, Any]
+) -> Work:
+    try:
+        job = greet(values, host, stack)
+        check_alike(told["workerid"], fingerprint(job.settings, host), told.get("bidcheck", {}))
+    except BidcheckError as error:
+        return work._replace(refusal=error)  # its tests take that to the controller
+    return work._replace(settings=job.settings, job=job, solved=cache(partial(solve, job)))
 
 
 def _notify(config: pytest.Config, notice: str) -> None:
@@ -78,16 +88,15 @@ def _notify(config: pytest.Config, notice: str) -> None:
 
 
 class Collection:
-    def __init__(self, audit: Audit, *, apart: bool) -> None:
-        self._audit, self._apart = audit, apart
-        self.refusal: BidcheckError | None = None
+    def __init__(self, work: Work) -> None:
+        self._work = work
 
     @pytest.hookimpl(wrapper=True, tryfirst=True)
     def pytest_collection_modifyitems(
         self, session: pytest.Session, items: list[pytest.Item]
     ) -> Generator[None, object, object]:
         collector = Parts.from_parent(session, name="bidcheck", nodeid="bidcheck")  # pyright: ignore[reportUnknownMemberType]
-        collector.audit, collector.refusal, collector.apart = self._audit, self.refusal, self._apart
+        collector.work = self._work
         parts = list(session.genitems(collector))
         items += parts
         result = yield
@@ -111,13 +120,17 @@ class Collection:
 
 class Controller:
     def __init__(
-        self, audit: Audit, config: pytest.Config, fingerprint: Callable[[], dict[str, str]]
+        self, config: pytest.Config, job: Job, work: Work, host: Host, outputs: Outputs
     ) -> None:
-        self._audit, self._config, self._fingerprint = audit, config, cache(fingerprint)
+        self._config, self._job, self._outputs = config, job, outputs
+        self._solved, self._fingerprint = (
+            work.solved,
+            cache(partial(fingerprint, job.settings, host)),
+        )
         self._noticed = False
-        self._missing = dict.fromkeys(shards_of(audit.settings), "it did not run")
+        self._expect(work.shards)
+        self._log: Log | None = None  # of all shards together
         self._selected = False
-        self._restarts = 0
         self._failure: Failure | None = None
         self._error: BidcheckError | None = None
         self._lines = ["The audit did not run, so there is no verdict."]
@@ -125,7 +138,13 @@ class Controller:
 
     @pytest.hookimpl(optionalhook=True)
     def pytest_configure_node(self, node: Any) -> None:
-        node.workerinput["bidcheck"] = self._fingerprint()
+        shards = shard_names(self._job.settings, node.workerinput["workercount"])
+        if shards != self._shards:  # a worker that replaces a dead one changes nothing
+            self._expect(shards)
+        node.workerinput["bidcheck"], node.workerinput["bidcheck_shards"] = (
+            self._fingerprint(),
+            shards,
+        )
         node.workerinput["bidcheck_apart"] = node.config.option.dist in ("loadfile", "loadscope")
 
     def pytest_warning_recorded(self, warning_message: WarningMessage) -> None:
@@ -176,33 +195,46 @@ class Controller:
         for line in self._lines:
             terminalreporter.line(line if terminalreporter.hasmarkup else click.unstyle(line))
 
+    def _expect(self, shards: list[str]) -> None:
+        self._shards, self._missing = shards, dict.fromkeys(shards, "it did not run")
+
     def _receive(self, shard: str, parcel: Parcel) -> None:
-        if examination := self._audit.examination:
-            for entry in parcel.entries:
-                examination.store.put(entry)
-            examination.played[:] = parcel.played
-        self._restarts += parcel.restarts
+        source, game = self._job.source, self._solved().game
+        if source and game:
+            self._log = log = self._log or source.new_log(game)
+            for page, packed in parcel.pages:
+                log.put(page, packed)
+            log.games[:] = parcel.games
+            log.restarts += parcel.restarts
         self._failure, self._error = self._failure or parcel.failure, self._error or parcel.error
         self._missing.pop(shard, None)
 
+    def _conclude(self, failure: Failure | None) -> Report:
+        if self._error:
+            raise self._error
+        interrupted_early = failure and failure.is_interrupt and not self._log
+        solved = Solved() if interrupted_early else self._solved()
+        if self._log:
+            self._log.failure = failure or solved.failure
+        report = conclude(self._job, replace(solved, failure=failure or solved.failure), self._log)
+        self._outputs.write(report, solved.timings)
+        return report
+
     def _give_verdict(self, session: pytest.Session) -> None:
-        audit, report = self._audit, self._audit.report
-        report.fault = self._failure or report.fault
+        failure = self._failure or self._job.failure
         most_failures: int | None = session.config.getoption("maxfail")
         # If pytest gave up over the user's own tests, the exit code is pytest's to give.
-        gave_up = not report.fault and session.testsfailed >= (most_failures or float("inf"))
-        if self._missing and not report.fault:
+        gave_up = not failure and session.testsfailed >= (most_failures or float("inf"))
+        if self._missing and not failure:
             shard, reason = next(iter(self._missing.items()))
-            shards = f"{len(self._missing)} of {len(shards_of(audit.settings))} shards"
-            report.fault = Failure(f"{shards} did not finish, such as {shard}: {reason}")
-        if audit.pool:
-            audit.pool.failures.restarts = self._restarts
+            shards = f"{len(self._missing)} of {len(self._shards)} shards"
+            failure = Failure(f"{shards} did not finish, such as {shard}: {reason}")
         try:
-            if self._error:
-                raise self._error
-            audit.conclude()
-            self._lines = summary(report)
-            code, text = report.exit_code, "\n".join([report.verdict, *disagreement_lines(report)])
+            report = self._conclude(failure)
+            self._lines, code = summary(report), report.exit_code
+            text = "\n".join(
+                [report.verdict, *disagreement_lines(report.cross_check, report.rules)]
+            )
         except BidcheckError as error:
             self._lines = layout.error_lines(str(error), error.quoted)
             code, text = error.exit_code, str(error)

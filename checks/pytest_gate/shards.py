@@ -12,25 +12,27 @@ import pytest
 
 from ..ask.live import Played
 from ..cross.catalogue import CATALOGUE
-from ..gate.audit import Audit
-from ..judge.store import Entry
+from ..gate.audit import Solved, collect
+from ..gate.job import Job
+from ..judge.log import Page
 from ..model.errors import BidcheckError
 from ..model.record import Failure
 from ..report.terminal import disagreement_lines
+from ..settings.host import Shard
 from ..settings.model import Settings
+from ..sources.registry import kind_of_source
 
 PREFIX = "bidcheck::"
-SHARDS = 128  # two each for 64 workers
 
 
 class Parcel(NamedTuple):
     """What a shard sends to the controller, on its test's report."""
 
-    entries: list[Entry]
-    restarts: int
-    failure: Failure | None
+    pages: Sequence[tuple[Page, bytes]] = ()
+    games: Sequence[Played] = ()
+    restarts: int = 0
+    failure: Failure | None = None
     error: BidcheckError | None = None  # after which there is no report
-    played: Sequence[Played] = ()
 
     def packed(self) -> str:
         return b64encode(pickle.dumps(self)).decode()
@@ -40,13 +42,11 @@ class Parcel(NamedTuple):
         return pickle.loads(b64decode(text))
 
 
-def shards_of(settings: Settings) -> dict[str, int | None]:
-    """Each shard's name and number. In whole games each answer decides the next questions."""
-    if not settings.has_engine or settings.is_table:
-        return {}
-    if settings.scope in ("games", "live"):
-        return {f"engine[{settings.scope}]": None}
-    return {f"engine[{number + 1}/{SHARDS}]": number for number in range(SHARDS)}
+def shard_names(settings: Settings, workers: int) -> list[str]:
+    count = kind_of_source(settings).shards(settings, workers) if settings.has_engine else 0
+    if count == 1:
+        return [f"engine[{settings.scope}]"]
+    return [f"engine[{number + 1}/{count}]" for number in range(count)]
 
 
 def part_of(nodeid: str) -> str | None:
@@ -66,61 +66,70 @@ class Part(pytest.Item):
         return self.path, 0, f"bidcheck {self.name}"
 
 
+class Work(NamedTuple):
+    """What the tests of one process work from."""
+
+    settings: Settings
+    shards: list[str]
+    job: Job | None = None  # None if the tests are only listed, or if the worker is refused
+    solved: Callable[[], Solved] = Solved  # solves on the first call
+    refusal: BidcheckError | None = None  # why this worker's answers would not count
+    apart: bool = False  # whether each test needs a file name of its own to get a worker of its own
+
+
 class Parts(pytest.Collector):
-    audit: Audit
-    refusal: BidcheckError | None  # why this worker's answers would not count
-    apart: bool  # whether each test needs a file name of its own to go to a worker of its own
+    work: Work
+    _failure: Failure | None = None  # of an earlier shard in this process
 
     def collect(self) -> Iterator[pytest.Item]:
-        settings = self.audit.settings
-        checks = [check.name for check in CATALOGUE if not check.why_not(settings.rules)]
+        work = self.work
+        checks = [check.name for check in CATALOGUE if not check.why_not(work.settings.rules)]
         bodies = {f"solvers[{name}]": partial(self._check, name) for name in checks}
-        for name, shard in shards_of(settings).items():
-            bodies[name] = partial(self._examine, shard)
+        for number, name in enumerate(work.shards):
+            bodies[name] = partial(self._collect, Shard(number, len(work.shards)))
         for at, (name, body) in enumerate(bodies.items()):
-            nodeid = f"bidcheck-{at}::{name}" if self.apart else PREFIX + name
+            nodeid = f"bidcheck-{at}::{name}" if work.apart else PREFIX + name
             item = Part.from_parent(self, name=name, nodeid=nodeid)  # pyright: ignore[reportUnknownMemberType]
-            item.body = partial(_refuse, self.refusal) if self.refusal else body
+            item.body = partial(_refuse, work.refusal) if work.refusal else body
             yield item
 
+    def _solved(self) -> Solved:
+        solved = self.work.solved()
+        if solved.failure and solved.failure.is_interrupt:
+            raise KeyboardInterrupt
+        return solved
+
     def _check(self, name: str, _: Part) -> None:
-        record = self.audit.solve()
+        record = self._solved().cross_check
         result = next((check for check in record.checks if check.name == name), None)
         if result is None or result.skipped:
             pytest.skip("the solvers disagree")
         if result.failures:
             failed = f"{result.failures:,} of {result.cases:,} cases fail"
-            lines = disagreement_lines(self.audit.report, first=name)
+            lines = disagreement_lines(record, self.work.settings.rules, first=name)
             pytest.fail("\n".join([failed, *lines]), pytrace=False)
 
-    def _examine(self, shard: int | None, part: Part) -> None:
-        """It passes once its answers are judged. What they come to is for the verdict to say."""
-        audit, report = self.audit, self.audit.report
-        if report.fault:
-            part.parcel = Parcel([], 0, report.fault)
+    def _collect(self, shard: Shard, part: Part) -> None:
+        """It passes once its answers are graded. What they come to is for the verdict to say."""
+        job = self.work.job
+        assert job is not None
+        if failure := job.failure or self._failure:
+            part.parcel = Parcel(failure=failure)
             pytest.skip("the engine has failed")
-        if not audit.examination:
-            pytest.skip("the solvers disagree, so no engine is judged")
-        entries: list[Entry] = []
-        failures = audit.examination.pool.failures
-        restarts, played = failures.restarts, audit.examination.played
         try:
-            with audit.noting_failure():
-                audit.examine(shard, entries.append)
+            log = collect(job, self._solved(), shard)
         except BidcheckError as error:
             _refuse(error, part)
-        restarts = failures.restarts - restarts
-        failure = report.fault
-        if not failure and restarts and failures.first:
-            failure = Failure.of(failures.first)
-        part.parcel = Parcel(entries, restarts, failure, played=[*played])
-        played.clear()
-        if report.interrupted:
+        if log is None:
+            pytest.skip("the solvers disagree, so no engine is judged")
+        part.parcel = Parcel(log.packed(), log.games, log.restarts, log.failure)
+        if log.failure and log.failure.is_interrupt:
             raise KeyboardInterrupt
-        if failure:
-            pytest.fail(failure.reason, pytrace=False)
+        if log.failure:
+            self._failure = log.failure
+            pytest.fail(log.failure.reason, pytrace=False)
 
 
 def _refuse(error: BidcheckError, part: Part) -> NoReturn:
-    part.parcel = Parcel([], 0, None, error)
+    part.parcel = Parcel(error=error)
     raise pytest.fail.Exception(str(error), pytrace=False) from None

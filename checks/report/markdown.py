@@ -35,7 +35,7 @@ def render(report: Report) -> str:
     if report.cross_check.examples:
         parts += [
             "### Disagreements, deepest first",
-            block(terminal.disagreement_lines(report)[1:]),
+            block(terminal.disagreement_lines(report.cross_check, report.rules)[1:]),
         ]
     shown = told.shown(report)
     if shown[1:] and shown[0] is report.findings[0]:

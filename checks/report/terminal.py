@@ -3,7 +3,7 @@
 import click
 
 from ...solvers.rules import Rules, Seat
-from ..model.record import Failure, Finding, Report, Witness
+from ..model.record import CrossCheck, Failure, Finding, Report, Witness
 from ..model.referee import positions
 from ..model.terms import one_of_each
 from . import finding_words as told
@@ -17,7 +17,7 @@ _COLOURS = {"pass": "green", "incomplete": "yellow", "solvers_disagree": "magent
 
 def summary(report: Report) -> list[str]:
     lines = real_game_lines(report) + labelled(words.facts(report) + words.notes(report))
-    lines += disagreement_lines(report)
+    lines += disagreement_lines(report.cross_check, report.rules)
     findings = told.shown(report)
     in_full = one_of_each(findings, lambda finding: finding.kind, findings, FINDINGS_SHOWN)
     if in_full[1:] and in_full[0] is report.findings[0]:
@@ -51,14 +51,14 @@ def real_game_lines(report: Report) -> list[str]:
     return lines
 
 
-def disagreement_lines(report: Report, first: str = "") -> list[str]:
+def disagreement_lines(cross: CrossCheck, rules: Rules, first: str = "") -> list[str]:
     lines: list[str] = []
     # The deepest of each check, from the one named first or else from the deepest of all.
-    examples = sorted(report.cross_check.examples, key=lambda example: example.check != first)
+    examples = sorted(cross.examples, key=lambda example: example.check != first)
     for example in one_of_each(examples, lambda example: example.check)[:DISAGREEMENTS_SHOWN]:
         said = [f"{name}: {answer}" for name, answer in example.answers.items()]
         lines += ["", *fold(words.disagreement(example))]
-        lines += beside(words.board_rows(example.board, report.rules.columns), said)
+        lines += beside(words.board_rows(example.board, rules.columns), said)
     return lines
 
 

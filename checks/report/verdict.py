@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from ..model.record import BaselineResult, EngineResult, Report, Status
+from ..model.record import EngineResult, Report, Status
 from ..model.terms import KINDS, Op
 from ..model.text import count, listed
 from .words import KIND, claims_covered, percent
@@ -27,14 +27,13 @@ def verdict_of(report: Report) -> Verdict:
 
     limits = _limits(report, engine)
     if baseline and baseline.refused:
-        reason = "it is not repeatable, so its baseline is refused"
-        return Verdict("refused", f"{engine.name} did not pass the gate: {reason}.{limits}")
+        return Verdict("refused", baseline.verdict + limits)
     if baseline and baseline.updated:
         accepted = _found(engine) if engine.groups else "no fault"
         return Verdict("pass", f"The baseline is updated: {engine.name} has {accepted}.{limits}")
-    status: Status = "fail" if _fails(report, engine) else "pass"
     if baseline:
-        return Verdict(status, _against_baseline(report, engine, baseline, status) + limits)
+        return Verdict("fail" if baseline.fails else "pass", baseline.verdict + limits)
+    status: Status = "fail" if report.plan.fails_on_any(engine.groups) else "pass"
     if engine.groups:
         excused = " None is of a kind that fails this gate." * (status == "pass")
         return Verdict(status, f"{engine.name} has {_found(engine)}.{excused}{limits}")
@@ -42,25 +41,6 @@ def verdict_of(report: Report) -> Verdict:
         return Verdict(status, f"{engine.name} was right wherever it was judged.{limits}")
     whole = f"{engine.name} made no mistake in {count(engine.decisions, 'decision')}."
     return Verdict(status, whole + limits)
-
-
-def _fails(report: Report, engine: EngineResult) -> bool:
-    plan, baseline = report.plan, report.baseline
-    if any(plan.fails_on(group.kind, group.baseline) for group in engine.groups):
-        return True
-    if baseline is None:
-        return False
-    # Faults that do not fail by themselves do once they cost a game that they did not.
-    costly = {seat for by in (baseline.new_opening, baseline.gets_less) for seat in by if by[seat]}
-    return _is_stale(report, baseline) or any(
-        group.op == "play" and group.kind in plan.fail_on and group.seat in costly
-        for group in engine.groups
-    )
-
-
-def _is_stale(report: Report, baseline: BaselineResult) -> bool:
-    has_fixes = baseline.fixed > 0 or any(baseline.fixed_opening.values())
-    return report.plan.fail_on_fixed and has_fixes
 
 
 def _unfinished(report: Report) -> str:
@@ -76,35 +56,6 @@ def _unfinished(report: Report) -> str:
 
 def _found(engine: EngineResult) -> str:
     return listed(count(n, *KIND[kind]) for kind, n in engine.counts.items() if n)
-
-
-def _against_baseline(
-    report: Report, engine: EngineResult, baseline: BaselineResult, status: Status
-) -> str:
-    if baseline.unit:
-        rises = [f"{c.kind} as {c.seat}" for c in baseline.changes if c.now >= c.fails_from]
-        excused = " None of that is of a kind that fails this gate." * (status == "pass")
-        stale = " It errs less often now: run with --update-baseline." * _is_stale(report, baseline)
-        if rises:
-            return f"{engine.name} errs more often than its baseline: {listed(rises)}.{excused}"
-        return f"{engine.name} errs no more often than its baseline, within sampling error.{stale}"
-    opened, less = (sum(map(len, by.values())) for by in (baseline.new_opening, baseline.gets_less))
-    changes = [
-        *([f"has {count(baseline.new, 'new finding')}"] if baseline.new else []),
-        *([f"does worse in {count(baseline.worse, 'known finding')}"] if baseline.worse else []),
-        *([f"can be beaten at {count(opened, 'more stake')}"] if opened else []),
-        *([f"gets less from {count(less, 'start')}"] if less > opened else []),
-    ]
-    sentences = [f"{engine.name} has nothing new or worse than its baseline."]
-    if changes:
-        sentences = [f"Against its baseline, {engine.name} {listed(changes)}."]
-        sentences += ["None of that is of a kind that fails this gate."] * (status == "pass")
-    if baseline.uncovered:
-        faults = count(baseline.uncovered, "fault")
-        sentences.append(f"Apart from that, it has {faults} where the baseline's games never came.")
-    if _is_stale(report, baseline):
-        sentences.append("The baseline holds what is now fixed: run with --update-baseline.")
-    return " ".join(sentences)
 
 
 def _limits(report: Report, engine: EngineResult) -> str:

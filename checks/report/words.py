@@ -3,7 +3,7 @@
 from itertools import groupby
 
 from ...solvers.rules import SEATS, Rules, Seat
-from ..model.record import Band, BaselineResult, Disagreement, EngineResult, Report, Status
+from ..model.record import Band, Disagreement, EngineResult, Report, Status
 from ..model.terms import Kind, Result
 from ..model.text import count, listed
 
@@ -119,10 +119,10 @@ def facts(report: Report) -> list[tuple[str, str]]:
             lines.append(("Games", f"{engine.games:,} played, and {below}. They are a sample."))
         if found := [f"{n:,} {kind}" for kind, n in engine.counts.items() if n]:
             lines.append(("Findings", ", ".join(found) + "."))
-        if found and "play" in engine.ops and not (engine.starts and report.scope == "games"):
+        if found and "play" in engine.ops and not (engine.starts and _one_stake(report)):
             lines.append(("Opening", f"{opening(report, engine)} {TERMS['beaten']}"))
     if baseline:
-        lines += [("Baseline", sentence) for sentence in _baseline(baseline)]
+        lines += [("Baseline", sentence) for sentence in baseline.summary]
     return lines
 
 
@@ -168,7 +168,7 @@ def _coverage(report: Report, engine: EngineResult) -> str:
         *([f"scope {report.scope}"] if report.scope != "all" else []),
         *([f"limit {plan.limit:,}"] if plan.limit else []),
         *([f"from stake {plan.stake}"] if _one_stake(report) else []),
-        *([f"token with {plan.token}"] if plan.token and report.scope == "games" else []),
+        *([f"token with {plan.token}"] if _one_holder(report) else []),
         *([f"seat {plan.seats[0]} only"] if len(plan.seats) == 1 else []),
         *([f"each asked {plan.repeat} times"] if plan.repeat > 1 else []),
     ]
@@ -187,7 +187,17 @@ def claims_covered(report: Report, engine: EngineResult) -> str:
 
 
 def _one_stake(report: Report) -> bool:
-    return report.scope == "games" and report.plan.stake is not None
+    """Whether the run speaks of the games from one stake alone."""
+    covered = report.coverage
+    return bool(covered and covered.follows_games and covered.stake is not None)
+
+
+def _one_holder(report: Report) -> bool:
+    return bool(report.coverage and report.coverage.follows_games and report.coverage.token)
+
+
+def covers_every_start(report: Report, engine: EngineResult) -> bool:
+    return engine.opening_complete and not (_one_stake(report) or _one_holder(report))
 
 
 def opening(report: Report, engine: EngineResult) -> str:
@@ -199,46 +209,9 @@ def opening(report: Report, engine: EngineResult) -> str:
         return "What was judged shows no way to beat it from the empty board. There may be one."
     plan = report.plan
     where = f" as {plan.seats[0]}" if len(plan.seats) == 1 else ""
-    if plan.token and report.scope == "games":
+    if _one_holder(report):
         where += f" with the token held by {plan.token}"
     return f"It cannot be beaten from the empty board{where}."
-
-
-def _baseline(baseline: BaselineResult) -> list[str]:
-    if baseline.refused:
-        return [f"{baseline.path} is refused: {baseline.refused}"]
-    if baseline.unit:
-        return _counts(baseline, baseline.unit)
-    lines = [
-        f"{baseline.path}: {baseline.new:,} new, {baseline.worse:,} worse, "
-        f"{baseline.known:,} known ({baseline.improved:,} improved), {baseline.fixed:,} fixed."
-    ]
-    if baseline.uncovered:
-        lines.append(
-            f"{count(baseline.uncovered, 'fault')} in states to which its games never came. "
-            "Those fail only if the engine gets less from some start."
-        )
-    if less := by_seat(baseline.gets_less):
-        lines.append(f"It gets less than it did {less}.")
-    if beaten := by_seat(baseline.new_opening):
-        lines.append(f"It can newly be beaten {beaten}.")
-    if safe := by_seat(baseline.fixed_opening):
-        lines.append(f"It can no longer be beaten {safe}.")
-    if baseline.fixed_examples:
-        advice = "" if baseline.updated else " Run with --update-baseline to hold on to that."
-        lines.append(f"Fixed, for instance: {baseline.fixed_examples[0]}.{advice}")
-    return lines
-
-
-def _counts(baseline: BaselineResult, unit: str) -> list[str]:
-    lines = [
-        f"{change.kind} as {change.seat}: {change.now:,} in {count(change.out_of, unit)}, against "
-        f"{change.before:,}. It would fail from {change.fails_from:,}."
-        for change in baseline.changes
-        if change.before or change.now or change.kind in ("win_lost", "draw_lost")
-    ]
-    kept = f"{baseline.path} counts {unit}s with a fault."
-    return [f"{kept} Chance alone gives a rise that fails less than once in 1,000 runs.", *lines]
 
 
 def notes(report: Report) -> list[tuple[str, str]]:

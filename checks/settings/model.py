@@ -12,7 +12,9 @@ from msgspec import Meta
 
 from ...solvers.rules import SEATS, FullBoard, Payment, Rules, Seat, TieRule
 from ..model.errors import Refusal
-from ..model.terms import KINDS, Compare, Kind, Scope
+from ..model.record import Coverage, Plan
+from ..model.terms import KINDS, Compare, Kind, Op, Scope
+from ..model.text import one_line
 from .rules import DEFAULT_POT, DEFAULT_POT_TO_BANK, check_limits
 
 Format = Literal["json", "html", "markdown", "junit"]
@@ -89,8 +91,44 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
         return (self.engine or "").lower().endswith(TABLE_SUFFIXES)
 
     @property
+    def names_a_start(self) -> bool:
+        return self.stake is not None or self.token is not None
+
+    @property
+    def statistical(self) -> bool:
+        """Whether a statistical test compares the runs. It needs independent trials."""
+        return self.compare == "counts"
+
+    @property
     def seats(self) -> tuple[Seat, ...]:
         return SEATS if self.seat == "both" else (self.seat,)
+
+    @property
+    def plan(self) -> Plan:
+        return Plan(
+            seats=list(self.seats),
+            stake=self.stake,
+            token=self.token,
+            repeat=self.repeat,
+            seed=self.seed,
+            fail_on=list(self.fail_on),
+            fail_on_fixed=self.fail_on_fixed,
+            compare=self.compare,
+            engine=one_line(self.engine or self.cmd or "") or None,
+            limit=self.limit,
+        )
+
+    def coverage(self, questions: list[Op]) -> Coverage:
+        return Coverage(
+            questions=questions,
+            seats=list(self.seats),
+            scope=self.scope,
+            seed=self.seed,
+            stake=self.stake,
+            token=self.token,
+            limit=self.limit,
+            repeat=self.repeat,
+        )
 
     @property
     def outputs(self) -> dict[Format, str]:
@@ -121,48 +159,22 @@ def parse(values: Mapping[str, object]) -> Settings:
 def checked(settings: Settings) -> Settings:
     """The settings of an audit, refused if they do not fit together."""
     check_limits(settings.rules)
-    starts = settings.stake is not None or settings.token is not None
     needs_engine = settings.baseline or settings.scope != "all" or settings.seat != "both"
-    for wrong, reason in (
+    refuse_if(
         (settings.engine and settings.cmd, "give an engine or --cmd, not both"),
         (settings.update_baseline and not settings.baseline, "--update-baseline needs --baseline"),
         (settings.fail_on_fixed and not settings.baseline, "--fail-on-fixed needs --baseline"),
-        (
-            settings.compare == "counts" and settings.scope == "games",
-            "--compare counts needs the same questions in every run: --scope all, boundary or live",
-        ),
         (settings.limit and not settings.has_engine, "--limit needs an engine"),
-        (starts and not settings.has_engine, "--stake and --token need an engine"),
+        (settings.names_a_start and not settings.has_engine, "--stake and --token need an engine"),
         (needs_engine and not settings.has_engine, "--baseline, --scope and --seat need an engine"),
-    ):
-        if wrong:
-            raise Refusal(reason)
+    )
     return settings
 
 
-def check_scope(settings: Settings, *, stateful: bool, plays: bool) -> None:
-    """Once the engine has said whether it keeps state, and whether it has `play`."""
-    starts = settings.stake is not None or settings.token is not None
-    needs_play = starts or settings.scope in ("games", "live") or settings.compare == "counts"
-    live = settings.scope == "live"
-    for wrong, reason in (
-        (
-            needs_play and not plays,
-            "whole games, --stake, --token and --compare counts need `play`",
-        ),
-        (
-            settings.is_table and (settings.scope, settings.repeat) != ("all", 1),
-            "a table takes no --scope or --repeat",
-        ),
-        (settings.limit and not plays, "--limit counts decisions, so it needs `play`"),
-        (settings.limit and live, "--limit does not go with live games: lower --games"),
-        (settings.limit and settings.scope == "games", "--limit does not go with --scope games"),
-        (stateful and not live, "the engine keeps state, so its scope must be live"),
-        (settings.games != LIVE_GAMES and not live, "--games goes with --scope live"),
-        (settings.repeat > 1 and live, "--repeat does not go with --scope live: raise --games"),
-        (live and settings.games < len(settings.seats), "--games must be 2 or more for both seats"),
-    ):
-        if wrong:
+def refuse_if(*cases: tuple[object, str]) -> None:
+    """Each case is a condition, and the reason for refusing if it holds."""
+    for holds, reason in cases:
+        if holds:
             raise Refusal(reason)
 
 

@@ -43,7 +43,7 @@ AUDIT_OPTIONS = (
     FOLDER,
     PYTHON,
     Option("scope", "SCOPE", "What to ask: all (default), boundary, games or live."),
-    Option("limit", "N", "Ask for at most N decisions, the most telling first."),
+    Option("limit", "N", "Ask for at most N decisions, those most likely to be wrong first."),
     Option("games", "N", "How many live games. Default: 2000."),
     Option("stake", "N", "X's coins at the start of the engine's real games."),
     TOKEN,

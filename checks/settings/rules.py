@@ -1,5 +1,7 @@
 """The rules as options, and how large a game bidcheck takes on."""
 
+from msgspec.structs import replace
+
 from ...solvers.rules import Payment, Rules
 from ..model.errors import Refusal
 
@@ -48,15 +50,17 @@ def check_limits(rules: Rules) -> None:
             f"a pot of {rules.pot:,} is past the limit of {LARGEST_POT[rules.payment]:,} "
             f"under {rules.payment}"
         )
-    if _states(rules, rules.pot) > MOST_STATES:
-        largest = max(pot for pot in range(rules.pot) if _states(rules, pot) <= MOST_STATES)
+    if most_states(rules) > MOST_STATES:
+        smaller = (replace(rules, pot=pot) for pot in range(rules.pot))
+        largest = max(other.pot for other in smaller if most_states(other) <= MOST_STATES)
         raise Refusal(
             f"a {board} board with a pot of {rules.pot:,} is past the limit of {MOST_STATES:,} "
             f"states. Under these rules its pot can be {largest:,} at most."
         )
 
 
-def _states(rules: Rules, pot: int) -> int:
+def most_states(rules: Rules) -> int:
     """An upper bound: every way to mark the cells, reachable or not."""
+    pot = rules.pot
     purses = (pot + 1) * (pot + 2) // 2 if rules.to_bank else pot + 1
     return 3**rules.cells * purses * (1 + rules.has_token)

@@ -11,7 +11,7 @@ from ..model.errors import Refusal
 from ..model.terms import DRAW, WIN, Op
 from ..model.text import one_line
 from ..truth.game import SolvedGame
-from .rows import CLAIMS, Row
+from .rows import CLAIMS, Row, op_of, seat_of
 
 _FRACTION = re.compile(r"(-?\d{1,400}) ?(?:/ ?(0*[1-9]\d{0,400}))?", re.ASCII)
 _DECIMAL = re.compile(r"(-?\d{0,400})(?:[.,](\d{0,400}))?(?:e([+-]?\d{1,3}))? ?(%?)", re.ASCII)
@@ -43,11 +43,11 @@ class Cell(NamedTuple):
 
     @property
     def seat(self) -> Seat:
-        return "X" if self.column[0] == "x" else "O"
+        return seat_of(self.column)
 
     @property
     def op(self) -> Op:
-        return "outcome" if self.column.endswith("_from") else "price"
+        return op_of(self.column)
 
     @property
     def goal(self) -> int:
@@ -88,8 +88,8 @@ def _cells(row: Row, game: SolvedGame) -> list[Cell]:
     rules, typed = game.rules, row.cells.get("board", "").removeprefix("'")
     board = typed if typed in game.boards.numbers else read_board(typed, rules)
     pot = _whole("pot", row.cells["pot"]) if row.cells.get("pot") else None
-    columns = [c for c in CLAIMS if c in row.cells and (row.cells[c] or c.endswith("_from"))]
-    token = _token(row.cells.get("token", ""), rules, any(c.endswith("_from") for c in columns))
+    columns = row.claims
+    token = _token(row.cells.get("token", ""), rules, "outcome" in map(op_of, columns))
     return [
         Cell(row.place, board, c, token, pot, row.cells[c], _claim(c, row.cells[c]))
         for c in columns

@@ -7,8 +7,10 @@ import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from ...solvers.rules import Seat
 from ..model.errors import Refusal
 from ..model.files import File, decoded
+from ..model.terms import Op
 
 MOST_BYTES = 20_000_000
 CLAIMS = ("x_price", "o_price", "x_ratio", "o_ratio", "x_draws_from", "x_wins_from")
@@ -19,6 +21,19 @@ LINES_BEFORE_THE_HEADER = 50
 class Row(NamedTuple):
     place: str  # such as "line 7"
     cells: dict[str, str]  # those of the known columns
+
+    @property
+    def claims(self) -> list[str]:
+        """The columns in which it claims something. An empty threshold claims that there is none."""
+        return [c for c in CLAIMS if c in self.cells and (self.cells[c] or op_of(c) == "outcome")]
+
+
+def seat_of(column: str) -> Seat:
+    return "X" if column[0] == "x" else "O"
+
+
+def op_of(column: str) -> Op:
+    return "outcome" if column.endswith("_from") else "price"
 
 
 def read_rows(file: File) -> list[Row]:

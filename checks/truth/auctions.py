@@ -20,6 +20,9 @@ class Decisions(NamedTuple):
     squares: Array
     spends: Array
 
+    def take(self, rows: Array | slice) -> "Decisions":
+        return Decisions(self.bids[rows], self.squares[rows], self.spends[rows])
+
 
 class Branch(NamedTuple):
     """The replies from `lowest` to `highest`, which lead to the states from `first` to `last`.

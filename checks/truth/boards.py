@@ -1,7 +1,7 @@
 """The reachable boards, numbered by their count of marks. Board 0 is the empty one."""
 
 from collections.abc import Iterable
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -23,12 +23,18 @@ class Boards:
         self.layers: list[Array] = tree.layers  # the open boards, by their count of marks
         self.marks: Array = tree.depth  # how many each board has
         self.lines: list[list[int]] = [line.tolist() for line in lines_of(rules)]
+        self.children = lru_cache(1 << 15)(self._children_of)
 
     def names_of(self, boards: Array) -> list[str]:
         return [self.names[board] for board in boards.tolist()]
 
     def goes_on(self, name: str) -> bool:
         return self.is_open.item(self.numbers[name])
+
+    def _children_of(self, name: str, seat: Seat) -> list[tuple[int, int]]:
+        """Each free square of an open board, with the board that the seat's mark there makes."""
+        made: list[int] = self._tree.children[seat][self.numbers[name]].tolist()
+        return [(square, board) for square, board in enumerate(made) if board != NO_BOARD]
 
     def has_line(self, seat: Seat) -> Array:
         return self._tree.winner == DIGIT[seat]

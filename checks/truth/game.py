@@ -8,12 +8,13 @@ import numpy as np
 from ...solvers.brute import auction
 from ...solvers.brute.selfplay import best_moves, serving
 from ...solvers.brute.solve import least_bids_for
-from ...solvers.rules import Rules, Seat
+from ...solvers.rules import SEATS, Rules, Seat
 from ..model.auction import free_squares
 from ..model.terms import Position
 from .boards import NO_BOARD
-from .results import Array, Results
+from .results import Array, Results, distinct
 from .solutions import Solutions
+from .thresholds import distances
 
 NO_BID = auction.NO_BID
 BYTES_REMEMBERED = 32 << 20
@@ -25,7 +26,13 @@ class SolvedGame:
     def __init__(self, solutions: Solutions) -> None:
         self._solutions = solutions
         self.rules, self.boards, self.states = solutions.rules, solutions.boards, solutions.states
-        self.guarantees_on = lru_cache(BYTES_REMEMBERED // self.states.size)(self._guarantees_on)
+        self.decisions = int(np.count_nonzero(self.boards.is_open)) * self.states.size  # a seat's
+        self._guarantees = {seat: Results(solutions.brute.guarantees(seat)) for seat in SEATS}
+        self._with_luck = {seat: Results(solutions.brute.with_luck(seat)) for seat in SEATS}
+        self._distances = {
+            seat: results.per_board(partial(distances, self.states))
+            for seat, results in self._guarantees.items()
+        }
         self._least_bids = lru_cache(BYTES_REMEMBERED // (2 * self.states.size))(
             partial(least_bids_for, solutions.brute)
         )
@@ -35,19 +42,21 @@ class SolvedGame:
         return self._solutions.at_pot(rules)
 
     def guarantees(self, seat: Seat) -> Results:
-        return Results(self._solutions.brute.guarantees(seat))
+        return self._guarantees[seat]
 
     def with_luck(self, seat: Seat) -> Results:
         """The guarantees if ties of unknown rule all go the seat's way. Otherwise the same."""
-        return Results(self._solutions.brute.with_luck(seat))
+        return self._with_luck[seat]
 
     def guarantee(self, position: Position, seat: Seat, lucky: bool = False) -> int:
-        return self.guarantees_on(position.board, seat, lucky)[self.states.of(position, seat)]
+        results = self._with_luck[seat] if lucky else self._guarantees[seat]
+        return results.on(self.boards.numbers[position.board])[self.states.of(position, seat)]
 
-    def _guarantees_on(self, board: str, seat: Seat, lucky: bool) -> bytes:
-        """By state."""
-        results = self.with_luck(seat) if lucky else self.guarantees(seat)
-        return results[self.boards.numbers[board]].tobytes()
+    def distances(self, seat: Seat, boards: Array, states: Array) -> Array:
+        """For each pair: the seat's coins less the nearest threshold."""
+        different, places = distinct(boards)
+        rows = np.array(self._distances[seat](different), np.int16).reshape(-1, self.states.size)
+        return rows[places, states]
 
     def locate(self, position: Position, seat: Seat) -> tuple[int, int]:
         """The number of the board, and that of the state as the seat sees it."""

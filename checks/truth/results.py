@@ -1,6 +1,6 @@
 """A result for one seat on every board in every state. Boards with equal results share a row."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import numpy as np
@@ -10,6 +10,13 @@ from ...solvers.brute.table import Table, alike
 from ..model.terms import DRAW, WIN
 
 Array = NDArray[Any]
+STATES_AT_ONCE = 1 << 15  # so that the arrays of one step stay in a processor's cache
+
+
+def distinct(numbers: Array) -> tuple[Array, Array]:
+    """The different ones among some small whole numbers, and each number's place among those."""
+    present = np.bincount(numbers.ravel()) > 0
+    return np.flatnonzero(present), (np.cumsum(present) - 1)[numbers]
 
 
 class Results:
@@ -21,8 +28,18 @@ class Results:
     def __getitem__(self, boards: int | Array) -> Array:
         return self._table[boards]
 
-    def __setitem__(self, boards: Array, rows: Array) -> None:
-        self._table.row_of[boards] = list(map(self._table.number, rows))
+    def on(self, board: int) -> bytes:
+        """By state. Plain Python reads bytes far sooner than an array."""
+        return self._table.keys[self._table.row_of.item(board)]
+
+    def set_least(self, boards: Array, states: Array, results: Array) -> None:
+        """Each of those states gets the least of the results that are given for it."""
+        changed, places = distinct(boards)
+        rows = self[changed]
+        cells = places * rows.shape[1] + states
+        rows.put(cells, WIN)
+        np.minimum.at(rows.reshape(-1), cells, results)
+        self._table.row_of[changed] = list(map(self._table.number, rows))
 
     def copy(self) -> "Results":
         return self._of_rows(self._table.rows, self._table.row_of)
@@ -65,22 +82,27 @@ class Results:
         first, group = alike(rows)
         return self._of_rows(self._table.rows[rows[first]].min(axis=1), group)
 
-    def per_board(self, work: Callable[[Array], Array]) -> Callable[[Array], Array]:
-        """A function from boards to `work` on each one's results, done once for equal results."""
-        done: dict[int, Array] = {}
+    def per_board(self, work: Callable[[Array], Iterable[Array]]) -> Callable[[Array], list[Array]]:
+        """A function that gives each board what `work` makes of its results.
 
-        def for_boards(boards: Array) -> Array:
+        `work` takes several boards' results at once, and never sees equal results twice.
+        """
+        done: dict[int, Array] = {}
+        step = max(STATES_AT_ONCE // self._table.rows.shape[1], 1)
+
+        def for_boards(boards: Array) -> list[Array]:
             rows: list[int] = self._table.row_of[boards].tolist()
-            done.update({row: work(self._table.rows[row]) for row in set(rows) - done.keys()})
-            return np.stack([done[row] for row in rows])
+            new = list(set(rows).difference(done))
+            for some in (new[first : first + step] for first in range(0, len(new), step)):
+                done.update(dict(zip(some, work(self._table.rows[some]), strict=True)))
+            return [done[row] for row in rows]
 
         return for_boards
 
     def _rows_of(self, boards: Array) -> tuple[Array, Array]:
         """The different rows of some boards, and each board's place among them."""
-        row_of = self._table.row_of[boards]
-        used = np.bincount(row_of.ravel()) > 0
-        return self._table.rows[np.flatnonzero(used)], (np.cumsum(used) - 1)[row_of]
+        numbers, places = distinct(self._table.row_of[boards])
+        return self._table.rows[numbers], places
 
     @staticmethod
     def _of_rows(rows: Array, row_of: Array) -> "Results":

@@ -8,7 +8,7 @@ import numpy as np
 
 from ...solvers.brute.purses import Purses
 from ...solvers.rules import OTHER, Rules, Seat
-from ..model.terms import Position
+from ..model.terms import Position, holders
 from .results import Array
 
 
@@ -23,6 +23,7 @@ class States:
         self.theirs: Array = purses.theirs.astype(np.int32)
         self.holds: Array = purses.holds.astype(np.int32)
         self.as_other_sees: Array = purses.as_other_sees
+        self.by_mine: Array = purses.by_mine  # the states, with the seat's own purse rising
         self.number = purses.number  # from mine, theirs and holds
 
     def of(self, position: Position, seat: Seat) -> int:
@@ -38,3 +39,8 @@ class States:
         stakes = np.arange(self.rules.pot + 1)
         mine = stakes if seat == "X" else stakes[::-1]
         return self.number(mine, mine[::-1], np.full_like(mine, token == seat))
+
+    def starts(self, seat: Seat, stake: int | None = None, token: Seat | None = None) -> Array:
+        """The seat's states at the start of a game: all, or those with that stake and holder."""
+        stakes = slice(None) if stake is None else slice(stake, stake + 1)
+        return np.concatenate([self.by_stake(seat, t)[stakes] for t in holders(self.rules, token)])

@@ -7,10 +7,10 @@ from threading import Event
 import pytest
 from support import write
 
+from bidcheck.checks.engines.command import Command, command_of
 from bidcheck.checks.engines.engine import Engine
 from bidcheck.checks.engines.pool import Pool
 from bidcheck.checks.engines.protocol import Pairs, Request
-from bidcheck.checks.engines.source import Source, source_of
 from bidcheck.checks.model.errors import EngineFailure, OwnFault
 from bidcheck.checks.settings.model import Settings
 from bidcheck.solvers.rules import Rules
@@ -32,7 +32,7 @@ def test_a_host_passes_on_the_purses_of_each_request_though_repeats_are_left_out
         Request("play" if lists else "price", "...", "X", 0, lists and Pairs.of(*lists))
         for lists in purses
     ]
-    source = source_of(Settings(engine=write(name, ECHOES[name])), folder)
+    source = command_of(Settings(engine=write(name, ECHOES[name])), folder)
     with Engine(source, Rules(), 0, 60) as engine:
         for _ in range(2):  # a new process has no purses to repeat
             responses = dict(engine.ask(requests))
@@ -45,7 +45,7 @@ def test_a_host_passes_on_the_purses_of_each_request_though_repeats_are_left_out
 
 
 def pool_of(jobs):
-    return Pool(partial(Engine, Source("idle", [], Path()), Rules(), 0, 1), jobs, restarts=0)
+    return Pool(partial(Engine, Command("idle", [], Path()), Rules(), 0, 1), jobs, restarts=0)
 
 
 def test_one_engine_is_asked_in_order_and_while_its_last_task_is_judged():

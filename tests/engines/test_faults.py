@@ -12,6 +12,7 @@ from support import TINY, flags, flat, found, read_json, variant, wait_until
 
 from bidcheck.checks.engines import engine as engine_module
 from bidcheck.checks.engines import process
+from bidcheck.checks.engines.pool import Pool
 from bidcheck.checks.gate.audit import MOST_RESTARTS
 
 
@@ -146,12 +147,17 @@ def test_even_sigkill_leaves_no_engine_behind(bidcheck_process, folder):
     wait_until(all_have_ended)
 
 
-def test_an_engine_that_dies_after_its_last_answer_does_not_pass(audit):
+def test_an_engine_that_dies_after_its_last_answer_does_not_pass(audit, monkeypatch):
+    def close_once_it_has_died(pool):
+        wait_until(all_have_ended)
+        close(pool)
+
+    close = Pool.close
+    monkeypatch.setattr(Pool, "close", close_once_it_has_died)
     body = """
-        if (board, seat, mine) == ("X..", "O", 8) and "..." not in seen:
+        if (board, seat, mine) == ("...", "O", 8):
+            open(f"{os.getpid()}.pid", "w")
             threading.Timer(0.3, os.abort).start()
-        if (board, seat, mine) == ("...", "O", 8) and "X.." not in seen: time.sleep(1)
-        seen.add(board)
     """
-    engine = variant(body, top="import os, threading, time; seen = set()")
-    assert audit(engine, jobs=3, **TINY).exit_code == 3
+    report = audit(variant(body, top="import os, threading"), **TINY)
+    assert (report.exit_code, report.engine.share_judged) == (3, 1)

@@ -7,14 +7,12 @@ import msgspec
 import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support import TINY
+from support import TINY, grades_on, states_baseline
 
+from bidcheck.checks.baselines.states import LABELS
 from bidcheck.checks.engines.protocol import Pairs, Request, joined, read_hello, read_response
 from bidcheck.checks.engines.values import shown, values_of
-from bidcheck.checks.gate.baseline import LABELS, Baseline
 from bidcheck.checks.model.errors import EngineFailure, Refusal
-from bidcheck.checks.model.files import File
-from bidcheck.checks.settings.model import Settings
 from bidcheck.checks.truth import runs
 from bidcheck.solvers.rules import Rules
 
@@ -90,12 +88,12 @@ baselines = st.fixed_dictionaries(
 
 @many
 @given(damaged(baselines))
-def test_a_baseline(folder, data):
+def test_a_baseline(folder, solved, data):
     (folder / "b.json").write_bytes(data)
     with suppress(Refusal):
-        baseline = Baseline(File.at("b.json"), Settings(update_baseline=True, **TINY))
-        assert all(baseline.grades(op, "O", ["X.."]).max() <= 6 for op in LABELS)
-        assert len(baseline.opening("X", None)) == 9
+        baseline = states_baseline("b.json", solved(pot=8, rows=1, columns=3), **TINY)
+        assert all(grades_on(baseline, op, "O", "X..").max() <= 6 for op in LABELS)
+        assert len(baseline.beaten("X", None)) == 9
     assert (folder / "b.json").read_bytes() == data
 
 

@@ -109,7 +109,7 @@ def test_the_file_has_one_line_for_a_board_and_seat(gate):
     [
         (lambda text: text[: len(text) // 2], "truncated or damaged"),
         (lambda text: "", "truncated or damaged"),
-        (lambda text: text.replace('"schema": 1', '"schema": 9'), "format version 9"),
+        (lambda text: text.replace('"schema": 3', '"schema": 9'), "format version 9"),
         (lambda text: text.replace('"pot": 64', '"pot": 128'), "other rules: --pot 128"),
         (lambda text: text.replace('"secures_draw": "', '"secures_draw": "99'), "not a range"),
         (
@@ -120,7 +120,7 @@ def test_the_file_has_one_line_for_a_board_and_seat(gate):
         ),
         (
             lambda text: text.replace('  "opening"', '<<<<<<< ours\n  "opening"'),
-            "marker on line 4.*git checkout",
+            "marker on line 7.*git checkout",
         ),
         (lambda text: text.replace('"findings"', '"found"'), "not a bidcheck baseline"),
     ],
@@ -232,14 +232,16 @@ def test_such_a_fault_fails_if_the_engine_gets_less_from_its_start(audit):
 def test_nothing_is_excused_beyond_the_starts_that_the_baseline_has(audit, change):
     audit(weak_but("b == '......'", "-1, 0"), update_baseline=True, **GAMES | {"seat": "X"})
     report = audit(write("engine.py", WEAK), **GAMES | {"seat": "X"} | change)
-    assert (report.status, report.baseline.uncovered) == ("fail", 0)
+    assert (report.status, report.baseline.new) == ("refused", 0)
+    assert report.baseline.uncovered == sum(found(report).values()) - report.baseline.known > 600
+    assert "made with --scope games --seat X --stake 8." in report.baseline.refused
 
 
 def test_a_baseline_of_version_1_covers_every_state_even_after_an_update(audit):
     engine = weak_but("b == '......'", "-1, 0")
     audit(engine, update_baseline=True, **GAMES)
-    old = {name: v for name, v in read_json("b.json").items() if name not in ("results", "covered")}
+    old = {name: read_json("b.json")[name] for name in ("rules", "opening", "findings")}
     write("b.json", json.dumps(old | {"schema": 1}))
     audit(engine, update_baseline=True, **GAMES)
-    assert read_json("b.json")["schema"] == 1
+    assert [run["scope"] for run in read_json("b.json")["coverage"]] == ["all"]
     assert audit(write("engine.py", WEAK), **GAMES).baseline.new > 600

@@ -8,7 +8,7 @@ import pytest
 from support import SMALL, S, read_json, variant
 
 from bidcheck import BidcheckError
-from bidcheck.checks.gate.counts import is_a_rise, least_that_fails
+from bidcheck.checks.baselines.counts import is_a_rise, least_that_fails
 from bidcheck.checks.report import words
 
 UNSEEDED = "import random; dice = random.Random()"

@@ -62,7 +62,7 @@ def test_a_killed_worker_leaves_an_incomplete_report(gate, folder):
 
 
 def test_deselected_shards_are_no_pass(gate):
-    done = gate(SHELF / "reference.py", "-k", "not 7/128")
+    done = gate(SHELF / "reference.py", "-k", "not 7/")
     assert (done.returncode, read_json("r.json")["status"]) == (3, "incomplete")
 
 

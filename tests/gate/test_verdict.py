@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from support import SHELF, TINY, WEAK, S, flags, flat, found, good_but, read_json, variant, write
 
-from bidcheck import __version__
+from bidcheck import BidcheckError, __version__
 from bidcheck.checks.report.words import STATUS
 
 EVERY_FORMAT = {"json": "r.json", "html": "r.html", "markdown": "r.md", "junit": "r.xml"}
@@ -113,6 +113,9 @@ def test_a_claim_that_was_not_checked_is_said(audit):
     assert "No price claim was checked" in report.verdict
     options = TINY | {"baseline": "b.json"}
     audit(SHELF / "no_second_condition.py", update_baseline=True, **options)
+    with pytest.raises(BidcheckError, match="covers `outcome`"):
+        audit(SHELF / "reference.py", **options)
+    audit(SHELF / "reference.py", update_baseline=True, **options)
     assert "No outcome claim was checked" in audit(SHELF / "reference.py", **options).verdict
 
 

@@ -6,20 +6,21 @@ from functools import cache, partial
 from pathlib import Path
 from random import Random
 
+from msgspec.structs import replace
+
+from bidcheck.checks.engines.command import Command
 from bidcheck.checks.engines.engine import Engine
 from bidcheck.checks.engines.pool import Pool
 from bidcheck.checks.engines.protocol import read_response
-from bidcheck.checks.engines.source import Source
-from bidcheck.checks.gate.conclusion import conclude
-from bidcheck.checks.gate.examination import Examination
-from bidcheck.checks.gate.live import LiveExamination
+from bidcheck.checks.gate.audit import Solved, collect, conclude
+from bidcheck.checks.gate.job import Job
 from bidcheck.checks.judge import definition
 from bidcheck.checks.judge.definition import Grade
 from bidcheck.checks.model import auction as plain
 from bidcheck.checks.model.progress import Watcher
-from bidcheck.checks.model.record import Plan, Report
-from bidcheck.checks.model.terms import DRAW, KINDS, LOSS, RESULTS, WIN, Decision
+from bidcheck.checks.model.terms import DRAW, LOSS, RESULTS, WIN, Decision
 from bidcheck.checks.settings.model import Settings
+from bidcheck.checks.sources.registry import BY_SCOPE
 
 
 class ArbitraryEngine:
@@ -52,18 +53,14 @@ class ArbitraryEngine:
 
 def audit_in_this_process(game, engine, ops=("play", "outcome", "price"), **options):
     settings = Settings(cmd="none", **options)
-    make = partial(Engine, Source("arbitrary", [], Path()), game.rules, 0, 1)
+    make = partial(Engine, Command("arbitrary", [], Path()), game.rules, 0, 1)
     pool = Pool(make, jobs=1, restarts=0)
     pool.first.ask, pool.first.ops = engine.ask, list(ops)
-    plan = Plan(list(settings.seats), settings.stake, None, 1, 0, list(KINDS))
-    report = Report(scope=settings.scope, rules=game.rules, plan=plan)
-    examination = (LiveExamination if settings.scope == "live" else Examination)(
-        game, settings, pool, None, Watcher(), 1
-    )
-    examination.run(None, examination.store.put)
-    conclude(report, examination, None)
-    examination.store.close()
-    return report
+    job = Job(settings, Path(), None, BY_SCOPE[settings.scope](settings, pool, Watcher()))
+    solved = Solved(game=game)
+    report = conclude(job, solved, collect(job, solved))
+    assert report.fault is None
+    return replace(report, rules=game.rules)
 
 
 class PlainSearch:

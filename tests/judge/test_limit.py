@@ -1,14 +1,16 @@
-"""`--limit`: the most telling decisions first."""
+"""`--limit`: the decisions most likely to be wrong come first."""
 
 from collections import Counter
+from itertools import product
 
 import numpy as np
 import pytest
 from support import SHELF, SMALL, TINY, found, variant
 from test_shelf import BROKEN
 
-from bidcheck.checks.ask.scope import Scope
+from bidcheck.checks.ask.selection import Selection, blocks
 from bidcheck.checks.model.errors import Refusal
+from bidcheck.checks.settings.host import Shard
 from bidcheck.checks.settings.model import parse
 
 # The rest are wrong only in their claims, at another pot, or in one decision.
@@ -18,14 +20,18 @@ WRONG_IN_PLAY = sorted(
 )
 
 
+def wanted(game, shards, options):
+    """Each shard's number, with a seat, a board and the states that it asks there."""
+    selection = Selection(game, parse(options).coverage(["play"]))
+    sizes = np.array([*selection.sizes.values()])
+    for number in range(shards):
+        for boards, seat in product(blocks(game, sizes, Shard(number, shards), 1), "XO"):
+            yield from ((number, seat, *each) for each in selection.wanted(seat, boards))
+
+
 def asked(game, shards=1, **options):
-    scope = Scope(game, parse(options), shards=shards)
-    return {
-        (seat, int(block.boards[row]), int(state))
-        for block in scope.blocks
-        for seat in scope.seats
-        for row, state in zip(*np.nonzero(scope.wanted(block, seat)), strict=True)
-    }
+    every = wanted(game, shards, options)
+    return {(seat, board, int(state)) for _, seat, board, states in every for state in states}
 
 
 @pytest.mark.parametrize("rules", [{}, {"payment": "poorman", "ties": "advantage"}])
@@ -87,9 +93,8 @@ def test_whole_games_take_no_limit(audit, scope):
 
 @pytest.mark.parametrize("options", [{}, {"scope": "boundary"}, {"limit": 500_000}])
 def test_shards_are_even(solved, options):
-    scope = Scope(solved(), parse(options), shards=128)
-    loads = Counter()
-    for block in scope.blocks:
-        loads[block.shard] += sum(int(scope.wanted(block, seat).sum()) for seat in "XO")
-    assert (loads.total(), len(loads)) == (scope.planned, 128)
-    assert max(loads.values()) < 1.1 * scope.planned / 128
+    planned, loads = Selection(solved(), parse(options).coverage(["play"])).total, Counter()
+    for number, _, _, states in wanted(solved(), 128, options):
+        loads[number] += len(states)
+    assert (loads.total(), len(loads)) == (planned, 128)
+    assert max(loads.values()) < 1.1 * planned / 128

@@ -2,11 +2,10 @@ import msgspec
 import pytest
 from support import SHELF, SMALL
 
-from bidcheck.checks.model import referee
+from bidcheck.checks.model import history, referee
 from bidcheck.checks.model.errors import OwnFault
 from bidcheck.checks.model.record import Auction, Finding, Question, Witness
 from bidcheck.checks.model.terms import Decision
-from bidcheck.checks.proof import games
 from bidcheck.solvers.rules import Rules
 
 RULES = Rules(pot=8, rows=1, columns=3)
@@ -74,6 +73,6 @@ def test_a_later_forfeit_must_be_one_too():
 
 
 def test_an_audit_shows_no_witness_that_the_referee_rejects(audit, monkeypatch):
-    monkeypatch.setattr(games, "Witness", lambda *a, **k: replace(Witness(*a, **k), result="win"))
+    monkeypatch.setattr(history, "Witness", lambda *a, **k: replace(Witness(*a, **k), result="win"))
     with pytest.raises(OwnFault, match="the referee rejects"):
         audit(SHELF / "strict_for_o.py", **SMALL)

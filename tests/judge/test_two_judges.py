@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from plain_search import ArbitraryEngine, PlainSearch, audit_in_this_process
 from support import SHELF, SMALL, flags, flat, found, planted, rule_sets, solved_game
 
-from bidcheck.checks.gate.replay_live import Script
+from bidcheck.checks.ask.script import Script
 from bidcheck.checks.judge import definition
 from bidcheck.checks.judge.grading import grade_decisions
 from bidcheck.checks.model import auction as plain
@@ -95,7 +95,7 @@ def assert_the_judges_agree(game, seat, chance, decisions=40):
         for state in states
     ]
     arrays = Decisions(*np.array(made).T)
-    fast = grade_decisions(game, seat, np.array([board]), np.array(states), arrays).grades
+    fast, _ = grade_decisions(game, seat, np.full(decisions, board), np.array(states), arrays)
     assert fast.tolist() == [
         definition.grade_decision(
             game.rules, game.guarantee, game.position(seat, board, state), seat, decision
@@ -105,8 +105,8 @@ def assert_the_judges_agree(game, seat, chance, decisions=40):
 
 
 LENIENT = {
-    "nothing is faulty": ("judge/grading.py", "(at_best < due)", "(at_best < -1)"),
-    "a draw will do": ("judge/grading.py", "(at_best < due)", "(at_best < np.minimum(due, DRAW))"),
+    "nothing is faulty": ("judge/grading.py", "= at_best < due", "= at_best < -1"),
+    "a draw will do": ("judge/grading.py", "= at_best < due", "= at_best < np.minimum(due, DRAW)"),
     "no reply is higher": ("truth/auctions.py", "self.legal & (bids < theirs)", "bids < 0"),
     "ties are left out": ("truth/auctions.py", "(floor <= bids) & (bids <= theirs)", "(bids < 0)"),
     "their worst square": ("truth/results.py", ".min(axis=1), group", ".max(axis=1), group"),
@@ -128,8 +128,8 @@ def test_a_lenient_judge_gives_exit_4_though_the_engine_errs_only_once(
 @pytest.mark.parametrize(
     ("right", "wrong", "engine"),
     [
-        ("(at_best < due)", "(at_best <= due)", "reference"),
-        ("(claims <= game.with_luck(seat)[boards])", "(claims < 2)", "perfect_random"),
+        ("= at_best < due", "= at_best <= due", "reference"),
+        ("said <= game.with_luck(seat).at(*where)", "said < 2", "perfect_random"),
     ],
 )
 def test_a_harsh_judge_gives_exit_4_too(folder, bidcheck_process, right, wrong, engine):

@@ -6,12 +6,18 @@ import shlex
 import shutil
 
 import pytest
-from support import EXAMPLES, PAGES, console_steps, doc_blocks, flat, write
+from support import (
+    EXAMPLES,
+    PAGES,
+    console_steps,
+    doc_blocks,
+    flat,
+    grades_on,
+    states_baseline,
+    write,
+)
 
-from bidcheck.checks.gate.baseline import Baseline
-from bidcheck.checks.model.files import File
 from bidcheck.checks.settings.lookup import settings_for
-from bidcheck.checks.settings.model import Settings
 from bidcheck.checks.settings.options import AUDIT_OPTIONS, RULE_OPTIONS
 from bidcheck.solvers.rules import Rules
 
@@ -61,13 +67,11 @@ def test_each_published_figure_comes_from_its_command(run):
     assert [figure for figure, command in rows if figure not in outputs[command]] == []
 
 
-def test_the_sample_files_open(folder):
+def test_the_sample_files_open(folder, solved):
     write("bidcheck.toml", dict(doc_blocks("commands.md"))["toml"])
     assert settings_for({}).rules == Rules(pot=200, ties="alternate")
-    baseline = Baseline(
-        File.at(write("b.json", dict(doc_blocks("formats.md"))["json"])), Settings()
-    )
-    assert (baseline.grades("play", "O", ["....O...."]) > 1).nonzero()[1].tolist() == [184]
+    baseline = states_baseline(write("b.json", dict(doc_blocks("formats.md"))["json"]), solved())
+    assert (grades_on(baseline, "play", "O", "....O....") > 1).nonzero()[0].tolist() == [184]
 
 
 def test_every_option_is_in_the_docs():

@@ -22,10 +22,11 @@ LAYERS = [
     "judge",
     "proof",
     "tables",
+    "sources",
     "certificate",
     "play",
 ]
-LAYERS += ["report", "gate", "cli", "pytest_gate"]
+LAYERS += ["report", "baselines", "gate", "cli", "pytest_gate"]
 MODULES = sorted(p for p in (ROOT / "checks").glob("*/*.py"))
 
 

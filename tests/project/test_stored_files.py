@@ -42,7 +42,7 @@ def test_a_version_2_baseline(bidcheck):
     before = read_json("baseline-2.json")
     assert bidcheck(*words, "--baseline=baseline-2.json", "--fail-on-fixed").returncode == 0
     assert bidcheck(*words, "--baseline=baseline-2.json", "--update-baseline").returncode == 0
-    assert holds(read_json("baseline-2.json"), before)
+    assert holds(read_json("baseline-2.json"), before | {"schema": 3})
 
 
 def test_a_version_2_baseline_of_counts(bidcheck):

@@ -17,7 +17,7 @@ HOSTS = Path(__file__).resolve().parent / "hosts"
 _OWN_STREAMS = ["/bin/sh", "-c", 'exec "$@" 3<&0 4>&1 </dev/null >&2', "sh"]
 
 
-class Source(NamedTuple):
+class Command(NamedTuple):
     label: str
     argv: list[str]
     folder: Path  # in which it runs
@@ -25,14 +25,14 @@ class Source(NamedTuple):
     host: Literal["python", "node"] | None = None  # None: it speaks the protocol itself
 
 
-def source_of(settings: Settings, start: Path, python_path: Sequence[str] = ()) -> Source:
+def command_of(settings: Settings, start: Path, python_path: Sequence[str] = ()) -> Command:
     """The settings' paths are from `start`."""
     folder = start / (settings.folder or "")
     if not os.path.isdir(folder):  # noqa: PTH112
         raise Refusal(f"cannot find the engine's folder {settings.folder}")
     engine = settings.engine
     if not engine:
-        return Source(settings.cmd or "", _words(settings.cmd or ""), folder)
+        return Command(settings.cmd or "", _words(settings.cmd or ""), folder)
 
     suffix, is_file = Path(engine).suffix, os.path.isfile(folder / engine)  # noqa: PTH113
     if suffix in ENGINE_SUFFIXES and not is_file:
@@ -41,13 +41,13 @@ def source_of(settings: Settings, start: Path, python_path: Sequence[str] = ()) 
         python = settings.python or sys.executable
         python = str(start / python) if os.sep in python else python  # a link must stay one
         argv = [python, str(HOSTS / "python_host.py"), "file" if is_file else "module", engine]
-        return Source(engine, argv, folder, python_path, host="python")
+        return Command(engine, argv, folder, python_path, host="python")
     if suffix in ENGINE_SUFFIXES:
         node = shutil.which("node")
         if not node:
             raise Refusal(f"{engine} needs Node.js, and there is no `node` on the PATH")
         argv = [*_OWN_STREAMS, node, str(HOSTS / "node_host.mjs"), engine]
-        return Source(engine, argv, folder, host="node")
+        return Command(engine, argv, folder, host="node")
     raise Refusal(
         f"{engine} is not a .py, .js, .mjs or .cjs file, a Python module or a table. "
         "Any other engine needs --cmd."

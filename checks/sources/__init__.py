@@ -1,0 +1,1 @@
+"""Where answers come from. `source.py` has the interface, and `registry.py` the list."""

@@ -1,0 +1,52 @@
+"""Which source answers for which settings."""
+
+from contextlib import ExitStack
+from functools import partial
+
+from msgspec.structs import replace
+
+from ..engines.command import command_of
+from ..engines.engine import Engine
+from ..engines.pool import Pool
+from ..model.errors import Refusal
+from ..model.terms import Scope
+from ..settings.host import Host
+from ..settings.model import Settings, check_state
+from .engine import EngineSource
+from .live import LiveGames
+from .own_games import OwnGames
+from .source import Source
+from .sweep import Sweep
+from .table import Table
+
+BY_SCOPE: dict[Scope, type[EngineSource]] = {
+    "all": Sweep,
+    "boundary": Sweep,
+    "games": OwnGames,
+    "live": LiveGames,
+}
+
+
+def kind_of_source(settings: Settings) -> type[Source]:
+    return Table if settings.is_table else BY_SCOPE[settings.scope]
+
+
+def open_source(
+    settings: Settings, host: Host, stack: ExitStack, *, scope_is_chosen: bool = True
+) -> Source:
+    """Read the table, or start the engine and greet it. Closing the stack ends the engine."""
+    if settings.is_table:
+        return Table(settings, host)
+    try:
+        command = command_of(settings, host.start, host.python_path)
+    except Refusal:
+        check_state(settings)  # a wrong call comes before a missing engine
+        raise
+    make = partial(Engine, command, settings.rules, settings.seed, settings.timeout)
+    pool = stack.enter_context(Pool(make, host.jobs or settings.jobs, host.restarts))
+    if settings.cmd:  # our own hosts never forget to flush
+        pool.first.notify = host.watcher.notify
+    pool.first.start()
+    if pool.first.stateful and not scope_is_chosen:
+        settings = replace(settings, scope="live")
+    return BY_SCOPE[settings.scope](settings, pool, host.watcher)
