@@ -16,7 +16,7 @@ from hypothesis import settings as hypothesis_settings
 from bidcheck.checks import api
 from bidcheck.checks.cli import main
 from bidcheck.checks.cross import run
-from bidcheck.checks.gate import job
+from bidcheck.checks.gate import audit as stages
 from bidcheck.checks.truth.processes import solve_here
 from bidcheck.checks.truth.solutions import Solutions
 from bidcheck.solvers.rules import Rules
@@ -81,7 +81,7 @@ def solved_once(monkeypatch):
         def __init__(self, rules):
             self.rules, self.enter_result = rules, self
 
-    for module in (job, run):
+    for module in (stages, run):
         monkeypatch.setattr(module, "Solving", NotSolving)
     monkeypatch.setattr(run, "cross_check", lambda solving, _: _cross_check(solving.rules))
 

@@ -165,9 +165,11 @@ def _perfect_table(options):
 
 def states_baseline(name, game, **options):
     """As a whole audit of an engine that answers every kind of question would open it."""
-    settings, ops = parse(options), ["play", "outcome", "price"]
+    settings, ops = parse(options | {"baseline": name}), ["play", "outcome", "price"]
     source = SimpleNamespace(settings=settings, ops=ops, coverage=settings.coverage(ops), name="")
-    return open_baseline(name, Path.cwd(), source).known(Log(game, 0))
+    baseline = open_baseline(source, Path.cwd())
+    baseline.mark(Log(game, source.coverage))
+    return baseline
 
 
 def grades_on(baseline, op, seat, board):

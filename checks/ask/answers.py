@@ -28,6 +28,7 @@ class Batch(NamedTuple):
     round: int = 0  # each round of --repeat has other seeds
     texts: dict[str, bytes] | None = None  # the JSON of each field that the codes cannot hold
     error: str = ""  # the engine's words in the first state in which it raised
+    asking: int = 0  # the round, or more for a board that is asked about again later
     cell: str = ""  # the id of the cell, if a table made the claim
 
     @staticmethod
@@ -41,7 +42,7 @@ class Batch(NamedTuple):
             codes[0][said.failed] = RAISED
         texts = {name: column.text for name, column in columns.items() if column.lossy}
         error = said.error if len(said.error) < LONGEST_ERROR else excerpt(said.error)
-        return Batch(seat, op, board, states, tuple(codes), round, texts, error)
+        return Batch(seat, op, board, states, tuple(codes), round, texts, error, round)
 
     def place_of(self, state: int) -> int | None:
         place = int(self.states.searchsorted(state))

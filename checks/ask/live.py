@@ -13,7 +13,7 @@ from ..engines.protocol import Pairs, Request, seed_for
 from ..model.auction import legal_bids
 from ..model.history import FORFEITED, History, Turn, play_on
 from ..model.record import Auction
-from ..model.terms import DRAW, RESULTS, Position, holders
+from ..model.terms import DRAW, RESULTS, WIN, Kind, Position, holders
 from ..settings.model import Settings
 from ..truth.boards import EMPTY_BOARD
 from ..truth.game import SolvedGame
@@ -35,6 +35,17 @@ class Played(NamedTuple):
     @property
     def result(self) -> int:
         return RESULTS.index(self.history.result(self.seat))
+
+    def kind_of_mistake(self, game: SolvedGame, at: int) -> Kind:
+        if not self.history.turns[at].auction:
+            return "error" if self.answers[at].raised else "illegal"
+        could_win = game.guarantee(self.history.positions[at], self.seat) == WIN
+        return "win_lost" if could_win else "draw_lost"
+
+    def best_guarantee(self, game: SolvedGame) -> int:
+        """The most that the engine could force at any of its turns."""
+        asked = self.history.positions[: len(self.answers)]
+        return max(game.guarantee(position, self.seat) for position in asked)
 
 
 class Live:
@@ -66,7 +77,7 @@ class Live:
         mine, theirs = start.purses(seat)
         self._engine.tell("new_game", seat=seat, mine=mine, theirs=theirs, seed=self._seed(number))
         history = History.at(self._game.rules, start)
-        history = play_on(history, next_turn, lambda held, *_: self._engine.tell_of(held))
+        history = play_on(history, next_turn, lambda held, _, __: self._engine.tell_of(held))
         return Played(number, seat, history, answers)
 
     def _reply(

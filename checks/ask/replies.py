@@ -69,8 +69,10 @@ class Replies:
         return self.secures(game.with_luck(seat)) < game.guarantee(self.position, seat)
 
     def auction(self, run: Run, bid: int) -> Auction:
-        rules, token, mark = self.game.rules, self.position.token, (run.winner, run.square)
-        return referee.recorded(rules, token, self.seat, self.decision, bid, mark)
+        rules, token = self.game.rules, self.position.token
+        return referee.recorded(
+            rules, token, self.seat, self.decision, bid, (run.winner, run.square)
+        )
 
     def tie(self, *, mistake: bool, endless: bool) -> Turn:
         """The same bid, under a rule by which a tie is bid again."""

@@ -25,7 +25,7 @@ class Selection:
         self._game = game
         # A solver, which does not play, is asked about finished boards too.
         boards = np.flatnonzero(game.boards.is_open | ("play" not in coverage.questions))
-        in_scope = _near_the_boundary if coverage.scope == "boundary" else _every_state
+        in_scope = STATES_BY_SCOPE[coverage.scope]
         self._in_scope: dict[Seat, dict[int, Array]] = {
             seat: dict(zip(boards.tolist(), in_scope(game, seat, boards), strict=True))
             for seat in coverage.seats
@@ -60,6 +60,9 @@ def _near_the_boundary(game: SolvedGame, seat: Seat, boards: Array) -> list[Arra
     if not game.rules.ties_unknown:
         return sure
     return list(map(np.union1d, sure, game.with_luck(seat).per_board(states_near)(boards)))
+
+
+STATES_BY_SCOPE = {"all": _every_state, "boundary": _near_the_boundary}
 
 
 def blocks(game: SolvedGame, sizes: Array, shard: Shard, at_least: int) -> Iterator[Array]:

@@ -7,16 +7,14 @@ from typing import Any, ClassVar, Generic, TypeVar
 import msgspec
 
 from ...solvers.rules import Rules
-from ..judge.known import Known
 from ..judge.log import Log
 from ..model import files
 from ..model.errors import Refusal
-from ..model.files import File
 from ..model.record import BaselineResult, Coverage, Report
 from ..model.text import listed, visible
+from ..proof.opening import Openings
 from ..settings.rules import flags_between
-from ..sources.source import Proof, Source
-from .coverage import includes
+from ..sources.source import Source
 
 SCHEMA = 3
 AFTER_A_MERGE = (
@@ -38,92 +36,76 @@ Shape = TypeVar("Shape", bound=Held)
 
 
 class Baseline(ABC, Generic[Shape]):
-    field: ClassVar[str]  # by which its file is told from the other kinds
-    advice: ClassVar[str]  # to a run that wants another kind of file
     shape: type[Shape]
+    empty: ClassVar[dict[str, Any]]  # its own fields in a new file. They tell the kinds apart.
+    advice: ClassVar[str]  # for a run that wants another kind
 
-    def __init__(self, file: File, source: Source) -> None:
+    def __init__(self, file: files.File, source: Source) -> None:
         """Refuses a file that is damaged, or that cannot be compared with this run."""
-        self.file, self._source, self._name = file, source, visible(file.name)
+        self._file, self._source, self._name = file, source, visible(file.name)
         self._settings, self._run = source.settings, source.coverage
         self._held = self._read()
-        if not self._settings.update_baseline:
-            self._check_comparable()
-
-    def known(self, log: Log) -> Known | None:
-        """What it knows of single answers, if it keeps such."""
-        return None
-
-    @abstractmethod
-    def compare(self, report: Report, proof: Proof) -> BaselineResult | None:
-        """None if the run is too incomplete to be compared."""
-
-    def update(self, proof: Proof) -> None:
-        """Accept what the run found, and keep what it did not cover."""
-        with files.locked(self.file):
-            self._held = held = self._read()  # another update may have come first
-            self._accept(proof)
-            for run in held.coverage:
-                run.questions = [op for op in run.questions if op in self._source.ops]
-            held.schema, held.coverage = SCHEMA, self._coverage_with_this_run()
-            files.write(self.file, _laid_out(msgspec.to_builtins(held)))
-
-    @abstractmethod
-    def _empty(self) -> Shape: ...
-
-    @abstractmethod
-    def _opened(self, held: Shape) -> Shape:
-        """Refuses what is damaged, and gives a file of version 1 or 2 its coverage."""
-
-    @abstractmethod
-    def _accept(self, proof: Proof) -> None: ...
-
-    def _check_comparable(self) -> None:
-        """A kind of question that is gone would pass unjudged."""
         covered = {op: None for run in self._held.coverage for op in run.questions}
-        if lost := [f"`{op}`" for op in covered if op not in self._source.ops]:
+        lost = [f"`{op}`" for op in covered if op not in source.ops]
+        if lost and not self._settings.update_baseline:  # they would pass unjudged
             raise Refusal(
-                f"the baseline {self.file.name} covers {listed(lost)}, and {self._source.name} now "
-                "has no such answers. Bring them back, or add --update-baseline to go on without."
+                f"the baseline {file.name} covers {listed(lost)}, and {source.name} now has no "
+                "such answers. Bring them back, or add --update-baseline to go on without them."
             )
 
-    def _coverage_with_this_run(self) -> list[Coverage]:
-        """No run is listed that another one includes."""
-        held, run = self._held.coverage, self._run
-        for other in held:
-            if includes(other, run, run.seats):
-                other.questions += [op for op in run.questions if op not in other.questions]
-                return held
-        return [other for other in held if not includes(run, other, other.seats)] + [run]
+    def mark(self, log: Log) -> None:
+        """Tell the log which of its faults are known, if this kind keeps single faults."""
+
+    @abstractmethod
+    def compare(self, report: Report, log: Log, openings: Openings) -> BaselineResult | None:
+        """None if the run is too incomplete to be compared."""
+
+    def update(self, log: Log, openings: Openings) -> None:
+        """Accept what the run found, and keep what it did not cover."""
+        with files.locked(self._file):
+            self._held = held = self._read()  # another update may have come first
+            held.schema, held.coverage = SCHEMA, self._coverage_with_this_run()
+            for run in held.coverage:
+                run.questions = [op for op in self._source.ops if op in run.questions]
+            self._accept(log, openings)
+            files.write(self._file, _laid_out(msgspec.to_builtins(held)))
+
+    @abstractmethod
+    def _coverage_with_this_run(self) -> list[Coverage]: ...
+
+    @abstractmethod
+    def _accept(self, log: Log, openings: Openings) -> None: ...
+
+    def _opened(self, held: Shape) -> Shape:
+        """Refuses what is damaged, and brings a file of an older version up to date."""
+        return held
 
     def _read(self) -> Shape:
-        file = self.file
-        if not file.path.exists():
+        name, rules = self._file.name, self._settings.rules
+        if not self._file.path.exists():
             if self._settings.update_baseline:
-                return self._empty()
-            raise Refusal(f"there is no baseline {file.name}. Add --update-baseline to make it.")
-        held = files.read_json(file, "baseline", self.shape, SCHEMA, AFTER_A_MERGE)
-        if flags := flags_between(self._settings.rules, held.rules):
-            raise Refusal(f"the baseline {file.name} was made under other rules: {' '.join(flags)}")
+                return msgspec.convert({"schema": SCHEMA, "rules": rules} | self.empty, self.shape)
+            raise Refusal(f"there is no baseline {name}. Add --update-baseline to make it.")
+        held = files.read_json(self._file, "baseline", self.shape, SCHEMA, AFTER_A_MERGE)
+        if flags := flags_between(rules, held.rules):
+            raise Refusal(f"the baseline {name} was made under other rules: {' '.join(flags)}")
         if held.schema == SCHEMA and not held.coverage:
-            raise Refusal(f"the baseline {file.name} is damaged: it has no coverage")
+            raise Refusal(f"the baseline {name} is damaged: it has no coverage")
         return self._opened(held)
 
 
 def _laid_out(fields: dict[str, Any]) -> str:
     """JSON with a line for each entry, so that a change is a small diff."""
 
-    def laid_out(value: Any) -> str:
-        if isinstance(value, list):
-            lines, ends = list(map(json.dumps, value)), "[]"  # pyright: ignore[reportUnknownArgumentType]
-        else:
-            entries = sorted(value.items())
-            lines, ends = [f'"{key}": {json.dumps(v, sort_keys=True)}' for key, v in entries], "{}"
-        return ends[0] + ",".join(f"\n    {line}" for line in lines) + f"\n  {ends[1]}"
+    def laid_out(name: str, value: Any) -> str:
+        if name in ("schema", "rules", "opening"):
+            return json.dumps(value, sort_keys=name == "opening")
+        if not hasattr(value, "items"):
+            return "[" + ",".join(f"\n    {json.dumps(entry)}" for entry in value) + "\n  ]"
+        entries = (
+            f'\n    "{key}": {json.dumps(value[key], sort_keys=True)}' for key in sorted(value)
+        )
+        return "{" + ",".join(entries) + "\n  }"
 
-    on_one_line = ("schema", "rules", "opening")
-    lines = [
-        f'  "{name}": {json.dumps(value) if name in on_one_line else laid_out(value)}'
-        for name, value in fields.items()
-    ]
-    return "{\n" + ",\n".join(lines) + "\n}\n"
+    lines = (f'\n  "{name}": {laid_out(name, value)}' for name, value in fields.items())
+    return "{" + ",".join(lines) + "\n}\n"

@@ -1,16 +1,16 @@
 """A baseline that lists each fault, and so can tell a new one from a known one."""
 
+from abc import abstractmethod
 from collections import Counter
 
 from ...solvers.rules import Seat
-from ..judge.known import Known
 from ..judge.log import Log
-from ..model.record import BaselineResult, Report
+from ..judge.tally import Known
+from ..model.record import BaselineResult, Coverage, Report
 from ..model.text import count, listed
+from ..proof.opening import Openings
 from ..report.words import by_seat
-from ..sources.source import Proof
 from .baseline import EXCUSED, Baseline, Shape
-from .coverage import as_flags, includes
 
 FIXED_EXAMPLES = 5
 NOT_REPEATABLE = (
@@ -18,102 +18,85 @@ NOT_REPEATABLE = (
     "cannot be compared with another. Draw its random numbers from the seed in each request, "
     "and keep no state between calls. Or gate it by how often it errs, with --compare counts."
 )
+NOT_COVERED = (
+    "it was made with {}. This run asks other questions too, and there is no telling whether "
+    "the faults that it finds with those are old or new. Pass those options, or add "
+    "--update-baseline to accept the faults."
+)
 
 
 class ByAnswer(Baseline[Shape], Known):
-    def known(self, log: Log) -> Known | None:
-        return self if log.repeatable else None
+    def mark(self, log: Log) -> None:
+        if log.repeatable:
+            log.compare_with(self)
 
-    def compare(self, report: Report, proof: Proof) -> BaselineResult:
-        tally, plan, groups = proof.faults.tally, report.plan, proof.engine.groups
-        result = BaselineResult(self._name)
-        if not proof.engine.repeatable:
-            return self._refused(result, "it is not repeatable", NOT_REPEATABLE)
-        faults: Counter[str] = Counter()
+    def compare(self, report: Report, log: Log, openings: Openings) -> BaselineResult:
+        result, tally, plan = BaselineResult(self._name), log.tally(), report.plan
+        if not log.repeatable:
+            return self._refuse(result, "it is not repeatable", NOT_REPEATABLE)
+        faults: Counter[str | None] = Counter()
         for group, size in tally.groups.items():
             faults[group.novelty] += size
         result.new, result.worse, result.known = faults["new"], faults["worse"], faults["known"]
         result.uncovered, result.fixed = faults["uncovered"], tally.fixed
         result.improved = tally.improved
-        in_doubt = self._add_details(result, proof)
+        # In these seats the run asks more than the baseline did, and nothing makes up for that.
+        beyond: set[Seat] = {s for s in +tally.beyond_baseline if not self._compares_games(s)}
+        self._add_details(result, log, openings, beyond)
 
+        failing = [group for group in tally.groups if group.cause.kind in plan.fail_on]
+        in_play: list[Seat] = [group.seat for group in failing if group.cause.op == "play"]
         # A fault that does not fail by itself does once it costs a game that it did not.
-        costly = {s for by in (result.new_opening, result.gets_less) for s in by if by[s]}
-        failing = [group for group in groups if group.kind in plan.fail_on]
-        in_play = {group.seat for group in failing if group.op == "play"}
+        costs_a_game = any(result.new_opening[s] or result.gets_less[s] for s in in_play)
         stale = plan.fail_on_fixed and (result.fixed > 0 or any(result.fixed_opening.values()))
-        result.fails = plan.fails_on_any(groups) or bool(costly & in_play) or stale
-        uncovered = {group.seat for group in groups if group.baseline == "uncovered"}
-        excused = all(map(self._excuses_uncovered, uncovered))
-        result.summary = _summary(
-            result, excused, self._settings.update_baseline and not report.fault
-        )
-        result.verdict = _verdict(proof.engine.name, result, excused, stale)
+        result.fails = stale or costs_a_game or any(g.novelty in ("new", "worse") for g in failing)
+        updates = self._settings.update_baseline and not log.failure
+        _put_into_words(result, self._source.name, bool(beyond), stale, updates)
 
-        undecided = {group.seat for group in failing if group.baseline == "uncovered"}
-        undecided = {seat for seat in undecided if not self._excuses_uncovered(seat)}
-        if not result.fails and (undecided := undecided | in_doubt & in_play):
-            reason = "it errs where this run goes beyond the runs that made the baseline"
-            return self._refused(result, reason, self._way_out(undecided))
-        return result
+        in_doubt = {group.seat for group in failing if group.novelty == "uncovered"}
+        in_doubt |= {seat for seat in in_play if openings.newly_beaten[seat].any()}
+        if result.fails or not in_doubt & beyond:
+            return result
+        held = self._held.coverage
+        run = next((run for run in held[::-1] if beyond.intersection(run.seats)), held[-1])
+        flags = (f"--{name} {value}" for name, value in run.options.items() if value is not None)
+        reason = "it errs where the baseline never asked"
+        return self._refuse(result, reason, NOT_COVERED.format(" ".join(flags)))
 
-    def _add_details(self, result: BaselineResult, proof: Proof) -> set[Seat]:
-        """Returns the seats that can be beaten from a start of which the baseline cannot say."""
-        return set()
+    @abstractmethod
+    def _add_details(
+        self, result: BaselineResult, log: Log, openings: Openings, beyond: set[Seat]
+    ) -> None: ...
 
-    def _excuses_uncovered(self, seat: Seat) -> bool:
-        """Whether a fault that the baseline does not cover can be judged in another way."""
+    def _compares_games(self, seat: Seat) -> bool:
+        """Whether the results of whole games can stand in for states that are not covered."""
         return False
 
     def _covers_all_of(self, seat: Seat) -> bool:
-        """An update accepts every fault, so there is nothing for it to leave uncovered."""
-        if self._excuses_uncovered(seat):
-            return False
-        held = (run for run in self._held.coverage if not run.follows_games)
-        return self._settings.update_baseline or any(includes(h, self._run, [seat]) for h in held)
-
-    def _way_out(self, seats: set[Seat]) -> str:
-        held = self._held.coverage
-        made_with = as_flags(next((run for run in held[::-1] if seats & {*run.seats}), held[-1]))
-        return (
-            f"it was made with {made_with}. This run asks other questions too, and there is no "
-            "telling whether the faults that it finds with those are old or new. Pass the "
-            "baseline's options, or add --update-baseline to accept those faults."
+        """An update accepts every fault, so it leaves nothing uncovered."""
+        included = (
+            h.includes(self._run, [seat]) for h in self._held.coverage if not h.follows_games
         )
+        return not self._compares_games(seat) and (self._settings.update_baseline or any(included))
 
-    def _refused(self, result: BaselineResult, reason: str, way_out: str) -> BaselineResult:
-        result.refused = way_out
+    def _coverage_with_this_run(self) -> list[Coverage]:
+        """No run is listed that another one includes."""
+        held, run = self._held.coverage, self._run
+        for other in (other for other in held if other.includes(run, run.seats)):
+            other.questions += run.questions
+            return held
+        return [other for other in held if not run.includes(other, other.seats)] + [run]
+
+    def _refuse(self, result: BaselineResult, reason: str, way_out: str) -> BaselineResult:
+        name, result.refused = self._source.name, way_out
         result.summary.append(f"{result.path} is refused: {way_out}")
-        name = self._source.name
         result.verdict = f"{name} did not pass the gate: {reason}, so its baseline is refused."
         return result
 
 
-def _summary(result: BaselineResult, excused: bool, updates: bool) -> list[str]:
-    lines = [
-        f"{result.path}: {result.new:,} new, {result.worse:,} worse, "
-        f"{result.known:,} known ({result.improved:,} improved), {result.fixed:,} fixed."
-    ]
-    if result.uncovered and excused:
-        lines.append(
-            f"{count(result.uncovered, 'fault')} in states to which its games never came. "
-            "Those fail only if the engine gets less from some start."
-        )
-    elif result.uncovered:
-        lines.append(f"{count(result.uncovered, 'fault')} in states that it does not cover.")
-    if less := by_seat(result.gets_less):
-        lines.append(f"It gets less than it did {less}.")
-    if beaten := by_seat(result.new_opening):
-        lines.append(f"It can newly be beaten {beaten}.")
-    if safe := by_seat(result.fixed_opening):
-        lines.append(f"It can no longer be beaten {safe}.")
-    if result.fixed_examples:
-        advice = "" if updates else " Run with --update-baseline to hold on to that."
-        lines.append(f"Fixed, for instance: {result.fixed_examples[0]}.{advice}")
-    return lines
-
-
-def _verdict(name: str, result: BaselineResult, excused: bool, stale: bool) -> str:
+def _put_into_words(
+    result: BaselineResult, name: str, beyond: bool, stale: bool, updates: bool
+) -> None:
     opened, less = (sum(map(len, by.values())) for by in (result.new_opening, result.gets_less))
     changes = [
         *([f"has {count(result.new, 'new finding')}"] if result.new else []),
@@ -121,13 +104,37 @@ def _verdict(name: str, result: BaselineResult, excused: bool, stale: bool) -> s
         *([f"can be beaten at {count(opened, 'more stake')}"] if opened else []),
         *([f"gets less from {count(less, 'start')}"] if less > opened else []),
     ]
-    sentences = [f"{name} has nothing new or worse than its baseline."]
+    verdict = [f"{name} has nothing new or worse than its baseline."]
     if changes:
-        sentences = [f"Against its baseline, {name} {listed(changes)}."]
-        sentences += [] if result.fails else [EXCUSED]
-    if result.uncovered:
-        where = "where the baseline's games never came" if excused else "beyond the baseline"
-        sentences.append(f"Apart from that, it has {count(result.uncovered, 'fault')} {where}.")
+        verdict = [
+            f"Against its baseline, {name} {listed(changes)}.",
+            *[EXCUSED] * (not result.fails),
+        ]
+    lines = [
+        f"{result.path}: {result.new:,} new, {result.worse:,} worse, "
+        f"{result.known:,} known ({result.improved:,} improved), {result.fixed:,} fixed."
+    ]
+    uncovered = count(result.uncovered, "fault")
+    if result.uncovered and beyond:
+        verdict.append(f"Apart from that, it has {uncovered} where the baseline never asked.")
+        lines.append(f"{uncovered} in states that it does not cover.")
+    elif result.uncovered:
+        verdict.append(
+            f"Apart from that, it has {uncovered} where the baseline's games never came."
+        )
+        lines.append(
+            f"{uncovered} in states to which its games never came. "
+            "Those fail only if the engine gets less from some start."
+        )
+    for change, starts in (
+        ("gets less than it did", result.gets_less),
+        ("can newly be beaten", result.new_opening),
+        ("can no longer be beaten", result.fixed_opening),
+    ):
+        lines += [f"It {change} {by_seat(starts)}."] if any(starts.values()) else []
+    if result.fixed_examples:
+        advice = "" if updates else " Run with --update-baseline to hold on to that."
+        lines.append(f"Fixed, for instance: {result.fixed_examples[0]}.{advice}")
     if stale:
-        sentences.append("The baseline holds what is now fixed: run with --update-baseline.")
-    return " ".join(sentences)
+        verdict.append("The baseline holds what is now fixed: run with --update-baseline.")
+    result.verdict, result.summary = " ".join(verdict), lines

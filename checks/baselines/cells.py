@@ -1,14 +1,15 @@
 """A table's baseline: the ids of the cells that are wrong."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
 from ...solvers.rules import SEATS, Seat
 from ..ask.answers import Batch
-from ..judge.definition import FAULTY, Grade
+from ..judge.definition import Grade
+from ..judge.log import Log
 from ..model.record import BaselineResult, Coverage
-from ..sources.source import Proof
+from ..proof.opening import Openings
 from ..tables.rows import op_of
 from ..truth.results import Array
 from .baseline import SCHEMA, Held
@@ -20,37 +21,32 @@ class _Cells(Held, kw_only=True):
 
 
 class Cells(ByAnswer[_Cells]):
-    field = "cells"
+    shape, empty = _Cells, {"cells": list[str]()}
     advice = "keeps the cells of a table. Audit that table"
-    shape = _Cells
 
     def grades(self, batches: Sequence[Batch]) -> Array:
-        """A cell that the table did not have is as good as right: if it is wrong, that is new."""
+        """A cell that the table did not have counts as right: if it is wrong now, that is new."""
         otherwise = Grade.RIGHT if self._covers_all_of(batches[0].seat) else Grade.UNASKED
         wrong = set(self._held.cells)
         return np.array([Grade.WRONG_CLAIM if b.cell in wrong else otherwise for b in batches])
 
-    def _empty(self) -> _Cells:
-        return _Cells(SCHEMA, self._settings.rules, cells=[])
-
     def _opened(self, held: _Cells) -> _Cells:
         if held.schema < SCHEMA:
-            ops = {op_of(part) for cell in held.cells for part in cell.split("-")[2:3]}
-            held.coverage = [Coverage(questions=sorted(ops), seats=list(SEATS), scope="all")]
+            columns = {column for cell in held.cells for column in cell.split("-")[2:3]}
+            held.coverage = [Coverage(list(SEATS), "all", [op_of(one) for one in sorted(columns)])]
         return held
 
-    def _add_details(self, result: BaselineResult, proof: Proof) -> set[Seat]:
-        right = {cell for cell, is_wrong in _judged(proof) if not is_wrong}
-        result.fixed_examples = sorted(right.intersection(self._held.cells))[:FIXED_EXAMPLES]
-        return set()
+    def _add_details(
+        self, result: BaselineResult, log: Log, openings: Openings, beyond: set[Seat]
+    ) -> None:
+        right = _cells(log, wrong=False).intersection(self._held.cells)
+        result.fixed_examples = sorted(right)[:FIXED_EXAMPLES]
 
-    def _accept(self, proof: Proof) -> None:
-        is_wrong = dict.fromkeys(self._held.cells, True) | dict(_judged(proof))
-        self._held.cells = sorted(filter(is_wrong.get, is_wrong))
+    def _accept(self, log: Log, openings: Openings) -> None:
+        still_wrong = set(self._held.cells) - _cells(log, wrong=False)
+        self._held.cells = sorted(still_wrong | _cells(log, wrong=True))
 
 
-def _judged(proof: Proof) -> Iterator[tuple[str, bool]]:
-    """Each cell's id, and whether it is wrong."""
-    log = proof.faults.log
-    for answers, grades, _ in log.read(log.pages()):
-        yield from zip((b.cell for b in answers.batches), (grades >= FAULTY).tolist(), strict=True)
+def _cells(log: Log, *, wrong: bool) -> set[str]:
+    rows = (zip(p.answers.batches, p.groups > 0, strict=True) for p in log.read(log.pages()))
+    return {batch.cell for page in rows for batch, is_wrong in page if is_wrong == wrong}

@@ -7,40 +7,30 @@ sqrt(19 (a + b)) with a chance below exp(-9.5), which is under 1 in 13,000. A ru
 such comparisons, so it gives a false alarm less than once in 1,000.
 """
 
+from collections import Counter
 from itertools import count
-from typing import Literal
 
 import msgspec
 
 from ...solvers.rules import SEATS, Seat
+from ..judge.log import Log
 from ..model import text
 from ..model.errors import Refusal
+from ..model.files import File
 from ..model.record import BaselineResult, Change, Coverage, Report
-from ..model.terms import KINDS, Kind, Op, Scope
-from ..sources.source import Proof
-from .baseline import EXCUSED, SCHEMA, Baseline, Held
-from .coverage import options_of
+from ..model.terms import KINDS, Kind
+from ..proof.opening import Openings
+from ..sources.source import Source
+from .baseline import EXCUSED, Baseline, Held
 
 SQUARED_BOUND = 19
 FAIL_ON_FIRST_OCCURRENCE: tuple[Kind, ...] = ("illegal", "error")
-_CLAIMED_BY: dict[Kind, Op] = {"wrong_outcome": "outcome", "wrong_price": "price"}
-
-
-class _AskedInVersion2(msgspec.Struct, forbid_unknown_fields=True):
-    scope: Scope
-    repeat: int = 1
-    limit: int | None = None
-    games: int | None = None
-    stake: int | None = None
-    token: Seat | None = None
-    seed: int | None = None
-    seat: Literal["X", "O", "both"] | None = None
 
 
 class _Counted(msgspec.Struct, forbid_unknown_fields=True, omit_defaults=True):
     units: int
     faults: dict[Kind, int]
-    asked: _AskedInVersion2 | None = None
+    asked: dict[str, object] | None = None  # version 2 has this in place of a coverage
 
 
 class _Counts(Held, kw_only=True):
@@ -60,25 +50,45 @@ def least_that_fails(kind: Kind, before: int, units: int) -> int:
 
 
 class Counts(Baseline[_Counts]):
-    field = "counts"
+    shape, empty = _Counts, {"counts": dict[str, object]()}
     advice = "keeps counts. Pass --compare counts"
-    shape = _Counts
 
-    def compare(self, report: Report, proof: Proof) -> BaselineResult | None:
+    def __init__(self, file: File, source: Source) -> None:
+        """Counts can be compared only with counts of the very same questions."""
+        super().__init__(file, source)
+        name, now = f"the baseline {file.name}", _deciding(self._run)
+        for seat in () if self._settings.update_baseline else self._run.seats:
+            held = self._held.counts.get(seat)
+            runs = [_deciding(run) for run in self._held.coverage if seat in run.seats]
+            if not held or not (then := held.asked or next(iter(runs[::-1]), None)):
+                raise Refusal(f"{name} has no counts for {seat}. Add --update-baseline.")
+            if other := [
+                f"{option} {'not set' if value is None else value}"
+                for option, value in (dict.fromkeys(now) | then).items()
+                if now.get(option) != value
+            ]:
+                raise Refusal(
+                    f"{name} counted other questions: {', '.join(other)}. Ask those again, or add "
+                    "--update-baseline to count these."
+                )
+
+    def compare(self, report: Report, log: Log, openings: Openings) -> BaselineResult | None:
         """A rise makes the findings of its seat and kind worse. All others are known."""
-        if report.fault:
+        if log.failure or not report.engine:
             return None
-        result = BaselineResult(self._name)
-        for seat, (unit, units, faults) in proof.trials.items():
-            result.unit, held = unit, self._held.counts.get(seat)
-            for kind in KINDS if held else ():
-                before, now = held.faults.get(kind, 0) if held else 0, faults.get(kind, 0)
-                most = units * (unit == "game" or kind != "error")  # claims can raise too
+        result = BaselineResult(self._name, unit="game" if log.games else "decision")
+        for seat in self._run.seats:
+            held, counted = self._held.counts.get(seat), _counted(log, seat)
+            if held is None:
+                continue
+            for kind in KINDS:
+                before, now = held.faults.get(kind, 0), counted.faults.get(kind, 0)
+                most = counted.units * (bool(log.games) or kind != "error")  # claims can raise too
                 fails_from = least_that_fails(kind, before, most)
-                result.changes.append(Change(seat, kind, before, now, units, fails_from))
+                result.changes.append(Change(seat, kind, before, now, counted.units, fails_from))
                 result.fixed += (before - now) * is_a_rise(now, before, most)
         rises = [(c.seat, c.kind) for c in result.changes if c.now >= c.fails_from]
-        groups = proof.engine.groups
+        groups = report.engine.groups
         for part in (*groups, *report.findings):
             part.baseline = "worse" if (part.seat, part.kind) in rises else "known"
         for finding in report.findings:
@@ -89,46 +99,11 @@ class Counts(Baseline[_Counts]):
         result.known = sum(group.count for group in groups) - result.worse
         stale = report.plan.fail_on_fixed and result.fixed > 0
         result.fails = stale or report.plan.fails_on_any(groups)
-        result.summary = _summary(result)
-        result.verdict = _verdict(proof.engine.name, rises, result.fails, stale)
+        _put_into_words(result, self._source.name, stale)
         return result
 
-    def _check_comparable(self) -> None:
-        """Counts can be compared only with counts of the very same questions."""
-        super()._check_comparable()
-        name, now = f"the baseline {self.file.name}", _deciding(self._run)
-        for seat in self._run.seats:
-            made_by = next((run for run in self._held.coverage[::-1] if seat in run.seats), None)
-            if made_by is None or seat not in self._held.counts:
-                raise Refusal(f"{name} has no counts for {seat}. Add --update-baseline.")
-            then = _deciding(made_by)
-            if other := [
-                f"{option} {'not set' if value is None else value}"
-                for option, value in then.items()
-                if now.get(option) != value
-            ]:
-                raise Refusal(
-                    f"{name} counted other questions: {', '.join(other)}. Ask those again, or add "
-                    "--update-baseline to count these."
-                )
-
-    def _empty(self) -> _Counts:
-        return _Counts(SCHEMA, self._settings.rules, counts={})
-
-    def _opened(self, held: _Counts) -> _Counts:
-        for seat, counted in held.counts.items():
-            if counted.asked:
-                options = msgspec.structs.asdict(counted.asked)
-                seats = list(SEATS) if options.pop("seat") == "both" else [seat]
-                claims = [op for kind, op in _CLAIMED_BY.items() if kind in counted.faults]
-                held.coverage.append(Coverage(questions=["play", *claims], seats=seats, **options))
-                counted.asked = None
-                held.coverage.sort(key=lambda run: -len(run.seats))  # that of one seat is the later
-        return held
-
-    def _accept(self, proof: Proof) -> None:
-        for seat, (_, units, faults) in proof.trials.items():
-            self._held.counts[seat] = _Counted(units, faults)
+    def _accept(self, log: Log, openings: Openings) -> None:
+        self._held.counts.update({seat: _counted(log, seat) for seat in self._run.seats})
 
     def _coverage_with_this_run(self) -> list[Coverage]:
         """A seat's counts are those of the last run in the list that has the seat."""
@@ -137,29 +112,42 @@ class Counts(Baseline[_Counts]):
         return [*kept[-1:], self._run]
 
 
+def _counted(log: Log, seat: Seat) -> _Counted:
+    """The decisions of one game hang together, so a game counts once for each kind of fault."""
+    tally, games = log.tally(seat), [one for one in log.games if one.seat == seat]
+    if not games:
+        return _Counted(tally.decisions, {kind: n for kind, n in tally.counts.items() if n})
+    kinds: Counter[Kind] = Counter()
+    for one in games:
+        kinds.update({one.kind_of_mistake(log.game, at) for at in one.history.mistakes})
+    for (_, cause, _), size in tally.groups.items():
+        if cause.op != "play":  # claims belong to no game
+            kinds[cause.kind] = min(kinds[cause.kind] + size, len(games))
+    return _Counted(len(games), dict(kinds))
+
+
 def _deciding(run: Coverage) -> dict[str, object]:
     """The options that decide which questions a seat's counts are of."""
     names = ["scope", "limit"]
     names += ["games", "stake", "token", "seat"] if run.games else []
     names += ["seed", "seat"] if run.limit else []
-    return {name: options_of(run)[name] for name in names} | {"repeat": run.repeat}
+    return {name: run.options[name] for name in names} | {"repeat": run.repeat}
 
 
-def _summary(result: BaselineResult) -> list[str]:
+def _put_into_words(result: BaselineResult, name: str, stale: bool) -> None:
     unit = str(result.unit)
-    lines = [
+    result.summary = [
+        f"{result.path} counts {unit}s with a fault. "
+        "Chance alone gives a rise that fails less than once in 1,000 runs."
+    ] + [
         f"{change.kind} as {change.seat}: {change.now:,} in {text.count(change.out_of, unit)}, "
         f"against {change.before:,}. It would fail from {change.fails_from:,}."
         for change in result.changes
         if change.before or change.now or change.kind in ("win_lost", "draw_lost")
     ]
-    kept = f"{result.path} counts {unit}s with a fault."
-    return [f"{kept} Chance alone gives a rise that fails less than once in 1,000 runs.", *lines]
-
-
-def _verdict(name: str, rises: list[tuple[Seat, Kind]], fails: bool, stale: bool) -> str:
-    if rises:
-        where = text.listed(f"{kind} as {seat}" for seat, kind in rises)
-        return f"{name} errs more often than its baseline: {where}.{'' if fails else ' ' + EXCUSED}"
-    advice = " It errs less often now: run with --update-baseline." if stale else ""
-    return f"{name} errs no more often than its baseline, within sampling error.{advice}"
+    if rises := [f"{c.kind} as {c.seat}" for c in result.changes if c.now >= c.fails_from]:
+        excused = "" if result.fails else f" {EXCUSED}"
+        result.verdict = f"{name} errs more often than its baseline: {text.listed(rises)}.{excused}"
+    else:
+        result.verdict = f"{name} errs no more often than its baseline, within sampling error."
+        result.verdict += " It errs less often now: run with --update-baseline." if stale else ""

@@ -7,7 +7,6 @@ from msgspec import Raw
 
 from ..model import files
 from ..model.errors import Refusal
-from ..model.files import File
 from ..model.terms import Compare
 from ..sources.source import Source
 from .baseline import AFTER_A_MERGE, SCHEMA, Baseline
@@ -18,12 +17,14 @@ from .states import States
 BY_COMPARE: dict[Compare, type[Baseline[Any]]] = {"states": States, "counts": Counts}
 
 
-def open_baseline(name: str, start: Path, source: Source) -> Baseline[Any]:
-    file, settings = File.at(name, start), source.settings
-    kind = Cells if settings.is_table else BY_COMPARE[settings.compare]
+def open_baseline(source: Source, start: Path) -> Baseline[Any] | None:
+    if not (name := source.settings.baseline):
+        return None
+    file = files.File.at(name, start)
+    kind = Cells if source.settings.is_table else BY_COMPARE[source.settings.compare]
     if file.path.exists():
         fields = files.read_json(file, "baseline", dict[str, Raw], SCHEMA, AFTER_A_MERGE)
         for other in (Cells, *BY_COMPARE.values()):
-            if other is not kind and other.field in fields:
+            if other is not kind and other.empty.keys() <= fields.keys():
                 raise Refusal(f"the baseline {name} {other.advice}, or name another file.")
     return kind(file, source)

@@ -4,33 +4,32 @@ docs/formats.md describes the file. Each string in it is runs of states or stake
 """
 
 import re
-from collections.abc import Callable, Iterator, Sequence
-from functools import cache
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
+from typing import TypeVar
 
 import numpy as np
 
 from ...solvers.rules import SEATS, Seat
 from ..ask.answers import Batch
+from ..ask.selection import STATES_BY_SCOPE, Selection
 from ..judge.definition import FAULTY, Grade
 from ..judge.grading import Graded
-from ..judge.known import NOT_KNOWN, Known
 from ..judge.log import Log
-from ..judge.tally import Where
+from ..judge.tally import NOT_KNOWN
 from ..model.errors import Refusal
 from ..model.record import BaselineResult, Coverage
 from ..model.terms import RESULTS, Op, Result, holders
 from ..model.text import one_line
-from ..proof.opening import Opening, stakes
-from ..sources.registry import BY_SCOPE
-from ..sources.source import Proof
+from ..proof.opening import BySeat, Openings
 from ..truth import runs
 from ..truth.game import SolvedGame
 from ..truth.results import Array
 from ..truth.states import States as StateNumbers
-from .baseline import SCHEMA, Held
+from .baseline import Held
 from .by_answer import FIXED_EXAMPLES, ByAnswer
-from .coverage import is_everything
 
+Label = TypeVar("Label", bound=str)
 LABELS: dict[Op, dict[str, Grade]] = {
     "play": {
         "secures_draw": Grade.SECURES_DRAW,
@@ -40,6 +39,7 @@ LABELS: dict[Op, dict[str, Grade]] = {
     "outcome": {"wrong_outcome": Grade.WRONG_CLAIM, "outcome_raised": Grade.FORFEITS},
     "price": {"wrong_price": Grade.WRONG_CLAIM, "price_raised": Grade.FORFEITS},
 }
+_RESULT_CODES: dict[Result, int] = {result: code for code, result in enumerate(RESULTS)}
 
 
 class _States(Held, kw_only=True):
@@ -51,73 +51,62 @@ class _States(Held, kw_only=True):
 
 
 class States(ByAnswer[_States]):
-    field = "findings"
+    shape, empty = _States, {"opening": dict[str, str](), "findings": dict[str, str]()}
     advice = "keeps states. Pass --compare states"
-    shape = _States
     _game: SolvedGame
 
-    def known(self, log: Log) -> Known | None:
-        self._game, self._asked_before = log.game, cache(self._states_asked_before)
-        return super().known(log)
+    def mark(self, log: Log) -> None:
+        self._game = log.game
+        super().mark(log)
 
     def grades(self, batches: Sequence[Batch]) -> Array:
-        seat, op = batches[0].seat, batches[0].op
-        covers_all, found = self._covers_all_of(seat), list[Array]()
+        seat, op, size = batches[0].seat, batches[0].op, self._game.states.size
+        covered = None if self._covers_all_of(seat) else self._covered(seat, batches)
+        found: list[Array] = []
         for batch in batches:
-            row = np.full(self._game.states.size, Grade.RIGHT, np.uint8)
-            if not covers_all:
-                covered = self._covered(seat, batch.board)
-                row *= covered.any() if op == "price" else covered
+            row = np.full(size, Grade.RIGHT, np.uint8)
+            if covered:
+                row *= covered[batch.board].any() if op == "price" else covered[batch.board]
             found.append(self._with_findings(row, op, self._line(seat, batch.board))[batch.states])
         return np.concatenate(found)
 
-    def beaten(self, seat: Seat, token: Seat | None) -> Array:
-        return self._by_stake(self._held.opening.get(_start(seat, token), ""))
+    def starts(self, seat: Seat) -> tuple[Array, Array]:
+        states = self._game.states
+        beaten, results = np.zeros(states.size, np.bool_), np.full(states.size, NOT_KNOWN)
+        for token in holders(self._held.rules):
+            by_stake = states.by_stake(seat, token)
+            beaten[by_stake] = self._by_stake(self._held.opening.get(_start(seat, token), ""))
+            if self._compares_games(seat):
+                results[by_stake] = self._held_results(seat, token)
+        return beaten, results
 
-    def results(self, seat: Seat, token: Seat | None) -> Array | int:
-        return self._held_results(seat, token) if self._excuses_uncovered(seat) else NOT_KNOWN
-
-    def _excuses_uncovered(self, seat: Seat) -> bool:
-        """A changed engine plays other games. If they are from starts whose results are held,
-        those results say whether it got worse."""
-        run = self._run
-        stake = slice(None) if run.stake is None else run.stake
-        return run.follows_games and all(
+    def _compares_games(self, seat: Seat) -> bool:
+        """A changed engine plays other games. They may be from starts whose results are held."""
+        stake = slice(None) if self._run.stake is None else self._run.stake
+        return self._run.follows_games and all(
             np.all(self._held_results(seat, token)[stake] != NOT_KNOWN)
-            for token in holders(self._held.rules, run.token)
+            for token in holders(self._held.rules, self._run.token)
         )
 
-    def _add_details(self, result: BaselineResult, proof: Proof) -> set[Seat]:
-        game, tally, openings = self._game, proof.faults.tally, proof.openings
+    def _add_details(
+        self, result: BaselineResult, log: Log, openings: Openings, beyond: set[Seat]
+    ) -> None:
         # A run that asks more can show a way to beat the engine that was always there.
-        beyond = {
-            s for s in openings if tally.beyond_baseline[s] and not self._excuses_uncovered(s)
-        }
-        compared = {seat: opening for seat, opening in openings.items() if seat not in beyond}
-        result.new_opening = stakes(game, compared, lambda opening: opening.newly_beaten)
-        result.fixed_opening = stakes(game, openings, lambda opening: opening.no_longer_beaten)
-        result.gets_less = stakes(game, openings, lambda opening: opening.gets_less)
-        result.ops = _ops_with_findings(self._held)
+        newly: BySeat = {s: at for s, at in openings.newly_beaten.items() if s not in beyond}
+        result.new_opening, result.ops = openings.stakes(newly), _ops_with_findings(self._held)
+        result.fixed_opening = openings.stakes(openings.no_longer_beaten)
+        result.gets_less = openings.stakes(openings.gets_less)
+        names, fixed = log.game.boards.names, log.tally().fixed_examples
+        fixed.sort(key=lambda one: (-names[one[0]].count("."), names[one[0]], *one[2:]))
+        for board, state, seat, op in fixed[:FIXED_EXAMPLES]:
+            mine, theirs = log.game.position(seat, board, state).purses(seat)
+            purses = "" if op == "price" else f" with {mine} coins against {theirs}"
+            result.fixed_examples.append(f"{op} as {seat} on {names[board]}{purses}")
 
-        def emptiest_first(where: Where) -> tuple[object, ...]:
-            board = game.boards.names[where.board]
-            return -board.count("."), board, where.seat, where.op
-
-        for board, state, seat, op in sorted(tally.fixed_examples, key=emptiest_first)[
-            :FIXED_EXAMPLES
-        ]:
-            position = game.position(seat, board, state)
-            purses = (
-                "" if op == "price" else " with {} coins against {}".format(*position.purses(seat))
-            )
-            result.fixed_examples.append(f"{op} as {seat} on {position.board}{purses}")
-        return {seat for seat in beyond if openings[seat].newly_beaten.any()}
-
-    def _accept(self, proof: Proof) -> None:
-        held, log = self._held, proof.faults.log
-        everything = [run for run in (*held.coverage, self._run) if is_everything(run)]
-        for seat, opening in proof.openings.items():
-            whole = any(seat in run.seats for run in everything)
+    def _accept(self, log: Log, openings: Openings) -> None:
+        held = self._held
+        for seat in self._run.seats:
+            whole = any(run.is_everything and seat in run.seats for run in held.coverage)
             if whole:
                 held.results = {start: r for start, r in held.results.items() if start[0] != seat}
                 held.covered = {line: c for line, c in held.covered.items() if line[-1] != seat}
@@ -125,8 +114,13 @@ class States(ByAnswer[_States]):
             for graded in log.read(log.pages(seat)):
                 self._accept_page(graded, keeps_games)
             for token in holders(held.rules):
-                self._accept_start(seat, token, opening, keeps_games)
-        held.opening = dict(sorted(held.opening.items()))
+                by_stake, start = log.game.states.by_stake(seat, token), _start(seat, token)
+                results = openings.results[seat][by_stake]
+                not_cleared = self._by_stake(held.opening.get(start, "")) & (results == NOT_KNOWN)
+                held.opening[start] = runs.spell(openings.beaten[seat][by_stake] | not_cleared)
+                results = np.where(results == NOT_KNOWN, self._held_results(seat, token), results)
+                if keeps_games and (spelt := _spelt(results, _RESULT_CODES)):
+                    held.results[start] = spelt
 
     def _accept_page(self, graded: Graded, keeps_games: bool) -> None:
         held, answers, worst = self._held, graded.answers, graded.worst_rows()
@@ -140,27 +134,15 @@ class States(ByAnswer[_States]):
             if line in held.findings or grades.max() >= FAULTY:
                 row = self._with_findings(np.zeros(size, np.uint8), op, line)
                 row[states] = grades
-                spelt = {label: runs.spell(row == grade) for label, grade in LABELS[op].items()}
-                labels = held.findings.pop(line, {}) | spelt
-                if labels := {label: some for label, some in labels.items() if some}:
+                others = {
+                    k: v for k, v in held.findings.pop(line, {}).items() if k not in LABELS[op]
+                }
+                if labels := others | _spelt(row, LABELS[op]):
                     held.findings[line] = labels
             if keeps_games and op == "play":
                 covered = runs.mask_of(held.covered.get(line, ""), size)
                 covered[states] = True
                 held.covered[line] = runs.spell(covered)
-
-    def _accept_start(
-        self, seat: Seat, token: Seat | None, now: Opening, keeps_games: bool
-    ) -> None:
-        by_stake, start = self._game.states.by_stake(seat, token), _start(seat, token)
-        results = now.results[by_stake]
-        not_cleared = self.beaten(seat, token) & (results == NOT_KNOWN)
-        self._held.opening[start] = runs.spell(now.beaten[by_stake] | not_cleared)
-        if keeps_games:
-            results = np.where(results == NOT_KNOWN, self._held_results(seat, token), results)
-            spelt = {name: runs.spell(results == at) for at, name in enumerate(RESULTS)}
-            if any(spelt.values()):
-                self._held.results[start] = {name: some for name, some in spelt.items() if some}
 
     def _with_findings(self, row: Array, op: Op, line: str) -> Array:
         for label, states in self._held.findings.get(line, {}).items():
@@ -168,20 +150,20 @@ class States(ByAnswer[_States]):
                 row[span] = LABELS[op][label]
         return row
 
-    def _covered(self, seat: Seat, board: int) -> Array:
-        """By state: whether some run that updated the baseline asked there."""
-        line = self._held.covered.get(self._line(seat, board), "")
-        covered = runs.mask_of(line, self._game.states.size)
-        for seats, asked in self._asked_before():
-            if seat in seats:
-                covered[asked(seat, board)] = True
+    def _covered(self, seat: Seat, batches: Sequence[Batch]) -> dict[int, Array]:
+        """For their boards, by state: whether some run that updated the baseline asked there."""
+        lines = {b.board: self._held.covered.get(self._line(seat, b.board), "") for b in batches}
+        covered = {
+            board: runs.mask_of(line, self._game.states.size) for board, line in lines.items()
+        }
+        for selection in (each for each in self._selections if seat in each.sizes):
+            for board, states in selection.wanted(seat, np.array([*covered])):
+                covered[board][states] = True
         return covered
 
-    def _states_asked_before(self) -> list[tuple[list[Seat], Callable[[Seat, int], Array]]]:
-        each = (
-            (r.seats, BY_SCOPE[r.scope].states_asked(self._game, r)) for r in self._held.coverage
-        )
-        return [(seats, asked) for seats, asked in each if asked]
+    @cached_property
+    def _selections(self) -> list[Selection]:
+        return [Selection(self._game, r) for r in self._held.coverage if r.scope in STATES_BY_SCOPE]
 
     def _held_results(self, seat: Seat, token: Seat | None) -> Array:
         results = np.full(self._held.rules.pot + 1, NOT_KNOWN)
@@ -194,9 +176,6 @@ class States(ByAnswer[_States]):
 
     def _line(self, seat: Seat, board: int) -> str:
         return f"{self._game.boards.names[board]} {seat}"
-
-    def _empty(self) -> _States:
-        return _States(SCHEMA, self._settings.rules, opening={}, findings={})
 
     def _opened(self, held: _States) -> _States:
         rules, size = held.rules, StateNumbers(held.rules).size
@@ -220,27 +199,26 @@ class States(ByAnswer[_States]):
                     runs.read(states, widths[label])
         except ValueError as error:
             place = one_line(f"{key!r}: {error}")
-            raise Refusal(f"the baseline {self.file.name} is damaged at {place}") from None
-        if held.schema < SCHEMA:
-            held.coverage = list(self._coverage_of_old(held))
+            raise Refusal(f"the baseline {self._file.name} is damaged at {place}") from None
+        held.coverage = held.coverage or list(_coverage_of_old(held))
         return held
 
-    def _coverage_of_old(self, held: _States) -> Iterator[Coverage]:
-        """A seat is covered in every state, unless the file has the results of its games."""
-        ops = _ops_with_findings(held)
-        named = {start[0] for start in held.opening} | {line[-1] for line in held.findings}
-        with_games = {start[0] for start in held.results}
-        if seats := [seat for seat in SEATS if seat in (named or SEATS) and seat not in with_games]:
-            yield Coverage(questions=ops, seats=seats, scope="all")
-        for seat in SEATS:
-            for token in holders(held.rules):
-                spelt = held.results.get(_start(seat, token), {}).values()
-                known = np.flatnonzero(self._by_stake(" ".join(filter(None, spelt)))).tolist()
-                for stake in [None] if len(known) > held.rules.pot else known:
-                    questions: list[Op] = ["play", *(op for op in ops if op != "play")]
-                    yield Coverage(
-                        questions=questions, seats=[seat], scope="games", stake=stake, token=token
-                    )
+
+def _coverage_of_old(held: _States) -> Iterator[Coverage]:
+    """In versions 1 and 2 a seat counts as covered in every state, unless it has results."""
+    named = {start[0] for start in held.opening} | {line[-1] for line in held.findings}
+    for seat in SEATS:
+        stakes = {s for start, r in held.results.items() if start[0] == seat for s in r.values()}
+        stake = int(one) if (one := " ".join(stakes)).isdigit() else None
+        if seat in named or not named:
+            yield Coverage(
+                [seat], "games" if stakes else "all", _ops_with_findings(held), stake=stake
+            )
+
+
+def _spelt(values: Array, by_label: Mapping[Label, int]) -> dict[Label, str]:
+    """For each label that occurs, the runs of places with its value."""
+    return {label: at for label, value in by_label.items() if (at := runs.spell(values == value))}
 
 
 def _start(seat: Seat, token: Seat | None) -> str:

@@ -1,21 +1,27 @@
 """`bidcheck replay`."""
 
 from collections.abc import Sequence
+from contextlib import ExitStack
+from pathlib import Path
 from typing import Any
 
+from msgspec.structs import replace
+
 from ...solvers.rules import Rules
-from ..ask.script import Script
-from ..gate.replay import read_request, replay, stored_finding
-from ..model import files
+from ..ask.recipe import Recipe, Replayed, Script, read_request
+from ..cross.run import agreed
+from ..judge.log import Log
+from ..model import files, referee
 from ..model.errors import Refusal
 from ..model.record import SCHEMA, Finding, Report
 from ..report import finding_words as told
 from ..report.layout import fold, labelled, quoted_output, show
 from ..report.terminal import finding_lines, witness_lines
+from ..settings.host import Host
 from ..settings.lookup import merged, settings_for
 from ..settings.model import Settings, check_state, parse
 from ..settings.rules import as_options, flags_between
-from ..sources.source import Recipe, Replayed
+from ..sources.registry import open_source
 
 
 def run(words: Sequence[str], request: str | None, game: str | None, given: dict[str, Any]) -> int:
@@ -25,14 +31,18 @@ def run(words: Sequence[str], request: str | None, game: str | None, given: dict
         settings = settings_for(given)
         report = files.read_json(files.File.at(words[0]), "report", Report, SCHEMA)
         _check_same_rules(report.rules, settings, given)
-        then, settings = stored_finding(report, words[1], settings)
+        then, settings = _stored(report, words[1], settings)
         question, script = then.question, Script.of(then)
     else:
         settings = parse(merged({}, given))  # a settings file may have changed since the audit
         if len(words) > 2 or bool(settings.engine) == bool(settings.cmd):
             raise Refusal("give a finding's id with --engine or --cmd, or a report and an id")
     check_state(settings)
-    replayed = replay(Recipe(words[-1], question, script), settings)
+    with ExitStack() as stack:
+        settings = replace(settings, scope="live" if script else "all", jobs=1)
+        source = open_source(settings, Host(Path.cwd()), stack)
+        log = Log(agreed(settings.rules), source.coverage)
+        replayed = source.replay(log, Recipe(words[-1], question, script))
 
     now, lines = replayed.now, labelled([("Engine", replayed.engine)])
     if shown := then or now:
@@ -44,6 +54,33 @@ def run(words: Sequence[str], request: str | None, game: str | None, given: dict
         lines += quoted_output(now.error)
     show(lines)
     return 1 if now else 0
+
+
+def _stored(report: Report, finding_id: str, settings: Settings) -> tuple[Finding, Settings]:
+    """And the settings of its audit, but that an engine in the given ones takes its place."""
+    then = next((finding for finding in report.findings if finding.id == finding_id), None)
+    if then is None or report.engine is None:
+        held = ", ".join(finding.id for finding in report.findings) or "none"
+        raise Refusal(f"the report has no finding {finding_id}. Its findings: {held}")
+    try:
+        if then.witness:
+            referee.verify(report.rules, then, then.witness)
+    except referee.Foul as foul:
+        raise Refusal(f"the finding {finding_id} is damaged: {foul}") from None
+    named = settings if settings.has_engine else report.engine
+    return then, replace(
+        parse(as_options(report.rules)),
+        engine=named.engine,
+        cmd=named.cmd,
+        folder=settings.folder or named.folder,
+        python=settings.python or named.python,
+        seed=report.plan.seed,
+        timeout=settings.timeout,
+        seat=report.plan.seats[0] if len(report.plan.seats) == 1 else "both",
+        stake=report.plan.stake,
+        token=report.plan.token,
+        compare=report.plan.compare,
+    )
 
 
 def _verdict(then: Finding | None, replayed: Replayed) -> str:

@@ -1,8 +1,8 @@
-"""An audit from end to end. The command, the library and pytest all call these stages.
+"""An audit from end to end. The command, the library and pytest all call these stages:
 
     greet -> solve -> collect -> conclude (follow up, prove, compare) -> write
 
-Nothing here imports numpy at the top, so that the solvers' processes are on their way first.
+What needs numpy is imported late, so that the solvers' processes are on their way first.
 """
 
 from __future__ import annotations
@@ -12,25 +12,42 @@ from collections.abc import Mapping
 from contextlib import ExitStack
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
-from msgspec.structs import replace
-
+from ..ask.recipe import command_for
+from ..model.errors import OtherRules
 from ..model.progress import Watcher
-from ..model.record import BaselineResult, CrossCheck, Failure, Report, noting_failure
+from ..model.record import CrossCheck, Failure, Report, noting_failure
+from ..model.signals import require_posix
 from ..model.version import __version__
 from ..report.verdict import verdict_of
 from ..settings.host import WHOLE, Host, Shard
-from .job import Job, greet
+from ..settings.model import Settings, checked, parse
+from ..settings.rules import as_options
+from ..truth.processes import Solving
 from .outputs import Outputs, withdraw_earlier_reports
-from .replay_command import command_for
 
 if TYPE_CHECKING:
+    from ..baselines.baseline import Baseline
     from ..judge.log import Log
-    from ..sources.source import Proof
+    from ..sources.source import Source
     from ..truth.game import SolvedGame
 
 MOST_RESTARTS = 2  # in a whole audit. They only serve to gather more findings.
+
+
+@dataclass
+class Job:
+    """What is to be audited, and against what."""
+
+    settings: Settings
+    host: Host
+    solving: Solving
+    source: Source | None = None  # None if no engine is named, or if it failed to greet
+    baseline: Baseline[Any] | None = None
+    failure: Failure | None = None
+    declared: list[str] = field(default_factory=list[str])  # the rules that came from the engine
+    started: float = field(default_factory=time.perf_counter)
 
 
 @dataclass
@@ -55,6 +72,30 @@ def run_audit(values: Mapping[str, object], watcher: Watcher, *, keep: bool = Tr
     return report
 
 
+def greet(values: Mapping[str, object], host: Host, stack: ExitStack) -> Job:
+    """Start the solvers and the engine, and refuse what cannot be used. The stack ends them."""
+    require_posix()
+    settings, processes = checked(parse(values)), stack.enter_context(ExitStack())
+    job = Job(settings, host, processes.enter_context(Solving(settings.rules)))
+    if not settings.has_engine:
+        return job
+    try:
+        with noting_failure(job):
+            from ..baselines.registry import open_baseline
+            from ..sources.registry import check_options, open_source
+
+            source = open_source(settings, host, processes, bool(values.get("scope")))
+            check_options(source)
+            job.settings, job.source = source.settings, source
+            job.baseline = open_baseline(source, host.start)
+    except OtherRules as other:  # start again, under the rules that the engine declares
+        processes.close()
+        declared = other.adopted(values, as_options(settings.rules))
+        job = greet({**values, **declared}, host, stack)
+        job.declared = [name for name in declared if values.get(name) is None]
+    return job
+
+
 def solve(job: Job) -> Solved:
     """Wait for the three solvers, and cross-check them."""
     solved = Solved(failure=job.failure)
@@ -67,46 +108,41 @@ def solve(job: Job) -> Solved:
 
 
 def collect(job: Job, solved: Solved, shard: Shard = WHOLE) -> Log | None:
-    """Ask the source, and grade its answers. None if there is no source, or no truth."""
+    """The source's answers, graded. None if there is no source, or no truth to grade by."""
     if not (job.source and solved.game):
         return None
-    log = job.source.new_log(solved.game)
+    from ..judge.log import Log
+
+    log = Log(solved.game, job.source.coverage)
     with noting_failure(log):
         job.source.collect(log, shard)
     return log
 
 
 def conclude(job: Job, solved: Solved, log: Log | None) -> Report:
-    settings, source = job.settings, job.source
+    settings, source, baseline = job.settings, job.source, job.baseline
     report = Report(
-        version=__version__,
         scope=settings.scope,
         rules=settings.rules,
-        plan=replace(settings.plan, declared=job.declared),
+        plan=settings.plan(job.declared),
         coverage=source and source.coverage,
         cross_check=solved.cross_check,
-        fault=solved.failure,
+        version=__version__,
     )
     if source and log:
         with noting_failure(log):
             source.follow_up(log)
-            proof = source.prove(log, job.baseline and job.baseline.known(log))
-            report.engine, report.findings, report.fault = proof.engine, proof.findings, log.failure
-            report.baseline = compare(job, report, proof)
-        report.fault = log.failure
-    for finding in report.findings:
-        finding.replay = command_for(finding, settings, job.start, bool(log and log.repeatable))
+            if baseline:
+                baseline.mark(log)
+            openings = source.prove(log, report)
+            report.baseline = result = baseline and baseline.compare(report, log, openings)
+            accepts = settings.update_baseline and not log.failure
+            if accepts and baseline and result and not result.refused:
+                baseline.update(log, openings)
+                result.updated = True
+        for finding in report.findings:
+            finding.replay = command_for(finding, settings, job.host.start, log.repeatable)
+    report.fault = log.failure if log else solved.failure
     report.status, report.verdict = verdict_of(report)
     report.seconds = round(time.perf_counter() - job.started, 2)
     return report
-
-
-def compare(job: Job, report: Report, proof: Proof) -> BaselineResult | None:
-    """Only a run that is complete, and can be compared, updates the baseline."""
-    if not job.baseline:
-        return None
-    result = job.baseline.compare(report, proof)
-    if result and job.settings.update_baseline and not (report.fault or result.refused):
-        job.baseline.update(proof)
-        result.updated = True
-    return result

@@ -22,26 +22,29 @@ class Marked(NamedTuple):
 
     answer: Answer
     grade: int
-    cause: int
+    group: int
 
 
 class Graded(NamedTuple):
-    """Answers with two more columns: each one's `Grade`, and the code of its cause, or 0."""
+    """Answers with two more columns: each one's `Grade`, and the key of its group of faults.
+
+    A key is the code of the cause, until a baseline adds to it (see `tally.py`). 0 is no fault.
+    """
 
     answers: Answers
     grades: Array
-    causes: Array
+    groups: Array
 
     @staticmethod
     def joined(parts: Sequence["Graded"]) -> "Graded":
         return Graded(
             Answers(batch for part in parts for batch in part.answers.batches),
             np.concatenate([part.grades for part in parts]),
-            np.concatenate([part.causes for part in parts]),
+            np.concatenate([part.groups for part in parts]),
         )
 
     def row(self, row: int) -> Marked:
-        return Marked(self.answers[row], self.grades.item(row), self.causes.item(row))
+        return Marked(self.answers[row], self.grades.item(row), self.groups.item(row))
 
     def worst_rows(self) -> Array | slice:
         """A state counts once, by the first of its worst answers. By board, and then by state."""

@@ -20,14 +20,13 @@ import numpy as np
 from ...solvers.rules import Seat
 from ..ask.answers import Answers, Batch
 from ..ask.live import Played
-from ..model.record import Failure
+from ..model.record import Coverage, Failure
 from ..model.terms import Op
 from ..truth.game import SolvedGame
 from ..truth.results import Array
 from .double_check import confirm_a_sample
 from .grading import Graded, Marked, grade
-from .known import Known
-from .tally import Tally, count
+from .tally import Known, Tally, count, with_novelties
 
 BYTES_IN_MEMORY = 16 << 20  # beyond this, in a file that has no name and so is never left behind
 
@@ -36,7 +35,7 @@ class Page(NamedTuple):
     seat: Seat
     op: Op
     boards: Array  # rising
-    tally: Tally  # without a baseline
+    tally: Tally
     start: int = 0  # of its compressed answers in the log's file
     size: int = 0
 
@@ -44,8 +43,10 @@ class Page(NamedTuple):
 class Log:
     """Answers may be added from any thread."""
 
-    def __init__(self, game: SolvedGame, seed: int) -> None:
-        self.game, self.seed = game, seed
+    def __init__(self, game: SolvedGame, coverage: Coverage) -> None:
+        self.game, self.coverage, self.seed = game, coverage, coverage.seed or 0
+        self.plays = "play" in coverage.questions
+        self.known: Known | None = None
         self.games: list[Played] = []  # whole games that were really played
         self.failure: Failure | None = None  # what cut the asking short
         self.restarts = 0
@@ -66,16 +67,24 @@ class Log:
                 batch
             )
         for (seat, op, _, page), some in pages.items():
+            if earlier := None if page is None else self.page_with(seat, op, page):
+                some = [b._replace(asking=earlier.answers.batches[-1].asking + 1) for b in some]
             graded = grade(self.game, Answers(some))
             confirm_a_sample(self.game, graded, self.seed)
-            earlier = None if page is None else self.page_with(seat, op, page)
             self.add_page(Graded.joined([earlier, graded]) if earlier else graded)
 
-    def add_page(self, graded: Graded) -> None:
-        answers, grades, causes = graded
+    def add_page(self, graded: Graded, before: Array | None = None) -> None:
+        answers, grades, groups = graded
         boards = np.unique([batch.board for batch in answers.batches])
-        page = Page(answers.seat, answers.op, boards, count(self.game, graded))
-        self.put(page, zlib.compress(pickle.dumps((answers.batches, grades, causes)), 1))
+        page = Page(answers.seat, answers.op, boards, count(self.game, graded, before))
+        self.put(page, zlib.compress(pickle.dumps((answers.batches, grades, groups)), 1))
+
+    def compare_with(self, known: Known) -> None:
+        """Count all pages again, and tell the faults that a baseline knows from the others."""
+        self.known = known
+        for graded in self.read(self.pages()):
+            before = known.grades(graded.answers.batches)
+            self.add_page(with_novelties(graded, before), before)
 
     def put(self, page: Page, packed: bytes) -> None:
         first = page.boards.item(0)
@@ -115,15 +124,21 @@ class Log:
         rows = page.answers.rows_at(board, 0 if op == "price" else state) if page else ()
         return [page.row(row) for row in rows if page]
 
-    def tally(self, known: Known | None = None, seat: Seat | None = None) -> Tally:
-        pages = self.pages(seat)
-        if known is None:
-            return Tally.total(page.tally for page in pages)
-        return Tally.total(count(self.game, graded, known) for graded in self.read(pages))
+    def tally(self, seat: Seat | None = None) -> Tally:
+        return Tally.total(page.tally for page in self.pages(seat))
+
+    def real_starts(self, seat: Seat) -> Array:
+        """The states in which the engine's real games begin: all, unless the user names some."""
+        return self.game.states.starts(seat, self.coverage.stake, self.coverage.token)
+
+    def knows_whole_games(self) -> bool:
+        """Whether it has every decision that can arise from the starts."""
+        everything = self.tally().decisions == self.game.decisions * len(self.coverage.seats)
+        return not (self.failure or self.games) and (everything or self.coverage.follows_games)
 
     def _read(self, start: int, size: int) -> Graded:
-        batches, grades, causes = pickle.loads(zlib.decompress(self._bytes(start, size)))
-        return Graded(Answers(batches), grades, causes)
+        batches, grades, groups = pickle.loads(zlib.decompress(self._bytes(start, size)))
+        return Graded(Answers(batches), grades, groups)
 
     def _bytes(self, start: int, size: int) -> bytes:
         with self._lock:

@@ -1,13 +1,14 @@
 """The complete counts of an audit, and how they stand to a baseline."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, fields
-from typing import NamedTuple
+from typing import NamedTuple, Protocol, get_args
 
 import numpy as np
 
 from ...solvers.rules import Seat
+from ..ask.answers import Batch
 from ..model.record import Novelty
 from ..model.terms import KINDS, LOSS, Kind, Op
 from ..truth.game import SolvedGame
@@ -16,7 +17,6 @@ from ..truth.thresholds import NO_THRESHOLD
 from .causes import CAUSES, Cause
 from .definition import FAULTY, Grade
 from .grading import Graded
-from .known import NOVELTIES, Known, novelties
 
 # Columns of the picture of where faults lie, each with the least distance that it takes.
 DISTANCES = {
@@ -30,34 +30,46 @@ DISTANCES = {
     "32+ over": 32,
     "none": NO_THRESHOLD,
 }
+NOT_KNOWN = -1  # among results
+_NOVELTIES: tuple[Novelty | None, ...] = (None, *get_args(Novelty))
 _LEAST_DISTANCES = np.array(list(DISTANCES.values()))
 
 
 class Group(NamedTuple):
-    """Faults that one finding stands for. Without a baseline all are new."""
+    """Faults that one finding stands for."""
 
     seat: Seat
     cause: Cause
-    novelty: Novelty
+    novelty: Novelty | None  # None without a baseline
 
     @staticmethod
     def of(seat: Seat, key: int) -> "Group":
         novelty, cause = divmod(key - 1, len(CAUSES))
-        return Group(seat, CAUSES[cause], NOVELTIES[novelty])
+        return Group(seat, CAUSES[cause], _NOVELTIES[novelty])
 
 
-def group_keys(grades: Array, causes: Array, before: Array | None) -> Array:
-    """For each answer the key that `Group.of` takes, or 0 if it is no fault."""
-    if before is None:
-        return causes
-    return (causes > 0) * (causes + novelties(before, grades) * np.uint8(len(CAUSES)))
+class Known(Protocol):
+    """What a baseline knows of single answers and starts."""
+
+    def grades(self, batches: Sequence[Batch]) -> Array:
+        """For each answer, the baseline's grade there. UNASKED if it does not cover that state."""
+        ...
+
+    def starts(self, seat: Seat) -> tuple[Array | np.bool_, Array | int]:
+        """By state of the empty board: whether the engine could be beaten, and what it got."""
+        return np.False_, NOT_KNOWN
 
 
-class Where(NamedTuple):
-    board: int
-    state: int
-    seat: Seat
-    op: Op
+def with_novelties(graded: Graded, before: Array) -> Graded:
+    """Split the groups by how each fault stands to its grade in the baseline."""
+    cases = [before == Grade.UNASKED, before < FAULTY, graded.grades > before]
+    *places, known = (_NOVELTIES.index(name) for name in ("uncovered", "new", "worse", "known"))
+    keys = graded.groups + np.select(cases, places, known) * len(CAUSES)
+    return graded._replace(groups=(keys * (graded.groups > 0)).astype(np.uint8))
+
+
+First = tuple[int, int, Group]  # a board and a state
+Fixed = tuple[int, int, Seat, Op]
 
 
 @dataclass
@@ -69,15 +81,14 @@ class Tally:
     not_judged: int = 0
     at_stake: int = 0  # decisions with a win or a draw to lose
     groups: Counter[Group] = field(default_factory=Counter[Group])
-    # Each group's first fault on each page of the log.
-    firsts: list[tuple[Group, Where]] = field(default_factory=list[tuple[Group, Where]])
+    firsts: list[First] = field(default_factory=list[First])  # of each group, on each page
     # Faulty decisions, by the marks on the board and the column of DISTANCES.
     spread: Counter[tuple[int, int]] = field(default_factory=Counter[tuple[int, int]])
 
     # Against a baseline.
     fixed: int = 0
     improved: int = 0
-    fixed_examples: list[Where] = field(default_factory=list[Where])  # one for each board
+    fixed_examples: list[Fixed] = field(default_factory=list[Fixed])  # one for each board
     beyond_baseline: Counter[Seat] = field(default_factory=Counter[Seat])  # right answers too
 
     @staticmethod
@@ -96,20 +107,22 @@ class Tally:
         }
 
 
-def count(game: SolvedGame, graded: Graded, known: Known | None = None) -> Tally:
-    """The tally of one page of the log."""
+def first_of_each_group(graded: Graded) -> list[First]:
+    answers, worst = graded.answers, graded.worst_rows()
+    boards, states, keys = answers.boards[worst], answers.states[worst], graded.groups[worst]
+    rows = {key: int((keys == key).argmax()) for key, _ in _frequencies(keys[keys > 0])}
+    return [(boards.item(r), states.item(r), Group.of(answers.seat, k)) for k, r in rows.items()]
+
+
+def count(game: SolvedGame, graded: Graded, before: Array | None = None) -> Tally:
+    """The tally of one page of the log. `before` has the baseline's grades."""
     answers, worst, tally = graded.answers, graded.worst_rows(), Tally()
     seat, boards, states = answers.seat, answers.boards[worst], answers.states[worst]
-    grades, before = graded.grades[worst], known.grades(answers.batches)[worst] if known else None
-
-    def where(row: int) -> Where:
-        return Where(boards.item(row), states.item(row), seat, answers.op)
-
+    grades = graded.grades[worst]
     faults = np.flatnonzero(grades >= FAULTY)
-    keys = group_keys(grades, graded.causes[worst], before)[faults]
-    for key, size in _frequencies(keys):
+    for key, size in _frequencies(graded.groups[worst][faults]):
         tally.groups[Group.of(seat, key)] = size
-        tally.firsts.append((Group.of(seat, key), where(faults[(keys == key).argmax()])))
+    tally.firsts = first_of_each_group(graded) if faults.size else []
 
     if answers.op != "play":
         tally.claims = len(grades)
@@ -122,9 +135,11 @@ def count(game: SolvedGame, graded: Graded, known: Known | None = None) -> Tally
             tally.spread[game.boards.marks.item(boards[0]), column] = size
 
     if before is not None:
+        before = before[worst]
         fixed = np.flatnonzero((before >= FAULTY) & (grades < FAULTY))
         tally.fixed = len(fixed)
-        tally.fixed_examples = list(map(where, fixed[np.diff(boards[fixed], prepend=-1) != 0]))
+        for row in fixed[np.diff(boards[fixed], prepend=-1) != 0]:
+            tally.fixed_examples.append((boards.item(row), states.item(row), seat, answers.op))
         tally.improved = int(np.count_nonzero(grades[faults] < before[faults]))
         tally.beyond_baseline[seat] = int(np.count_nonzero(before == Grade.UNASKED))
     return tally

@@ -5,9 +5,9 @@ Text from an engine is made visible (see `text.py`) before it gets here.
 
 from collections.abc import Generator
 from contextlib import contextmanager
-from typing import Literal, Protocol
+from typing import Annotated, Literal, Protocol
 
-from msgspec import Struct, field
+from msgspec import Meta, Struct, field
 
 from ...solvers.rules import Rules, Seat
 from .errors import BidcheckError, EngineFailure
@@ -26,7 +26,6 @@ EXIT_CODES: dict[Status, int] = {
 }
 INTERRUPTED = "The run was interrupted."
 Novelty = Literal["new", "worse", "uncovered", "known"]  # against a baseline
-Unit = Literal["decision", "game"]  # in which faults are counted
 Said = int | float | str | bool | None  # a value as the engine gave it
 
 
@@ -265,7 +264,7 @@ class BaselineResult(Struct):
     uncovered: int = 0  # faults in states that the baseline does not cover
     gets_less: dict[Seat, list[int]] = {}  # than in those games, by stake
     ops: list[Op] = []  # the kinds of question on which it holds findings
-    unit: Unit | None = None  # if it keeps counts
+    unit: Literal["decision", "game"] | None = None  # if it keeps counts
     changes: list[Change] = []
     fails: bool = False  # whether the run is worse than the baseline, in a way that fails the gate
     verdict: str = ""  # what the comparison comes to
@@ -324,23 +323,48 @@ class Plan(Struct):
         return any(self.fails_on(group.kind, group.baseline) for group in groups)
 
 
-class Coverage(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
+class Coverage(Struct, omit_defaults=True, forbid_unknown_fields=True):
     """What a run asked. Reports and baselines keep it, so that like is compared with like."""
 
-    questions: list[Op]
-    seats: list[Seat]
+    seats: Annotated[list[Seat], Meta(min_length=1)]
     scope: Scope
+    questions: list[Op] = []
     seed: int | None = None  # an old baseline does not say
     stake: int | None = None
     token: Seat | None = None
-    limit: int | None = None
+    limit: Annotated[int, Meta(ge=1)] | None = None
     games: int | None = None  # live ones
     repeat: int = 1
+
+    @property
+    def is_everything(self) -> bool:
+        return self.scope == "all" and not self.limit
 
     @property
     def follows_games(self) -> bool:
         """Whether it asked all that the engine's own games reach from its starts, and no more."""
         return self.scope == "games"
+
+    @property
+    def options(self) -> dict[str, object]:
+        """Those that decide which states are asked. None is one that is not set."""
+        seat, is_sample = "both" if self.seats[1:] else self.seats[0], self.limit or self.games
+        named = {name: getattr(self, name) for name in ("stake", "token", "limit", "games")}
+        return {"scope": self.scope, "seat": seat, **named, "seed": is_sample and self.seed}
+
+    def includes(self, other: "Coverage", seats: list[Seat]) -> bool:
+        """Whether it asks those seats all that the other does, by the options alone."""
+        if not set(seats) <= set(self.seats):
+            return False
+        if self.is_everything or self.scope != other.scope:
+            return self.is_everything
+        if self.follows_games:
+            return self.stake in (None, other.stake) and self.token in (None, other.token)
+        # A smaller sample is the beginning of a larger one, if the seed and the seats are the same.
+        size, others = self.limit or self.games, other.limit or other.games
+        same_order = (self.seed, self.seats) == (other.seed, other.seats)
+        same_starts = (self.stake, self.token) == (other.stake, other.token)
+        return same_starts and (size is None or (same_order and 0 < (others or 0) <= size))
 
 
 class Report(Struct, kw_only=True):

@@ -6,11 +6,11 @@ import numpy as np
 
 from ...solvers.rules import OTHER, Seat
 from ..engines.values import shown
-from ..judge.causes import CAUSES
 from ..judge.definition import Grade
 from ..judge.double_check import confirm
 from ..judge.fast import safe_bids
 from ..judge.grading import Marked
+from ..judge.tally import Group
 from ..model import referee
 from ..model.auction import chooser, fits_the_pot
 from ..model.boards import read_board
@@ -52,7 +52,7 @@ def read_id(finding_id: str, game: SolvedGame) -> tuple[Op, Seat, Position]:
 def describe(game: SolvedGame, position: Position, fault: Marked) -> Finding:
     """Its count and its witness are the caller's to add."""
     confirm(game, fault)
-    answer, cause = fault.answer, CAUSES[fault.cause - 1]
+    answer, cause = fault.answer, Group.of(fault.answer.batch.seat, fault.group).cause
     batch = answer.batch
     op, seat, (mine, theirs) = batch.op, batch.seat, position.purses(batch.seat)
     finding = Finding(

@@ -5,15 +5,16 @@ from itertools import count, islice
 
 import numpy as np
 
+from ...solvers.rules import Seat
 from ..ask.reach import Reach
 from ..ask.replies import Replies
 from ..judge.definition import FAULTY
-from ..judge.log import Log
+from ..judge.fast import results_against_best
 from ..model.errors import OwnFault
 from ..model.history import FORFEITED, History, Turn, play_on
 from ..model.record import Finding
 from ..model.terms import RESULTS, Decision, Position
-from ..truth.auctions import Auctions, Decisions
+from ..truth.auctions import Auctions
 from ..truth.boards import EMPTY_BOARD
 from ..truth.results import Array, Results
 from .describe import attach_witness
@@ -25,11 +26,16 @@ REPLIES_TRIED, POSITIONS_TRIED = 4, 24
 
 
 class Games:
-    def __init__(self, log: Log, recorded: Recorded, against_best: Results) -> None:
-        self._log, self._game, self._recorded = log, log.game, recorded
-        self._seat = recorded.seat
+    def __init__(self, recorded: Recorded) -> None:
+        log, self._recorded = recorded.log, recorded
+        self._log, self._game = log, log.game
+        self._seat: Seat = recorded.seat
         # What the engine gets from each state on: if it played perfectly, and as it does play.
-        self._perfect, self._against_best = log.game.with_luck(self._seat), against_best
+        self._perfect = self.against_best = log.game.with_luck(self._seat)
+        pages = log.pages(self._seat, "play")
+        if any(page.tally.groups for page in pages):
+            answers = (page.answers for page in log.read(pages[::-1]))
+            self.against_best = results_against_best(log.game, self._seat, answers)
 
     def against_the_best(self, start: Position) -> History:
         """The game in which the engine gets least."""
@@ -38,7 +44,10 @@ class Games:
     def to_first_fault(self, starts: Array) -> History | None:
         """From a start at which the engine can be beaten, to the decision that loses the game."""
         game, seat = self._game, self._seat
-        start = game.position(seat, EMPTY_BOARD, self._most_even(starts))
+        if not starts.any():
+            return None
+        states: list[int] = np.flatnonzero(starts).tolist()
+        start = game.position(seat, EMPTY_BOARD, min(states, key=self._uneven))
         due = game.guarantee(start, seat)
 
         def loses_here(position: Position) -> bool:
@@ -46,7 +55,7 @@ class Games:
             return secures < min(due, game.guarantee(position, seat))
 
         def can_be_beaten(history: History) -> bool:
-            return not history.result(seat) and self._at(self._against_best, history.end) < due
+            return not history.result(seat) and self._at(self.against_best, history.end) < due
 
         def next_turn(history: History) -> Turn | None:
             goes_on = can_be_beaten(history) and not loses_here(history.end)
@@ -74,35 +83,35 @@ class Games:
             whole = history.then(FORFEITED)
         else:
             clean = None if harshest else self._clean_end(history, replies, count(1))
-            punished = history.then(worst_reply(replies, self._perfect, self._against_best))
+            punished = history.then(worst_reply(replies, self._perfect, self.against_best))
             whole = clean or play_on(punished, self._harshest_turn)
             if RESULTS.index(whole.result(self._seat)) > replies.secures(self._perfect):
                 whole = play_on(punished, self._holding_turn)
             if whole.forfeited:
-                last = self._worst_decision(whole.end, self._against_best).decision
+                last = self._worst_decision(whole.end, self.against_best).decision
         attach_witness(self._game, finding, whole.witness(self._seat, len(history.turns)), last)
 
     def _harshest_turn(self, history: History) -> Turn:
         """The opponent leaves the engine least, and counts on its later mistakes."""
-        replies = self._worst_decision(history.end, self._against_best)
+        replies = self._worst_decision(history.end, self.against_best)
         if replies.forfeits:
             return FORFEITED
-        return worst_reply(replies, self._against_best, self._perfect)
+        return worst_reply(replies, self.against_best, self._perfect)
 
     def _holding_turn(self, history: History) -> Turn:
         """The opponent gives nothing back, and ties for ever if nothing else holds the draw."""
-        replies = self._worst_decision(history.end, self._against_best)
+        replies = self._worst_decision(history.end, self.against_best)
         if replies.forfeits:
             return FORFEITED
         if self._only_a_tie_holds(replies):
             return replies.tie(mistake=replies.is_fault, endless=True)
-        return worst_reply(replies, self._perfect, self._against_best)
+        return worst_reply(replies, self._perfect, self.against_best)
 
     def _clean_end(
         self, history: History, replies: Replies, tried: Iterator[int]
     ) -> History | None:
         """An end in which the opponent gives nothing back, and the engine errs no more."""
-        turns = holding_replies(replies, self._perfect, self._against_best)
+        turns = holding_replies(replies, self._perfect, self.against_best)
         for longer in map(history.then, islice(turns, REPLIES_TRIED)):
             if longer.result(self._seat):
                 return longer
@@ -129,41 +138,29 @@ class Games:
         board, state = self._game.locate(position, self._seat)
         return results.on(board)[state]
 
-    def _most_even(self, mask: Array) -> int:
-        """Of some states, the one whose purses are nearest to equal, as in a usual game."""
-        states, numbers = self._game.states, np.flatnonzero(mask)
-        return int(numbers[abs(states.mine - states.theirs)[numbers].argmin()])
+    def _uneven(self, state: int) -> int:
+        """A witness has purses that are as near to equal as can be, as in a usual game."""
+        return abs(self._game.states.mine.item(state) - self._game.states.theirs.item(state))
 
     def _step_back(self, position: Position, reach: Reach, past_faults: bool) -> Replies:
-        """The replies to a decision that arises, and from which one of them leads there."""
-        game, seat = self._game, self._seat
+        """The replies to a decision that arises, one of which leads to the position."""
+        game, seat, name = self._game, self._seat, position.board
         board, state = game.locate(position, seat)
-        for parent, mark in self._parents(position.board):
-            page = self._log.page_with(seat, "play", parent)
-            leading: list[tuple[int, int, int, int]] = []
-            for batch, rows in page.answers.on_board(parent) if page else ():
-                assert page is not None
-                made = Decisions(*batch.codes)
-                auctions = Auctions(game, seat, np.array([parent]), batch.states, made)
-                leads = np.zeros(len(batch.states), np.bool_)
-                for branch in reach.branches(auctions):
-                    there = auctions.move == board if branch.won else mark != seat
-                    leads |= branch.open & there & (branch.first <= state) & (state <= branch.last)
-                leads &= reach.arises(parent, batch.states)
-                leads &= past_faults | (page.grades[rows] < FAULTY)
-                for place in np.flatnonzero(leads).tolist():
-                    earlier = batch.states.item(place)
-                    uneven = abs(game.states.mine[earlier] - game.states.theirs[earlier])
-                    leading.append((batch.round, uneven, earlier, rows.start + place))
-            if page and leading:
-                answer = page.answers[min(leading)[-1]]
-                before = game.position(seat, parent, answer.state)
-                return Replies(game, seat, before, answer.decision)
-        raise OwnFault(f"no game leads to {position.board}, though one was found to")
-
-    def _parents(self, board: str) -> Iterator[tuple[int, str]]:
-        """Each open board from which one mark makes this one, and that mark."""
-        for square, mark in enumerate(board):
-            parent = self._game.boards.numbers.get(f"{board[:square]}.{board[square + 1 :]}")
-            if mark != "." and parent is not None and self._game.boards.is_open[parent]:
-                yield parent, mark
+        for square, mark in enumerate(name):
+            parent = game.boards.numbers.get(f"{name[:square]}.{name[square + 1 :]}", -1)
+            if mark == "." or not (page := self._log.page_with(seat, "play", parent)):
+                continue
+            answers, rows = page.answers, np.flatnonzero(page.answers.boards == parent)
+            states = answers.states[rows]
+            auctions = Auctions(
+                game, seat, answers.boards[rows], states, answers.decisions.take(rows)
+            )
+            leads = np.zeros(len(rows), np.bool_)
+            for branch in reach.branches(auctions):
+                there = auctions.move == board if branch.won else mark != seat
+                leads |= branch.open & there & (branch.first <= state) & (state <= branch.last)
+            leads &= reach.arises(parent, states) & (past_faults | (page.grades[rows] < FAULTY))
+            if leading := [answers[row] for row in rows[leads].tolist()]:
+                best = min(leading, key=lambda a: (a.batch.asking, self._uneven(a.state), a.state))
+                return Replies(game, seat, game.position(seat, parent, best.state), best.decision)
+        raise OwnFault(f"no game leads to {name}, though one was found to")

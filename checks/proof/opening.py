@@ -1,60 +1,48 @@
 """What the engine gets from each start of a whole game, now and in the baseline."""
 
-from collections.abc import Callable, Mapping
-from typing import NamedTuple
+from collections.abc import Mapping
 
 import numpy as np
 
 from ...solvers.rules import SEATS, Seat
-from ..judge.known import NOT_KNOWN, Known
+from ..judge.log import Log
+from ..judge.tally import NOT_KNOWN
 from ..model.terms import LOSS, holders
 from ..truth.boards import EMPTY_BOARD
-from ..truth.game import SolvedGame
 from ..truth.results import Array
 
-
-class Opening(NamedTuple):
-    """For one seat. Each array is by state of the empty board."""
-
-    beaten: Array  # it can be held below its guarantee
-    lost: Array
-    results: Array  # against the best opponent, or NOT_KNOWN
-    newly_beaten: Array
-    no_longer_beaten: Array
-    gets_less: Array  # than in the baseline's games
-
-    @staticmethod
-    def of(
-        game: SolvedGame, seat: Seat, starts: Array, gets: Array, known: Known | None, whole: bool
-    ) -> "Opening":
-        """Only a run that knows the `whole` of every game from a start can clear the engine."""
-        asked = np.isin(game.states.all, starts)
-        beaten = asked & (gets < game.guarantees(seat)[EMPTY_BOARD])
-        was_beaten, got = np.zeros_like(beaten), np.full(len(beaten), NOT_KNOWN)
-        if known:
-            for token in holders(game.rules):
-                by_stake = game.states.by_stake(seat, token)
-                was_beaten[by_stake] = known.beaten(seat, token)
-                got[by_stake] = known.results(seat, token)
-        return Opening(
-            beaten=beaten,
-            lost=asked & (gets == LOSS),
-            results=np.where(asked & whole, gets, NOT_KNOWN),
-            newly_beaten=beaten & ~was_beaten,
-            no_longer_beaten=asked & whole & was_beaten & ~beaten,
-            gets_less=asked & (gets < got),
-        )
+BySeat = dict[Seat, Array]  # each by state of the empty board
 
 
-def stakes(
-    game: SolvedGame,
-    openings: Mapping[Seat, Opening],
-    where: Callable[[Opening], Array],
-    token: Seat | None = None,
-) -> dict[Seat, list[int]]:
-    """For each seat, the stakes at which something holds: with that holder of the token, or any."""
-    found: dict[Seat, list[int]] = {seat: [] for seat in SEATS}
-    for seat, opening in openings.items():
-        rows = [where(opening)[game.states.by_stake(seat, t)] for t in holders(game.rules, token)]
-        found[seat] = np.flatnonzero(np.any(rows, axis=0)).tolist()
-    return found
+class Openings:
+    def __init__(self, log: Log, gets: Mapping[Seat, Array]) -> None:
+        """`gets` is the least that the engine is known to get against any opponent."""
+        game = self._game = log.game
+        self.beaten: BySeat = {}  # held below its guarantee
+        self.lost: BySeat = {}
+        self.results: BySeat = {}  # NOT_KNOWN unless the run knows every game from that start
+        self.newly_beaten: BySeat = {}
+        self.no_longer_beaten: BySeat = {}
+        self.gets_less: BySeat = {}  # than in the baseline's games
+        for seat, now in gets.items():
+            starts = (
+                log.real_starts(seat) if log.coverage.follows_games else game.states.starts(seat)
+            )
+            asked = np.isin(game.states.all, starts)
+            whole = asked & log.knows_whole_games()
+            was_beaten, got = log.known.starts(seat) if log.known else (np.False_, NOT_KNOWN)
+            beaten = self.beaten[seat] = asked & (now < game.guarantees(seat)[EMPTY_BOARD])
+            self.lost[seat] = asked & (now == LOSS)
+            self.results[seat] = np.where(whole, now, NOT_KNOWN)
+            self.newly_beaten[seat] = beaten & ~was_beaten
+            self.no_longer_beaten[seat] = whole & was_beaten & ~beaten
+            self.gets_less[seat] = asked & (now < got)
+
+    def stakes(self, starts: BySeat, token: Seat | None = None) -> dict[Seat, list[int]]:
+        """Those of some starts: with the token held by one seat, or by either."""
+        found: dict[Seat, list[int]] = {seat: [] for seat in SEATS}
+        tokens = holders(self._game.rules, token)
+        for seat, mask in starts.items():
+            rows = [mask[self._game.states.by_stake(seat, holder)] for holder in tokens]
+            found[seat] = np.flatnonzero(np.any(rows, axis=0)).tolist()
+        return found

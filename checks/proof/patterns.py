@@ -1,25 +1,48 @@
 """What all of an engine's faults have in common, where that points at one mistake."""
 
 from collections import Counter
+from collections.abc import Iterator
+from fractions import Fraction
+from functools import partial
+
+import numpy as np
 
 from ...solvers.rules import Rules, Seat
+from ..judge.definition import Grade, is_price
+from ..judge.log import Log
 from ..judge.tally import DISTANCES, Tally
 from ..model.record import Pattern
-from .claims import wrong_claims
-from .prover import Faults
-from .roots import root_patterns
+from ..model.terms import RESULTS, WIN
+from .roots import Wrong, root_patterns
 
 # In a smaller pot most states are next to a threshold anyway.
 LEAST_POT_FOR_A_BOUNDARY = 32
 
 
-def patterns(faults: Faults, seats: tuple[Seat, ...], *, plays: bool) -> list[Pattern]:
-    log, _, tally = faults
-    of_the_roots = [] if plays else root_patterns(log.game, list(wrong_claims(log)))
-    return of_the_roots or _of_the_counts(tally, log.game.rules, seats)
+def patterns(log: Log) -> list[Pattern]:
+    of_the_roots = [] if log.plays else root_patterns(log.game, list(_wrong_claims(log)))
+    return of_the_roots or _of_the_counts(log.tally(), log.game.rules, log.coverage.seats)
 
 
-def _of_the_counts(tally: Tally, rules: Rules, seats: tuple[Seat, ...]) -> list[Pattern]:
+def _wrong_claims(log: Log) -> Iterator[Wrong]:
+    """One for each board, seat and kind of claim."""
+    game = log.game
+    for page in log.read(page for page in log.pages() if page.tally.groups):
+        answers, rows = page.answers, np.arange(len(page.grades))[page.worst_rows()]
+        rows = rows[page.grades[rows] == Grade.WRONG_CLAIM]
+        seat, op, boards = answers.seat, answers.op, answers.boards[rows]
+        one_coin_off = np.isin(game.distances(seat, boards, answers.states[rows]), (-1, 0))
+        for board in np.unique(boards).tolist():
+            claim = answers[int(rows[boards == board][0])].said()
+            if op == "price":
+                says = partial(is_price, claim, cells=game.rules.cells)
+                yield Wrong(op, seat, board, says(Fraction(0)), False, says)
+            else:
+                near = bool(one_coin_off[boards == board].all())
+                yield Wrong(op, seat, board, claim == RESULTS[WIN], near)
+
+
+def _of_the_counts(tally: Tally, rules: Rules, seats: list[Seat]) -> list[Pattern]:
     decisions = {group: count for group, count in tally.groups.items() if group.cause.op == "play"}
     total = sum(decisions.values())
     kinds = {group.cause.kind for group in decisions}

@@ -1,33 +1,20 @@
 """From one seat's groups of faults to an example of each, and from an example to a finding."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-import numpy as np
-
-from ...solvers.rules import Seat
+from ...solvers.rules import OTHER, Seat
 from ..judge.grading import Marked
-from ..judge.known import Known
 from ..judge.log import Log
-from ..judge.tally import Group, Tally, Where, group_keys
+from ..judge.tally import Group
 from ..model.history import History
-from ..model.record import Finding, Witness
-from ..model.terms import Op, Position
+from ..model.record import Finding, Start
+from ..model.terms import DRAW, RESULTS, WIN, Op, Position
 from ..truth.boards import EMPTY_BOARD
 from ..truth.results import Array
 from .describe import describe
-
-
-class Faults(NamedTuple):
-    """A log, counted against what its baseline knows."""
-
-    log: Log
-    known: Known | None
-    tally: Tally
-
-    @staticmethod
-    def of(log: Log, known: Known | None = None) -> "Faults":
-        return Faults(log, known, log.tally(known))
+from .opening import Openings
+from .roots import root_of
 
 
 class Example(NamedTuple):
@@ -43,32 +30,43 @@ class Example(NamedTuple):
 
 
 class Prover:
-    """It describes faults, and shows no games. Each subclass has its own way to find those."""
+    """All that a solver's claims need. Decisions need games too, which the subclasses find."""
 
-    deepest_first = False  # whether examples are taken from the end of the game, or its start
-
-    def __init__(self, faults: Faults, seat: Seat) -> None:
-        self._log, self._known, self._tally = faults
-        self._game = faults.log.game
+    def __init__(self, log: Log, seat: Seat) -> None:
+        self._log, self._game, self.tally = log, log.game, log.tally(seat)
         self.seat: Seat = seat
-        self._groups = [group for group in faults.tally.groups if group.seat == seat]
+        self.deepest_first = not log.plays  # a solver's errors spread from the end of the game
         # By state of the empty board: the least that the engine is known to get from there.
-        self.gets: Array = self._game.with_luck(seat)[EMPTY_BOARD]
+        self.gets: Array = log.game.with_luck(seat)[EMPTY_BOARD].copy()
 
-    def worst_game(self, start: Position) -> Witness | None:
-        return None
+    def real_games(self) -> Iterator[Start]:
+        """The worst game from each start with the stake that the user named."""
+        game, seat = self._game, self.seat
+        for state in () if self._log.coverage.stake is None else self._log.real_starts(seat):
+            start = game.position(seat, EMPTY_BOARD, int(state))
+            if history := self._worst_game(start):
+                own, other = game.guarantee(start, seat), game.guarantee(start, OTHER[seat])
+                yield Start(seat, RESULTS[own], RESULTS[other], history.witness(seat))
 
-    def examples(self, newly_beaten: Array, gets_less: Array) -> list[Example]:
-        """One for each group. The arrays mark starts that are worse than in the baseline."""
-        return self._and_the_first_of_other_groups({})
+    def examples(self, openings: Openings) -> list[Example]:
+        """One for each group: a fault in a game if there is one, and else the first."""
+        found, marks = self._examples_in_games(openings), self._game.boards.marks.item
+        firsts = sorted(self.tally.firsts, key=lambda f: (-marks(f[0]) * self.deepest_first, f))
+        for board, state, group in firsts:
+            found.setdefault(group, Example(group, self._game.position(self.seat, board, state)))
+        return list(found.values())
 
     def finding(self, example: Example) -> Finding:
-        worst = self.worst_at(example.group.cause.op, example.position)
+        op, group, position = example.group.cause.op, example.group, example.position
+        worst = self.worst_at(op, position)
         assert worst is not None
-        return self._describe(example, worst)
-
-    def count(self, group: Group) -> int:
-        return self._tally.groups[group]
+        finding = describe(self._game, position, worst)
+        finding.count, finding.baseline = self.tally.groups[group], group.novelty
+        finding.reachable, finding.loses_game = example.reachable, example.loses_game
+        if self.deepest_first:
+            goal = WIN if "win" in (finding.claimed, finding.due) else DRAW
+            finding.root = root_of(self._game, op, position, self.seat, goal)
+        return finding
 
     def worst_at(self, op: Op, position: Position) -> Marked | None:
         """The answer by which the state counts, if it was asked."""
@@ -77,25 +75,10 @@ class Prover:
 
     def group_at(self, op: Op, position: Position) -> Group | None:
         worst = self.worst_at(op, position)
-        if worst is None or not worst.cause:
-            return None
-        batch, place = worst.answer
-        before = self._known.grades([batch])[[place]] if self._known else None
-        key = group_keys(np.array([worst.grade]), np.array([worst.cause]), before)
-        return Group.of(self.seat, key.item())
+        return Group.of(self.seat, worst.group) if worst and worst.group else None
 
-    def _and_the_first_of_other_groups(self, found: dict[Group, Example]) -> list[Example]:
-        def order(where: Where) -> tuple[int, Where]:
-            return -self._game.boards.marks.item(where.board) * self.deepest_first, where
+    def _worst_game(self, start: Position) -> History | None:
+        return None
 
-        for group, where in sorted(self._tally.firsts, key=lambda first: order(first[1])):
-            if group.seat == self.seat and group not in found:
-                position = self._game.position(self.seat, where.board, where.state)
-                found[group] = Example(group, position)
-        return list(found.values())
-
-    def _describe(self, example: Example, marked: Marked) -> Finding:
-        finding = describe(self._game, example.position, marked)
-        finding.count = self.count(example.group)
-        finding.reachable, finding.loses_game = example.reachable, example.loses_game
-        return finding
+    def _examples_in_games(self, openings: Openings) -> dict[Group, Example]:
+        return {}

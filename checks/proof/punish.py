@@ -65,5 +65,5 @@ class _Options:
         return np.lexsort((self._bids, ties, goes_on, second, self.left))
 
     def turn(self, entry: int) -> Turn:
-        held = self._replies.auction(self._runs[self._run_of[entry]], self._bids.item(entry))
+        held = self._replies.auction(self._runs[int(self._run_of[entry])], int(self._bids[entry]))
         return Turn(held, self._replies.is_fault)

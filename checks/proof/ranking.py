@@ -9,9 +9,7 @@ from .prover import Example, Prover
 MOST_FINDINGS = 12
 
 
-def findings(
-    provers: dict[Seat, Prover], examples: list[Example], plan: Plan, *, with_baseline: bool
-) -> list[Finding]:
+def findings(provers: dict[Seat, Prover], examples: list[Example], plan: Plan) -> list[Finding]:
     """Every kind has a place. Beyond that, known faults have none while anything else is there."""
 
     def rank(example: Example) -> tuple[object, ...]:
@@ -39,9 +37,8 @@ def findings(
     found: list[Finding] = []
     for example in kept:
         finding = provers[example.group.seat].finding(example)
-        finding.baseline = example.group.novelty if with_baseline else None
         if twin := folded[example]:
-            finding.count += provers[twin.group.seat].count(twin.group)
+            finding.count += provers[twin.group.seat].tally.groups[twin.group]
             finding.mirror = finding_id(
                 twin.group.cause.op, twin.group.seat, _swapped(example.position)
             )

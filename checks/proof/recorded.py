@@ -20,14 +20,14 @@ class Unanswered(Exception):
 
 
 class Recorded:
-    def __init__(self, log: Log, engine: Engine, seat: Seat) -> None:
-        self._log, self._engine, self._has_failed = log, engine, False
+    def __init__(self, log: Log, seat: Seat, engine: Engine) -> None:
+        self.log, self._engine, self._has_failed = log, engine, False
         self.seat: Seat = seat
         self.alone = cache(self._ask_alone)
 
     def decisions(self, position: Position) -> list[Decision]:
-        where = self._log.game.locate(position, self.seat)
-        logged = [marked.answer.decision for marked in self._log.at(self.seat, "play", *where)]
+        where = self.log.game.locate(position, self.seat)
+        logged = [marked.answer.decision for marked in self.log.at(self.seat, "play", *where)]
         return logged or [self.alone("play", *where).decision]
 
     def is_alike_alone(self, answer: Answer) -> bool:
@@ -52,11 +52,11 @@ class Recorded:
 
     def _ask_alone(self, op: Op, board: int, state: int) -> Answer:
         if not self._has_failed:
-            questions, wanted = Questions(self._log.game, self._log.seed), np.array([state])
+            questions, wanted = Questions(self.log.game, self.log.seed), np.array([state])
             try:
                 (batch,) = questions.ask(self._engine, self.seat, [(board, wanted)], [op])
                 return Answer(batch, 0)
             except (EngineFailure, Refusal) as failure:
                 self._has_failed = True
-                self._log.failure = self._log.failure or Failure.of(failure)
+                self.log.failure = self.log.failure or Failure.of(failure)
         raise Unanswered

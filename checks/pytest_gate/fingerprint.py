@@ -6,16 +6,16 @@ from hashlib import sha256
 from os.path import isfile
 from pathlib import Path
 
+from ..gate.audit import Job
 from ..model.errors import Refusal
-from ..settings.host import Host
 from ..settings.model import Settings
 
 _CHECKS = Path(__file__).resolve().parent.parent
 _ASKING = ("scope", "limit", "stake", "token", "seat", "repeat", "games", "seed", "compare")
 
 
-def fingerprint(settings: Settings, host: Host) -> dict[str, str]:
-    start, python_path = host.start, host.python_path
+def fingerprint(job: Job) -> dict[str, str]:
+    settings, start, python_path = job.settings, job.host.start, job.host.python_path
     source = [
         path
         for folder in (_CHECKS, _CHECKS.parent / "solvers")

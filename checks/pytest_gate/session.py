@@ -10,8 +10,7 @@ from warnings import WarningMessage
 import click
 import pytest
 
-from ..gate.audit import MOST_RESTARTS, Solved, conclude, solve
-from ..gate.job import Job, greet
+from ..gate.audit import MOST_RESTARTS, Job, Solved, conclude, greet, solve
 from ..gate.outputs import Outputs, withdraw_earlier_reports
 from ..judge.log import Log
 from ..model.errors import BidcheckError
@@ -58,7 +57,7 @@ def register(config: pytest.Config, given: dict[str, Any]) -> None:
             stack.enter_context(endings_as_interrupts())
             job = greet(values, host, stack)
             work = Work(job.settings, shard_names(job.settings, 1), job, cache(partial(solve, job)))
-            config.pluginmanager.register(Controller(config, job, work, host, outputs))
+            config.pluginmanager.register(Controller(config, job, work, outputs))
         else:
             work = Work(settings, shard_names(settings, 1))
         config.pluginmanager.register(Collection(work))
@@ -71,7 +70,7 @@ def _as_a_worker(
 ) -> Work:
     try:
         job = greet(values, host, stack)
-        check_alike(told["workerid"], fingerprint(job.settings, host), told.get("bidcheck", {}))
+        check_alike(told["workerid"], fingerprint(job), told.get("bidcheck", {}))
     except BidcheckError as error:
         return work._replace(refusal=error)  # its tests take that to the controller
     return work._replace(settings=job.settings, job=job, solved=cache(partial(solve, job)))
@@ -119,13 +118,11 @@ class Collection:
 
 
 class Controller:
-    def __init__(
-        self, config: pytest.Config, job: Job, work: Work, host: Host, outputs: Outputs
-    ) -> None:
+    def __init__(self, config: pytest.Config, job: Job, work: Work, outputs: Outputs) -> None:
         self._config, self._job, self._outputs = config, job, outputs
         self._solved, self._fingerprint = (
             work.solved,
-            cache(partial(fingerprint, job.settings, host)),
+            cache(partial(fingerprint, job)),
         )
         self._noticed = False
         self._expect(work.shards)
@@ -201,7 +198,7 @@ class Controller:
     def _receive(self, shard: str, parcel: Parcel) -> None:
         source, game = self._job.source, self._solved().game
         if source and game:
-            self._log = log = self._log or source.new_log(game)
+            self._log = log = self._log or Log(game, source.coverage)
             for page, packed in parcel.pages:
                 log.put(page, packed)
             log.games[:] = parcel.games

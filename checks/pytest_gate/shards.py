@@ -12,17 +12,18 @@ import pytest
 
 from ..ask.live import Played
 from ..cross.catalogue import CATALOGUE
-from ..gate.audit import Solved, collect
-from ..gate.job import Job
+from ..gate.audit import Job, Solved, collect
 from ..judge.log import Page
 from ..model.errors import BidcheckError
 from ..model.record import Failure
 from ..report.terminal import disagreement_lines
 from ..settings.host import Shard
 from ..settings.model import Settings
+from ..settings.rules import most_states
 from ..sources.registry import kind_of_source
 
 PREFIX = "bidcheck::"
+QUESTIONS_IN_A_SHARD, MOST_SHARDS, SHARDS_FOR_A_WORKER = 5000, 128, 4
 
 
 class Parcel(NamedTuple):
@@ -43,9 +44,13 @@ class Parcel(NamedTuple):
 
 
 def shard_names(settings: Settings, workers: int) -> list[str]:
-    count = kind_of_source(settings).shards(settings, workers) if settings.has_engine else 0
-    if count == 1:
+    """Their number follows the questions, but each worker gets a few, to even out the work."""
+    if not settings.has_engine:
+        return []
+    if not kind_of_source(settings).can_be_sharded:
         return [f"engine[{settings.scope}]"]
+    questions = settings.limit or len(settings.seats) * most_states(settings.rules)
+    count = max(min(questions // QUESTIONS_IN_A_SHARD, MOST_SHARDS), SHARDS_FOR_A_WORKER * workers)
     return [f"engine[{number + 1}/{count}]" for number in range(count)]
 
 

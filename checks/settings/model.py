@@ -9,6 +9,7 @@ from typing import Annotated, Any, Literal, cast, get_args, get_origin, get_type
 
 import msgspec
 from msgspec import Meta
+from msgspec.structs import replace
 
 from ...solvers.rules import SEATS, FullBoard, Payment, Rules, Seat, TieRule
 from ..model.errors import Refusal
@@ -91,10 +92,6 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
         return (self.engine or "").lower().endswith(TABLE_SUFFIXES)
 
     @property
-    def names_a_start(self) -> bool:
-        return self.stake is not None or self.token is not None
-
-    @property
     def statistical(self) -> bool:
         """Whether a statistical test compares the runs. It needs independent trials."""
         return self.compare == "counts"
@@ -103,32 +100,14 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
     def seats(self) -> tuple[Seat, ...]:
         return SEATS if self.seat == "both" else (self.seat,)
 
-    @property
-    def plan(self) -> Plan:
-        return Plan(
-            seats=list(self.seats),
-            stake=self.stake,
-            token=self.token,
-            repeat=self.repeat,
-            seed=self.seed,
-            fail_on=list(self.fail_on),
-            fail_on_fixed=self.fail_on_fixed,
-            compare=self.compare,
-            engine=one_line(self.engine or self.cmd or "") or None,
-            limit=self.limit,
-        )
+    def plan(self, declared: list[str]) -> Plan:
+        engine = one_line(self.engine or self.cmd or "") or None
+        plan = msgspec.convert(self, Plan, from_attributes=True)
+        return replace(plan, engine=engine, declared=declared)
 
     def coverage(self, questions: list[Op]) -> Coverage:
-        return Coverage(
-            questions=questions,
-            seats=list(self.seats),
-            scope=self.scope,
-            seed=self.seed,
-            stake=self.stake,
-            token=self.token,
-            limit=self.limit,
-            repeat=self.repeat,
-        )
+        coverage = msgspec.convert(self, Coverage, from_attributes=True)
+        return replace(coverage, questions=list(questions), games=None)
 
     @property
     def outputs(self) -> dict[Format, str]:
@@ -159,13 +138,14 @@ def parse(values: Mapping[str, object]) -> Settings:
 def checked(settings: Settings) -> Settings:
     """The settings of an audit, refused if they do not fit together."""
     check_limits(settings.rules)
+    starts = settings.stake is not None or settings.token is not None
     needs_engine = settings.baseline or settings.scope != "all" or settings.seat != "both"
     refuse_if(
         (settings.engine and settings.cmd, "give an engine or --cmd, not both"),
         (settings.update_baseline and not settings.baseline, "--update-baseline needs --baseline"),
         (settings.fail_on_fixed and not settings.baseline, "--fail-on-fixed needs --baseline"),
         (settings.limit and not settings.has_engine, "--limit needs an engine"),
-        (settings.names_a_start and not settings.has_engine, "--stake and --token need an engine"),
+        (starts and not settings.has_engine, "--stake and --token need an engine"),
         (needs_engine and not settings.has_engine, "--baseline, --scope and --seat need an engine"),
     )
     return settings

@@ -11,13 +11,13 @@ from ..engines.pool import Pool
 from ..model.errors import Refusal
 from ..model.terms import Scope
 from ..settings.host import Host
-from ..settings.model import Settings, check_state
+from ..settings.model import Settings, check_state, refuse_if
 from .engine import EngineSource
 from .live import LiveGames
 from .own_games import OwnGames
 from .source import Source
 from .sweep import Sweep
-from .table import Table
+from .table import TableFile
 
 BY_SCOPE: dict[Scope, type[EngineSource]] = {
     "all": Sweep,
@@ -28,15 +28,15 @@ BY_SCOPE: dict[Scope, type[EngineSource]] = {
 
 
 def kind_of_source(settings: Settings) -> type[Source]:
-    return Table if settings.is_table else BY_SCOPE[settings.scope]
+    return TableFile if settings.is_table else BY_SCOPE[settings.scope]
 
 
 def open_source(
-    settings: Settings, host: Host, stack: ExitStack, *, scope_is_chosen: bool = True
+    settings: Settings, host: Host, stack: ExitStack, scope_is_chosen: bool = True
 ) -> Source:
     """Read the table, or start the engine and greet it. Closing the stack ends the engine."""
     if settings.is_table:
-        return Table(settings, host)
+        return TableFile(settings, host)
     try:
         command = command_of(settings, host.start, host.python_path)
     except Refusal:
@@ -50,3 +50,23 @@ def open_source(
     if pool.first.stateful and not scope_is_chosen:
         settings = replace(settings, scope="live")
     return BY_SCOPE[settings.scope](settings, pool, host.watcher)
+
+
+def check_options(source: Source) -> None:
+    """Refuse those that do not go with the source, or with what its engine is."""
+    settings, run, plays = source.settings, source.coverage, "play" in source.ops
+    needs_play = run.follows_games or run.games or run.stake is not None or run.token
+    refuse_if(
+        (
+            (needs_play or settings.statistical) and not plays,
+            "whole games, --stake, --token and --compare counts need `play`",
+        ),
+        (run.limit and not plays, "--limit counts decisions, so it needs `play`"),
+        (source.stateful and not run.games, "the engine keeps state, so its scope must be live"),
+        *(
+            (getattr(settings, o) != getattr(Settings(), o), why)
+            for o, why in source.refuses.items()
+        ),
+        (run.games and run.games < len(run.seats), "--games must be 2 or more for both seats"),
+    )
+    check_state(settings)

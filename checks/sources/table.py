@@ -8,32 +8,38 @@ from msgspec.structs import replace
 
 from ...solvers.rules import Seat
 from ..ask.answers import Answers, Batch
+from ..ask.recipe import Recipe, Replayed
 from ..engines.values import NOT_A_VALUE
 from ..judge.grading import grade_claims
-from ..judge.known import Known
 from ..judge.log import Log
-from ..judge.tally import Group, group_keys
+from ..judge.tally import Group
 from ..model.errors import Refusal
 from ..model.files import File
-from ..model.record import Finding
+from ..model.record import Report
 from ..model.terms import Op
 from ..model.text import one_line
-from ..proof.prover import Faults
+from ..proof.opening import Openings
+from ..proof.result import claims_result
 from ..proof.roots import root_patterns
 from ..settings.host import Host, Shard
-from ..settings.model import LIVE_GAMES, Settings, refuse_if
+from ..settings.model import Settings
 from ..tables.cells import Cell, read_cells
 from ..tables.judging import WrongCell, as_finding, wrong_cells
 from ..tables.rows import op_of, read_rows, seat_of
 from ..truth.game import SolvedGame
-from .engine import NEEDS_PLAY
-from .source import Proof, Recipe, Replayed, Source
+from .source import Source
 
 _OPS: tuple[Op, ...] = ("price", "outcome")
 _A_CLAIM = np.array([NOT_A_VALUE])  # which only the cell's text can hold
 
 
-class Table(Source):
+class TableFile(Source):
+    refuses = {
+        "scope": "a table takes no --scope or --repeat",
+        "repeat": "a table takes no --scope or --repeat",
+        "games": "--games goes with --scope live",
+    }
+
     def __init__(self, settings: Settings, host: Host) -> None:
         self.settings, self._show_progress = settings, host.watcher.bar
         self.name = one_line(settings.engine or "")
@@ -43,18 +49,6 @@ class Table(Source):
         self.ops = [op for op in _OPS if op in map(op_of, columns)]
         self.coverage = settings.coverage([op for op in _OPS if op in map(op_of, judged)])
         self._judged = cache(self._judge)
-
-    def check(self) -> None:
-        settings = self.settings
-        refuse_if(
-            (settings.names_a_start or settings.statistical, NEEDS_PLAY),
-            (
-                settings.scope != "all" or settings.repeat > 1,
-                "a table takes no --scope or --repeat",
-            ),
-            (settings.limit, "--limit counts decisions, so it needs `play`"),
-            (settings.games != LIVE_GAMES, "--games goes with --scope live"),
-        )
 
     def collect(self, log: Log, shard: Shard) -> None:
         """In the log, a cell's number in the table takes the place of a state."""
@@ -68,34 +62,31 @@ class Table(Source):
             are_true = np.array([batch.cell not in wrong for batch in batches])
             log.add_page(grade_claims(Answers(batches), are_true))
 
-    def prove(self, log: Log, known: Known | None) -> Proof:
+    def prove(self, log: Log, report: Report) -> Openings:
         """Each group's finding is its deepest cell, since errors spread from the game's end."""
-        game, faults = log.game, Faults.of(log, known)
-        wrong, deepest = self._judged(game)[1], dict[Group, WrongCell]()
-        groups: dict[str, Group] = {}
-        for answers, grades, causes in log.read(log.pages()):
-            keys = group_keys(grades, causes, known.grades(answers.batches) if known else None)
-            for row in np.flatnonzero(keys).tolist():
-                groups[answers.batches[row].cell] = Group.of(answers.seat, keys.item(row))
+        wrong, sizes = self._judged(log.game)[1], log.tally().groups
+        groups = {
+            batch.cell: Group.of(batch.seat, key)
+            for answers, _, keys in log.read(log.pages())
+            for batch, key in zip(answers.batches, keys.tolist(), strict=True)
+            if key
+        }
+        deepest: dict[Group, WrongCell] = {}
         for one in sorted(wrong.values(), key=lambda one: one.cell.board.count(".")):
             deepest.setdefault(groups[one.cell.id], one)
-
-        found: list[Finding] = []
         for group, one in deepest.items():
-            count, novelty = faults.tally.groups[group], group.novelty if known else None
-            found.append(replace(as_finding(game, one), count=count, baseline=novelty))
-        found.sort(
-            key=lambda finding: not self.settings.plan.fails_on(finding.kind, finding.baseline)
-        )
-        result = self._counted(faults, deepest, share=len(log.boards()) / game.boards.size)
-        result.patterns = root_patterns(game, [one.evidence for one in wrong.values()])
-        return Proof(result, found, faults)
+            finding = as_finding(log.game, one)
+            report.findings.append(replace(finding, count=sizes[group], baseline=group.novelty))
+        report.findings.sort(key=lambda one: not report.plan.fails_on(one.kind, one.baseline))
+        report.engine = claims_result(log, self.name, self.settings, deepest)
+        report.engine.patterns = root_patterns(log.game, [one.evidence for one in wrong.values()])
+        return Openings(log, {})
 
-    def replay(self, game: SolvedGame, recipe: Recipe) -> Replayed:
-        if not (cells := [cell for cell in self._cells(game) if cell.id == recipe.id]):
+    def replay(self, log: Log, recipe: Recipe) -> Replayed:
+        if not (cells := [cell for cell in self._cells(log.game) if cell.id == recipe.id]):
             raise Refusal(f"{self.name} has no cell {one_line(recipe.id, 60)}")
-        wrong = next(wrong_cells(game, cells, show_progress=False), None)
-        return Replayed(self.name, wrong and as_finding(game, wrong))
+        wrong = next(wrong_cells(log.game, cells, show_progress=False), None)
+        return Replayed(self.name, wrong and as_finding(log.game, wrong))
 
     def _judge(self, game: SolvedGame) -> tuple[list[Cell], dict[str, WrongCell]]:
         """All cells, and the wrong ones by their ids."""

@@ -24,7 +24,7 @@ class Row(NamedTuple):
 
     @property
     def claims(self) -> list[str]:
-        """The columns in which it claims something. An empty threshold claims that there is none."""
+        """The columns in which it makes a claim. An empty threshold claims that there is none."""
         return [c for c in CLAIMS if c in self.cells and (self.cells[c] or op_of(c) == "outcome")]
 
 

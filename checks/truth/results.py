@@ -30,7 +30,7 @@ class Results:
 
     def on(self, board: int) -> bytes:
         """By state. Plain Python reads bytes far sooner than an array."""
-        return self._table.keys[self._table.row_of.item(board)]
+        return self._table.keys[int(self._table.row_of.item(board))]
 
     def set_least(self, boards: Array, states: Array, results: Array) -> None:
         """Each of those states gets the least of the results that are given for it."""

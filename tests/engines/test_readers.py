@@ -93,7 +93,7 @@ def test_a_baseline(folder, solved, data):
     with suppress(Refusal):
         baseline = states_baseline("b.json", solved(pot=8, rows=1, columns=3), **TINY)
         assert all(grades_on(baseline, op, "O", "X..").max() <= 6 for op in LABELS)
-        assert len(baseline.beaten("X", None)) == 9
+        assert len(baseline.starts("X")[0]) == 9
     assert (folder / "b.json").read_bytes() == data
 
 

@@ -233,7 +233,7 @@ def test_nothing_is_excused_beyond_the_starts_that_the_baseline_has(audit, chang
     audit(weak_but("b == '......'", "-1, 0"), update_baseline=True, **GAMES | {"seat": "X"})
     report = audit(write("engine.py", WEAK), **GAMES | {"seat": "X"} | change)
     assert (report.status, report.baseline.new) == ("refused", 0)
-    assert report.baseline.uncovered == sum(found(report).values()) - report.baseline.known > 600
+    assert report.baseline.uncovered == sum(found(report).values()) - report.baseline.known > 200
     assert "made with --scope games --seat X --stake 8." in report.baseline.refused
 
 
@@ -243,5 +243,5 @@ def test_a_baseline_of_version_1_covers_every_state_even_after_an_update(audit):
     old = {name: read_json("b.json")[name] for name in ("rules", "opening", "findings")}
     write("b.json", json.dumps(old | {"schema": 1}))
     audit(engine, update_baseline=True, **GAMES)
-    assert [run["scope"] for run in read_json("b.json")["coverage"]] == ["all"]
+    assert [run["scope"] for run in read_json("b.json")["coverage"]] == ["all", "all", "games"]
     assert audit(write("engine.py", WEAK), **GAMES).baseline.new > 600

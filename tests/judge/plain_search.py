@@ -12,13 +12,13 @@ from bidcheck.checks.engines.command import Command
 from bidcheck.checks.engines.engine import Engine
 from bidcheck.checks.engines.pool import Pool
 from bidcheck.checks.engines.protocol import read_response
-from bidcheck.checks.gate.audit import Solved, collect, conclude
-from bidcheck.checks.gate.job import Job
+from bidcheck.checks.gate.audit import Job, Solved, collect, conclude
 from bidcheck.checks.judge import definition
 from bidcheck.checks.judge.definition import Grade
 from bidcheck.checks.model import auction as plain
 from bidcheck.checks.model.progress import Watcher
 from bidcheck.checks.model.terms import DRAW, LOSS, RESULTS, WIN, Decision
+from bidcheck.checks.settings.host import Host
 from bidcheck.checks.settings.model import Settings
 from bidcheck.checks.sources.registry import BY_SCOPE
 
@@ -56,7 +56,7 @@ def audit_in_this_process(game, engine, ops=("play", "outcome", "price"), **opti
     make = partial(Engine, Command("arbitrary", [], Path()), game.rules, 0, 1)
     pool = Pool(make, jobs=1, restarts=0)
     pool.first.ask, pool.first.ops = engine.ask, list(ops)
-    job = Job(settings, Path(), None, BY_SCOPE[settings.scope](settings, pool, Watcher()))
+    job = Job(settings, Host(Path()), None, BY_SCOPE[settings.scope](settings, pool, Watcher()))
     solved = Solved(game=game)
     report = conclude(job, solved, collect(job, solved))
     assert report.fault is None

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from plain_search import ArbitraryEngine, PlainSearch, audit_in_this_process
 from support import SHELF, SMALL, flags, flat, found, planted, rule_sets, solved_game
 
-from bidcheck.checks.ask.script import Script
+from bidcheck.checks.ask.recipe import Script
 from bidcheck.checks.judge import definition
 from bidcheck.checks.judge.grading import grade_decisions
 from bidcheck.checks.model import auction as plain

@@ -1,0 +1,103 @@
+"""How to meet a finding again, in a form that fits on a command line."""
+
+import os
+import re
+from pathlib import Path
+from typing import NamedTuple
+
+from ...solvers.rules import Rules, Seat
+from ..model.errors import Refusal
+from ..model.record import Auction, Finding, Question
+from ..model.text import one_line, storable
+from ..settings.model import Settings
+from ..settings.rules import flags_between
+
+_SEATS: dict[str, Seat | None] = {"X": "X", "O": "O", "": None}
+_CHOICES = {"s": True, "c": False, "": None}  # to spend the token, or to concede
+# The token's holder and its choice, the two bids, and the winner and its square.
+_AUCTION = r"([XO]?)(s|c|)(\d{1,9})-(\d{1,9})(?:([XO])(\d{1,2}))?"
+
+
+class Script(NamedTuple):
+    """A live game as far as the finding."""
+
+    number: int
+    stake: int
+    token: Seat | None
+    auctions: list[Auction]
+
+    @staticmethod
+    def of(finding: Finding) -> "Script | None":
+        witness, number = finding.witness, finding.question.game
+        if number is None or witness is None:
+            return None
+        return Script(number, witness.stake, witness.token, witness.auctions[: witness.at])
+
+    @staticmethod
+    def read(text: str) -> "Script":
+        head = re.fullmatch(rf"(\d{{1,6}}):(\d{{1,9}})([XO]?)((?:,{_AUCTION})*)", text, re.ASCII)
+        if not head:
+            raise Refusal(
+                f"--game is {one_line(text, 40)!r}, which is not a game as a report gives it"
+            )
+        auctions: list[Auction] = []
+        for token, choice, x, o, winner, square in re.findall(_AUCTION, head[4]):
+            at, spend = int(square) if square else None, _CHOICES[choice]
+            auctions.append(Auction(int(x), int(o), _SEATS[winner], at, _SEATS[token], spend))
+        return Script(int(head[1]), int(head[2]), _SEATS[head[3]], auctions)
+
+    def spelt(self) -> str:
+        def one(held: Auction) -> str:
+            choice = next(letter for letter, spend in _CHOICES.items() if spend == held.spend)
+            placed = f"{held.winner}{held.square}" if held.winner else ""
+            return f",{held.token or ''}{choice}{held.x_bid}-{held.o_bid}{placed}"
+
+        return f"{self.number}:{self.stake}{self.token or ''}{''.join(map(one, self.auctions))}"
+
+
+class Recipe(NamedTuple):
+    id: str
+    request: Question | None = None  # in which it was met
+    script: Script | None = None
+
+
+class Replayed(NamedTuple):
+    engine: str
+    now: Finding | None  # None if the answer is not wrong now
+    not_judged: bool = False
+    only_in_request: bool = False  # the engine is right when it is asked this question alone
+    not_reached: bool = False  # the game no longer comes to the question
+
+
+def read_request(text: str | None) -> Question | None:
+    parts = re.fullmatch(r"([0-9]{1,9}):(.+)", text or "")
+    if text is not None and not parts:
+        raise Refusal(f"--request is {one_line(text, 40)!r}, but must be ROUND:STATES")
+    return parts and Question("play", int(parts[1]), parts[2])
+
+
+def command_for(finding: Finding, settings: Settings, start: Path, repeatable: bool) -> list[str]:
+    """It needs no file but the engine, and no path outside the project that could be left out."""
+
+    def within(path: str | None) -> str | None:
+        inside = path and Path(path).is_relative_to(start) and not settings.folder
+        return os.path.relpath(path, start) if path and inside else path
+
+    question = finding.question
+    options = {
+        "engine": within(settings.engine),
+        "cmd": settings.cmd,
+        "folder": settings.folder,
+        "python": within(settings.python),
+        "seed": settings.seed,
+        "timeout": settings.timeout != Settings().timeout and f"{settings.timeout:g}",
+        "request": not (question.alone and repeatable) and f"{question.round}:{question.states}",
+    }
+    if script := Script.of(finding):
+        options |= {"request": None, "game": script.spelt(), "token": settings.token}
+        options |= {"stake": settings.stake is not None and str(settings.stake)}
+        options |= {"seat": settings.seat != "both" and settings.seat}
+        options |= {"compare": settings.compare != "states" and settings.compare}
+    rules = [flag.replace(" ", "=") for flag in flags_between(Rules(), settings.rules)]
+    named = [storable(f"--{name}={value}") for name, value in options.items() if value]
+    return ["bidcheck", "replay", finding.id, *named, *rules]
