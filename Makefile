@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 export PATH := $(abspath $(BIN)):$(PATH)
 
-.PHONY: audit test deep lint bench
+.PHONY: audit test test-all deep lint bench
 
 # make audit ARGS="examples/engine.py --html report.html"
 audit: $(VENV)/has-bidcheck
@@ -11,6 +11,9 @@ audit: $(VENV)/has-bidcheck
 
 test: $(VENV)/has-test
 	$(BIN)/pytest -n auto $(ARGS)
+
+test-all: $(VENV)/has-test
+	$(BIN)/pytest -n auto -m "" $(ARGS)
 
 deep: $(VENV)/has-test
 	$(BIN)/pytest -n auto -m hypothesis --hypothesis-profile deep $(ARGS)

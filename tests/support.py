@@ -11,6 +11,7 @@ from pathlib import Path
 from textwrap import dedent
 from types import SimpleNamespace
 
+import pytest
 from hypothesis import strategies as st
 
 from bidcheck.checks.ask.answers import Batch
@@ -116,23 +117,6 @@ def javascript_variant(*changes):
     return write("engine.js", source)
 
 
-def copy_source(target):
-    """The three folders of source, as they are laid out once installed."""
-    skipped = shutil.ignore_patterns("__pycache__", "checks", "solvers")
-    shutil.copytree(ROOT / "front", target, ignore=skipped)
-    for name in ("solvers", "checks"):
-        shutil.copytree(ROOT / name, target / name, ignore=skipped)
-
-
-def planted(folder, module, right, wrong):
-    """The environment in which a copy of bidcheck runs, with one edit in one module."""
-    copy_source(folder / "planted" / "bidcheck")
-    path = folder / "planted" / "bidcheck" / module
-    assert path.read_text().count(right) == 1
-    path.write_text(path.read_text().replace(right, wrong))
-    return {"PYTHONPATH": str(folder / "planted")}
-
-
 WEAK = 'def play(b, s, m, t): return min(m, 1), b.index(".")\n'
 S = {"board": "2x3", "pot": 16}
 
@@ -175,6 +159,11 @@ def states_baseline(name, game, **options):
 def grades_on(baseline, op, seat, board):
     game = baseline._game
     return baseline.grades([Batch(seat, op, game.boards.numbers[board], game.states.all, ())])
+
+
+def slow(*values):
+    """A case of a parametrized test that only `make test-all` runs."""
+    return pytest.param(*values, marks=pytest.mark.slow)
 
 
 def wait_until(condition):

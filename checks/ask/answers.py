@@ -5,6 +5,7 @@ from functools import cache, cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
+from msgspec import Struct
 
 from ...solvers.rules import Seat
 from ..engines.protocol import FIELDS, Response
@@ -17,7 +18,7 @@ from ..truth.results import Array
 LONGEST_ERROR = 6000  # characters. Only the two ends of a longer one are kept.
 
 
-class Batch(NamedTuple):
+class Batch(Struct, gc=False):
     """The answers to one question in some states of one board."""
 
     seat: Seat
@@ -121,6 +122,16 @@ class Answers:
     @property
     def decisions(self) -> Decisions:
         return Decisions(*self.codes)
+
+    def grid(self) -> tuple[Array, Array, Decisions]:
+        """The three columns, to broadcast. Batches about the same states make a row each.
+
+        That spares a full sweep about half of its arithmetic.
+        """
+        states, boards = self.batches[0].states, np.array([[one.board] for one in self.batches])
+        if any(batch.states is not states for batch in self.batches):
+            return self.boards, self.states, self.decisions
+        return boards, states, Decisions(*(field.reshape(len(boards), -1) for field in self.codes))
 
     def __getitem__(self, row: int) -> Answer:
         number = int(self._first_rows.searchsorted(row, "right")) - 1

@@ -4,7 +4,7 @@ import os
 import resource
 from collections import deque
 from collections.abc import Callable, Generator, Iterable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from queue import SimpleQueue
 from typing import Self, TypeVar
@@ -54,14 +54,17 @@ class Pool:
         tasks: Iterable[Task],
         ask: Callable[[Engine, Task], None],
         then: Callable[[Task], None],
+        aside: Callable[[Engine], None] | None = None,
     ) -> None:
         """Tasks are begun in order. `then` follows even an `ask` that failed, and holds no engine.
 
+        If there is an `aside`, the last engine does that first, in a process that then ends.
         The first failure or interrupt ends every process, and is raised once all are still. Only a
         fault of our own comes before it.
         """
         waiting, idle, stops = deque(tasks), SimpleQueue[Engine](), list[BaseException]()
-        for engine in self._engines:
+        count, last = len(waiting), self._engines[-1]
+        for engine in self._engines[:-1] if aside else self._engines:
             idle.put(engine)
 
         @contextmanager
@@ -73,7 +76,7 @@ class Pool:
                 for engine in self._engines:
                     engine.cancel()
 
-        def take_a_turn(_: int) -> None:
+        def take_a_turn() -> None:
             engine = idle.get()
             if stops:
                 idle.put(engine)
@@ -85,9 +88,17 @@ class Pool:
             with or_stop():
                 then(task)
 
+        def step_aside(work: Callable[[Engine], None]) -> None:
+            with or_stop():
+                work(last)
+                last.close()
+            if len(waiting) > count / 2:  # later than that, a new process would warm up in vain
+                idle.put(last)
+
         # With one thread to spare, an engine has its next task while its last is being judged.
         with ThreadPoolExecutor(len(self._engines) + 1) as threads, or_stop():
-            list(threads.map(take_a_turn, range(len(waiting))))
+            stepped_aside = [threads.submit(step_aside, aside)] if aside else []
+            wait([*stepped_aside, *(threads.submit(take_a_turn) for _ in range(count))])
         if stops:
             for engine in self._engines:
                 engine.resume()

@@ -82,7 +82,7 @@ def results_against_best(
     """
     results = game.with_luck(seat).copy()
     for answers in last_layer_first:
-        auctions = Auctions(game, seat, answers.boards, answers.states, answers.decisions)
-        gets = np.maximum(secured(auctions, results), LOSS)
-        results.set_least(answers.boards, answers.states, gets)
+        boards, states, made = answers.grid()
+        gets = secured(Auctions(game, seat, boards, states, made), results)
+        results.set_least(boards, states, np.maximum(gets, LOSS))
     return results

@@ -1,6 +1,7 @@
 """Grades rows of answers as `definition.py` does one, and names the cause of each fault."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -48,9 +49,10 @@ class Graded(NamedTuple):
 
     def worst_rows(self) -> Array | slice:
         """A state counts once, by the first of its worst answers. By board, and then by state."""
+        ends = [(one.board, one.states[0], one.states[-1]) for one in self.answers.batches]
+        if all((a, last) < (b, first) for (a, _, last), (b, first, _) in pairwise(ends)):
+            return slice(None)  # no state has two answers, and they are in order
         keys = self.answers.boards << 32 | self.answers.states
-        if np.all(keys[1:] > keys[:-1]):
-            return slice(None)
         order = np.argsort(keys << 3 | max(Grade) - self.grades, kind="stable")
         return order[np.diff(keys[order], prepend=-1) != 0]
 
@@ -58,18 +60,21 @@ class Graded(NamedTuple):
 def grade(game: SolvedGame, answers: Answers) -> Graded:
     if answers.op != "play":
         return grade_claims(answers, _are_true(game, answers))
-    columns = answers.boards, answers.states, answers.decisions
-    return Graded(answers, *grade_decisions(game, answers.seat, *columns))
+    grades, causes = grade_decisions(game, answers.seat, *answers.grid())
+    return Graded(answers, grades.ravel(), causes.ravel())
 
 
 def grade_decisions(
     game: SolvedGame, seat: Seat, boards: Array, states: Array, made: Decisions
 ) -> tuple[Array, Array]:
-    """The grades and the causes. The boards are of one layer."""
+    """The grades and the causes. The boards are of one layer, and the arrays are broadcast."""
     sure, lucky = game.guarantees(seat), game.with_luck(seat)
     auctions = Auctions(game, seat, boards, states, made)
     at_best, due = secured(auctions, lucky), sure.at(boards, states)
-    grades, causes = np.full(len(states), Grade.RIGHT, np.uint8), np.zeros(len(states), np.uint8)
+    grades, causes = (
+        np.full(at_best.shape, Grade.RIGHT, np.uint8),
+        np.zeros(at_best.shape, np.uint8),
+    )
     if game.rules.ties_unknown:
         at_worst = secured(auctions, sure, lucky=False)
         grades[at_worst < lucky.at(boards, states)] = Grade.NOT_JUDGED
@@ -78,9 +83,10 @@ def grade_decisions(
     if (forfeits := faulty & (at_best == FORFEIT)).any():
         grades[forfeits] = Grade.FORFEITS
         np.copyto(causes, why_forfeited(auctions, states, made), where=forfeits)
-    if (unsafe := np.flatnonzero(faulty & ~forfeits)).size:
+    if (unsafe := faulty & ~forfeits).any():
         grades[unsafe] = np.where(at_best[unsafe] == DRAW, Grade.SECURES_DRAW, Grade.SECURES_LOSS)
-        causes[unsafe] = why_unsafe(game, seat, boards[unsafe], states[unsafe], made.take(unsafe))
+        on, at = (np.broadcast_to(part, unsafe.shape)[unsafe] for part in (boards, states))
+        causes[unsafe] = why_unsafe(game, seat, on, at, made.take(unsafe))
     return grades, causes
 
 

@@ -16,6 +16,7 @@ from threading import Lock
 from typing import NamedTuple
 
 import numpy as np
+from msgspec.structs import replace
 
 from ...solvers.rules import Seat
 from ..ask.answers import Answers, Batch
@@ -68,14 +69,14 @@ class Log:
             )
         for (seat, op, _, page), some in pages.items():
             if earlier := None if page is None else self.page_with(seat, op, page):
-                some = [b._replace(asking=earlier.answers.batches[-1].asking + 1) for b in some]
+                some = [replace(b, asking=earlier.answers.batches[-1].asking + 1) for b in some]
             graded = grade(self.game, Answers(some))
             confirm_a_sample(self.game, graded, self.seed)
             self.add_page(Graded.joined([earlier, graded]) if earlier else graded)
 
     def add_page(self, graded: Graded, before: Array | None = None) -> None:
         answers, grades, groups = graded
-        boards = np.unique([batch.board for batch in answers.batches])
+        boards = np.array(sorted({batch.board for batch in answers.batches}))
         page = Page(answers.seat, answers.op, boards, count(self.game, graded, before))
         self.put(page, zlib.compress(pickle.dumps((answers.batches, grades, groups)), 1))
 

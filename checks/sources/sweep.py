@@ -16,7 +16,7 @@ from ..ask.selection import Selection, blocks
 from ..engines.engine import Engine
 from ..engines.pool import Pool
 from ..judge.log import Log
-from ..model.errors import Refusal
+from ..model.errors import EngineFailure, Refusal
 from ..model.progress import Advance, Forecast, Watcher, progress
 from ..model.record import Failure
 from ..model.referee import positions
@@ -24,7 +24,7 @@ from ..model.terms import RESULTS, Op, Position
 from ..proof.from_answers import FromAnswers
 from ..proof.prover import Prover
 from ..proof.recorded import Recorded, Unanswered
-from ..settings.host import Shard
+from ..settings.host import WHOLE, Shard
 from ..settings.model import Settings
 from ..truth import runs
 from ..truth.results import Array
@@ -44,6 +44,7 @@ class Sweep(EngineSource):
         self._selection = cache(partial(Selection, coverage=self.coverage))
         self._recorded = cache(partial(Recorded, engine=self._engine))
         self._forecast = cache(partial(Forecast, watcher, repeat=settings.repeat))
+        self._again: list[Batch] = []  # the answers of the second asking
 
     def follow_up(self, log: Log) -> None:
         planned = self._selection(log.game).total if self.can_be_sharded and log.plays else 0
@@ -60,13 +61,23 @@ class Sweep(EngineSource):
             "Asking", total, "decisions" if log.plays else "claims", self._watcher.bar
         ) as bar:
             advance = self._forecast(total, "--limit").watching(bar) if log.plays else bar
-            self._ask_in_blocks(log, selection.sizes, selection.wanted, shard, advance)
+            # The sample is known already, so a spare process need not wait to be asked it.
+            spare = (
+                partial(self._ask_sample, log) if shard == WHOLE and self._pool.size > 1 else None
+            )
+            self._ask_in_blocks(log, selection.sizes, selection.wanted, shard, advance, spare)
 
     def _prover(self, log: Log, seat: Seat) -> Prover:
         return FromAnswers(self._recorded(log, seat)) if log.plays else Prover(log, seat)
 
     def _ask_in_blocks(
-        self, log: Log, sizes: Mapping[Seat, Array], choose: Choose, shard: Shard, advance: Advance
+        self,
+        log: Log,
+        sizes: Mapping[Seat, Array],
+        choose: Choose,
+        shard: Shard,
+        advance: Advance,
+        aside: Callable[[Engine], None] | None = None,
     ) -> None:
         """One process answers a block, and has its next one while those answers are graded."""
         questions = Questions(log.game, self.settings.seed)
@@ -81,7 +92,7 @@ class Sweep(EngineSource):
         parts = PARTS_FOR_A_PROCESS * self._pool.size if self._pool.size > 1 else 1
         cut = blocks(log.game, np.array([*sizes.values()]), shard, parts)
         self._pool.share_out(
-            ((boards, list[Batch]()) for boards in cut), ask, lambda block: log.add(block[1])
+            ((boards, list[Batch]()) for boards in cut), ask, lambda block: log.add(block[1]), aside
         )
 
     def _asked(self, log: Log, seat: Seat) -> tuple[Array, Choose]:
@@ -89,31 +100,31 @@ class Sweep(EngineSource):
         selection = self._selection(log.game)
         return np.flatnonzero(selection.sizes[seat]), selection.wanted
 
-    def _sample(self, log: Log) -> list[tuple[Seat, Wanted]]:
-        """Some boards of each layer, with layers and seats in the order opposite to the first."""
-        game, limit = log.game, self.settings.limit
+    def _ask_sample(self, log: Log, engine: Engine) -> None:
+        """Some boards of each layer, with layers and seats in the order opposite to the first.
+
+        Each part goes twice, so that an answer that depends on earlier calls shows.
+        """
+        game, limit, questions = log.game, self.settings.limit, Questions(log.game, log.seed)
         most = min(BOARDS_ASKED_AGAIN, ceil(limit / 100)) if limit else BOARDS_ASKED_AGAIN
         layers = len(game.boards.layers) if log.plays else int(game.boards.marks.max()) + 1
-        sample: list[tuple[Seat, Wanted]] = []
-        for marks, seat in product(range(layers), self.settings.seats[::-1]):
-            boards, choose = self._asked(log, seat)
-            boards = boards[game.boards.marks[boards] == marks]
-            step = max(ceil(len(boards) / max(most // layers, 1)), 1)
-            sample.append((seat, choose(seat, boards[::-step][::-1])))
-        return sample
+        with suppress(EngineFailure):  # the pool keeps it, and the first asking can go on
+            for marks, seat in product(range(layers), self.settings.seats[::-1]):
+                boards, choose = self._asked(log, seat)
+                boards = boards[game.boards.marks[boards] == marks]
+                step = max(ceil(len(boards) / max(most // layers, 1)), 1)
+                wanted = choose(seat, boards[::-step][::-1])
+                for _ in range(2):
+                    self._again += questions.ask(engine, seat, wanted, self.ops)
 
     def _ask_again(self, log: Log) -> None:
-        """Each part goes twice, so that an answer that depends on earlier calls shows."""
-        questions, sample = Questions(log.game, self.settings.seed), self._sample(log)
-        for seat, wanted in sample:
-            for _ in range(2):
-                again = questions.ask(self._engine, seat, wanted, self.ops)
-                changed = [batch for batch in again if not batch.says_the_same(_first(log, batch))]
-                log.repeatable &= not changed
-                if not self.settings.statistical:  # which must count each state's answers alike
-                    log.add(changed)
-        if log.plays:
-            log.asked_again = sum(len(states) for _, wanted in sample for _, states in wanted)
+        if not self._again:
+            self._ask_sample(log, self._engine)
+        changed = [batch for batch in self._again if not batch.says_the_same(_first(log, batch))]
+        if not self.settings.statistical:  # which must count one answer in every state
+            log.add(changed)
+        log.asked_again = sum(len(b.states) for b in self._again if b.op == "play") // 2
+        log.repeatable = not changed
 
     def _judge_real_games(self, log: Log) -> None:
         """A game from the named start may meet a fault outside the scope. That must not pass."""

@@ -21,23 +21,21 @@ def distances(states: States, guarantees: Array) -> Array:
 
 def near_boundary(states: States, guarantees: Array) -> Array:
     """The two states on each side of a threshold in either purse, and empty purses."""
-    near = (states.mine == 0) | (states.theirs == 0)
-    as_they_pay = _from_a_change(guarantees, np.roll(states.theirs, 1) == 0)
-    for distance in (distances(states, guarantees), as_they_pay):
-        near = near | (distance >= -2) & (distance <= 1)
-    return near
+    away = [distances(states, guarantees)]
+    if states.rules.to_bank:  # else the other's purse falls as the seat's own rises
+        away.append(_from_a_change(guarantees, np.roll(states.theirs, 1) == 0))
+    near = np.any([(distance >= -2) & (distance <= 1) for distance in away], axis=0)
+    return near | (states.mine == 0) | (states.theirs == 0)
 
 
 def _from_a_change(guarantees: Array, lane_starts: Array) -> Array:
     """How far each state lies beyond the nearest change of guarantee in its lane of states."""
-    flat, starts = guarantees.ravel(), np.tile(lane_starts, len(guarantees))
-    lane, places = np.cumsum(starts), np.arange(len(starts))
-    changes = np.flatnonzero((flat != np.roll(flat, 1)) & ~starts)
-    if not changes.size:
-        return np.full(guarantees.shape, NO_THRESHOLD, np.int16)
-    following = np.searchsorted(changes, places, side="right")
-    around: Array = changes[np.clip([following - 1, following], 0, len(changes) - 1)]
-    behind, ahead = (np.where(lane[near] == lane, places - near, NO_THRESHOLD) for near in around)
+    # With a wide gap between the lanes, a change in another lane is never near.
+    places = (np.arange(len(lane_starts)) + NO_THRESHOLD * np.cumsum(lane_starts)).astype(np.int32)
+    changes = (guarantees != np.roll(guarantees, 1, axis=1)) & ~lane_starts
+    behind = places - np.maximum.accumulate(np.where(changes, places, 0), axis=1)
+    later = np.where(changes, places, places[-1] + NO_THRESHOLD)[:, ::-1]
+    ahead = places - np.minimum.accumulate(later, axis=1)[:, ::-1]
     # Two coins short of a threshold is as near as one coin above it.
-    nearest = np.where(abs(2 * behind + 1) <= abs(2 * ahead + 1), behind, ahead)
-    return nearest.astype(np.int16).reshape(guarantees.shape)
+    nearest = np.where(behind < -ahead, behind, ahead)
+    return np.where(abs(nearest) < NO_THRESHOLD, nearest, NO_THRESHOLD).astype(np.int16)

@@ -71,6 +71,7 @@ def alter(document, data):
         document["rules"][name] = pick(CHOICES.get(name, range(7)))
 
 
+@pytest.mark.slow
 @settings(max_examples=5 * settings().max_examples)
 @given(small_rules, st.data())
 def test_the_checker_never_vouches_for_anything_false(solved, rules, data):
@@ -97,6 +98,7 @@ def test_a_raised_guarantee_gives_exit_1_and_no_claim(bidcheck, shell):
     assert "X on ...: with" in done.stderr
 
 
+@pytest.mark.slow
 def test_the_checker_stands_alone_and_the_default_certificate_is_small(solved):
     nodes = list(ast.walk(ast.parse(CHECKER.read_text())))
     imported = [

@@ -152,6 +152,7 @@ def test_a_solver_that_is_wrong_at_another_pot_is_caught(folder, bidcheck_proces
     assert (done.returncode, done.stdout, "--pot 9" in done.stderr) == (4, "", True)
 
 
+@pytest.mark.slow
 def test_the_plot(shell):
     assert shell("python", EXAMPLES / "plot_thresholds.py", "t.png", "10").returncode == 0
     assert Path("t.png").read_bytes().startswith(b"\x89PNG")

@@ -1,11 +1,12 @@
-"""Faults planted in a copy of each solver's source, and in the answers that each check reads."""
+"""Faults planted in each solver's source, and in the answers that each check reads."""
 
 import re
 from fractions import Fraction
 
+import forked
 import numpy as np
 import pytest
-from support import SHELF, SMALL, flags, flat, planted, read_json
+from support import SHELF, SMALL, flags, flat, read_json
 
 from bidcheck.checks.cross.catalogue import CATALOGUE
 from bidcheck.checks.truth.processes import solve_here
@@ -168,15 +169,15 @@ OTHER_FAULTS = {
 CASES = {name: (SMALL, *fault) for name, fault in FAULTS.items()} | OTHER_FAULTS
 
 
-def plant(folder, fault):
+def run_with(fault, *words):
     _, module, right, wrong = CASES[fault]
-    return planted(folder, f"solvers/{fault.split('-')[0]}/{module}", right, wrong)
+    return forked.run(*words, planted=(f"solvers/{fault.split('-')[0]}/{module}", right, wrong))
 
 
 @pytest.mark.parametrize("fault", CASES)
-def test_a_fault_in_a_solver_is_laid_at_its_door(folder, bidcheck_process, fault):
+def test_a_fault_in_a_solver_is_laid_at_its_door(folder, fault):
     options = CASES[fault][0]
-    done = bidcheck_process("audit", *flags(options), "--json=r.json", **plant(folder, fault))
+    done = run_with(fault, "bidcheck", "audit", *flags(options), "--json=r.json")
     solver, report = fault.split("-")[0], read_json("r.json")
     assert (done.returncode, done.stderr, report["status"]) == (4, "", "solvers_disagree")
     suspects = report["cross_check"]["suspects"]
@@ -188,11 +189,9 @@ def test_a_fault_in_a_solver_is_laid_at_its_door(folder, bidcheck_process, fault
     assert depths == sorted(depths)
 
 
-def test_no_engine_is_judged_while_the_solvers_disagree(folder, bidcheck_process):
-    faulty = plant(folder, "brute-wrong comparison")
-    done = bidcheck_process(
-        "audit", SHELF / "no_defence.py", "--json=r.json", "--html=r.html", **faulty
-    )
+def test_no_engine_is_judged_while_the_solvers_disagree(folder):
+    fault, engine = "brute-wrong comparison", SHELF / "no_defence.py"
+    done = run_with(fault, "bidcheck", "audit", engine, "--json=r.json", "--html=r.html")
     report = read_json("r.json")
     assert (done.returncode, report["engine"], report["findings"]) == (4, None, [])
     deepest = report["cross_check"]["examples"][0]
@@ -203,12 +202,12 @@ def test_no_engine_is_judged_while_the_solvers_disagree(folder, bidcheck_process
     assert f"at stake {deepest['stake']}" in done.stdout
     assert f"    {' '.join(deepest['board'][:3])}   integer:" in done.stdout
     assert '<div class="odd"><dt>brute</dt>' in (folder / "r.html").read_text()
-    assert bidcheck_process("table", *flags(SMALL), **faulty).returncode == 4
+    assert run_with(fault, "bidcheck", "table", *flags(SMALL)).returncode == 4
 
 
-def test_pytest_judges_no_engine_then_either(folder, shell):
+def test_pytest_judges_no_engine_then_either(folder):
     options = flags(SMALL | {"engine": SHELF / "reference.py", "json": "r.json"}, "--bidcheck-")
-    done = shell("pytest", *options, **plant(folder, "exact-wrong comparison"))
+    done = run_with("exact-wrong comparison", "pytest", *options)
     assert (done.returncode, read_json("r.json")["engine"]) == (4, None)
     failure = done.stdout.partition("solvers[same_guarantees] _")[2].partition("____ bidcheck")[0]
     assert re.search(r"\n    [XO.] [XO.] [XO.]   integer: ", failure)

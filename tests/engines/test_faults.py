@@ -8,7 +8,7 @@ import time
 from pathlib import Path
 
 import pytest
-from support import TINY, flags, flat, found, read_json, variant, wait_until
+from support import TINY, flags, flat, found, read_json, slow, variant, wait_until
 
 from bidcheck.checks.engines import engine as engine_module
 from bidcheck.checks.engines import process
@@ -41,7 +41,7 @@ def no_stray_process(folder, need):
     [
         ("exit", "exited with status 7"),
         ("hang", "no reply within 1 s"),
-        ("endless_chatter", "no reply within 1 s"),
+        slow("endless_chatter", "no reply within 1 s"),
         ("endless_line", "a line of over 16 MB"),
         ("wrong_id", "replied with id"),
         ("wrong_count", 'gave 8 "bids" for 9 purses'),
@@ -81,6 +81,7 @@ def test_these_are_no_faults(audit, habit):
     assert (report.status, report.engine.restarts, report.engine.name) == ("pass", 0, "bare")
 
 
+@pytest.mark.slow
 def test_a_start_may_take_15_seconds_whatever_the_timeout(audit):
     assert engine_module.SECONDS_TO_START > 15
     assert audit(cmd=bare("slow_start"), timeout=2, **TINY).status == "pass"

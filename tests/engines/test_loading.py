@@ -173,6 +173,7 @@ def test_javascript_has_streams_of_its_own_and_is_loaded_as_require_would(audit,
     assert (report.status, report.engine.share_judged) == ("pass", 1)
 
 
+@pytest.mark.slow
 def test_a_long_response_does_not_wait_for_the_next(audit, need):
     need("node")
     source = """
@@ -252,6 +253,7 @@ def test_numpy_is_seeded_before_the_engine_imports_it(audit):
     assert found(first) == found(again) != found(other)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("language", "program"), [("java", "javac"), ("rust", "rustc"), ("c", "cc")]
 )

@@ -3,8 +3,9 @@
 import shlex
 import sys
 
+import forked
 import pytest
-from support import SMALL, TINY, flags, variant, write
+from support import SMALL, TINY, flags, slow, variant, write
 
 from bidcheck.checks.engines import engine as engine_module
 from bidcheck.checks.model import progress
@@ -24,6 +25,7 @@ def bare(fields, flush=True):
     return f"env -u PYTHONUNBUFFERED {shlex.quote(sys.executable)} {engine}"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("language", ["py", "js"])
 def test_a_long_request_is_no_timeout(audit, need, language):
     sources = {
@@ -81,10 +83,10 @@ def test_the_forecast_reaches_a_log(bidcheck, monkeypatch):
     assert (done.returncode, done.stderr.count("would take about a minute")) == (0, 1)
 
 
-@pytest.mark.parametrize("workers", ["0", "2"])
-def test_the_forecast_reaches_pytest(shell, workers):
+@pytest.mark.parametrize("workers", ["0", slow("2")])
+def test_the_forecast_reaches_pytest(folder, workers):
     hasty = "from bidcheck.checks.model import progress as p\np.SECONDS_TO_NOTICE = p.LONG_RUN = 0"
     write("conftest.py", hasty)
     options = flags(TINY | {"engine": variant("")}, "--bidcheck-")
-    done = shell("pytest", *options, "-n", workers, "--disable-warnings")
+    done = forked.run("pytest", *options, "-n", workers, "--disable-warnings")
     assert (done.returncode, done.stdout.count("--bidcheck-limit")) == (0, 1)

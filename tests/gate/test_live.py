@@ -3,6 +3,7 @@
 import json
 import sys
 
+import forked
 import pytest
 from support import SHELF, SMALL, TINY, S, flags, found, good_but, read_json, variant, write
 
@@ -124,9 +125,9 @@ def test_a_few_games_from_stake_246_catch_the_strict_engine(audit):
     assert report.engine.starts[0].game.result != "win"
 
 
-def test_under_pytest_the_report_is_the_commands(shell, audit):
+def test_under_pytest_the_report_is_the_commands(audit):
     options = SMALL | {"engine": SHELF / "no_second_condition.py", "scope": "live", "games": 60}
-    shell("pytest", "-n1", *flags(options | {"json": "r.json", "pot": 21}, "--bidcheck-"))
+    forked.run("pytest", "-n1", *flags(options | {"json": "r.json", "pot": 21}, "--bidcheck-"))
     audit(**options | {"json": "c.json", "pot": 21})
     assert read_json("r.json") | {"seconds": 0} == read_json("c.json") | {"seconds": 0}
     assert read_json("r.json")["engine"]["games_below_guarantee"] > 0

@@ -1,16 +1,29 @@
 from pathlib import Path
 
+import forked
 import pytest
-from support import SHELF, SMALL, TINY, WEAK, flags, flat, read_json, variant, wait_until, write
+from support import (
+    SHELF,
+    SMALL,
+    TINY,
+    WEAK,
+    flags,
+    flat,
+    read_json,
+    slow,
+    variant,
+    wait_until,
+    write,
+)
 
 STRICT = SHELF / "strict_for_o.py"
 
 
 @pytest.fixture
-def gate(shell):
+def gate(folder):
     def run_pytest(engine, *words, **options):
         given = flags(SMALL | {"engine": engine, "json": "r.json"} | options, "--bidcheck-")
-        return shell("pytest", *given, *words)
+        return forked.run("pytest", *given, *words)
 
     return run_pytest
 
@@ -35,14 +48,14 @@ def test_shards_merge_into_the_report_of_the_command(gate, audit):
     assert read_json("r.json") | {"seconds": 0} == read_json("command.json") | {"seconds": 0}
 
 
-def test_the_same_baseline_and_settings_serve_both(shell, audit):
+def test_the_same_baseline_and_settings_serve_both(audit):
     audit(STRICT, baseline="b.json", update_baseline=True, **SMALL)
     write(
         "pyproject.toml",
         f'[tool.bidcheck]\nengine = "{STRICT}"\nbaseline = "b.json"\nboard = "2x3"\npot = 64',
     )
-    assert shell("pytest", "--bidcheck").returncode == 0
-    assert shell("pytest", f"--bidcheck-engine={SHELF / 'no_defence.py'}").returncode == 1
+    assert forked.run("pytest", "--bidcheck").returncode == 0
+    assert forked.run("pytest", f"--bidcheck-engine={SHELF / 'no_defence.py'}").returncode == 1
 
 
 def test_a_baseline_can_be_made_from_whole_games(gate):
@@ -83,28 +96,28 @@ def last_words(done):
 
 
 @pytest.mark.parametrize("config", ["pt/pytest.ini", "unrelated.txt"])
-def test_settings_are_found_from_the_rootdir_or_the_tests(shell, config):
+def test_settings_are_found_from_the_rootdir_or_the_tests(folder, config):
     write(config, "")
     write("pt/weak.py", WEAK)
     write("pt/bidcheck.toml", 'engine = "weak.py"\nboard = "1x3"\npot = 8')
-    done = shell("pytest", "pt", "--bidcheck")
+    done = forked.run("pytest", "pt", "--bidcheck")
     assert done.returncode == 1
     assert "FAIL weak.py has" in last_words(done)
 
 
-def test_a_path_that_moves_the_rootdir_is_refused(shell, folder, monkeypatch):
+def test_a_path_that_moves_the_rootdir_is_refused(folder, monkeypatch):
     write("outside/summary.md", "")
     write("project/pytest.ini", "[pytest]\npython_files = check_*.py")
     write("project/check_own.py", "def test_own(): assert False")
     monkeypatch.chdir("project")
     path, tiny = folder / "outside" / "summary.md", flags(TINY, "--bidcheck-")
-    done = shell("pytest", *tiny, "--bidcheck-markdown", path)
+    done = forked.run("pytest", *tiny, "--bidcheck-markdown", path)
     assert done.returncode == 2
     assert f"--bidcheck-markdown={path}" in "".join(done.stderr.split())
-    assert shell("pytest", *tiny, f"--bidcheck-markdown={path}").returncode == 1
+    assert forked.run("pytest", *tiny, f"--bidcheck-markdown={path}").returncode == 1
 
 
-@pytest.mark.parametrize("workers", ["0", "1"])
+@pytest.mark.parametrize("workers", ["0", slow("1")])
 def test_paths_stay_as_at_the_start_and_pythonpath_counts(gate, folder, workers):
     write("pytest.ini", "[pytest]\npythonpath = src")
     write("src/own_package.py", "")
@@ -154,6 +167,7 @@ def test_a_plan_runs_nothing(gate, folder):
     assert not (folder / "r.json").exists()
 
 
+@pytest.mark.slow
 def test_pytest_timeout_is_named_as_the_cause(gate):
     engine = variant("if board == 'X..': time.sleep(600)", top="import time")
     done = gate(engine, "--timeout=4", "-k", "engine", **TINY)

@@ -29,6 +29,7 @@ def test_the_strict_engine_in_python_as_the_readme_shows_it(bidcheck_process):
     assert_is_the_strict_engine(read_json(".bidcheck/report.json"))
 
 
+@pytest.mark.slow
 def test_the_strict_engine_in_javascript_and_its_baseline(audit, need):
     need("node")
     gate = {"baseline": "b.json", "jobs": 2}
@@ -44,6 +45,7 @@ def test_the_strict_engine_in_javascript_and_its_baseline(audit, need):
     assert proof.witness.stake in report.baseline.new_opening["O"]
 
 
+@pytest.mark.slow
 def test_always_attacking_throws_away_430265_draws(audit, need):
     need("node")
     attack = ("[Math.min(threat.bid, mine), threat.hurts]", "[Math.min(bid, mine), helps]")
@@ -53,6 +55,7 @@ def test_always_attacking_throws_away_430265_draws(audit, need):
     assert report.engine.opening == {"X": band, "O": band}
 
 
+@pytest.mark.slow
 def test_the_strict_engine_under_pytest_in_another_project(shell):
     engine = f"--bidcheck-engine={EXAMPLES / 'off_by_one.py'}"
     done = shell("pytest", "-n", "auto", engine, "--bidcheck-json=r.json")
@@ -61,6 +64,7 @@ def test_the_strict_engine_under_pytest_in_another_project(shell):
     assert_is_the_strict_engine(read_json("r.json"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["engine.py", "engine.js", "engine.c"])
 def test_the_example_engines_pass(audit, shell, need, name):
     if name == "engine.c":

@@ -6,8 +6,9 @@ import subprocess
 import sys
 from pathlib import Path
 
+import forked
 import pytest
-from support import SMALL, flat, read_json, variant, write
+from support import SMALL, flat, read_json, slow, variant, write
 
 SERVER = """
 from execnet.gateway_base import get_execmodel
@@ -21,7 +22,7 @@ SETTINGS = 'engine = "engine.py"\njson = "r.json"\nboard = "{board}"\npot = {pot
 
 
 @pytest.fixture
-def remote(shell, folder, tmp_path_factory):
+def remote(folder, tmp_path_factory):
     """Runs pytest on two workers with copies of the project, once `change` has had the second."""
     servers = []
 
@@ -36,7 +37,7 @@ def remote(shell, folder, tmp_path_factory):
         )
         ports = [int(server.stdout.readline()) for server in servers]
         specs = [f"--tx=socket=127.0.0.1:{port}//chdir=." for port in ports]
-        done = shell("pytest", "--bidcheck", "--max-worker-restart=0", *specs, *words)
+        done = forked.run("pytest", "--bidcheck", "--max-worker-restart=0", *specs, *words)
         assert not any((home / "r.json").exists() for home in homes)
         return done
 
@@ -47,7 +48,7 @@ def remote(shell, folder, tmp_path_factory):
         server.communicate()
 
 
-@pytest.mark.parametrize("dist", ["load", "loadfile"])
+@pytest.mark.parametrize("dist", ["load", slow("loadfile")])
 def test_the_report_equals_the_local_one(remote, bidcheck, dist):
     variant("if mine % 7 == 3: bid = 0")
     done = remote("--dist", dist, "-v")
@@ -57,6 +58,7 @@ def test_the_report_equals_the_local_one(remote, bidcheck, dist):
     assert set(re.findall(r"\[(gw\d)\].* PASSED .*engine\[", done.stdout)) == {"gw0", "gw1"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("file", "text", "reason"),
     [
@@ -78,6 +80,7 @@ def test_a_worker_that_differs_is_refused(remote, file, text, reason):
     assert reason in flat(done.stdout)
 
 
+@pytest.mark.slow
 def test_a_lost_worker_is_no_pass(remote):
     variant("if os.path.exists('doomed'): os.kill(os.getppid(), 9)", top="import os")
     done = remote("-d", change=lambda home: Path(home, "doomed").touch())

@@ -3,6 +3,7 @@
 from fractions import Fraction
 from pathlib import Path
 
+import forked
 import pytest
 from support import SHELF, SMALL, TINY, flags, flat, found, read_json, write
 
@@ -201,7 +202,7 @@ def test_a_table_that_cannot_be_judged(audit, monkeypatch, text, message):
         audit(write("t.csv", text), **TINY)
 
 
-def test_a_wrong_table_has_every_report_a_replay_and_a_baseline(bidcheck, shell):
+def test_a_wrong_table_has_every_report_a_replay_and_a_baseline(bidcheck):
     write("t.csv", wrong := PLAIN.replace("inf,5", "inf,4").replace("7,8", "7,7"))
     words = (
         "audit",
@@ -220,7 +221,7 @@ def test_a_wrong_table_has_every_report_a_replay_and_a_baseline(bidcheck, shell)
     ).read_text().replace("\\", "")
     assert "> in place of >=" in flat(done.stdout)
     assert bidcheck(*finding["replay"][1:]).returncode == 1
-    assert shell("pytest", *flags(TINY | {"engine": "t.csv"}, "--bidcheck-")).returncode == 1
+    assert forked.run("pytest", *flags(TINY | {"engine": "t.csv"}, "--bidcheck-")).returncode == 1
 
     assert bidcheck(*words, "--baseline=b.json", "--update-baseline").returncode == 0
     assert bidcheck(*words, "--baseline=b.json").returncode == 0

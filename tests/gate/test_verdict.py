@@ -5,10 +5,24 @@ import sys
 from pathlib import Path
 from xml.etree import ElementTree
 
+import forked
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support import SHELF, TINY, WEAK, S, flags, flat, found, good_but, read_json, variant, write
+from support import (
+    SHELF,
+    TINY,
+    WEAK,
+    S,
+    flags,
+    flat,
+    found,
+    good_but,
+    read_json,
+    slow,
+    variant,
+    write,
+)
 
 from bidcheck import BidcheckError, __version__
 from bidcheck.checks.report.words import STATUS
@@ -50,17 +64,20 @@ slips = st.tuples(
 )
 
 
+@pytest.mark.slow
 @settings(max_examples=max(settings().max_examples // 5, 12))
 @given(st.lists(slips, min_size=1, max_size=2), st.integers(1, 3), st.booleans())
 def test_an_engine_with_any_fault_gets_one_verdict_and_no_pass(
-    bidcheck, shell, chosen, jobs, under_pytest
+    bidcheck, chosen, jobs, under_pytest
 ):
     Path("done").unlink(missing_ok=True)
     body = "\n".join(f"if (board, seat, mine) == {tuple(where)}: {slip}" for slip, *where in chosen)
     options = TINY | EVERY_FORMAT | {"timeout": 2}
     engine = variant(body, top="import os, time")
     if under_pytest:
-        done = shell("pytest", f"-n{jobs - 1}", *flags(options | {"engine": engine}, "--bidcheck-"))
+        done = forked.run(
+            "pytest", f"-n{jobs - 1}", *flags(options | {"engine": engine}, "--bidcheck-")
+        )
     else:
         done = bidcheck("audit", engine, f"--jobs={jobs}", *flags(options))
     assert the_one_verdict(done) in {SLIPS[slip] for slip, *_ in chosen}
@@ -68,7 +85,8 @@ def test_an_engine_with_any_fault_gets_one_verdict_and_no_pass(
 
 @pytest.mark.parametrize("jobs", [1, 2])
 @pytest.mark.parametrize(
-    "slip", ["if next(calls) % 5001 == 0: os.abort()", "if next(calls) == 3000: time.sleep(600)"]
+    "slip",
+    ["if next(calls) % 5001 == 0: os.abort()", slow("if next(calls) == 3000: time.sleep(600)")],
 )
 def test_a_crash_is_never_a_pass_and_updates_no_baseline(audit, folder, slip, jobs):
     engine = variant(slip, top="import itertools, os, time; calls = itertools.count(1)")

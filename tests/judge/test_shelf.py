@@ -100,6 +100,7 @@ COMBINED = [
 ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("options", COMBINED, ids=str)
 def test_the_example_is_perfect_under_any_rules(audit, options):
     assert audit(EXAMPLES / "any_rules.py", **SMALL | options).status == "pass"
@@ -114,6 +115,7 @@ def test_the_perfect_player_passes_under_each_rule(ties, payment):
     assert found(audit_in_this_process(solved, engine, ops=["play"])) == {}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "engine", sorted((SHELF / "neighbours").glob("[!p]*.py")), ids=lambda p: p.stem
 )

@@ -1,14 +1,16 @@
 """The fast judge against the definition, on generated rules and on faults planted in it."""
 
+import re
 from collections import Counter
 from fractions import Fraction
 
+import forked
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from plain_search import ArbitraryEngine, PlainSearch, audit_in_this_process
-from support import SHELF, SMALL, flags, flat, found, planted, rule_sets, solved_game
+from support import SHELF, SMALL, flags, flat, found, rule_sets, solved_game
 
 from bidcheck.checks.ask.recipe import Script
 from bidcheck.checks.judge import definition
@@ -114,28 +116,34 @@ LENIENT = {
 }
 
 
+def audit_with(module, right, wrong, engine, *words):
+    """The end of the message: the question, and what each judge says of it."""
+    command = ("bidcheck", "audit", SHELF / f"{engine}.py", *flags(SMALL), *words)
+    done = forked.run(*command, planted=(f"checks/{module}", right, wrong))
+    assert (done.returncode, done.stdout) == (4, "")
+    head = "bidcheck: the fast judge and the definition differ, so no engine is judged. For "
+    assert flat(done.stderr).startswith(head)
+    return re.fullmatch(
+        r".*, the first says (\w+) and the second (\w+)\.", flat(done.stderr)
+    ).groups()
+
+
+@pytest.mark.parametrize("scope", ["--scope=all", "--limit=500"])
 @pytest.mark.parametrize("fault", LENIENT)
-def test_a_lenient_judge_gives_exit_4_though_the_engine_errs_only_once(
-    folder, bidcheck_process, fault
-):
-    module, right, wrong = LENIENT[fault]
-    faulty = planted(folder, f"checks/{module}", right, wrong)
-    done = bidcheck_process("audit", SHELF / "one_wrong_decision.py", *flags(SMALL), **faulty)
-    assert done.returncode == 4
-    assert "the fast judge and the definition differ" in flat(done.stdout + done.stderr)
+def test_a_lenient_judge_gives_exit_4_though_the_engine_errs_only_once(folder, fault, scope):
+    fast, plain = audit_with(*LENIENT[fault], "one_wrong_decision", scope, "--jobs=1")
+    assert fast == "right" and plain in ("secures_draw", "secures_loss", "forfeits")
 
 
 @pytest.mark.parametrize(
-    ("right", "wrong", "engine"),
+    ("right", "wrong", "engine", "says"),
     [
-        ("= at_best < due", "= at_best <= due", "reference"),
-        ("said <= game.with_luck(seat).at(*where)", "said < 2", "perfect_random"),
+        ("= at_best < due", "= at_best <= due", "reference", "secures_loss"),
+        ("said <= game.with_luck(seat).at(*where)", "said < 2", "perfect_random", "wrong_claim"),
     ],
 )
-def test_a_harsh_judge_gives_exit_4_too(folder, bidcheck_process, right, wrong, engine):
-    faulty = planted(folder, "checks/judge/grading.py", right, wrong)
-    done = bidcheck_process("audit", SHELF / f"{engine}.py", *flags(SMALL), **faulty)
-    assert done.returncode == 4
+def test_a_harsh_judge_gives_exit_4_too(folder, right, wrong, engine, says):
+    assert audit_with("judge/grading.py", right, wrong, engine, "--jobs=1") == (says, "right")
 
 
 def test_an_unknown_rule_raises_everywhere():

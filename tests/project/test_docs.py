@@ -42,6 +42,7 @@ def run(folder, bidcheck, shell, need):
 WITH_COMMANDS = [p for p in PAGES if "console" in dict(doc_blocks(p)) and p != "README.md"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("page", WITH_COMMANDS)
 def test_the_commands_print_what_the_page_shows(run, page):
     for heading, text in doc_blocks(page):
@@ -52,6 +53,7 @@ def test_the_commands_print_what_the_page_shows(run, page):
             assert shown.fullmatch(flat(output)), f"$ {command}\n{output}"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("page", [page for page in PAGES if "pycon" in dict(doc_blocks(page))])
 def test_the_python_prints_what_the_page_shows(run, page):
     text = "".join(text for heading, text in doc_blocks(page) if heading == "pycon")

@@ -35,6 +35,7 @@ def test_the_sdist_holds_what_the_readme_uses(shell, folder):
     } <= held
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("road", ["wheel", "git"])
 def test_an_installed_copy_audits_an_engine(shell, need, folder, road):
     source, target = folder / "source", folder / "installed"
