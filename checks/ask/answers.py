@@ -1,7 +1,9 @@
 """What an engine said: in one response (`Batch`), in many (`Answers`), in one state (`Answer`)."""
 
-from collections.abc import Iterable, Iterator
+from bisect import bisect_right
+from collections.abc import Iterable
 from functools import cache, cached_property
+from itertools import accumulate
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -45,10 +47,6 @@ class Batch(Struct, gc=False):
         error = said.error if len(said.error) < LONGEST_ERROR else excerpt(said.error)
         return Batch(seat, op, board, states, tuple(codes), round, texts, error, round)
 
-    def place_of(self, state: int) -> int | None:
-        place = int(self.states.searchsorted(state))
-        return place if place < len(self.states) and self.states[place] == state else None
-
     def says_the_same(self, other: "Batch") -> bool:
         """Both must answer the same request."""
         if self.op == "price":
@@ -65,6 +63,8 @@ def _always_spend(states: int) -> Array:
 class Answer(NamedTuple):
     batch: Batch
     place: int
+    grade: int = 0  # these two are known once it is in the log
+    group: int = 0
 
     @property
     def state(self) -> int:
@@ -105,6 +105,7 @@ class Answers:
         self.seat: Seat = self.batches[0].seat
         self.op: Op = self.batches[0].op
         self._sizes = [len(batch.states) for batch in self.batches]
+        self._first_rows = [0, *accumulate(self._sizes)]
 
     @cached_property
     def boards(self) -> Array:
@@ -134,26 +135,5 @@ class Answers:
         return boards, states, Decisions(*(field.reshape(len(boards), -1) for field in self.codes))
 
     def __getitem__(self, row: int) -> Answer:
-        number = int(self._first_rows.searchsorted(row, "right")) - 1
-        return Answer(self.batches[number], row - self._first_rows.item(number))
-
-    def on_board(self, board: int) -> Iterator[tuple[Batch, slice]]:
-        """The board's batches in the order of asking, each with its rows."""
-        for number in self._batches_by_board.get(board, ()):
-            first = self._first_rows.item(number)
-            yield self.batches[number], slice(first, first + self._sizes[number])
-
-    def rows_at(self, board: int, state: int) -> list[int]:
-        places = ((rows.start, batch.place_of(state)) for batch, rows in self.on_board(board))
-        return [first + place for first, place in places if place is not None]
-
-    @cached_property
-    def _first_rows(self) -> Array:
-        return np.cumsum(self._sizes) - self._sizes
-
-    @cached_property
-    def _batches_by_board(self) -> dict[int, list[int]]:
-        numbers: dict[int, list[int]] = {}
-        for number, batch in enumerate(self.batches):
-            numbers.setdefault(batch.board, []).append(number)
-        return numbers
+        number = bisect_right(self._first_rows, row) - 1
+        return Answer(self.batches[number], row - self._first_rows[number])

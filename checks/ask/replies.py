@@ -4,8 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ...solvers.rules import OTHER, Seat
-from ..model import referee
-from ..model.auction import is_legal, legal_bids, ways
+from ..model.auction import chooser, is_legal, legal_bids, ways
 from ..model.history import Turn
 from ..model.record import Auction
 from ..model.terms import DRAW, FORFEIT, Decision, Position
@@ -68,11 +67,14 @@ class Replies:
         game, seat = self.game, self.seat
         return self.secures(game.with_luck(seat)) < game.guarantee(self.position, seat)
 
-    def auction(self, run: Run, bid: int) -> Auction:
-        rules, token = self.game.rules, self.position.token
-        return referee.recorded(
-            rules, token, self.seat, self.decision, bid, (run.winner, run.square)
-        )
+    def auction(self, run: Run, reply: int) -> Auction:
+        made, seat, token = self.decision, self.seat, self.position.token
+        x_bid, o_bid = (made.bid, reply) if seat == "X" else (reply, made.bid)
+        spend = None
+        if chooser(self.game.rules, token):
+            conceded = reply == made.bid and run.winner == seat
+            spend = made.spend if token == seat else not conceded
+        return Auction(x_bid, o_bid, run.winner, run.square, token, spend)
 
     def tie(self, *, mistake: bool, endless: bool) -> Turn:
         """The same bid, under a rule by which a tie is bid again."""

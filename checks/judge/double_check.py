@@ -13,18 +13,18 @@ from ..truth.auctions import Decisions
 from ..truth.boards import EMPTY_BOARD
 from ..truth.game import SolvedGame
 from .definition import FAULTY, Grade, grade_decision, is_outcome, is_price
-from .grading import Graded, Marked, grade_decisions
+from .grading import Graded, grade_decisions
 
 # The definition visits every reply, so fewer boards are sampled the larger the pot.
 COINS_SAMPLED = 4096  # boards times the pot, for each seat, beside the empty board
 MOST_BOARDS_SAMPLED = 32
 
 
-def confirm(game: SolvedGame, marked: Marked) -> None:
+def confirm(game: SolvedGame, answer: Answer) -> None:
     """Raises OwnFault unless the definition gives one answer the grade that it has."""
-    answer, batch = marked.answer, marked.answer.batch
+    batch = answer.batch
     position = game.position(batch.seat, batch.board, answer.state)
-    _compare(marked.grade, _plain_grade(game, answer, position), batch.op, batch.seat, position)
+    _compare(answer.grade, _plain_grade(game, answer, position), batch.op, batch.seat, position)
 
 
 def confirm_a_sample(game: SolvedGame, graded: Graded, seed: int) -> None:

@@ -1,6 +1,5 @@
 """Grades rows of answers as `definition.py` does one, and names the cause of each fault."""
 
-from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -18,14 +17,6 @@ from .definition import Grade, is_price
 from .fast import secured
 
 
-class Marked(NamedTuple):
-    """One answer with its grade."""
-
-    answer: Answer
-    grade: int
-    group: int
-
-
 class Graded(NamedTuple):
     """Answers with two more columns: each one's `Grade`, and the key of its group of faults.
 
@@ -36,16 +27,8 @@ class Graded(NamedTuple):
     grades: Array
     groups: Array
 
-    @staticmethod
-    def joined(parts: Sequence["Graded"]) -> "Graded":
-        return Graded(
-            Answers(batch for part in parts for batch in part.answers.batches),
-            np.concatenate([part.grades for part in parts]),
-            np.concatenate([part.groups for part in parts]),
-        )
-
-    def row(self, row: int) -> Marked:
-        return Marked(self.answers[row], self.grades.item(row), self.groups.item(row))
+    def row(self, row: int) -> Answer:
+        return self.answers[row]._replace(grade=self.grades.item(row), group=self.groups.item(row))
 
     def worst_rows(self) -> Array | slice:
         """A state counts once, by the first of its worst answers. By board, and then by state."""

@@ -19,14 +19,15 @@ import numpy as np
 from msgspec.structs import replace
 
 from ...solvers.rules import Seat
-from ..ask.answers import Answers, Batch
+from ..ask.answers import Answer, Answers, Batch
 from ..ask.live import Played
 from ..model.record import Coverage, Failure
 from ..model.terms import Op
+from ..truth.boards import NO_BOARD
 from ..truth.game import SolvedGame
 from ..truth.results import Array
 from .double_check import confirm_a_sample
-from .grading import Graded, Marked, grade
+from .grading import Graded, grade
 from .tally import Known, Tally, count, with_novelties
 
 BYTES_IN_MEMORY = 16 << 20  # beyond this, in a file that has no name and so is never left behind
@@ -57,22 +58,22 @@ class Log:
         self._first_board: dict[tuple[Seat, Op], dict[int, int]] = defaultdict(dict)  # of its page
         self._file, self._lock = SpooledTemporaryFile(BYTES_IN_MEMORY), Lock()  # noqa: SIM115
         weakref.finalize(self, self._file.close)
-        self._recently_read = lru_cache(16)(self._read)
+        self._recently_read = lru_cache(12)(self._read)
 
     def add(self, batches: Iterable[Batch]) -> None:
         """Grade some answers, and keep them beside any earlier ones on the same boards."""
-        pages: dict[tuple[Seat, Op, int, int | None], list[Batch]] = defaultdict(list)
+        pages: dict[tuple[Seat, Op, int, int], list[Batch]] = defaultdict(list)
         for batch in batches:
-            page = self._first_board[batch.seat, batch.op].get(batch.board)
-            pages[batch.seat, batch.op, self.game.boards.marks.item(batch.board), page].append(
-                batch
-            )
-        for (seat, op, _, page), some in pages.items():
-            if earlier := None if page is None else self.page_with(seat, op, page):
-                some = [replace(b, asking=earlier.answers.batches[-1].asking + 1) for b in some]
+            marks, firsts = self.game.boards.marks, self._first_board[batch.seat, batch.op]
+            key = batch.seat, batch.op, marks.item(batch.board), firsts.get(batch.board, NO_BOARD)
+            pages[key].append(batch)
+        for (seat, op, _, first), some in pages.items():
+            if page := self.page_with(seat, op, first):
+                earlier = page.answers.batches
+                some = earlier + [replace(one, asking=earlier[-1].asking + 1) for one in some]
             graded = grade(self.game, Answers(some))
             confirm_a_sample(self.game, graded, self.seed)
-            self.add_page(Graded.joined([earlier, graded]) if earlier else graded)
+            self.add_page(graded)
 
     def add_page(self, graded: Graded, before: Array | None = None) -> None:
         answers, grades, groups = graded
@@ -111,19 +112,20 @@ class Log:
         return (self._read(page.start, page.size) for page in pages)
 
     def page_with(self, seat: Seat, op: Op, board: int) -> Graded | None:
-        page = self._pages.get((seat, op, self._first_board[seat, op].get(board, -1)))
+        page = self._pages.get((seat, op, self._first_board[seat, op].get(board, NO_BOARD)))
         return page and self._recently_read(page.start, page.size)
 
     def on_board(self, seat: Seat, op: Op, board: int) -> list[Batch]:
         """In the order of asking."""
         page = self.page_with(seat, op, board)
-        return [batch for batch, _ in page.answers.on_board(board)] if page else []
+        return [batch for batch in page.answers.batches if batch.board == board] if page else []
 
-    def at(self, seat: Seat, op: Op, board: int, state: int) -> list[Marked]:
+    def at(self, seat: Seat, op: Op, board: int, state: int) -> list[Answer]:
         """Every answer in one state, in the order of asking."""
-        page = self.page_with(seat, op, board)
-        rows = page.answers.rows_at(board, 0 if op == "price" else state) if page else ()
-        return [page.row(row) for row in rows if page]
+        if not (page := self.page_with(seat, op, board)):
+            return []
+        there = (page.answers.boards == board) & ((page.answers.states == state) | (op == "price"))
+        return [page.row(row) for row in np.flatnonzero(there).tolist()]
 
     def tally(self, seat: Seat | None = None) -> Tally:
         return Tally.total(page.tally for page in self.pages(seat))

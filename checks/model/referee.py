@@ -1,6 +1,6 @@
 """Replays a game by the plain rules, and checks that a witness shows what it claims to."""
 
-from ...solvers.rules import Rules, Seat
+from ...solvers.rules import Rules
 from . import auction as plain
 from .record import Auction, Finding, Said, Witness
 from .terms import RESULTS, Decision, Position
@@ -8,19 +8,6 @@ from .terms import RESULTS, Decision, Position
 
 class Foul(Exception):
     """The game breaks the rules, or does not show what it claims to."""
-
-
-def recorded(
-    rules: Rules, token: Seat | None, seat: Seat, made: Decision, reply: int, mark: tuple[Seat, int]
-) -> Auction:
-    """The auction in which a reply meets the seat's decision, and that winner takes that square."""
-    winner, square = mark
-    x_bid, o_bid = (made.bid, reply) if seat == "X" else (reply, made.bid)
-    spend = None
-    if plain.chooser(rules, token):
-        conceded = reply == made.bid and winner == seat
-        spend = made.spend if token == seat else not conceded
-    return Auction(x_bid, o_bid, winner, square, token, spend)
 
 
 def play(rules: Rules, position: Position, auction: Auction) -> Position:

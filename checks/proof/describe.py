@@ -5,11 +5,11 @@ import re
 import numpy as np
 
 from ...solvers.rules import OTHER, Seat
+from ..ask.answers import Answer
 from ..engines.values import shown
 from ..judge.definition import Grade
 from ..judge.double_check import confirm
 from ..judge.fast import safe_bids
-from ..judge.grading import Marked
 from ..judge.tally import Group
 from ..model import referee
 from ..model.auction import chooser, fits_the_pot
@@ -49,11 +49,10 @@ def read_id(finding_id: str, game: SolvedGame) -> tuple[Op, Seat, Position]:
     return op, seat, Position.seen_by(seat, board, *purses, token)
 
 
-def describe(game: SolvedGame, position: Position, fault: Marked) -> Finding:
+def describe(game: SolvedGame, position: Position, answer: Answer) -> Finding:
     """Its count and its witness are the caller's to add."""
-    confirm(game, fault)
-    answer, cause = fault.answer, Group.of(fault.answer.batch.seat, fault.group).cause
-    batch = answer.batch
+    confirm(game, answer)
+    batch, cause = answer.batch, Group.of(answer.batch.seat, answer.group).cause
     op, seat, (mine, theirs) = batch.op, batch.seat, position.purses(batch.seat)
     finding = Finding(
         id=finding_id(op, seat, position),
@@ -71,7 +70,7 @@ def describe(game: SolvedGame, position: Position, fault: Marked) -> Finding:
     )
     if op == "play":
         finding.safe = safe_bids(game, position, seat)
-        finding.secures = "draw" if fault.grade == Grade.SECURES_DRAW else "loss"
+        finding.secures = "draw" if answer.grade == Grade.SECURES_DRAW else "loss"
         if not answer.raised:
             finding.bid, finding.square = shown(answer.said(0)), shown(answer.said(1))
             if chooser(game.rules, position.token) == seat:

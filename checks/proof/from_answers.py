@@ -31,14 +31,14 @@ class FromAnswers(Prover):
         finding = super().finding(example)
         worst = self.worst_at(finding.question.op, example.position)
         assert worst is not None
-        finding.question.alone = self._recorded.is_alike_alone(worst.answer)
+        finding.question.alone = self._recorded.is_alike_alone(worst)
         if finding.kind == "error":
-            finding.error = excerpt(self._recorded.error(worst.answer))
+            finding.error = excerpt(self._recorded.error(worst))
         if finding.question.op == "play":
             set_up = History.at(self._game.rules, example.position)
             history = example.way_there() if example.way_there else set_up
             with suppress(Unanswered):
-                self._games.prove(finding, history, worst.answer.decision, example.harshest)
+                self._games.prove(finding, history, worst.decision, example.harshest)
         return finding
 
     def _worst_game(self, start: Position) -> History | None:

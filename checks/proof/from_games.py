@@ -5,7 +5,6 @@ import numpy as np
 from ...solvers.rules import Seat
 from ..ask.answers import Answer
 from ..ask.live import Played
-from ..judge.grading import Marked
 from ..judge.log import Log
 from ..judge.tally import Group
 from ..model.history import History
@@ -24,19 +23,17 @@ class FromGames(Prover):
         for one in self._played:
             self.gets[one.answers[0].state] = min(self.gets[one.answers[0].state], one.result)
         # For each faulty state, the game and the turn that show it best. The best come first.
-        self._shown_in: dict[Position, tuple[Played, int, Marked]] = {}
+        self._shown_in: dict[Position, tuple[Played, int, Answer]] = {}
         mistakes = [(one, at) for one in self._played for at in one.history.mistakes]
         for one, at in sorted(mistakes, key=lambda mistake: self._rank(*mistake)):
-            position, codes = one.history.positions[at], one.answers[at].codes
+            position = one.history.positions[at]
             every = log.at(seat, "play", *self._game.locate(position, seat))
-            given, worst = (
-                next(m for m in every if m.answer.codes == codes),
-                self.worst_at("play", position),
-            )
-            if worst and given[1:] == worst[1:]:  # a state counts by its worst answer
+            given = next(answer for answer in every if answer.codes == one.answers[at].codes)
+            worst = max(every, key=lambda answer: answer.grade)  # by which the state counts
+            if (given.grade, given.group) == (worst.grade, worst.group):
                 self._shown_in.setdefault(position, (one, at, given))
 
-    def worst_at(self, op: Op, position: Position) -> Marked | None:
+    def worst_at(self, op: Op, position: Position) -> Answer | None:
         shown = self._shown_in.get(position) if op == "play" else None
         return shown[2] if shown else super().worst_at(op, position)
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from ...solvers.rules import OTHER, Seat
-from ..judge.grading import Marked
+from ..ask.answers import Answer
 from ..judge.log import Log
 from ..judge.tally import Group
 from ..model.history import History
@@ -68,10 +68,10 @@ class Prover:
             finding.root = root_of(self._game, op, position, self.seat, goal)
         return finding
 
-    def worst_at(self, op: Op, position: Position) -> Marked | None:
+    def worst_at(self, op: Op, position: Position) -> Answer | None:
         """The answer by which the state counts, if it was asked."""
         every = self._log.at(self.seat, op, *self._game.locate(position, self.seat))
-        return max(every, key=lambda marked: marked.grade, default=None)
+        return max(every, key=lambda answer: answer.grade, default=None)
 
     def group_at(self, op: Op, position: Position) -> Group | None:
         worst = self.worst_at(op, position)

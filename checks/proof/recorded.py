@@ -27,7 +27,7 @@ class Recorded:
 
     def decisions(self, position: Position) -> list[Decision]:
         where = self.log.game.locate(position, self.seat)
-        logged = [marked.answer.decision for marked in self.log.at(self.seat, "play", *where)]
+        logged = [answer.decision for answer in self.log.at(self.seat, "play", *where)]
         return logged or [self.alone("play", *where).decision]
 
     def is_alike_alone(self, answer: Answer) -> bool:

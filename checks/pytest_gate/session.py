@@ -2,7 +2,6 @@
 
 from collections.abc import Generator
 from contextlib import ExitStack, nullcontext
-from dataclasses import replace
 from functools import cache, partial
 from typing import Any
 from warnings import WarningMessage
@@ -10,12 +9,12 @@ from warnings import WarningMessage
 import click
 import pytest
 
-from ..gate.audit import MOST_RESTARTS, Job, Solved, conclude, greet, solve
+from ..gate.audit import MOST_RESTARTS, Job, Solved, conclude, greet
 from ..gate.outputs import Outputs, withdraw_earlier_reports
 from ..judge.log import Log
 from ..model.errors import BidcheckError
 from ..model.progress import Watcher
-from ..model.record import INTERRUPTED, Failure, Report
+from ..model.record import INTERRUPTED, Failure
 from ..model.signals import endings_as_interrupts
 from ..model.text import one_line
 from ..report import layout
@@ -25,7 +24,7 @@ from ..settings.lookup import merged, stored_settings
 from ..settings.model import checked, parse
 from .fingerprint import check_alike, fingerprint
 from .places import check_rootdir, tested_folder
-from .shards import PREFIX, Parcel, Part, Parts, Work, part_of, shard_names
+from .shards import PREFIX, Parcel, Part, Parts, Tests, part_of, shard_names
 
 NOTICE = "bidcheck: "
 
@@ -43,37 +42,25 @@ def register(config: pytest.Config, given: dict[str, Any]) -> None:
             check_rootdir(config)
         values = merged(stored_settings(start, [config.rootpath, tested_folder(config)]), given)
         withdraw_earlier_reports(values if controls else {}, start)
-        settings = checked(parse(values))
         workers: int = worker["workercount"] if worker else 1
         watcher = Watcher(notify=partial(_notify, config), workers=workers)
         python_path = list(map(str, config.getini("pythonpath")))
         host = Host(start, watcher, MOST_RESTARTS // workers, jobs=1, python_path=python_path)
-        if worker:
-            shards = worker.get("bidcheck_shards", shard_names(settings, workers))
-            work = Work(settings, shards, apart=worker.get("bidcheck_apart", False))
-            work = _as_a_worker(work, values, host, stack, worker) if runs else work
-        elif runs:
+        tests = Tests(checked(parse(values)), worker or {})
+        config.pluginmanager.register(Collection(tests))
+        if controls:
             outputs = Outputs(values, start, keep=True)
             stack.enter_context(endings_as_interrupts())
-            job = greet(values, host, stack)
-            work = Work(job.settings, shard_names(job.settings, 1), job, cache(partial(solve, job)))
-            config.pluginmanager.register(Controller(config, job, work, outputs))
-        else:
-            work = Work(settings, shard_names(settings, 1))
-        config.pluginmanager.register(Collection(work))
+            tests.job = greet(values, host, stack)
+            config.pluginmanager.register(Controller(config, tests.job, tests, outputs))
+        elif runs and worker:
+            try:
+                tests.job = greet(values, host, stack)
+                check_alike(worker["workerid"], fingerprint(tests.job), worker.get("bidcheck", {}))
+            except BidcheckError as error:
+                tests.refusal = error  # its tests take that to the controller
     except BidcheckError as error:
         pytest.exit("\n".join(layout.error_lines(str(error), error.quoted)), error.exit_code)
-
-
-def _as_a_worker(
-    work: Work, values: dict[str, Any], host: Host, stack: ExitStack, told: dict[str, Any]
-) -> Work:
-    try:
-        job = greet(values, host, stack)
-        check_alike(told["workerid"], fingerprint(job), told.get("bidcheck", {}))
-    except BidcheckError as error:
-        return work._replace(refusal=error)  # its tests take that to the controller
-    return work._replace(settings=job.settings, job=job, solved=cache(partial(solve, job)))
 
 
 def _notify(config: pytest.Config, notice: str) -> None:
@@ -87,15 +74,15 @@ def _notify(config: pytest.Config, notice: str) -> None:
 
 
 class Collection:
-    def __init__(self, work: Work) -> None:
-        self._work = work
+    def __init__(self, tests: Tests) -> None:
+        self._tests = tests
 
     @pytest.hookimpl(wrapper=True, tryfirst=True)
     def pytest_collection_modifyitems(
         self, session: pytest.Session, items: list[pytest.Item]
     ) -> Generator[None, object, object]:
         collector = Parts.from_parent(session, name="bidcheck", nodeid="bidcheck")  # pyright: ignore[reportUnknownMemberType]
-        collector.work = self._work
+        collector.tests = self._tests
         parts = list(session.genitems(collector))
         items += parts
         result = yield
@@ -118,14 +105,13 @@ class Collection:
 
 
 class Controller:
-    def __init__(self, config: pytest.Config, job: Job, work: Work, outputs: Outputs) -> None:
-        self._config, self._job, self._outputs = config, job, outputs
-        self._solved, self._fingerprint = (
-            work.solved,
-            cache(partial(fingerprint, job)),
-        )
+    def __init__(self, config: pytest.Config, job: Job, tests: Tests, outputs: Outputs) -> None:
+        self._config, self._job, self._tests, self._outputs = config, job, tests, outputs
+        self._fingerprint = cache(partial(fingerprint, job))
         self._noticed = False
-        self._expect(work.shards)
+        self._workers = 1
+        self._finished: set[str] = set()  # shards
+        self._crashes: dict[str, str] = {}  # by shard
         self._log: Log | None = None  # of all shards together
         self._selected = False
         self._failure: Failure | None = None
@@ -135,14 +121,12 @@ class Controller:
 
     @pytest.hookimpl(optionalhook=True)
     def pytest_configure_node(self, node: Any) -> None:
-        shards = shard_names(self._job.settings, node.workerinput["workercount"])
-        if shards != self._shards:  # a worker that replaces a dead one changes nothing
-            self._expect(shards)
-        node.workerinput["bidcheck"], node.workerinput["bidcheck_shards"] = (
-            self._fingerprint(),
-            shards,
+        self._workers = node.workerinput["workercount"]
+        node.workerinput.update(
+            bidcheck=self._fingerprint(),
+            bidcheck_shards=shard_names(self._job.settings, self._workers),
+            bidcheck_apart=node.config.option.dist in ("loadfile", "loadscope"),
         )
-        node.workerinput["bidcheck_apart"] = node.config.option.dist in ("loadfile", "loadscope")
 
     def pytest_warning_recorded(self, warning_message: WarningMessage) -> None:
         text, plugins = str(warning_message.message), self._config.pluginmanager
@@ -163,11 +147,10 @@ class Controller:
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         shard = part_of(report.nodeid) or ""
-        if report.failed and shard in self._missing:
+        if report.failed and shard.startswith("engine"):
             last_line = report.longreprtext.strip().rpartition("\n")[2]
             crash = getattr(report.longrepr, "reprcrash", None)
-            del self._missing[shard]  # and it comes first now
-            self._missing = {shard: one_line(crash.message if crash else last_line)} | self._missing
+            self._crashes[shard] = one_line(crash.message if crash else last_line)
         if hasattr(report, "bidcheck_parcel"):
             self._receive(shard, Parcel.unpacked(vars(report).pop("bidcheck_parcel")))
 
@@ -192,11 +175,8 @@ class Controller:
         for line in self._lines:
             terminalreporter.line(line if terminalreporter.hasmarkup else click.unstyle(line))
 
-    def _expect(self, shards: list[str]) -> None:
-        self._shards, self._missing = shards, dict.fromkeys(shards, "it did not run")
-
     def _receive(self, shard: str, parcel: Parcel) -> None:
-        source, game = self._job.source, self._solved().game
+        source, game = self._job.source, self._tests.solved.game
         if source and game:
             self._log = log = self._log or Log(game, source.coverage)
             for page, packed in parcel.pages:
@@ -204,33 +184,32 @@ class Controller:
             log.games[:] = parcel.games
             log.restarts += parcel.restarts
         self._failure, self._error = self._failure or parcel.failure, self._error or parcel.error
-        self._missing.pop(shard, None)
+        self._finished.add(shard)
 
-    def _conclude(self, failure: Failure | None) -> Report:
-        if self._error:
-            raise self._error
-        interrupted_early = failure and failure.is_interrupt and not self._log
-        solved = Solved() if interrupted_early else self._solved()
-        if self._log:
-            self._log.failure = failure or solved.failure
-        report = conclude(self._job, replace(solved, failure=failure or solved.failure), self._log)
-        self._outputs.write(report, solved.timings)
-        return report
+    def _unfinished(self) -> Failure | None:
+        shards = shard_names(self._job.settings, self._workers)
+        missing = [shard for shard in shards if shard not in self._finished]
+        for shard in sorted(missing, key=lambda shard: shard not in self._crashes):
+            why = f"such as {shard}: {self._crashes.get(shard, 'it did not run')}"
+            return Failure(f"{len(missing)} of {len(shards)} shards did not finish, {why}")
 
     def _give_verdict(self, session: pytest.Session) -> None:
-        failure = self._failure or self._job.failure
+        failure, log = self._failure or self._job.failure, self._log
         most_failures: int | None = session.config.getoption("maxfail")
         # If pytest gave up over the user's own tests, the exit code is pytest's to give.
         gave_up = not failure and session.testsfailed >= (most_failures or float("inf"))
-        if self._missing and not failure:
-            shard, reason = next(iter(self._missing.items()))
-            shards = f"{len(self._missing)} of {len(self._shards)} shards"
-            failure = Failure(f"{shards} did not finish, such as {shard}: {reason}")
         try:
-            report = self._conclude(failure)
+            if self._error:
+                raise self._error
+            solved = (
+                Solved() if failure and failure.is_interrupt and not log else self._tests.solved
+            )
+            (log or solved).failure = failure or solved.failure or self._unfinished()
+            report = conclude(self._job, solved, log)
+            self._outputs.write(report, solved.timings)
             self._lines, code = summary(report), report.exit_code
             text = "\n".join(
-                [report.verdict, *disagreement_lines(report.cross_check, report.rules)]
+                [report.verdict, *disagreement_lines(solved.cross_check, report.rules)]
             )
         except BidcheckError as error:
             self._lines = layout.error_lines(str(error), error.quoted)

@@ -3,16 +3,17 @@
 import pickle
 import re
 from base64 import b64decode, b64encode
-from collections.abc import Callable, Iterator, Sequence
-from functools import partial
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cached_property, partial
 from pathlib import Path
-from typing import NamedTuple, NoReturn
+from typing import Any, NamedTuple, NoReturn
 
 import pytest
 
+from ...solvers.rules import Rules
 from ..ask.live import Played
 from ..cross.catalogue import CATALOGUE
-from ..gate.audit import Job, Solved, collect
+from ..gate.audit import Job, Solved, collect, solve
 from ..judge.log import Page
 from ..model.errors import BidcheckError
 from ..model.record import Failure
@@ -71,68 +72,75 @@ class Part(pytest.Item):
         return self.path, 0, f"bidcheck {self.name}"
 
 
-class Work(NamedTuple):
-    """What the tests of one process work from."""
+class Tests:
+    """One process's tests, and what they work from. The controller has them too."""
 
-    settings: Settings
-    shards: list[str]
-    job: Job | None = None  # None if the tests are only listed, or if the worker is refused
-    solved: Callable[[], Solved] = Solved  # solves on the first call
-    refusal: BidcheckError | None = None  # why this worker's answers would not count
-    apart: bool = False  # whether each test needs a file name of its own to get a worker of its own
+    def __init__(self, settings: Settings, told: Mapping[str, Any]) -> None:
+        """`told` is what the controller has sent, if this is a worker."""
+        self._settings, self._told = settings, told
+        self.job: Job | None = None  # None if the tests are only listed
+        self.refusal: BidcheckError | None = None  # why this worker's answers would not count
 
+    @cached_property
+    def solved(self) -> Solved:
+        assert self.job is not None
+        return solve(self.job)
 
-class Parts(pytest.Collector):
-    work: Work
-    _failure: Failure | None = None  # of an earlier shard in this process
-
-    def collect(self) -> Iterator[pytest.Item]:
-        work = self.work
-        checks = [check.name for check in CATALOGUE if not check.why_not(work.settings.rules)]
-        bodies = {f"solvers[{name}]": partial(self._check, name) for name in checks}
-        for number, name in enumerate(work.shards):
-            bodies[name] = partial(self._collect, Shard(number, len(work.shards)))
+    def items(self, parent: pytest.Collector) -> Iterator[Part]:
+        settings = self.job.settings if self.job else self._settings
+        shards: list[str] = self._told.get("bidcheck_shards") or shard_names(settings, 1)
+        checks = [check.name for check in CATALOGUE if not check.why_not(settings.rules)]
+        bodies = {f"solvers[{name}]": partial(self._check, name, settings.rules) for name in checks}
+        for number, name in enumerate(shards):
+            bodies[name] = partial(self._collect, Shard(number, len(shards)))
+        # Where tests are shared out by file, each needs a file name of its own.
         for at, (name, body) in enumerate(bodies.items()):
-            nodeid = f"bidcheck-{at}::{name}" if work.apart else PREFIX + name
-            item = Part.from_parent(self, name=name, nodeid=nodeid)  # pyright: ignore[reportUnknownMemberType]
-            item.body = partial(_refuse, work.refusal) if work.refusal else body
+            nodeid = f"bidcheck-{at}::{name}" if self._told.get("bidcheck_apart") else PREFIX + name
+            item = Part.from_parent(parent, name=name, nodeid=nodeid)  # pyright: ignore[reportUnknownMemberType]
+            item.body = partial(_refuse, self.refusal) if self.refusal else body
             yield item
 
-    def _solved(self) -> Solved:
-        solved = self.work.solved()
-        if solved.failure and solved.failure.is_interrupt:
-            raise KeyboardInterrupt
-        return solved
-
-    def _check(self, name: str, _: Part) -> None:
-        record = self._solved().cross_check
+    def _check(self, name: str, rules: Rules, _: Part) -> None:
+        _stop_if_interrupted(self.solved.failure)
+        record = self.solved.cross_check
         result = next((check for check in record.checks if check.name == name), None)
         if result is None or result.skipped:
             pytest.skip("the solvers disagree")
         if result.failures:
             failed = f"{result.failures:,} of {result.cases:,} cases fail"
-            lines = disagreement_lines(record, self.work.settings.rules, first=name)
+            lines = disagreement_lines(record, rules, first=name)
             pytest.fail("\n".join([failed, *lines]), pytrace=False)
 
     def _collect(self, shard: Shard, part: Part) -> None:
         """It passes once its answers are graded. What they come to is for the verdict to say."""
-        job = self.work.job
-        assert job is not None
-        if failure := job.failure or self._failure:
-            part.parcel = Parcel(failure=failure)
+        assert self.job is not None
+        _stop_if_interrupted(self.solved.failure)
+        if self.job.failure:
+            part.parcel = Parcel(failure=self.job.failure)
             pytest.skip("the engine has failed")
         try:
-            log = collect(job, self._solved(), shard)
+            log = collect(self.job, self.solved, shard)
         except BidcheckError as error:
             _refuse(error, part)
         if log is None:
             pytest.skip("the solvers disagree, so no engine is judged")
         part.parcel = Parcel(log.packed(), log.games, log.restarts, log.failure)
-        if log.failure and log.failure.is_interrupt:
-            raise KeyboardInterrupt
+        _stop_if_interrupted(log.failure)
         if log.failure:
-            self._failure = log.failure
+            self.job.failure = log.failure
             pytest.fail(log.failure.reason, pytrace=False)
+
+
+class Parts(pytest.Collector):
+    tests: Tests
+
+    def collect(self) -> Iterator[pytest.Item]:
+        return self.tests.items(self)
+
+
+def _stop_if_interrupted(failure: Failure | None) -> None:
+    if failure and failure.is_interrupt:
+        raise KeyboardInterrupt
 
 
 def _refuse(error: BidcheckError, part: Part) -> NoReturn:

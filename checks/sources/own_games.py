@@ -1,13 +1,13 @@
 """The scope `games`: a sweep of all that the engine's own games can reach, against any opponent."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from ...solvers.rules import Seat
 from ..ask.questions import Wanted
 from ..ask.reach import Reach
 from ..judge.log import Log
-from ..model.progress import progress
-from ..settings.host import Shard
 from ..truth.results import Array
 from .sweep import Choose, Sweep
 
@@ -20,25 +20,28 @@ class OwnGames(Sweep):
     }
     can_be_sharded = False
 
-    def _ask(self, log: Log, shard: Shard) -> None:
+    def _planned(self, log: Log) -> int:
+        return 0
+
+    def _stages(self, log: Log) -> Iterator[tuple[Array, Choose]]:
         """From the empty board on, each layer's answers decide what the next one asks."""
         game, seats = log.game, self.settings.seats
-        reach = {s: Reach(game, s, log.real_starts(s), unknown_ties=True) for s in seats}
+        reach = {
+            seat: Reach(game, seat, log.real_starts(seat), unknown_ties=True) for seat in seats
+        }
 
         def reached(seat: Seat, boards: Array) -> Wanted:
             asked: list[int] = boards[reach[seat].sizes(boards) > 0].tolist()
             return [(board, reach[seat].states(board)) for board in asked]
 
-        with progress("Asking", None, "decisions", self._watcher.bar) as bar:
-            advance = self._forecast(None, "--scope all --limit").watching(bar)
-            for layer in game.boards.layers:
-                sizes: dict[Seat, Array] = {s: np.zeros(game.boards.size, np.int64) for s in seats}
-                for seat in seats:
-                    sizes[seat][layer] = reach[seat].sizes(layer)
-                self._ask_in_blocks(log, sizes, reached, shard, advance)
-                pages = (page for page in log.pages(op="play") if page.boards[0] >= layer[0])
-                for answers, _, _ in log.read(pages):
-                    reach[answers.seat].follow(answers.boards, answers.states, answers.decisions)
+        for layer in game.boards.layers:
+            sizes = np.zeros((len(seats), game.boards.size), np.int64)
+            sizes[:, layer] = [each.sizes(layer) for each in reach.values()]
+            yield sizes, reached
+            for answers, _, _ in log.read(
+                p for p in log.pages(op="play") if p.boards[0] >= layer[0]
+            ):
+                reach[answers.seat].follow(answers.boards, answers.states, answers.decisions)
 
     def _asked(self, log: Log, seat: Seat) -> tuple[Array, Choose]:
         def logged(seat: Seat, boards: Array) -> Wanted:

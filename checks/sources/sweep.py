@@ -1,10 +1,11 @@
 """The scopes `all` and `boundary`: the states are chosen beforehand, and asked in batches."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import cache, partial
 from itertools import product
 from math import ceil
+from typing import NamedTuple
 
 import numpy as np
 
@@ -17,14 +18,14 @@ from ..engines.engine import Engine
 from ..engines.pool import Pool
 from ..judge.log import Log
 from ..model.errors import EngineFailure, Refusal
-from ..model.progress import Advance, Forecast, Watcher, progress
+from ..model.progress import Forecast, Watcher, progress
 from ..model.record import Failure
 from ..model.referee import positions
 from ..model.terms import RESULTS, Op, Position
 from ..proof.from_answers import FromAnswers
 from ..proof.prover import Prover
 from ..proof.recorded import Recorded, Unanswered
-from ..settings.host import WHOLE, Shard
+from ..settings.host import Shard
 from ..settings.model import Settings
 from ..truth import runs
 from ..truth.results import Array
@@ -33,6 +34,12 @@ from .engine import EngineSource
 BOARDS_ASKED_AGAIN = 64  # at most, for each seat
 PARTS_FOR_A_PROCESS = 4  # of the work, so that all processes finish at about the same time
 Choose = Callable[[Seat, Array], Wanted]  # the states to ask about, on some boards
+
+
+class _Block(NamedTuple):
+    boards: Array
+    choose: Choose
+    heard: list[Batch]
 
 
 class Sweep(EngineSource):
@@ -47,53 +54,46 @@ class Sweep(EngineSource):
         self._again: list[Batch] = []  # the answers of the second asking
 
     def follow_up(self, log: Log) -> None:
-        planned = self._selection(log.game).total if self.can_be_sharded and log.plays else 0
-        if not (log.failure or (log.pages() and log.tally().decisions >= planned)):
+        if not (log.failure or (log.pages() and log.tally().decisions >= self._planned(log))):
             log.failure = Failure("Some of the planned questions have no answer.")
         super().follow_up(log)
         if self.settings.stake is not None and not log.knows_whole_games():
             self._judge_real_games(log)
 
     def _ask(self, log: Log, shard: Shard) -> None:
-        selection = self._selection(log.game)
-        total = selection.total * self.settings.repeat if log.plays else None
-        with progress(
-            "Asking", total, "decisions" if log.plays else "claims", self._watcher.bar
-        ) as bar:
-            advance = self._forecast(total, "--limit").watching(bar) if log.plays else bar
-            # The sample is known already, so a spare process need not wait to be asked it.
-            spare = (
-                partial(self._ask_sample, log) if shard == WHOLE and self._pool.size > 1 else None
-            )
-            self._ask_in_blocks(log, selection.sizes, selection.wanted, shard, advance, spare)
+        """One process answers a block, and has its next one while those answers are graded."""
+        questions, repeat, pool = Questions(log.game, log.seed), self.settings.repeat, self._pool
+        total, unit = self._planned(log) * repeat or None, "decisions" if log.plays else "claims"
+        parts = PARTS_FOR_A_PROCESS * pool.size if pool.size > 1 else 1
+        # If the sample for the second asking is known already, a spare process need not wait.
+        aside = partial(self._ask_sample, log) if total and pool.size > 1 else None
+
+        def ask(engine: Engine, block: _Block) -> None:
+            for seat in self.settings.seats:
+                wanted = block.choose(seat, block.boards)
+                for round in range(repeat):
+                    block.heard.extend(
+                        questions.ask(engine, seat, wanted, self.ops, round, advance)
+                    )
+
+        with progress("Asking", total, unit, self._watcher.bar) as bar:
+            forecast = self._forecast(total, "--limit" if total else "--scope all --limit")
+            advance = forecast.watching(bar) if log.plays else bar
+            for sizes, choose in self._stages(log):
+                cut = (_Block(some, choose, []) for some in blocks(log.game, sizes, shard, parts))
+                pool.share_out(cut, ask, lambda block: log.add(block.heard), aside)
 
     def _prover(self, log: Log, seat: Seat) -> Prover:
         return FromAnswers(self._recorded(log, seat)) if log.plays else Prover(log, seat)
 
-    def _ask_in_blocks(
-        self,
-        log: Log,
-        sizes: Mapping[Seat, Array],
-        choose: Choose,
-        shard: Shard,
-        advance: Advance,
-        aside: Callable[[Engine], None] | None = None,
-    ) -> None:
-        """One process answers a block, and has its next one while those answers are graded."""
-        questions = Questions(log.game, self.settings.seed)
+    def _planned(self, log: Log) -> int:
+        """How many decisions there are to ask. 0 if that is not known beforehand."""
+        return self._selection(log.game).total if log.plays else 0
 
-        def ask(engine: Engine, block: tuple[Array, list[Batch]]) -> None:
-            boards, answered = block
-            for seat in self.settings.seats:
-                wanted = choose(seat, boards)
-                for round in range(self.settings.repeat):
-                    answered += questions.ask(engine, seat, wanted, self.ops, round, advance)
-
-        parts = PARTS_FOR_A_PROCESS * self._pool.size if self._pool.size > 1 else 1
-        cut = blocks(log.game, np.array([*sizes.values()]), shard, parts)
-        self._pool.share_out(
-            ((boards, list[Batch]()) for boards in cut), ask, lambda block: log.add(block[1]), aside
-        )
+    def _stages(self, log: Log) -> Iterator[tuple[Array, Choose]]:
+        """By seat and board, how many states to ask, and which. A stage waits for the last one."""
+        selection = self._selection(log.game)
+        yield np.array([*selection.sizes.values()]), selection.wanted
 
     def _asked(self, log: Log, seat: Seat) -> tuple[Array, Choose]:
         """The boards on which the seat is asked, and their states."""
@@ -108,7 +108,7 @@ class Sweep(EngineSource):
         game, limit, questions = log.game, self.settings.limit, Questions(log.game, log.seed)
         most = min(BOARDS_ASKED_AGAIN, ceil(limit / 100)) if limit else BOARDS_ASKED_AGAIN
         layers = len(game.boards.layers) if log.plays else int(game.boards.marks.max()) + 1
-        with suppress(EngineFailure):  # the pool keeps it, and the first asking can go on
+        try:
             for marks, seat in product(range(layers), self.settings.seats[::-1]):
                 boards, choose = self._asked(log, seat)
                 boards = boards[game.boards.marks[boards] == marks]
@@ -116,6 +116,8 @@ class Sweep(EngineSource):
                 wanted = choose(seat, boards[::-step][::-1])
                 for _ in range(2):
                     self._again += questions.ask(engine, seat, wanted, self.ops)
+        except EngineFailure as failure:  # the first asking may still go on
+            self._pool.failures.first = self._pool.failures.first or failure
 
     def _ask_again(self, log: Log) -> None:
         if not self._again:
