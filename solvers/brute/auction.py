@@ -1,11 +1,15 @@
-"""One sealed auction in whole coins, in every state of a board at once.
+"""One sealed auction in whole coins, solved in every state of a board at once.
 
-The seat announces its bid and square first, and the other replies knowing them, so the result is
-what the seat can guarantee. Running extremes over the bids stand in for the loop over all pairs
-in `literal.py`. Nothing here assumes that more money is better.
+The seat announces its bid and square first, and the other seat replies knowing them, so the
+result is what the seat can guarantee. A bid is safe for a target (a draw or a win) if no reply
+brings the seat below it. A bid of 5 must survive three kinds of reply: those from 0 to 4, which
+it beats; the tie at 5; and those from 6 up, which outbid it.
+
+`literal.py` tries every bid against every reply. Here the search starts at the lowest bid and
+jumps over bids that must fail. Nothing here assumes that more money is better.
 """
 
-from functools import cached_property
+from functools import cached_property, reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -16,7 +20,7 @@ from .table import DRAW, WIN, Array
 
 TARGETS = (DRAW, WIN)
 NO_BID = -1
-# How a tie goes for the seat.
+# How a tie goes for the seat. It may choose the BETTER_WAY, and must be ready for the WORSE_WAY.
 WINS_TIE, LOSES_TIE, BETTER_WAY, WORSE_WAY, BID_AGAIN = range(5)
 
 
@@ -39,116 +43,109 @@ def tie_ways(rules: Rules, purses: Purses, seat: Seat, lucky: bool) -> Array:
     return ways
 
 
-def chosen(ways: Array, spend: Array | bool) -> Array:
-    """The ways once the seat has said whether it wins a tie or concedes it."""
+def after_choice(ways: Array, spend: Array | bool) -> Array:
+    """Replace BETTER_WAY by the seat's choice: to win the tie (`spend`), or to concede it."""
     return np.where(ways == BETTER_WAY, np.where(spend, WINS_TIE, LOSES_TIE), ways)
 
 
-def runs(purses: Purses, results: Array) -> Array:
-    """For each target and state: how many states in a row, up to that one, meet the target.
+def streaks(purses: Purses, results: Array) -> Array:
+    """For each target and state: how many consecutive states, ending there, meet the target.
 
-    Where the loser pays nothing, all lower replies lead to one state, so a count of 1 will do.
+    The results loss, win, win, draw give 0 1 2 3 for a draw, and 0 1 2 0 for a win.
+    If both seats pay, the replies below a bid lead to consecutive states, so one streak tells
+    whether all are harmless. Otherwise they all lead to one state, and the count stops at 1.
     """
     meets = results >= np.array(TARGETS, np.int8)[:, None]
     if not purses.both_pay:
         return meets.view(np.int8)
-    last_short = np.maximum.accumulate(np.where(meets, -1, purses.all), axis=1)
-    return np.minimum(purses.all - last_short, purses.pot + 1).astype(np.int16)
+    last_miss = np.maximum.accumulate(np.where(meets, -1, purses.all), axis=1)
+    return np.minimum(purses.all - last_miss, purses.pot + 1).astype(np.int16)
 
 
-class Prospects(NamedTuple):
-    """What lies ahead, by the state once the coins are paid and before the token moves."""
+class Bid:
+    """One bid in each of some states, and the states that follow once the coins are paid.
 
-    outright: Array  # the longest run after one own move, by target
-    with_tie: Array  # the same just before a state, if that move serves a tie won there; else -1
-    lost: Array  # the result after the other's best move
+    The lower replies lead to `streak_needed` consecutive states, which end at `last_won`.
+    """
 
-    @staticmethod
-    def of(purses: Purses, own_runs: list[Array], other_moves: Array) -> "Prospects":
-        outright = [purses.after_a_win(run) for run in own_runs]
-        with_tie = [
-            np.where(purses.after_a_won_tie(run) > 0, np.roll(won, purses.both_pay, axis=1), -1)
-            for run, won in zip(own_runs, outright, strict=True)
-        ]
-        return Prospects(
-            np.max(outright, axis=0), np.max(with_tie, axis=0), other_moves.min(axis=0)
-        )
-
-
-class Bid(NamedTuple):
-    """Where some bids lead. The states are those once the coins are paid."""
-
-    ties: Array  # whether the other seat can make the same bid
-    beaten: Array  # the length of the run of states to which the lower replies lead
-    last_won: Array  # the end of that run
-    tie_won: Array
-    tie_lost: Array
-
-    @staticmethod
-    def of(purses: Purses, states: Array, bids: Array) -> "Bid":
+    def __init__(self, purses: Purses, states: Array, bids: Array) -> None:
         floor, theirs = purses.their_floor[states], purses.theirs[states]
         paid, matched = purses.after_i_pay(states, bids), np.minimum(bids, theirs)
-        ties = (floor <= bids) & (bids <= theirs)
-        if not purses.both_pay:
-            return Bid(ties, bids > floor, paid, paid, purses.after_they_pay(states, matched))
-        level = purses.after_they_pay(paid, matched)
-        return Bid(ties, np.maximum(matched - ties - floor + 1, 0), level - ties, level, level)
+        self.can_tie: Array = (floor <= bids) & (bids <= theirs)
+        if purses.both_pay:
+            self.tie_won = self.tie_lost = purses.after_they_pay(paid, matched)
+            self.last_won: Array = self.tie_won - self.can_tie
+            self.streak_needed: Array = np.maximum(matched - self.can_tie - floor + 1, 0)
+        else:
+            self.tie_won, self.tie_lost = paid, purses.after_they_pay(states, matched)
+            self.last_won, self.streak_needed = paid, bids > floor
 
 
-class Settled(NamedTuple):
+class SolvedAuction(NamedTuple):
     """In each state: the guarantee, the least bid that keeps it, and whether to win a tie."""
 
     results: Array
     bids: Array
     spends: Array
-    second_bids: Array  # another that wins, where a tie is bid again. Else the same.
+    second_bids: Array  # if ties are bid again, a second bid that also wins. Else the same bid.
 
 
-def settle(purses: Purses, ways: Array, ahead: Prospects) -> Settled:
+def solve_auction(purses: Purses, ways: Array, moves: list[Array], lost: Array) -> SolvedAuction:
+    """Look for a bid that draws and then, in the states that have one, for a bid that wins."""
     results = np.zeros(purses.size, np.int8)
     least, second = np.tile(purses.my_floor.astype(np.int16), (2, 1))
     spends = np.ones(purses.size, np.bool_)
     states = purses.all
     for target in TARGETS:
-        search = Search(purses, ahead, target)
-        bids = search.least_bids(states, chosen(ways[states], True))
+        search = BidSearch(purses, moves, lost, target)
+        bids = search.least_bids(states, after_choice(ways[states], True))
         spend = np.ones(len(states), np.bool_)
         if (choosing := np.flatnonzero(ways[states] == BETTER_WAY)).size:
             conceding = search.least_bids(states[choosing], np.full(len(choosing), LOSES_TIE))
-            better = conceding.astype(np.uint16) < bids[choosing].astype(np.uint16)
-            bids[choosing[better]], spend[choosing[better]] = conceding[better], False
+            # Without a sign, NO_BID is higher than any bid.
+            cheaper = conceding.astype(np.uint16) < bids[choosing].astype(np.uint16)
+            bids[choosing[cheaper]], spend[choosing[cheaper]] = conceding[cheaper], False
         others = bids.copy()
-        if target == WIN:  # a single bid could be tied for ever
+        if target == WIN:  # a single winning bid could be tied for ever, so find a second
             again = np.flatnonzero((ways[states] == BID_AGAIN) & (bids != NO_BID))
-            again = again[Bid.of(purses, states[again], bids[again]).ties]
-            if again.size:
-                others[again] = search.least_bids(
-                    states[again], ways[states[again]], bids[again] + 1
-                )
+            again = again[Bid(purses, states[again], bids[again]).can_tie]
+            others[again] = search.least_bids(states[again], ways[states[again]], bids[again] + 1)
         met = others != NO_BID
         states = states[met]
         results[states], spends[states] = target, spend[met]
         least[states], second[states] = bids[met], others[met]
-    return Settled(results, least, spends, second)
+    return SolvedAuction(results, least, spends, second)
 
 
-class Search:
-    """The least bids that reach one target in one auction."""
+class BidSearch:
+    """Finds the least safe bids for one target in one auction.
 
-    def __init__(self, purses: Purses, ahead: Prospects, target: int) -> None:
+    `moves` has the `streaks` of each board that the seat can make, and `lost` the seat's results
+    after the other's best move. A state "fails" if its result is below the target.
+    """
+
+    def __init__(self, purses: Purses, moves: list[Array], lost: Array, target: int) -> None:
         self._purses, self._target = purses, target
-        self._outright: Array = ahead.outright[target - DRAW]
-        self._with_tie: Array = ahead.with_tie[target - DRAW]
-        self._outbid_hurts = purses.after_a_loss(ahead.lost) < target
-        self._lost_tie_hurts = purses.after_a_lost_tie(ahead.lost) < target
-        # For each purse, the nearest one at or below it in which winning can keep the target.
-        enough = np.where(self._outright[purses.by_mine] > 0, purses.all, -1)
+        # All of these are by the state once the coins are paid.
+        won = [purses.after_auction(move[target - DRAW], won=True) for move in moves]
+        tied = [purses.after_auction(move[target - DRAW], won=True, tie=True) for move in moves]
+        self._best_streak: Array = reduce(np.maximum, won)
+        # One square must do for a won tie and for the lower replies. If both seats pay, those
+        # end one state before the tie. -1 where every square fails after the tie.
+        below = [np.roll(streak, 1) for streak in won] if purses.both_pay else won
+        usable = (np.where(tie > 0, streak, -1) for tie, streak in zip(tied, below, strict=True))
+        self._best_streak_with_tie: Array = reduce(np.maximum, usable)
+        self._outbid_fails = purses.after_auction(lost, won=False) < target
+        self._lost_tie_fails = purses.after_auction(lost, won=False, tie=True) < target
+        # For each own purse, the nearest at or below it with which a won auction does not fail.
+        enough = np.where(self._best_streak[purses.by_mine] > 0, purses.all, -1)
         self._last_enough = np.maximum.accumulate(enough)
 
     def least_bids(self, states: Array, ways: Array, start: Array | None = None) -> Array:
-        """NO_BID where there is none. `ways` has one for each state, and leaves no choice.
+        """Each state's least safe bid from `start` up, or NO_BID. `ways` has no BETTER_WAY.
 
-        Invariant: in a state that is still `waiting`, no bid from `start` to below `bids` will do.
+        Each round skips bids that must fail and tests the next. The states in which that one is
+        not safe either stay `waiting` for another round.
         """
         purses = self._purses
         found = np.full(len(states), NO_BID, np.int16)
@@ -158,69 +155,75 @@ class Search:
         may_lose = (ways == LOSES_TIE) | (ways == WORSE_WAY)
         while waiting.size:
             here = states[waiting]
-            unhurt = self._not_outbid(here, bids, may_lose[waiting])
-            bids = self._may_keep_enough(here, unhurt)
+            high_enough = self._skip_failing_if_outbid(here, bids, may_lose[waiting])
+            bids = self._skip_failing_if_won(here, high_enough)
             affordable = np.flatnonzero(bids <= purses.mine[here])
-            waiting, here, bids, unhurt = (
-                part[affordable] for part in (waiting, here, bids, unhurt)
+            waiting, here, bids, high_enough = (
+                part[affordable] for part in (waiting, here, bids, high_enough)
             )
-            bid = Bid.of(purses, here, bids)
-            wins_tie = bid.ties & may_win[waiting]
-            run: Array = np.where(
-                wins_tie, self._with_tie[bid.tie_won], self._outright[bid.last_won]
+            bid = Bid(purses, here, bids)
+            wins_tie, loses_tie = bid.can_tie & may_win[waiting], bid.can_tie & may_lose[waiting]
+            streak: Array = np.where(
+                wins_tie, self._best_streak_with_tie[bid.tie_won], self._best_streak[bid.last_won]
             )
-            loses_tie = bid.ties & may_lose[waiting]
-            hurt = (run < bid.beaten) | loses_tie & self._lost_tie_hurts[bid.tie_lost]
+            fails = (streak < bid.streak_needed) | loses_tie & self._lost_tie_fails[bid.tie_lost]
             if self._target == WIN:  # if every reply ties and is bid again, that is a draw
-                only_reply = bid.ties & (purses.their_floor[here] == purses.theirs[here])
-                hurt |= only_reply & (ways[waiting] == BID_AGAIN)
-            again = hurt | (bids != unhurt)  # a bid that has moved may be outbid anew
+                only_reply = bid.can_tie & (purses.their_floor[here] == purses.theirs[here])
+                fails |= only_reply & (ways[waiting] == BID_AGAIN)
+            # A bid that the second skip raised has not been tested against higher replies.
+            again = fails | (bids != high_enough)
             found[waiting[~again]] = bids[~again]
-            waiting, bids = waiting[again], (bids + hurt)[again]
+            waiting, bids = waiting[again], (bids + fails)[again]
         return found
 
-    def _may_keep_enough(self, states: Array, bids: Array) -> Array:
-        """The next bids after which the lowest reply, if it is beaten, leaves enough."""
+    def _skip_failing_if_won(self, states: Array, bids: Array) -> Array:
+        """Raise each bid past those that beat the lowest reply and then fail on every square."""
         purses, floor = self._purses, self._purses.their_floor[states]
         rank = purses.rank[purses.after_they_pay(states, floor) if purses.both_pay else states]
         next_enough = rank - self._last_enough[rank - np.minimum(bids, purses.mine[states])]
         return np.where(bids > floor, np.maximum(bids, next_enough), bids)
 
-    def _not_outbid(self, states: Array, bids: Array, may_lose: Array) -> Array:
-        """The next bids that no higher reply hurts. Some that a lost tie hurts are skipped too."""
+    def _skip_failing_if_outbid(self, states: Array, bids: Array, may_lose: Array) -> Array:
+        """Raise each bid past those that fail to a higher reply, and some that fail to a tie."""
         purses = self._purses
-        if not purses.both_pay:  # the bid must match the last reply that hurts
-            return np.maximum(bids, self._last_hurting[purses.lane[states]] - states)
+        if not purses.both_pay:  # if the seat fails when outbid with 7, it must bid at least 7
+            return np.maximum(bids, self._last_failing[purses.lane[states]] - states)
         theirs = purses.theirs[states]
         may_lose = may_lose & (bids >= purses.their_floor[states])
-        if not purses.to_bank:  # higher replies lead from the next state to the last, less the bid
+        if not purses.to_bank:
+            # Higher replies leave the seat richer by 1 to `theirs - bid`, so the bid must put
+            # the next failing state out of reach. A tie leaves both purses as they are.
             lane_end = states + theirs
-            by_a_tie = may_lose & self._lost_tie_hurts[states]
-            needed = np.where(by_a_tie, theirs + 1, lane_end + 1 - self._next_hurting[states])
+            by_a_tie = may_lose & self._lost_tie_fails[states]
+            needed = np.where(by_a_tie, theirs + 1, lane_end + 1 - self._next_failing[states])
             return np.maximum(bids, needed)
-        # Equal bids lead down a diagonal, and higher replies from there to the end of a lane.
+        # A tie at 3 takes 3 from both purses, which is 3 steps down a diagonal. Higher replies
+        # lead from there to the end of the lane, so find the first step with no failure ahead.
         rank, most = purses.diagonal_rank[states], np.minimum(purses.mine[states], theirs)
-        unhurt = rank - self._last_unhurt.take(
+        steps = rank - self._last_safe_on_diagonal.take(
             may_lose * purses.size + rank - np.minimum(bids, most)
         )
-        return np.maximum(bids, np.minimum(unhurt, most + 1))
+        return np.maximum(bids, np.minimum(steps, most + 1))
 
     @cached_property
-    def _last_hurting(self) -> Array:
-        """By lane."""
-        hurting = np.where(self._outbid_hurts, self._purses.all, -1)
-        return np.maximum.reduceat(hurting, self._purses.lane_starts)
+    def _last_failing(self) -> Array:
+        """For each lane, its last state that fails if the seat was outbid."""
+        failing = np.where(self._outbid_fails, self._purses.all, -1)
+        return np.maximum.reduceat(failing, self._purses.lane_starts)
 
     @cached_property
-    def _next_hurting(self) -> Array:
-        """Beyond each state."""
-        hurting = np.where(self._outbid_hurts, self._purses.all, self._purses.size)
-        return np.minimum.accumulate(np.append(hurting[1:], len(hurting))[::-1])[::-1]
+    def _next_failing(self) -> Array:
+        """For each state, the next one after it that fails if the seat was outbid."""
+        failing = np.where(self._outbid_fails, self._purses.all, self._purses.size)
+        return np.minimum.accumulate(np.append(failing[1:], len(failing))[::-1])[::-1]
 
     @cached_property
-    def _last_unhurt(self) -> Array:
-        """Along the diagonals, if a tie is not lost and if it is."""
+    def _last_safe_on_diagonal(self) -> Array:
+        """For each diagonal rank, the nearest at or below it with no failure later in its lane.
+
+        In the second row a lost tie must not fail there either.
+        """
         purses = self._purses
-        unhurt = self._last_hurting[purses.lane] <= purses.all
-        both = np.stack([unhurt, unhurt & ~self._lost_tie_hurts]).take(purses.by_diagonal, axis=1)
+        safe = self._last_failing[purses.lane] <= purses.all
+        both = np.stack([safe, safe & ~self._lost_tie_fails]).take(purses.by_diagonal, axis=1)
         return np.maximum.accumulate(both * (purses.all + 1).astype(np.int32), axis=1) - 1

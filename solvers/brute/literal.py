@@ -1,4 +1,4 @@
-"""Every bid against every reply, literally: the witness of `auction.py`, for small pots."""
+"""Every bid against every reply, in plain loops. Tests compare `auction.py` with it."""
 
 from collections.abc import Iterator
 from functools import cache
@@ -37,7 +37,7 @@ def guarantees(rules: Rules, tree: Tree, seat: Seat, lucky: bool) -> list[Result
         return WIN if mine > theirs else LOSS
 
     def wins_a_tie(state: State, spend: bool) -> list[bool]:
-        """Each way in which it can go. None, if it is bid again."""
+        """Whether the seat wins a tie, for each way that it can go. Empty if it is bid again."""
         mine, theirs, holds = state
         if rules.richer_wins_ties and mine != theirs:
             return [mine > theirs]

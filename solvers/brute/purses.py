@@ -1,9 +1,10 @@
 """The states of one board as a seat sees them, numbered, and how money moves between them.
 
 A state is the seat's purse, the other's, and whether the seat holds the tie token. States are
-laid out in lanes, along which the other seat pays one coin more at each step. Richman has one
-lane, so a state's number is the seat's purse. Poorman has a lane for each purse of the seat.
-The states with the token follow those without it.
+numbered so that if the other seat pays 3 coins in state 10, that leads to state 13. A "lane" is
+a stretch of states that such payments connect. Richman has one lane, so a state's number is the
+seat's purse. Poorman has a lane for each purse of the seat: with a pot of 2 the purses are
+(0,2) (0,1) (0,0), then (1,1) (1,0), then (2,0). The states with the token follow those without.
 """
 
 from typing import TypeVar
@@ -33,18 +34,17 @@ class Purses:
         self.theirs: Array = (np.cumsum(lengths) - 1)[self.lane] - self.all
         self.mine: Array = self.lane % (pot + 1) if self.to_bank else pot - self.theirs
         self.holds: Array = self.all // self.pairs
+        # Each seat's lowest legal bid.
         self.my_floor: Array = np.minimum(self.mine, rules.min_bid)
         self.their_floor: Array = np.minimum(self.theirs, rules.min_bid)
 
-        self.without_token: Array = self.all % self.pairs
-        self.with_token: Array = self.without_token + self.size - self.pairs
         self.as_other_sees: Array = self.number(
             self.theirs, self.mine, self.holds ^ rules.has_token
         )
-        # The same states in the order in which the seat's own purse rises, and the way back.
+        # The states sorted so that the seat's own purse rises, and each state's place there.
         self.by_mine: Array = np.lexsort((self.mine, self.theirs * self.to_bank, self.holds))
         self.rank: Array = np.argsort(self.by_mine)
-        # And in the order in which both purses rise together.
+        # The same along diagonals, on which both purses rise together: (0,1) (1,2) (2,3).
         self.by_diagonal: Array = np.lexsort((self.mine, self.mine - self.theirs, self.holds))
         self.diagonal_rank: Array = np.argsort(self.by_diagonal)
 
@@ -60,22 +60,9 @@ class Purses:
     def after_they_pay(self, states: Array, bids: Array) -> Array:
         return states + bids
 
-    # Each of these takes values by state, and gives them by the state before the token moves.
-
-    def after_a_win(self, values: Array) -> Array:
-        return self._handed(values, won=True) if self._ties.startswith("last-") else values
-
-    def after_a_loss(self, values: Array) -> Array:
-        return self._handed(values, won=False) if self._ties.startswith("last-") else values
-
-    def after_a_won_tie(self, values: Array) -> Array:
-        return self._handed(values, won=True)
-
-    def after_a_lost_tie(self, values: Array) -> Array:
-        return self._handed(values, won=False)
-
-    def _handed(self, values: Array, *, won: bool) -> Array:
-        if self.size == self.pairs:
+    def after_auction(self, values: Array, *, won: bool, tie: bool = False) -> Array:
+        """For each state, the value of the state that it becomes once the token has moved."""
+        if self.size == self.pairs or not (tie or self._ties.startswith("last-")):
             return values
         holds = won == (self._ties == "last-winner")
         return np.tile(values[..., self.pairs :] if holds else values[..., : self.pairs], 2)

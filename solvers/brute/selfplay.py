@@ -4,15 +4,18 @@ A game from a board is one auction and then a game from a later board, so the la
 last to first. Boards that have the same auction and the same games ahead are played once.
 """
 
-from functools import lru_cache
+from functools import cache, lru_cache, partial
 from typing import NamedTuple
 
 import numpy as np
 
 from ..rules import SEATS, Seat
-from .auction import WINS_TIE, WORSE_WAY, Bid, chosen
+from .auction import WINS_TIE, WORSE_WAY, Bid, after_choice
 from .solve import Solution, final_results
 from .table import DRAW, Array, Table, alike
+
+# For each move: its row in the seat's guarantees, and its row in the results of self-play.
+_Moves = tuple[tuple[int, int], ...]
 
 
 class SelfPlay(NamedTuple):
@@ -20,33 +23,34 @@ class SelfPlay(NamedTuple):
     fouls: Array  # for each board, its auctions with an illegal bid or with coins unaccounted for
 
 
-class _Held(NamedTuple):
-    """One auction between the two, by state as X sees it."""
+class _Outcome(NamedTuple):
+    """How one auction between the two ends, by state as X sees it."""
 
     x_wins: Array
-    rebid: Array  # the first bids were equal, and the second ones count
-    endless: Array  # so were those, and neither seat has a reason to change
-    after: Array
+    rebid: Array  # the first bids were equal, so the second bids count
+    endless: Array  # the second bids were equal too, and neither seat has a reason to change
+    after: Array  # the state once the coins and the token have moved
     fouls: int
 
 
-def serving(
+def safe_move(
     solution: Solution, seat: Seat, auction: int, rows: list[int], second: Array | bool = False
 ) -> Array:
-    """By state: the first of some own moves, given by their rows, that serves the seat's bid."""
+    """By state: the index in `rows` of the first move with which the seat's bid is safe."""
     purses, strategy = solution.purses, solution.strategies[seat, False]
     results, first_bids, spends, second_bids = strategy.auctions[auction]
     choice = np.zeros(purses.size, np.int8)
     states = np.flatnonzero(results)
-    bid = Bid.of(purses, states, np.where(second, second_bids, first_bids)[states])
-    ways = chosen(strategy.tie_ways[states], spends[states])
-    wins_tie = bid.ties & ((ways == WINS_TIE) | (ways == WORSE_WAY))
+    bid = Bid(purses, states, np.where(second, second_bids, first_bids)[states])
+    ways = after_choice(strategy.tie_ways[states], spends[states])
+    wins_tie = bid.can_tie & ((ways == WINS_TIE) | (ways == WORSE_WAY))
     by_target = (results[states].astype(np.intp) - DRAW) * purses.size
-    for place, row in reversed(list(enumerate(rows))):
-        run = strategy.runs(row)
-        serves = purses.after_a_win(run).take(by_target + bid.last_won) >= bid.beaten
-        serves &= ~wins_tie | (purses.after_a_won_tie(run).take(by_target + bid.tie_won) > 0)
-        choice[states[serves]] = place
+    for index, row in reversed(list(enumerate(rows))):
+        won = purses.after_auction(strategy.streaks(row), won=True)
+        tied = purses.after_auction(strategy.streaks(row), won=True, tie=True)
+        safe = won.take(by_target + bid.last_won) >= bid.streak_needed
+        safe &= ~wins_tie | (tied.take(by_target + bid.tie_won) > 0)
+        choice[states[safe]] = index
     return choice
 
 
@@ -54,56 +58,57 @@ def self_play(solution: Solution) -> SelfPlay:
     tree, purses = solution.tree, solution.purses
     results = final_results(solution.rules, tree, purses, "X")
     fouls = np.zeros(tree.size, np.int64)
-    x, o = (solution.strategies[seat, False] for seat in SEATS)
+    referee = lru_cache(8)(partial(_referee, solution))
 
-    @lru_cache(8)
-    def hold(x_auction: int, o_auction: int) -> _Held:
-        return _referee(solution, x_auction, o_auction)
+    def result_if_won(seat: Seat, auction: int, moves: _Moves, outcome: _Outcome) -> Array:
+        """X's result, by state, if the seat wins the auction."""
+        rows, played = np.array(moves).T
+        if len(moves) > 1:
+            view = purses.all if seat == "X" else purses.as_other_sees
+            choice = safe_move(solution, seat, auction, rows.tolist(), outcome.rebid[view])
+            played = played[choice[view]]
+        return results.rows.take(played * purses.size + outcome.after)
 
-    def ahead(seat: Seat, auction: int, moves: list[int], held: _Held) -> Array:
-        """X's result if the seat wins the auction."""
-        rows: list[int] = solution.guarantees(seat).row_of[moves].tolist()
-        made, view = results.row_of[moves], purses.all if seat == "X" else purses.as_other_sees
-        if rows[1:]:
-            made = made[serving(solution, seat, auction, rows, held.rebid[view])[view]]
-        return results.rows.take(made * purses.size + held.after)
+    @cache
+    def play(x_auction: int, o_auction: int, x_moves: _Moves, o_moves: _Moves) -> tuple[int, int]:
+        """The row of X's results, and the count of fouls."""
+        outcome = referee(x_auction, o_auction)
+        if_x = result_if_won("X", x_auction, x_moves, outcome)
+        if_o = result_if_won("O", o_auction, o_moves, outcome)
+        row = np.where(outcome.endless, DRAW, np.where(outcome.x_wins, if_x, if_o))
+        return results.number(row), outcome.fouls
+
+    def packed(seat: Seat, boards: Array, base: int) -> Array:
+        """Each board's moves, sorted. A move is one number, with its two rows as the digits."""
+        made = tree.moves(seat, boards)
+        return np.sort(solution.guarantees(seat).row_of[made] * base + results.row_of[made])
+
+    def best(seat: Seat, moves: Array, base: int) -> _Moves:
+        played = dict(divmod(move, base) for move in moves.tolist())
+        rows = solution.guarantees(seat).undominated(played)
+        return tuple((row, played[row]) for row in sorted(rows))
 
     for boards in reversed(tree.layers):
-        moves = {seat: tree.moves(seat, boards) for seat in SEATS}
-        columns: list[Array] = [x.auction_of[boards], o.auction_of[boards]]
-        for seat in SEATS:
-            own_rows = solution.guarantees(seat).row_of[moves[seat]]
-            pairs = own_rows * len(results.rows) + results.row_of[moves[seat]]
-            moves[seat] = np.take_along_axis(moves[seat], np.argsort(pairs), axis=1)
-            columns.append(np.sort(pairs))
-        first, group = alike(*columns)
-        done: dict[tuple[object, ...], int] = {}
-        rows, fouled = np.zeros((2, len(first)), np.int64)
-        for place, at in enumerate(first.tolist()):
-            auctions = x.auction_of.item(boards[at]), o.auction_of.item(boards[at])
-            best = [best_moves(solution, seat, moves[seat][at].tolist()) for seat in SEATS]
-            key = (auctions, *(tuple(results.row_of[own].tolist()) for own in best))
-            held = hold(*auctions)
-            if key not in done:
-                if_x, if_o = (
-                    ahead(s, a, own, held) for s, a, own in zip(SEATS, auctions, best, strict=True)
-                )
-                done[key] = results.number(
-                    np.where(held.endless, DRAW, np.where(held.x_wins, if_x, if_o))
-                )
-            rows[place], fouled[place] = done[key], held.fouls
-        results.row_of[boards], fouls[boards] = rows[group], fouled[group]
+        base = len(results.rows)
+        x_moves, o_moves = packed("X", boards, base), packed("O", boards, base)
+        x, o = (solution.strategies[seat, False].auction_of[boards] for seat in SEATS)
+        first, group = alike(x, o, x_moves, o_moves)
+        by_group = [
+            play(x.item(at), o.item(at), best("X", x_moves[at], base), best("O", o_moves[at], base))
+            for at in first.tolist()
+        ]
+        results.row_of[boards], fouls[boards] = np.array(by_group)[group].T
     return SelfPlay(results, fouls)
 
 
 def best_moves(solution: Solution, seat: Seat, moves: list[int]) -> list[int]:
-    """One for each row that no other move's row beats, in the order of the rows."""
+    """The moves that no other move dominates. Of moves with the same row it keeps the last."""
     table = solution.guarantees(seat)
     by_row = {table.row_of.item(move): move for move in moves}
-    return [by_row[row] for row in sorted(table.unbeaten(list(by_row)))]
+    return [by_row[row] for row in sorted(table.undominated(by_row))]
 
 
-def _referee(solution: Solution, x_auction: int, o_auction: int) -> _Held:
+def _referee(solution: Solution, x_auction: int, o_auction: int) -> _Outcome:
     rules, purses = solution.rules, solution.purses
     _, x_bids, x_spends, x_second = solution.strategies["X", False].auctions[x_auction]
     o = solution.strategies["O", False].auctions[o_auction]
@@ -131,10 +136,10 @@ def _referee(solution: Solution, x_auction: int, o_auction: int) -> _Held:
     after = purses.after_they_pay(purses.after_i_pay(purses.all, x_pays), o_pays)
     if rules.has_token:
         x_gets_token = x_wins == (rules.ties == "last-winner")
-        handed = np.where(x_gets_token, purses.with_token[after], purses.without_token[after])
+        handed = after % purses.pairs + x_gets_token * purses.pairs
         after = np.where(tie | (rules.ties in ("last-loser", "last-winner")), handed, after)
     kept = not rules.to_bank
-    fair = (
+    legal = (
         (purses.my_floor <= x_bids)
         & (x_bids <= purses.mine)
         & (purses.their_floor <= o_bids)
@@ -142,4 +147,4 @@ def _referee(solution: Solution, x_auction: int, o_auction: int) -> _Held:
         & (purses.mine[after] - purses.mine == o_pays * kept - x_pays)
         & (purses.theirs[after] - purses.theirs == x_pays * kept - o_pays)
     )
-    return _Held(x_wins, rebid, rebid & tie, after, int(np.count_nonzero(~fair)))
+    return _Outcome(x_wins, rebid, rebid & tie, after, int(np.count_nonzero(~legal)))

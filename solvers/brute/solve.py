@@ -2,24 +2,29 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
 from ..rules import OTHER, Rules, Seat
-from .auction import NO_BID, TARGETS, Prospects, Search, Settled, chosen, runs, settle, tie_ways
+from . import auction
+from .auction import BidSearch, SolvedAuction
 from .purses import Purses
 from .table import DRAW, LOSS, WIN, Array, Table, alike
 from .tree import DIGIT, Tree
 
+_Solved = dict[object, SolvedAuction]  # by how ties go, and the results after the best moves
+
 
 class Strategy(NamedTuple):
+    """The game as solved for one seat. Boards whose best moves are alike share an auction."""
+
     guarantees: Table
-    runs: Callable[[int], Array]  # of a row of the guarantees
+    streaks: Callable[[int], Array]  # from the number of a row of the guarantees
     tie_ways: Array
-    auction_of: Array  # for each open board, its place in the next
-    auctions: list[Settled]
+    auction_of: Array  # for each open board, its index in `auctions`
+    auctions: list[SolvedAuction]
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,7 +32,7 @@ class Solution:
     rules: Rules
     tree: Tree
     purses: Purses
-    strategies: dict[tuple[Seat, bool], Strategy]
+    strategies: dict[tuple[Seat, bool], Strategy]  # by seat, and whether it is lucky in ties
 
     def guarantees(self, seat: Seat) -> Table:
         return self.strategies[seat, False].guarantees
@@ -38,10 +43,10 @@ class Solution:
 
 
 def solve(rules: Rules, tree: Tree | None = None) -> Solution:
-    """The tree of the same board at another pot will do."""
+    """Pass the `tree` of an earlier solution to save building it. It is the same at every pot."""
     tree, purses = tree or Tree(rules), Purses(rules)
-    settled: dict[tuple[object, ...], Settled] = {}  # the seats often meet the same auctions
-    strategies = {view: _search(rules, tree, purses, settled, *view) for view in rules.views}
+    solved: _Solved = {}  # shared, as the seats often meet the same auctions
+    strategies = {view: _strategy(rules, tree, purses, solved, *view) for view in rules.views}
     return Solution(rules, tree, purses, strategies)
 
 
@@ -55,57 +60,50 @@ def final_results(rules: Rules, tree: Tree, purses: Purses, seat: Seat) -> Table
     return table
 
 
-def _search(
-    rules: Rules,
-    tree: Tree,
-    purses: Purses,
-    settled: dict[tuple[object, ...], Settled],
-    seat: Seat,
-    lucky: bool,
+def _strategy(
+    rules: Rules, tree: Tree, purses: Purses, solved: _Solved, seat: Seat, lucky: bool
 ) -> Strategy:
     table = final_results(rules, tree, purses, seat)
-    ways = tie_ways(rules, purses, seat, lucky)
+    ways = auction.tie_ways(rules, purses, seat, lucky)
     ways_key = ways.tobytes()
     auction_of = np.full(tree.size, -1, np.intp)
-    auctions: list[Settled] = []
-    rows: list[int] = []
-    seen: dict[tuple[frozenset[int], frozenset[int]], int] = {}
+    auctions: list[SolvedAuction] = []
 
     @lru_cache(256)
-    def runs_of(row: int) -> Array:
-        return runs(purses, table.rows[row])
+    def streaks(row: int) -> Array:
+        return auction.streaks(purses, table.rows[row])
 
-    def auction(own: list[int], other: list[int]) -> int:
-        best = table.unbeaten(own), table.unbeaten(other, lowest=True)
-        if best not in seen:
-            seen[best] = len(auctions)
-            key = (ways_key, *(frozenset(table.keys[row] for row in some) for some in best))
-            if key not in settled:
-                ahead = Prospects.of(purses, [*map(runs_of, best[0])], table.rows[[*best[1]]])
-                settled[key] = settle(purses, ways, ahead)
-            auctions.append(settled[key])
-            rows.append(table.number(auctions[-1].results))
-        return seen[best]
+    @cache
+    def add_auction(own: frozenset[int], other: frozenset[int]) -> tuple[int, int]:
+        """From the rows of each seat's best moves: the auction's index, and its row of results."""
+        key = (ways_key, *(frozenset(table.keys[row] for row in rows) for rows in (own, other)))
+        if key not in solved:
+            lost = table.rows[list(other)].min(axis=0)
+            solved[key] = auction.solve_auction(purses, ways, list(map(streaks, own)), lost)
+        auctions.append(solved[key])
+        return len(auctions) - 1, table.number(solved[key].results)
 
     for boards in reversed(tree.layers):
         own = np.sort(table.row_of[tree.moves(seat, boards)])
         other = np.sort(table.row_of[tree.moves(OTHER[seat], boards)])
         first, group = alike(own, other)
-        held = list(map(auction, own[first].tolist(), other[first].tolist()))
-        auction_of[boards] = np.array(held)[group]
-        table.row_of[boards] = np.array(rows)[auction_of[boards]]
-    return Strategy(table, runs_of, ways, auction_of, auctions)
+        by_group = [
+            add_auction(table.undominated(mine), table.undominated(theirs, lowest=True))
+            for mine, theirs in zip(own[first].tolist(), other[first].tolist(), strict=True)
+        ]
+        auction_of[boards], table.row_of[boards] = np.array(by_group)[group].T
+    return Strategy(table, streaks, ways, auction_of, auctions)
 
 
-def least_bids_for(solution: Solution, seat: Seat, auction: int, own: int, spend: bool) -> Array:
-    """By state, the least safe bid if the seat must make a board with that row, or NO_BID."""
+def least_bids_for(solution: Solution, seat: Seat, index: int, row: int, spend: bool) -> Array:
+    """By state, the least safe bid in an auction if the seat's move has that row, or NO_BID."""
     purses, strategy = solution.purses, solution.strategies[seat, False]
-    board = int((strategy.auction_of == auction).argmax())
-    others = strategy.guarantees[solution.tree.moves(OTHER[seat], np.array([board]))[0]]
-    ahead = Prospects.of(purses, [strategy.runs(own)], others)
-    bids = np.full(purses.size, NO_BID, np.int16)
-    for target in TARGETS:
-        states = np.flatnonzero(strategy.auctions[auction].results == target)
-        ways = chosen(strategy.tie_ways[states], spend)
-        bids[states] = Search(purses, ahead, target).least_bids(states, ways)
+    board = int((strategy.auction_of == index).argmax())
+    lost = strategy.guarantees[solution.tree.moves(OTHER[seat], np.array([board]))[0]].min(axis=0)
+    bids = np.full(purses.size, auction.NO_BID, np.int16)
+    for target in auction.TARGETS:
+        states = np.flatnonzero(strategy.auctions[index].results == target)
+        search = BidSearch(purses, [strategy.streaks(row)], lost, target)
+        ways = auction.after_choice(strategy.tie_ways[states], spend)
+        bids[states] = search.least_bids(states, ways)
     return bids

@@ -162,8 +162,8 @@ OTHER_FAULTS = {
     "brute-settle takes a drawn tie for a win": (
         SQUARE,
         "auction.py",
-        "lost_tie(ahead.lost) < target",
-        "lost_tie(ahead.lost) < DRAW",
+        "tie=True) < target",
+        "tie=True) < DRAW",
     ),
 }
 CASES = {name: (SMALL, *fault) for name, fault in FAULTS.items()} | OTHER_FAULTS
