@@ -6,7 +6,7 @@ from functools import lru_cache, partial
 import numpy as np
 
 from ...solvers.brute import auction
-from ...solvers.brute.selfplay import best_moves, serving
+from ...solvers.brute.selfplay import best_moves, safe_move
 from ...solvers.brute.solve import least_bids_for
 from ...solvers.rules import SEATS, Rules, Seat
 from ..model.auction import free_squares
@@ -109,7 +109,7 @@ class SolvedGame:
         squares = self.useful_squares(seat, board, free_squares(self.boards.names[board]))
         held, *rows = self.auction_key(seat, board, squares)
         _, bids, spends, second_bids = brute.strategies[seat, False].auctions[held]
-        places = serving(brute, seat, held, rows, second) if rows[1:] else np.zeros_like(bids)
+        places = safe_move(brute, seat, held, rows, second) if rows[1:] else np.zeros_like(bids)
         return second_bids if second else bids, np.array(squares, np.int8)[places], spends
 
     def least_safe_bids(
