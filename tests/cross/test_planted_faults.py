@@ -88,8 +88,8 @@ OTHER_FAULTS = {
     "exact-the loser pays nothing": (
         BOTH_TO_BANK | {"pot": 64},
         "auction.py",
-        "_solved(int(both_pay))",
-        "_solved(0)",
+        "loser_pays = int(both_pay)",
+        "loser_pays = 0",
     ),
     "exact-it never outbids all": (
         BOTH | {"pot": 256, "board": "3x3"},
