@@ -10,7 +10,10 @@ and_, or_ = int.__and__, int.__or__
 
 
 class Bits:
-    """Bit `mine + theirs * stride` stands for a pair. Lists are by bid."""
+    """Bit `mine + theirs * stride` stands for a pair, and each list has one set for each bid.
+
+    Under richman the stride is 0, so 0b110 is the set in which the seat has 1 or 2 coins.
+    """
 
     def __init__(self, rules: Rules) -> None:
         pot = self.pot = rules.pot

@@ -1,7 +1,7 @@
 """The reachable boards as strings, found breadth first from the empty one."""
 
 from collections.abc import Callable, Hashable
-from functools import cached_property
+from functools import cache, cached_property
 from typing import TypeVar
 
 from msgspec import UNSET
@@ -61,28 +61,27 @@ class Game:
         Returns the different values, and for each board its place among them.
         """
         values: list[Value] = []
-        places: dict[Value, int] = {}
 
+        @cache
         def place(value: Value) -> int:
-            if value not in places:
-                places[value] = len(values)
-                values.append(value)
-            return places[value]
+            values.append(value)
+            return len(values) - 1
+
+        @cache
+        def settle(own: frozenset[int], other: frozenset[int]) -> int:
+            return place(auction([values[at] for at in own], [values[at] for at in other]))
 
         kinds, kind_of = self._kinds
         by_kind: list[int] = []
-        seen: dict[tuple[frozenset[int], frozenset[int]], int] = {}
-        for winner, after_x, after_o in kinds:
-            own, other = (after_x, after_o) if seat == "X" else (after_o, after_x)
-            after = frozenset(by_kind[at] for at in own), frozenset(by_kind[at] for at in other)
-            if own and after not in seen:
-                seen[after] = place(auction(*([values[at] for at in some] for some in after)))
-            by_kind.append(seen[after] if own else place(finished(winner)))
+        for winner, *moves in kinds:
+            x, o = (frozenset(by_kind[kind] for kind in after) for after in moves)
+            own, other = (x, o) if seat == "X" else (o, x)
+            by_kind.append(settle(own, other) if own else place(finished(winner)))
         return values, [by_kind[kind] for kind in kind_of]
 
     @cached_property
     def _kinds(self) -> tuple[list[Kind], list[int]]:
-        """Boards from which the game goes on alike are of one kind. Later kinds come first."""
+        """Boards with the same game tree below them are of one kind. Later kinds come first."""
         kinds: dict[Kind, int] = {}
         kind_of = [0] * len(self.boards)
         for board in reversed(range(len(self.boards))):

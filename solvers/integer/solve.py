@@ -6,7 +6,7 @@ from functools import lru_cache
 from ..rules import SEATS, Rules, Seat
 from .boards import Game
 from .prices import Quotes, least_purse, quote
-from .purse_sets import Auctions, Sets, purse_sets
+from .purse_sets import AuctionSolver, Sets, purse_sets
 from .thresholds import Need, thresholds
 
 Goal = tuple[Seat, bool, bool]  # seat, lucky, draw_will_do
@@ -14,7 +14,7 @@ Goal = tuple[Seat, bool, bool]  # seat, lucky, draw_will_do
 
 @dataclass(frozen=True)
 class Solution:
-    """Just one of the last three is filled."""
+    """Only one of `least_purses`, `thresholds` and `purse_sets` is filled."""
 
     boards: list[str]
     whole_pot: int  # a pot at which no halving rounds, and so the unit of the quotes
@@ -24,7 +24,7 @@ class Solution:
     purse_sets: dict[Goal, tuple[list[Sets], list[int]]]
 
 
-@lru_cache(1)  # for the next pot
+@lru_cache(1)  # `at_pot` solves the same boards at many pots
 def _boards_and_prices(plain: Rules) -> tuple[Game, dict[Seat, Quotes]]:
     game = Game(plain)
     return game, {seat: quote(game, seat, plain.pot) for seat in SEATS}
@@ -45,8 +45,7 @@ def solve(rules: Rules) -> Solution:
     elif rules.has_thresholds:
         solution.thresholds.update({goal: thresholds(game, rules, *goal) for goal in goals})
     else:
-        auctions = Auctions(rules)
-        solution.purse_sets.update(
-            {goal: purse_sets(game, auctions, rules, *goal) for goal in goals}
-        )
+        auctions = AuctionSolver(rules)
+        for goal in goals:
+            solution.purse_sets[goal] = purse_sets(game, auctions, rules, *goal)
     return solution

@@ -4,21 +4,23 @@ from typing import NamedTuple, assert_never
 
 from ..rules import Rules, Seat
 
-# Places in a value kept by token.
+# Indexes into a value that is kept by token. If the rules have no token, both are its one entry.
 WITHOUT_TOKEN, WITH_TOKEN = 0, -1
 
 
-class Plan(NamedTuple):
+class TieOption(NamedTuple):
+    """One way for the seat to meet a tie: the outcomes that it must then be ready for."""
+
     may_win: bool
     may_lose: bool
 
 
-WIN_IT, LOSE_IT, EITHER_WAY = Plan(True, False), Plan(False, True), Plan(True, True)
-BID_AGAIN = Plan(False, False)
+WIN_IT, LOSE_IT = TieOption(True, False), TieOption(False, True)
+EITHER_WAY, BID_AGAIN = TieOption(True, True), TieOption(False, False)
 
 
-def tie_plans(rules: Rules, seat: Seat, lucky: bool) -> list[list[Plan]]:
-    """The plans that the seat may pick from: without the token, then with it if there is one.
+def tie_options(rules: Rules, seat: Seat, lucky: bool) -> list[list[TieOption]]:
+    """The options that the seat may pick from: without the token, then with it if there is one.
 
     If the richer wins a tie, these are for equal purses.
     """

@@ -150,8 +150,8 @@ OTHER_FAULTS = {
     "integer-sets forget higher replies": (
         SMALL | {"min_bid": 1},
         "purse_sets.py",
-        "harm = hurt.outbid | hurt",
-        "harm = hurt",
+        "= refuted.outbid | refuted",
+        "= refuted",
     ),
     "brute-settle stops a coin short": (
         SQUARE,
