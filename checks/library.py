@@ -4,7 +4,7 @@ import operator
 import os
 from fractions import Fraction
 from functools import lru_cache
-from typing import Any, SupportsIndex
+from typing import Any
 
 from ..solvers.rules import OTHER, SEATS, Rules, Seat
 from .cross.run import agreed, at_pot
@@ -79,13 +79,12 @@ class Game:
         if not self._solved.boards.goes_on(position.board):
             raise Refusal(f"the game is over on {position.board}")
         number, state = self._solved.locate(position, own)
-        run, place = divmod(state, self._player.run)
-        bid, square, spend = self._perfect(own, number, run)[place]
+        chunk, place = divmod(state, self._player.chunk_size)
+        bid, square, spend = self._perfect(own, number, chunk)[place]
         return (bid, square, spend) if chooser(self.rules, position.token) == own else (bid, square)
 
-    def _perfect_decisions(self, seat: Seat, board: int, run: int) -> list[tuple[int, int, bool]]:
-        states = self._solved.states.all[run * self._player.run :][: self._player.run]
-        decisions = self._player.decisions(seat, board, states)
+    def _perfect_decisions(self, seat: Seat, board: int, chunk: int) -> list[tuple[int, int, bool]]:
+        decisions = self._player.decisions(seat, board, self._player.states_of(chunk))
         return list(zip(*(part.tolist() for part in decisions), strict=True))
 
     def _board(self, typed: object) -> str:
@@ -114,12 +113,10 @@ def _seat(typed: object) -> Seat:
     raise Refusal(f"a seat is 'X' or 'O', not {typed!r}")
 
 
-def _purse(coins: object) -> int:
-    if type(coins) is int:
-        return coins
-    if isinstance(coins, SupportsIndex) and not isinstance(coins, bool):
-        return operator.index(coins)
-    raise Refusal(f"a purse is a whole number of coins, not {coins!r}")
+def _purse(coins: Any) -> int:
+    if isinstance(coins, bool) or not hasattr(coins, "__index__"):
+        raise Refusal(f"a purse is a whole number of coins, not {coins!r}")
+    return operator.index(coins)
 
 
 def solve(**rules: Any) -> Game:

@@ -11,7 +11,7 @@ from ..model.auction import chooser, free_squares, legal_bids
 from ..model.record import Auction
 from ..model.terms import LOSS, RESULTS, Decision, Position, holders
 from ..model.text import count, listed, one_line
-from ..play.players import Choice, NotDeterministic, Player
+from ..play.players import Choice, MustSample, Player
 from ..play.sampled import play_game
 from ..report import finding_words, game_words, words
 from ..report.layout import beside, fold, labelled, show
@@ -31,7 +31,7 @@ class Human(Player):
         self._made: dict[Seat, Decision] = {}
 
     def choices(self, seat: Seat, board: int, states: list[int]) -> list[Choice | None]:
-        raise NotDeterministic("since a person plays")
+        raise MustSample("since a person plays")
 
     def choice(self, seat: Seat, board: int, state: int, round: int) -> Choice | None:
         game, rules = self._game, self._game.rules

@@ -17,14 +17,11 @@ from ..model.progress import Advance
 from ..model.terms import RESULTS, Position
 from ..truth.boards import EMPTY_BOARD
 from ..truth.game import SolvedGame
-from .players import Choice, Player
+from .players import Choice, MustSample, Player
 
-MOST_STATES_IN_A_LAYER = 1_500_000
+ENDS = ("win", "draw", "loss", "own_forfeit", "other_forfeit")
+MOST_STATES_IN_A_LAYER = 1_500_000  # more would take too much memory
 Chances = dict[int, int]  # by state, as X sees it
-
-
-class TooManyLines(Exception):
-    """Following them all would take too much memory."""
 
 
 def exact_rates(
@@ -51,7 +48,7 @@ def exact_rates(
     while layer:
         following: dict[int, Chances] = {}
         if sum(map(len, layer.values())) * work_for_a_state > MOST_STATES_IN_A_LAYER:
-            raise TooManyLines
+            raise MustSample("since there are too many lines of play to follow")
         while layer:
             board, chances = layer.popitem()
             advance(len(chances))
@@ -78,7 +75,7 @@ def exact_rates(
                     for state, chance in after:
                         ends[RESULTS[results[state if seat == "X" else mirror[state]]]] += chance
         layer = following
-    return {end: Fraction(chance, whole * len(starts)) for end, chance in ends.items()}
+    return {end: Fraction(ends[end], whole * len(starts)) for end in ENDS}
 
 
 def forfeit_ends(seat: Seat, choices: dict[Seat, Choice | None]) -> list[str]:

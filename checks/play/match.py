@@ -1,7 +1,9 @@
 """Two players over a range of stakes."""
 
+from collections import Counter
 from fractions import Fraction
 from math import sqrt
+from random import Random
 from statistics import mean
 from typing import NamedTuple
 
@@ -9,11 +11,9 @@ from ...solvers.rules import OTHER, SEATS, Seat
 from ..model.progress import progress
 from ..model.terms import Position, holders
 from ..truth.game import SolvedGame
-from .exact import TooManyLines, exact_rates
-from .players import NotDeterministic, Player
-from .sampled import sampled_rates
-
-ENDS = ("win", "draw", "loss", "own_forfeit", "other_forfeit")
+from .exact import ENDS, exact_rates
+from .players import MustSample, Player
+from .sampled import play_game
 
 
 class Terms(NamedTuple):
@@ -58,28 +58,25 @@ def play_match(game: SolvedGame, first: Player, second: Player, terms: Terms) ->
     def seated(seat: Seat) -> dict[Seat, Player]:
         return {seat: first, OTHER[seat]: second}
 
-    def complete(rates: dict[str, Fraction]) -> dict[str, Fraction]:
-        return {end: rates.get(end, Fraction(0)) for end in ENDS}
-
     by_seat: dict[Seat, dict[str, Fraction]] = {}
     reason = "as asked"
     if not terms.always_sample:
         try:
             with progress("Following", None, "states") as advance:
                 for seat in terms.seats:
-                    rates = exact_rates(game, seated(seat), seat, starts(seat), advance)
-                    by_seat[seat] = complete(rates)
+                    by_seat[seat] = exact_rates(game, seated(seat), seat, starts(seat), advance)
             return Rates(by_seat)
-        except NotDeterministic as why:
+        except MustSample as why:
             reason = str(why)
-        except TooManyLines:
-            reason = "since there are too many lines of play to follow"
 
     each = terms.games // len(terms.seats)
     with progress("Playing", len(terms.seats) * each, "games") as advance:
         for at, seat in enumerate(terms.seats):
-            games = range(at * each, (at + 1) * each)
-            by_seat[seat] = complete(
-                sampled_rates(game, seated(seat), seat, starts(seat), games, terms.seed, advance)
-            )
+            ends, possible_starts = Counter[str](), starts(seat)
+            for number in range(at * each, (at + 1) * each):
+                chance = Random(f"{terms.seed} {number}")
+                start = chance.choice(possible_starts)
+                ends.update(play_game(game, seated(seat), seat, start, number, chance))
+                advance(1)
+            by_seat[seat] = {end: Fraction(ends[end], each) for end in ENDS}
     return Rates(by_seat, each, reason)

@@ -1,5 +1,7 @@
 """The perfect player: always safe, and as hard to play against as it can be where it cannot win."""
 
+from fractions import Fraction
+
 import numpy as np
 
 from ...solvers.rules import OTHER, Seat
@@ -16,9 +18,9 @@ BIDS_AT_ONCE = 1 << 16
 class Perfect:
     def __init__(self, game: SolvedGame) -> None:
         self._game = game
-        # States are worked out in runs of this length, as they are needed.
-        self.run = max(BIDS_AT_ONCE // (game.rules.pot + 1), 1)
-        self._fights: dict[tuple[object, ...], Array] = {}
+        # States are worked out in chunks of this size, as they are needed.
+        self.chunk_size = max(BIDS_AT_ONCE // (game.rules.pot + 1), 1)
+        self._known: dict[tuple[object, ...], Array] = {}
 
     def decisions(self, seat: Seat, board: int, states: Array) -> Decisions:
         game = self._game
@@ -26,14 +28,21 @@ class Perfect:
         if game.rules.priced:
             return self._by_price(seat, board, states, can_win)
         decisions = Decisions(*(part[states] for part in game.least_safe_decisions(seat, board)))
-        squares = game.useful_squares(seat, board, self._most_hurting_first(seat, board))
-        for run in np.unique(states[~can_win] // self.run).tolist():
-            among = ~can_win & (states // self.run == run)
-            for_the_run = self._fight(seat, board, squares, run)
-            bids, places, spends = for_the_run[:, states[among] % self.run]
+        squares = game.useful_squares(seat, board, self._best_blocks_first(seat, board))
+        share = game.richman_bid(OTHER[seat], board)
+        chunks, places = np.divmod(states, self.chunk_size)
+        for chunk in np.unique(chunks[~can_win]).tolist():
+            key = (seat, game.auction_key(seat, board, squares), share, chunk)
+            if key not in self._known:
+                self._known[key] = self._hardest_to_answer(seat, board, squares, chunk, share)
+            among = ~can_win & (chunks == chunk)
+            bids, taken, spends = self._known[key][:, places[among]]
             decisions.bids[among], decisions.spends[among] = bids, spends
-            decisions.squares[among] = np.array(squares)[places]
+            decisions.squares[among] = np.array(squares)[taken]
         return decisions
+
+    def states_of(self, chunk: int) -> Array:
+        return self._game.states.all[chunk * self.chunk_size : (chunk + 1) * self.chunk_size]
 
     def _by_price(self, seat: Seat, board: int, states: Array, can_win: Array) -> Decisions:
         """It attacks with its own price's bid if it can win, and else defends with the other's."""
@@ -41,30 +50,22 @@ class Perfect:
         attack, defence = (
             int(game.richman_bid(s, board) * game.rules.pot) for s in (seat, OTHER[seat])
         )
-        helps, hurts = min(prices, key=prices.__getitem__), self._most_hurting_first(seat, board)[0]
+        best_attack = min(prices, key=prices.__getitem__)
         return Decisions(
             np.where(can_win, attack, np.minimum(defence, game.states.mine[states])),
-            np.where(can_win, helps, hurts),
+            np.where(can_win, best_attack, self._best_blocks_first(seat, board)[0]),
             np.ones_like(can_win),
         )
 
-    def _fight(self, seat: Seat, board: int, squares: list[int], run: int) -> Array:
-        """For a run of states: the bids, the places in `squares`, and the choices for a tie."""
-        share = self._game.richman_bid(OTHER[seat], board)
-        key = (seat, self._game.auction_key(seat, board, squares), share, run)
-        if key not in self._fights:
-            states = self._game.states.all[run * self.run : (run + 1) * self.run]
-            self._fights[key] = self._least_room(seat, board, squares, states, float(share))
-        return self._fights[key]
-
-    def _least_room(
-        self, seat: Seat, board: int, squares: list[int], states: Array, share: float
+    def _hardest_to_answer(
+        self, seat: Seat, board: int, squares: list[int], chunk: int, share: Fraction
     ) -> Array:
-        """Of the safe decisions, one after which the fewest replies hold the seat to its guarantee.
+        """The safe decision that leaves the other seat the fewest good replies, for each state.
 
-        Among equals it takes the bid nearest to the share with which it would defend by price.
+        Among equals it takes the bid nearest to `share` of all coins, as a defence by price would.
+        The rows are the bids, the indexes into `squares`, and the choices for a tie.
         """
-        game, boards = self._game, np.array([board])
+        game, boards, states = self._game, np.array([board]), self.states_of(chunk)
         mine, theirs = game.states.mine[states], game.states.theirs[states]
         choices = 2 if chooses(game.rules, game.states.holds[states]).any() else 1
         shape = (len(squares), choices, int(mine.max()) + 1)
@@ -73,12 +74,13 @@ class Perfect:
             *np.broadcast_arrays(bids, np.array(squares)[places], 1 - concedes, states)[:3]
         )
         due = game.guarantees(seat)[board][states]
-        room = room_left(Auctions(game, seat, boards, states, tried), due)
-        badness = room + abs(bids - np.ceil(share * (mine + theirs))) / (game.rules.pot + 1)
+        replies = _good_replies(Auctions(game, seat, boards, states, tried), due)
+        by_price = np.ceil(float(share) * (mine + theirs))
+        badness = replies + abs(bids - by_price) / (game.rules.pot + 1)
         best = np.where(is_safe(game, seat, boards, states, tried), badness, np.inf).argmin(axis=0)
         return np.stack([bids[best, 0], places[best, 0], 1 - concedes[best, 0]])
 
-    def _most_hurting_first(self, seat: Seat, board: int) -> list[int]:
+    def _best_blocks_first(self, seat: Seat, board: int) -> list[int]:
         """The free squares, by how dear the seat's mark there makes the other's line."""
         prices = self._prices_after(seat, board, OTHER[seat])
         return sorted(prices, key=prices.__getitem__, reverse=True)
@@ -91,7 +93,7 @@ class Perfect:
         return dict(zip(free, ranks.tolist(), strict=True))
 
 
-def room_left(auctions: Auctions, due: Array) -> Array:
+def _good_replies(auctions: Auctions, due: Array) -> Array:
     """How many of the other seat's bids can keep the seat from doing better than is due."""
     later = auctions.game.guarantees(auctions.seat)
     after_their_best, place = after_their_mark(auctions, later)

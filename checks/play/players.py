@@ -18,7 +18,6 @@ from ..model.terms import Position
 from ..truth.auctions import Auctions, lowest_bids
 from ..truth.boards import NO_BOARD
 from ..truth.game import SolvedGame
-from ..truth.results import Array
 from .perfect import Perfect
 
 BIDDERS = ("perfect", "half", "random", "sixteen")
@@ -41,8 +40,8 @@ class Choice(NamedTuple):
         return [self, self.other] if self.other else [self]
 
 
-class NotDeterministic(Exception):
-    """An engine has more than one answer to a question, with chances that we cannot know."""
+class MustSample(Exception):
+    """The rates cannot be exact. The message says why, as in "since an engine is random"."""
 
 
 class Player(ABC):
@@ -71,7 +70,7 @@ class BuiltIn(Player):
         self.random_bids, self.random_squares = self._bidder == "random", square_rule == "random"
         self._game = game
         self._perfect = Perfect(game)
-        self._least_safe = lru_cache(64)(self._both_least_safe)
+        self._least_safe = lru_cache(128)(game.least_safe_decisions)
         self._fixed = cache(self._fixed_square)
 
     def choices(self, seat: Seat, board: int, states: list[int]) -> list[Choice | None]:
@@ -97,15 +96,12 @@ class BuiltIn(Player):
 
     def _varied(self, seat: Seat, board: int, state: int, choice: Choice) -> Choice:
         """Where a win takes two bids, it picks between them at random."""
-        (first, _, _), (second, squares, _) = self._least_safe(seat, board)
-        if second[state] == first[state]:
+        second, squares, _ = self._least_safe(seat, board, second=True)
+        if second[state] == self._least_safe(seat, board)[0][state]:
             return choice
         bid = second.item(state)
         square = choice.squares if self.random_squares else (squares.item(state),)
         return choice._replace(other=Choice(bid, bid, square))
-
-    def _both_least_safe(self, seat: Seat, board: int) -> list[tuple[Array, Array, Array]]:
-        return [self._game.least_safe_decisions(seat, board, second=s) for s in (False, True)]
 
     def _fixed_square(self, seat: Seat, board: str) -> tuple[int, bool]:
         """Finish a line or block one (both urgent), else take the square on most lines."""
@@ -126,11 +122,11 @@ class External(Player):
 
     def choices(self, seat: Seat, board: int, states: list[int]) -> list[Choice | None]:
         if self._engine.stateful:
-            raise NotDeterministic("since an engine keeps state")
+            raise MustSample("since an engine keeps state")
         first = self._ask(seat, board, states, 0)
         for round in range(-(-ANSWERS_COMPARED // len(states))):
             if self._ask(seat, board, states, -1 - round) != first:
-                raise NotDeterministic("since an engine is random")
+                raise MustSample("since an engine is random")
         return first
 
     def choice(self, seat: Seat, board: int, state: int, round: int) -> Choice | None:

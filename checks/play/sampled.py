@@ -1,14 +1,11 @@
-"""A match's rates from games that the referee plays out."""
+"""One game of a match, played out under the referee."""
 
-from collections import Counter
-from fractions import Fraction
 from itertools import takewhile
 from random import Random
 
 from ...solvers.rules import SEATS, Rules, Seat
 from ..model.auction import winners
 from ..model.history import FORFEITED, History, Turn, play_on
-from ..model.progress import Advance
 from ..model.record import Auction
 from ..model.terms import Position
 from ..truth.game import SolvedGame
@@ -17,23 +14,6 @@ from .players import Choice, Player
 
 TIES_FOR_A_DRAW = 100  # in a row, where they are bid again
 ROUNDS_BETWEEN_TIES = 10**8  # so that an engine gets a new seed for each bid
-
-
-def sampled_rates(
-    game: SolvedGame,
-    players: dict[Seat, Player],
-    seat: Seat,
-    starts: list[Position],
-    numbers: range,
-    seed: int,
-    advance: Advance,
-) -> dict[str, Fraction]:
-    ends: Counter[str] = Counter()
-    for number in numbers:
-        chance = Random(f"{seed} {number}")
-        ends.update(play_game(game, players, seat, chance.choice(starts), number, chance))
-        advance(1)
-    return {end: Fraction(count, len(numbers)) for end, count in ends.items()}
 
 
 def play_game(

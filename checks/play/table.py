@@ -3,7 +3,6 @@
 import csv
 import io
 from collections.abc import Iterable, Iterator
-from functools import partial
 
 import numpy as np
 
@@ -32,12 +31,11 @@ def as_csv(header: Iterable[str], rows: Iterable[list[object]]) -> str:
 def thresholds(game: SolvedGame, seat: Seat, token: Seat | None, boards: Array) -> Array:
     """For each board: the least purses that draw and win, or None, and 1 if more can be worse."""
     by_purse = game.states.by_stake(seat, token)[:: 1 if seat == "X" else -1]
-    summaries = game.guarantees(seat).per_board(partial(map, partial(_summary, by_purse)))
+
+    def summary(results: Array) -> Array:
+        reached = (results >= goal for goal in (DRAW, WIN))
+        least = [int(purses.argmax()) if purses.any() else None for purses in reached]
+        return np.array([*least, int((np.diff(results) < 0).any())], object)
+
+    summaries = game.guarantees(seat).per_board(lambda rows: map(summary, rows[:, by_purse]))
     return np.array(summaries(boards))
-
-
-def _summary(by_purse: Array, guarantees: Array) -> Array:
-    results = guarantees[by_purse]
-    reached = (results >= goal for goal in (DRAW, WIN))
-    least = [int(purses.argmax()) if purses.any() else None for purses in reached]
-    return np.array([*least, int((np.diff(results) < 0).any())], object)
