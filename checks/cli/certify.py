@@ -29,10 +29,6 @@ def run(folder: str, given: dict[str, Any]) -> int:
     with progress("Certifying", game.boards.size, "boards") as advance:
         files.write(proof, certificate(game, advance))
     files.write(check, checker)
-    show(
-        [
-            *fold(f"Wrote {proof.name} and {check.name}. To check it:"),
-            *command(["python", check.name, proof.name]),
-        ]
-    )
+    wrote = f"Wrote {proof.name} and {check.name}. To check it:"
+    show([*fold(wrote), *command(["python", check.name, proof.name])])
     return 0

@@ -20,6 +20,8 @@ from ..report import words
 from ..report.layout import beside, deliver, fold, hanging, labelled, table
 from ..settings.lookup import settings_for
 
+NO_HOLDER = "these rules have a tie token: name its holder with --token X or --token O"
+
 
 def run(
     rows: tuple[str, ...], o_coins: int | None, json_path: str | None, given: dict[str, Any]
@@ -34,22 +36,19 @@ def run(
     if settings.stake is None:
         if o_coins is not None:
             raise Refusal("--o-coins needs --stake")
-        overview = overview_of(agreed(rules), board, settings.token)
-        deliver(_overview_lines(overview), _as_json(overview), json_file)
-        return 0
-    rest = rules.pot - stake
-    if o_coins is not None and not fits_the_pot(rules, stake, o_coins):
-        raise Refusal(f"purses of {stake} and {o_coins} do not fit a pot of {rules.pot}")
-    if rules.has_token and not settings.token:
-        raise Refusal("these rules have a tie token: name its holder with --token X or --token O")
-    position = Position(board, stake, rest if o_coins is None else o_coins, settings.token)
-    explained = explain(agreed(rules), position)
-    deliver(_lines(explained), _as_json(explained), json_file)
+        found = overview_of(agreed(rules), board, settings.token)
+        lines = _overview_lines(found)
+    else:
+        o_coins = rules.pot - stake if o_coins is None else o_coins
+        if not fits_the_pot(rules, stake, o_coins):
+            raise Refusal(f"purses of {stake} and {o_coins} do not fit a pot of {rules.pot}")
+        if rules.has_token and not settings.token:
+            raise Refusal(NO_HOLDER)
+        found = explain(agreed(rules), Position(board, stake, o_coins, settings.token))
+        lines = _lines(found)
+    lines = [*labelled([("Rules", words.rules(rules))]), "", *lines]
+    deliver(lines, msgspec.json.format(msgspec.json.encode(found)).decode(), json_file)
     return 0
-
-
-def _as_json(record: object) -> str:
-    return msgspec.json.format(msgspec.json.encode(record)).decode()
 
 
 def _overview_lines(found: Overview) -> list[str]:
@@ -61,13 +60,9 @@ def _overview_lines(found: Overview) -> list[str]:
         for one in found.thresholds
     ]
     irregular = any(one.irregular for one in found.thresholds)
+    picture = words.board_rows(found.board, found.rules.columns)
     return [
-        *labelled([("Rules", words.rules(found.rules))]),
-        "",
-        *beside(
-            words.board_rows(found.board, found.rules.columns),
-            ["The game is over."] * found.finished,
-        ),
+        *beside(picture, ["The game is over."] * found.finished),
         *_price_lines(found.prices, found.rules.pot),
         "",
         *fold("The least coins of its own with which a seat can force each result:"),
@@ -94,19 +89,15 @@ def _lines(state: Explanation) -> list[str]:
         ending = {"win": "X has won", "draw": "it is a draw", "loss": "O has won"}
         story.append(f"The game is over: {ending[state.guarantees['X']]}.")
     else:
-        story += [
-            f"{seat} {words.CAN[state.guarantees[seat]]}{_with_luck(state, seat)}."
-            for seat in SEATS
-        ]
+        for seat in SEATS:
+            sure, lucky = state.guarantees[seat], (state.with_lucky_ties or state.guarantees)[seat]
+            with_luck = f" (a {lucky}, if every tie goes its way)" if lucky != sure else ""
+            story.append(f"{seat} {words.CAN[sure]}{with_luck}.")
     if state.needs_chance:
         story.append("The guarantees do not meet: best play here needs chance.")
 
-    lines = [
-        *labelled([("Rules", words.rules(state.rules))]),
-        "",
-        *beside(words.board_rows(state.board, state.rules.columns), story),
-        *_price_lines(state.prices, state.stake + state.o_coins),
-    ]
+    lines = beside(words.board_rows(state.board, state.rules.columns), story)
+    lines += _price_lines(state.prices, state.stake + state.o_coins)
     for seat in () if state.finished else SEATS:
         lost = " (every legal one, as it has nothing to lose)" * (state.guarantees[seat] == "loss")
         lines += ["", f"Safe bids for {seat}{lost}"]
@@ -118,16 +109,9 @@ def _lines(state: Explanation) -> list[str]:
             ]
             lines += hanging(f"  square {square:<2}  ", "; ".join(options) or "none")
     if state.with_lucky_ties and not state.finished:
-        lines += [
-            "",
-            *fold("The tie rule is unknown: these bids keep the guarantee however ties go."),
-        ]
+        note = "The tie rule is unknown: these bids keep the guarantee however ties go."
+        lines += ["", *fold(note)]
     return lines
-
-
-def _with_luck(state: Explanation, seat: Seat) -> str:
-    lucky = state.with_lucky_ties[seat] if state.with_lucky_ties else state.guarantees[seat]
-    return f" (a {lucky}, if every tie goes its way)" if lucky != state.guarantees[seat] else ""
 
 
 def _price(price: str | None, all_coins: int) -> str:

@@ -140,7 +140,7 @@ def certify(folder: str, **given: Any) -> int:
 
 
 @bidcheck.command()
-@click.argument("players", metavar="[ENGINE ENGINE]", nargs=-1)
+@click.argument("names", metavar="[ENGINE ENGINE]", nargs=-1)
 @click.option(
     "--stakes",
     metavar="LOW-HIGH",
@@ -168,15 +168,7 @@ def certify(folder: str, **given: Any) -> int:
     TIMEOUT,
     *RULE_OPTIONS,
 )
-def match(
-    players: tuple[str, ...],
-    stakes: str | None,
-    games: int,
-    sample: bool,
-    bid_or_square: bool,
-    json_path: str | None,
-    **given: Any,
-) -> int:
+def match(**given: Any) -> int:
     """Win, draw and loss rates of two engines.
 
     \b
@@ -185,9 +177,9 @@ def match(
       BIDDER  perfect, half, random or sixteen
       SQUARE  table or random
     """
-    from .match import MatchOptions, run
+    from .match import run
 
-    return run(MatchOptions(players, stakes, games, sample, bid_or_square, json_path), given)
+    return run(**given)
 
 
 @bidcheck.command()

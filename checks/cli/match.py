@@ -4,7 +4,7 @@ import json
 from contextlib import ExitStack
 from fractions import Fraction
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import msgspec
 
@@ -33,48 +33,48 @@ NO_ENGINE = (*BUILT_IN, "human")
 Shown = tuple[list[str], dict[str, Any]]  # as text and as JSON
 
 
-class MatchOptions(NamedTuple):
-    players: tuple[str, ...]
-    stakes: str | None
-    games: int
-    sample: bool
-    bid_or_square: bool
-    json_path: str | None
-
-
-def run(options: MatchOptions, given: dict[str, Any]) -> int:
+def run(
+    names: tuple[str, ...],
+    stakes: str | None,
+    games: int,
+    sample: bool,
+    bid_or_square: bool,
+    json_path: str | None,
+    **given: Any,
+) -> int:
     values = values_for(given)
-    if len(options.players) != (0 if options.bid_or_square else 2):
+    if len(names) != (0 if bid_or_square else 2):
         raise Refusal("give two engines, or --bid-or-square and none")
-    if "human" in options.players and options.json_path:
+    if "human" in names and json_path:
         raise Refusal("a game at the terminal has no JSON")
-    named = [_as_engine(name, parse(values)) for name in options.players if name not in NO_ENGINE]
-    json_file = output(options.json_path, [f for e in named for f in engine_files(e, Path.cwd())])
+    named = [_as_engine(name, parse(values)) for name in names if name not in NO_ENGINE]
+    json_file = output(json_path, [f for e in named for f in engine_files(e, Path.cwd())])
     with ExitStack() as stack:
-        settings, engines = _greet(options.players, values, stack)
-        coins = _coins(options.stakes, settings.rules.pot)
-        terms = Terms(
-            coins, settings.token, options.games, settings.seed, options.sample, settings.seats
-        )
-        game = agreed(settings.rules)
+        settings, engines = _greet(names, values, stack)
+        rules = settings.rules
+        usual = range(rules.pot // 4, rules.pot - rules.pot // 4 + 1)
+        coins = usual if stakes is None else read_range("--stakes", stakes, rules.pot)
+        terms = Terms(coins, settings.token, games, settings.seed, sample, settings.seats)
+        game = agreed(rules)
         players = [
             _player(game, name, engine, settings.seed)
-            for name, engine in zip(options.players, engines, strict=True)
+            for name, engine in zip(names, engines, strict=True)
         ]
-        if "human" in options.players:
+        if "human" in names:
             return play_at_the_terminal(
-                game, players, settings, coins if options.stakes else None, "seed" in values
+                game, players, settings, coins if stakes else None, "seed" in values
             )
         lines, record = _match(game, terms, *players) if players else _bid_or_square(game, terms)
         for engine in filter(None, engines):
             engine.finish_telling()
-    rules, ends = settings.rules, (coins[0], coins[-1])
+    ends = (coins[0], coins[-1])
     held = count(coins[0], "coin")
     if len(coins) > 1:
         held = f"{words.spans([ends])} coins, each equally likely"
     head = {"schema": SCHEMA, "rules": msgspec.to_builtins(rules), "coins": ends}
     facts = [("Rules", words.rules(rules)), ("Stakes", f"The first player holds {held}.")]
-    deliver([*labelled(facts), *lines], json.dumps(head | record, indent=2), json_file)
+    as_json = json.dumps(head | record, indent=2, default=float)  # the rates are fractions
+    deliver([*labelled(facts), *lines], as_json, json_file)
     return 0
 
 
@@ -103,12 +103,6 @@ def _player(game: SolvedGame, name: str, engine: Engine | None, seed: int) -> Pl
     return Human(game) if name == "human" else BuiltIn(game, name)
 
 
-def _coins(stakes: str | None, pot: int) -> range:
-    if stakes is None:
-        return range(pot // 4, pot - pot // 4 + 1)
-    return read_range("--stakes", stakes, pot)
-
-
 def _as_engine(name: str, settings: Settings) -> Settings:
     named = {"cmd": name[4:]} if name.startswith("cmd:") else {"engine": name}
     return msgspec.structs.replace(settings, **named)
@@ -132,15 +126,12 @@ def _win_draw_loss(by_end: dict[str, Fraction]) -> list[str]:
 
 
 def _as_json(rates: Rates) -> dict[str, Any]:
-    def floats(by_end: dict[str, Fraction]) -> dict[str, float]:
-        return {end: float(rate) for end, rate in by_end.items()}
-
     return {
         "exact": rates.games is None,
         "games": rates.all_games,
         "sampling_error": sampling_error(rates.all_games) if rates.all_games else 0,
-        "rates": floats(rates.overall),
-        "by_seat": {seat: floats(by_end) for seat, by_end in rates.by_seat.items()},
+        "rates": rates.overall,
+        "by_seat": rates.by_seat,
     }
 
 
@@ -182,6 +173,7 @@ def _bid_or_square(game: SolvedGame, terms: Terms) -> Shown:
     for squares in ("best", "random"):
         chances, whole = no_line_chances(game.boards, "X", best_squares=squares == "best")
         flips[squares] = Fraction(int(chances[EMPTY_BOARD]), whole)
+    flip_rows = [[f"{name} squares", str(p), f"{float(p):.4f}"] for name, p in flips.items()]
     lines = [
         "",
         "Bid or square: each challenger against the fixed opponent",
@@ -189,9 +181,7 @@ def _bid_or_square(game: SolvedGame, terms: Terms) -> Shown:
         *(line for how in dict.fromkeys(map(_how, results.values())) for line in fold(how)),
         "",
         "Coin-flip turns, no money: the chance that X makes no line",
-        *table(
-            [[f"{name} squares", str(p), f"{float(p):.4f}"] for name, p in flips.items()], "<>>"
-        ),
+        *table(flip_rows, "<>>"),
     ]
     return lines, {
         "challengers": {name: _as_json(rates) for name, rates in results.items()},

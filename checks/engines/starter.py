@@ -3,28 +3,23 @@
 import json
 import re
 from pathlib import Path
-from typing import NamedTuple
 
 from ..model.errors import Refusal
 
 
-class Starter(NamedTuple):
-    name: str
-    commands: list[str]  # to build and audit it
-
-
+# The file, and the commands that build and audit it.
 STARTERS = {
-    "python": Starter("engine.py", ["bidcheck audit engine.py"]),
-    "js": Starter("engine.js", ["bidcheck audit engine.js"]),
-    "java": Starter("Engine.java", ["javac Engine.java", 'bidcheck audit --cmd "java Engine"']),
-    "rust": Starter("engine.rs", ["rustc -O engine.rs", "bidcheck audit --cmd ./engine"]),
-    "c": Starter("engine.c", ["cc -O2 -o engine engine.c", "bidcheck audit --cmd ./engine"]),
+    "python": ("engine.py", ["bidcheck audit engine.py"]),
+    "js": ("engine.js", ["bidcheck audit engine.js"]),
+    "java": ("Engine.java", ["javac Engine.java", 'bidcheck audit --cmd "java Engine"']),
+    "rust": ("engine.rs", ["rustc -O engine.rs", "bidcheck audit --cmd ./engine"]),
+    "c": ("engine.c", ["cc -O2 -o engine engine.c", "bidcheck audit --cmd ./engine"]),
 }
 
 
-def write_starter(language: str, declared: dict[str, object]) -> Starter:
+def write_starter(language: str, declared: dict[str, object]) -> tuple[str, list[str]]:
     """`declared` has the rules that are not the default ones."""
-    name, rules = STARTERS[language].name, json.dumps(declared)
+    name, rules = STARTERS[language][0], json.dumps(declared)
     text = (Path(__file__).parent / "starters" / name).read_text(encoding="utf-8")
     if declared and language in ("python", "js"):
         start = "RULES = {}" if language == "python" else "const RULES = {};"
