@@ -106,9 +106,8 @@ class Engine:
             except EngineFailure as failure:
                 explained = self._explained(process, failure, self._hello.decode().strip())
                 if isinstance(failure, Ended) and not self.cancelled:
-                    raise self._unloadable(
-                        f"{failure} before its greeting", explained.quoted
-                    ) from None
+                    reason = f"{failure} before its greeting"
+                    raise self._unloadable(reason, explained.quoted) from None
                 raise explained from None
             self._accept(hello)
             self._greeted = True
@@ -120,9 +119,8 @@ class Engine:
         """Each request's place and its response, in no set order. `advance` counts the states."""
         refused: list[tuple[int, Response]] = []
         events, self._untold = self._untold, []
-        for place, response in enumerate(
-            self._exchange([*events, *requests], advance), -len(events)
-        ):
+        responses = self._exchange([*events, *requests], advance)
+        for place, response in enumerate(responses, -len(events)):
             if place < 0:
                 continue
             if response.columns:
@@ -178,9 +176,8 @@ class Engine:
             at_the_start = msgspec.structs.replace(request, board="." * self._rules.cells)
             if not any(single.columns for single in list(self._exchange(_singly(at_the_start)))):
                 reason = f"it answered `error` to each of its first {errors:,} decisions"
-                raise EngineFailure(
-                    f"{reason}, and on the empty board too", excerpt(response.error)
-                )
+                reason += ", and on the empty board too"
+                raise EngineFailure(reason, excerpt(response.error))
 
     def _exchange(
         self, requests: Sequence[Request | Event], advance: Advance = unwatched
@@ -259,9 +256,8 @@ class Engine:
                     "every line, and end the line. If it is only slow, raise --timeout"
                 )
             else:
-                reason += (
-                    ". If it is only slow, raise --timeout. If it buffers its output, flush it"
-                )
+                reason += ". If it is only slow, raise --timeout"
+                reason += ". If it buffers its output, flush it"
                 reason += f". Its last line, taken for debug text, was: {debug}" if debug else ""
         stderr = ""
         with suppress(OSError):

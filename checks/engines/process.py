@@ -2,13 +2,12 @@
 
 import codecs
 import os
-import selectors
+import select
 import signal
 import subprocess
 import time
 from collections import deque
 from contextlib import suppress
-from typing import IO
 
 from ..model.errors import EngineFailure, Refusal
 from .command import Command
@@ -40,11 +39,10 @@ class Process:
         try:
             self._engine = subprocess.Popen(
                 argv,
-                0,
-                None,
-                pipe,
-                pipe,
-                pipe,
+                bufsize=0,
+                stdin=pipe,
+                stdout=pipe,
+                stderr=pipe,
                 cwd=command.folder,
                 env=environment,
                 start_new_session=True,
@@ -58,12 +56,11 @@ class Process:
             stderr=subprocess.DEVNULL,
             start_new_session=True,
         )
-        self._stdin, self._stdout, self._stderr = map(
-            _unblocked, (self._engine.stdin, self._engine.stdout, self._engine.stderr)
-        )
-        self._selector = selectors.PollSelector()
-        for stream in (self._stdout, self._stderr):
-            self._selector.register(stream, selectors.EVENT_READ)
+        assert self._engine.stdin and self._engine.stdout and self._engine.stderr
+        self._stdin, self._stderr = self._engine.stdin, self._engine.stderr.fileno()
+        self._open_outputs = [self._engine.stdout.fileno(), self._stderr]
+        for descriptor in (self._stdin.fileno(), *self._open_outputs):
+            os.set_blocking(descriptor, False)
         self._unsent = bytearray()
         self._partial = bytearray()
         self._replies: deque[bytes] = deque()
@@ -73,8 +70,6 @@ class Process:
         self.last_debug_line = b""
 
     def send(self, lines: bytes) -> None:
-        if lines and not self._unsent and not self._stdin.closed:
-            self._selector.register(self._stdin, selectors.EVENT_WRITE)
         self._unsent += lines
 
     def let_replies_gather(self) -> None:
@@ -100,7 +95,7 @@ class Process:
 
     def replies_once_input_closes(self) -> bool:
         """Whether a reply was only waiting in a buffer, which the engine empties as it exits."""
-        self._close_input()
+        self._stdin.close()
         try:
             return bool(self.receive(GRACE_SECONDS))
         except EngineFailure:
@@ -125,25 +120,31 @@ class Process:
     def close(self) -> None:
         """Give the engine a moment to end by itself, then end it with all that it started."""
         try:
-            self._close_input()
+            self._stdin.close()
             with suppress(EngineFailure):
                 self.receive(GRACE_SECONDS)
         finally:
             self.kill()
             self._watchdog.kill()
             with self._engine, self._watchdog:  # closes their pipes and waits
-                self._selector.close()
+                self._open_outputs.clear()
 
     def _pump(self, seconds: float) -> bool:
-        ready = self._selector.select(seconds)
-        for key, _ in ready:
-            if key.fileobj is self._stdin:
+        """Wait for some pipe to be ready, and read or write it. False if none was in time."""
+        poll = select.poll()
+        for stream in self._open_outputs:
+            poll.register(stream, select.POLLIN)
+        if self._unsent and not self._stdin.closed:
+            poll.register(self._stdin, select.POLLOUT)
+        ready = poll.poll(1000 * seconds)
+        for pipe, _ in ready:
+            if pipe not in self._open_outputs:
                 self._write()
                 continue
-            data = os.read(key.fd, 1 << 16)
+            data = os.read(pipe, 1 << 16)
             if not data:
-                self._selector.unregister(key.fileobj)
-            if key.fileobj is self._stderr:
+                self._open_outputs.remove(pipe)
+            if pipe == self._stderr:
                 self._stderr_tail = (self._stderr_tail + data)[-STDERR_KEPT:]
             else:
                 self._ended = not data
@@ -154,11 +155,9 @@ class Process:
         try:
             del self._unsent[: os.write(self._stdin.fileno(), self._unsent)]
         except BlockingIOError:
-            return
+            pass
         except BrokenPipeError:
             self._unsent.clear()
-        if not self._unsent:
-            self._selector.unregister(self._stdin)
 
     def _take(self, data: bytes) -> None:
         self._partial += data
@@ -170,20 +169,9 @@ class Process:
                 elif line.strip():
                     self.last_debug_line = line
 
-    def _close_input(self) -> None:
-        if self._unsent and not self._stdin.closed:
-            self._selector.unregister(self._stdin)
-        self._stdin.close()
-
     def _how_it_ended(self) -> str:
         try:
             code = self._engine.wait(GRACE_SECONDS)
         except subprocess.TimeoutExpired:
             return "it closed its output"
         return f"it exited with status {code}" if code >= 0 else f"it was ended by signal {-code}"
-
-
-def _unblocked(stream: IO[bytes] | None) -> IO[bytes]:
-    assert stream is not None
-    os.set_blocking(stream.fileno(), False)
-    return stream

@@ -11,7 +11,7 @@ from ...solvers.rules import Rules, Seat
 from ..model.errors import EngineFailure
 from ..model.terms import Op
 from ..model.text import excerpt, one_line
-from .values import Column, column, nothing
+from .values import Column, column
 
 VERSION = 1
 _encode = msgspec.json.Encoder().encode
@@ -76,10 +76,7 @@ class Event(Struct):
     op: Literal["new_game", "on_auction"]
     fields: dict[str, object]
     id: int = 0
-
-    @property
-    def size(self) -> int:
-        return 0
+    size: int = 0  # it has no purses
 
     def line(self) -> bytes:
         return _encode({"id": self.id, "op": self.op, **self.fields}) + b"\n"
@@ -167,9 +164,8 @@ def read_response(line: bytes, request: Request | Event) -> Response:
     """An error that does not say where is a reply without columns."""
     response = _decode(line, _Line)
     if isinstance(response.id, bool) or response.id != request.id:
-        raise EngineFailure(
-            f"it replied with id {one_line(repr(response.id), 40)}, not {request.id}"
-        )
+        said = one_line(repr(response.id), 40)
+        raise EngineFailure(f"it replied with id {said}, not {request.id}")
     error = "" if response.error is None else str(response.error)
     if isinstance(request, Event):
         if response.error is not None:  # it no longer knows the game, so no answer can be judged
@@ -198,13 +194,10 @@ def read_response(line: bytes, request: Request | Event) -> Response:
 def joined(op: Op, singles: list[Response]) -> Response:
     """One reply out of the replies for one purse each."""
     failed = [at for at, single in enumerate(singles) if single.failed or not single.columns]
-    columns = {
-        name: column(
-            name,
-            b"[%s]" % b",".join(s.columns.get(name, nothing(name)).text[1:-1] for s in singles),
-        )
-        for name in FIELDS[op]
-    }
+    columns: dict[str, Column] = {}
+    for name in FIELDS[op]:
+        values = (s.columns[name].text[1:-1] if name in s.columns else b"null" for s in singles)
+        columns[name] = column(name, b"[%s]" % b",".join(values))
     return Response(columns, failed, singles[failed[0]].error if failed else "")
 
 
@@ -214,9 +207,8 @@ def _decode(line: bytes, shape: type[Shape]) -> Shape:
             return msgspec.json.decode(line, type=shape)
         except ValueError:
             # Many JSON writers let NaN or a stray byte through. That spoils a value, not the line.
-            loose = json.loads(
-                line.decode(errors="replace"), parse_constant=str, parse_float=_float
-            )
+            text = line.decode(errors="replace")
+            loose = json.loads(text, parse_constant=str, parse_float=_float)
             tidy = json.dumps(loose, ensure_ascii=False).encode(errors="replace")
             return msgspec.json.decode(tidy, type=shape)
     except msgspec.ValidationError as error:

@@ -6,7 +6,6 @@ from pathlib import Path
 
 from ..model.errors import Refusal
 
-
 # The file, and the commands that build and audit it.
 STARTERS = {
     "python": ("engine.py", ["bidcheck audit engine.py"]),

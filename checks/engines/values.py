@@ -2,7 +2,8 @@
 
 import json
 from collections.abc import Callable
-from functools import cache, lru_cache
+from contextlib import suppress
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import msgspec
@@ -50,11 +51,9 @@ def column(name: str, text: bytes) -> Column:
 def _column(name: str, text: bytes) -> Column:
     codes = None
     if _CODE[name] is _whole:
-        try:
+        with suppress(ValueError, OverflowError):  # the usual case, a list of plain integers
             numbers = np.fromiter(_whole_numbers(text), np.int64)
             codes = np.minimum(np.maximum(numbers, NEGATIVE), TOO_LARGE)
-        except (ValueError, OverflowError):
-            codes = None
     if codes is None:
         codes = np.array(list(map(_CODE[name], values_of(text))), np.int64)
     lossy = bool(((codes < 0) | (codes == TOO_LARGE)).any())
@@ -63,11 +62,6 @@ def _column(name: str, text: bytes) -> Column:
 
 # Engines give the same list for many boards. Two caches keep the memory for that bounded.
 _recent_short, _recent_long = lru_cache(2048)(_column), lru_cache(128)(_column)
-
-
-@cache
-def nothing(name: str) -> Column:
-    return column(name, b"[null]")
 
 
 def values_of(text: bytes) -> list[Any]:
