@@ -21,9 +21,8 @@ def same_boards(solutions: Solutions, boards: Array) -> Iterator[Cases]:
     disputed = set[str]().union(*found.values()) - set[str].intersection(*found.values())
     for board in sorted(disputed):
         said = {name: "yes" if board in found[name] else "no" for name in found}
-        yield Cases(
-            1, 1, Disagreement("", board, None, said, odd_one_out(said), "whether it arises")
-        )
+        shown = Disagreement("", board, None, said, odd_one_out(said), "whether it arises")
+        yield Cases(1, 1, shown)
     for solver, names in solutions.names.items():
         if len(names) > len(found[solver]):
             said = {solver: "lists a board twice"}

@@ -37,7 +37,7 @@ def alike_boards(boards: Array, *inputs: Array) -> Iterator[Alike]:
 
 
 def odd_one_out(said: Mapping[str, object]) -> str | None:
-    """The one voice against a majority, if there is such a one."""
+    """The one name whose answer differs while all the others agree, or None."""
     votes = Counter(said.values())
     alone = [name for name, answer in said.items() if votes[answer] == 1]
     return alone[0] if len(votes) == 2 and len(alone) == 1 else None

@@ -17,10 +17,6 @@ from .cases import Cases
 EXAMPLES_FOR_A_CHECK = 3
 
 
-def _always(_: Rules) -> str | None:
-    return None
-
-
 def _if_priced(rules: Rules) -> str | None:
     return None if rules.priced else "prices do not decide single coins under these rules"
 
@@ -37,7 +33,7 @@ def _if_only_lines_count(rules: Rules) -> str | None:
 class Check(NamedTuple):
     sweep: Callable[[Solutions, Array], Iterator[Cases]]
     boards: Literal["all", "open", "empty"] = "all"
-    why_not: Callable[[Rules], str | None] = _always
+    why_not: Callable[[Rules], str | None] = lambda _: None  # a reason to skip it
     follows_moves: bool = False  # and so needs the solvers to agree on which boards there are
 
     @property

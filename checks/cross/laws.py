@@ -15,14 +15,8 @@ from .cases import Alike, Cases, alike_boards, example, must_agree, no_state_is_
 
 def turning_changes_nothing(solutions: Solutions, boards: Array) -> Iterator[Cases]:
     """Every turn and reflection of a board has the same prices and guarantees."""
-    columns = [
-        *((s, table.row_of) for tables in solutions.tables.values() for s, table in tables.items()),
-        *(
-            (s, shares.ranks)
-            for prices in solutions.prices.values()
-            for s, shares in prices.items()
-        ),
-    ]
+    columns = [(s, t.row_of) for tables in solutions.tables.values() for s, t in tables.items()]
+    columns += [(s, p.ranks) for prices in solutions.prices.values() for s, p in prices.items()]
     names = solutions.brute.tree.names
     for image in solutions.boards.symmetries():
         changed = np.zeros(len(boards), np.bool_)
@@ -90,10 +84,9 @@ def bid_balances_the_auction(solutions: Solutions, boards: Array) -> Iterator[Ca
             chosen = prices.ranks[children[seat][np.arange(len(low)), solutions.squares[seat]]]
             chosen = chosen if solver == "integer" else low  # only integer names a square
             for same in alike_boards(boards, prices.ranks, bids.ranks, low, high, chosen):
+                ranks = (int(column[same.board]) for column in (low, chosen, high))
                 price, bid = prices[same.board], bids[same.board]
-                cheapest, taken, dearest = (
-                    prices.values[int(r[same.board])] for r in (low, chosen, high)
-                )
+                cheapest, taken, dearest = (prices.values[rank] for rank in ranks)
                 said = {
                     "price less and plus bid": f"{price - bid} and {price + bid}",
                     "best and worst board": f"{cheapest} and {dearest}",

@@ -90,12 +90,10 @@ def compare(
 
 
 def _roles(rules: Rules) -> list[SolverRole]:
-    if rules.priced:
-        integer, exact = "the price recursion in whole coins", "fractions, derived by sympy"
-    else:
-        integer = "a recursion on " + (
-            "exact thresholds" if rules.has_thresholds else "sets of purses"
-        )
+    integer, exact = "the price recursion in whole coins", "fractions, derived by sympy"
+    if not rules.priced:
+        over = "exact thresholds" if rules.has_thresholds else "sets of purses"
+        integer = f"a recursion on {over}"
         exact = "prices only, which do not decide single coins under these rules"
     return [
         SolverRole("integer", integer, True),
@@ -116,7 +114,7 @@ def _bands(game: SolvedGame) -> list[Band]:
 
 
 def _states_that_need_chance(solutions: Solutions) -> int:
-    """Where the guarantees do not meet. Under unknown ties: even if ties go one seat's way."""
+    """The states where best play needs random bids, even if unknown ties go one seat's way."""
     x, o = solutions.brute.guarantees("X"), solutions.brute.with_luck("O")
     return sum(
         size * int(np.count_nonzero(x[board] + o[board][solutions.states.as_other_sees] < WIN))

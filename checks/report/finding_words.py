@@ -40,7 +40,7 @@ def shown(report: Report) -> list[Finding]:
 
 def why_first(report: Report) -> str:
     """The reason for the place of the first finding, as `proof/ranking.py` orders them."""
-    first, *others = report.findings
+    first = report.findings[0]
     start = "its real start" if report.plan.stake is not None else "the empty board"
     if first.loses_game and first.witness:
         reason = f"it costs a whole game, from stake {first.witness.stake}"
@@ -50,13 +50,9 @@ def why_first(report: Report) -> str:
         reason = "errors spread from the end of the game to its start, and it is nearest the end"
     else:
         reason = "it is the gravest kind, on the emptiest board"
-    plan = report.plan
-    if any(not plan.fails_on(other.kind, other.baseline) for other in others):
-        reason = (
-            f"it fails the gate, and {reason}"
-            if plan.fails_on(first.kind, first.baseline)
-            else reason
-        )
+    fails = [report.plan.fails_on(finding.kind, finding.baseline) for finding in report.findings]
+    if fails[0] and not all(fails):
+        reason = f"it fails the gate, and {reason}"
     return f"Finding 1 is first because {reason}."
 
 
@@ -113,16 +109,13 @@ def story(finding: Finding) -> list[str]:
     """The state, what the engine did, what punishes it, and what was right."""
     seat, op = finding.seat, finding.question.op
     token = f", and {finding.token} holds the tie token" if finding.token else ""
-    lines = [
-        f"{seat} has {count(finding.mine, 'coin')} and {OTHER[seat]} has {finding.theirs}{token}. "
-        f"{seat} {CAN[finding.guarantee]}."
-    ]
-    if op == "price":
-        lines = [f"{seat}'s price here is {finding.due}."]
     if finding.cell:
         lines = [_cell(finding, *finding.cell)]
+    elif op == "price":
+        lines = [f"{seat}'s price here is {finding.due}.", answer(finding)]
     else:
-        lines.append(answer(finding))
+        purses = f"{seat} has {count(finding.mine, 'coin')} and {OTHER[seat]} has {finding.theirs}"
+        lines = [f"{purses}{token}. {seat} {CAN[finding.guarantee]}.", answer(finding)]
     if finding.root:
         lines += _root(finding, finding.root)
     witness = finding.witness
@@ -137,9 +130,8 @@ def story(finding: Finding) -> list[str]:
 
 def _cell(finding: Finding, place: str, column: str) -> str:
     token = f", with the token held by {finding.token}" if finding.token else ""
-    where = (
-        f" At pot {finding.mine + finding.theirs}{token}, it" if column.endswith("_from") else " It"
-    )
+    pot = finding.mine + finding.theirs
+    where = f" At pot {pot}{token}, it" if column.endswith("_from") else " It"
     has = f"{place.capitalize()} has {value(finding.claimed)} under {column}."
     return f"{has}{where} should be {finding.due or 'empty'}."
 
@@ -194,7 +186,7 @@ def _punishment(finding: Finding, witness: Witness) -> str:
 
 
 def _what_follows(seat: Seat, secures: Result, other_gets: Result | None) -> str:
-    """Where best play needs chance, what one seat cannot force the other cannot either."""
+    """Where best play needs random bids, the seat may lose a sure result that nobody gains."""
     other = OTHER[seat]
     if other_gets and RESULTS.index(secures) + RESULTS.index(other_gets) < WIN:
         return f"{seat} can no longer force {'a win' if secures == 'draw' else 'even a draw'}"

@@ -55,8 +55,7 @@ def real_start(start: Start, engine: EngineResult) -> str:
     if start.guarantee == "loss" and start.other_guarantee == "win":
         return f"{head} that start is lost anyway, whatever {seat} does."
     gets = f"the engine {'forfeits' if game.forfeit else _ENDS[game.result]}"
+    can = f"{head} {seat} {CAN[start.guarantee]}."
     if game.result != "loss" and not engine.opening_complete:
-        return (
-            f"{head} {seat} {CAN[start.guarantee]}. In the game below {gets}; another may go worse."
-        )
-    return f"{head} {seat} {CAN[start.guarantee]}. Against the best opponent {gets}."
+        return f"{can} In the game below {gets}; another may go worse."
+    return f"{can} Against the best opponent {gets}."

@@ -33,10 +33,8 @@ def render(report: Report) -> str:
     if report.fault:
         parts += ["### Why it stopped", block(terminal.failure_lines(report.fault))]
     if report.cross_check.examples:
-        parts += [
-            "### Disagreements, deepest first",
-            block(terminal.disagreement_lines(report.cross_check, report.rules)[1:]),
-        ]
+        lines = terminal.disagreement_lines(report.cross_check, report.rules)
+        parts += ["### Disagreements, deepest first", block(lines[1:])]
     shown = told.shown(report)
     if shown[1:] and shown[0] is report.findings[0]:
         parts.append(text(told.why_first(report)))

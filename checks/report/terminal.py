@@ -24,10 +24,8 @@ def summary(report: Report) -> list[str]:
         lines += labelled([("Order", told.why_first(report))])
     shown_above = [start.game for start in report.engine.starts] if report.engine else []
     for finding in in_full:
-        lines += [
-            "",
-            *finding_lines(finding, report.rules, f"{report.findings.index(finding) + 1}. "),
-        ]
+        number = f"{report.findings.index(finding) + 1}. "
+        lines += ["", *finding_lines(finding, report.rules, number)]
         if finding.witness and finding is in_full[0] and finding.witness not in shown_above:
             lines += ["", *witness_lines(finding.seat, finding.witness, report.rules)]
         lines += ["", *command(finding.replay)]

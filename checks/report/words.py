@@ -81,22 +81,17 @@ def board_rows(board: str, columns: int) -> list[str]:
 
 
 def rules(record: Rules) -> str:
+    payer, payee = ("each seat", "other") if record.both_pay else ("the winner", "loser")
     parts = [
         f"{record.rows}x{record.columns} board",
         f"pot {record.pot}",
-        _payment(record),
+        f"{payer} pays its bid to the {'bank' if record.to_bank else payee}",
         "the richer wins a tie, and between equal purses " * record.richer_wins_ties
         + _TIES[record.level_ties],
         *(["bids are at least 1"] if record.min_bid else []),
         *(["a full board goes to the richer"] if record.full_board == "richer" else []),
     ]
     return ", ".join(parts) + "."
-
-
-def _payment(record: Rules) -> str:
-    if record.both_pay:
-        return f"each seat pays its bid to the {'bank' if record.to_bank else 'other'}"
-    return f"the winner pays its bid to the {'bank' if record.to_bank else 'loser'}"
 
 
 def facts(report: Report) -> list[tuple[str, str]]:
@@ -140,16 +135,13 @@ def _cross_check(report: Report) -> str:
     )
 
 
-def _band_name(band: Band, record: Rules) -> str:
-    met = {("win", "loss"): "X wins", ("loss", "win"): "O wins", ("draw", "draw"): "a draw"}
-    otherwise = "up to the ties" if record.ties_unknown else "up to chance"
-    return met.get((band.x, band.o), otherwise)
-
-
 def stakes_by_result(bands: list[Band], record: Rules) -> dict[str, list[int]]:
+    names = {("win", "loss"): "X wins", ("loss", "win"): "O wins", ("draw", "draw"): "a draw"}
+    otherwise = "up to the ties" if record.ties_unknown else "up to chance"
     by_name: dict[str, list[int]] = {}
     for band in bands:
-        by_name.setdefault(_band_name(band, record), []).extend(range(band.first, band.last + 1))
+        name = names.get((band.x, band.o), otherwise)
+        by_name.setdefault(name, []).extend(range(band.first, band.last + 1))
     return by_name
 
 

@@ -56,13 +56,12 @@ class Cell(NamedTuple):
     def says_price(self, price: Fraction, cells: int) -> bool:
         """A decimal may also be off by what double precision can round away."""
         value, slack = self.claim
+        rounding = Fraction(ROUNDINGS_FOR_A_MARK * cells, 2**53) if slack else 0
         if self.column.endswith("price"):
-            rounding = Fraction(ROUNDINGS_FOR_A_MARK * cells, 2**53) if slack else 0
             return value is not None and abs(value - price) <= slack + rounding
         if value is None or price == 1:
             return value is None and price == 1
-        rounding = Fraction(ROUNDINGS_FOR_A_MARK * cells, 2**53) / (1 - price) ** 2 if slack else 0
-        return abs(value - price / (1 - price)) <= slack + rounding
+        return abs(value - price / (1 - price)) <= slack + rounding / (1 - price) ** 2
 
 
 def read_cells(rows: list[Row], game: SolvedGame, name: str) -> list[Cell]:

@@ -121,13 +121,9 @@ class Solutions:
             goals: dict[Any, Any] = integer.thresholds or integer.purse_sets
             reached = _meets_threshold if integer.thresholds else _is_in_set
             (draws, draw_of), (wins, win_of) = goals[*view, True], goals[*view, False]
-            tables = {
-                "integer": _table(
-                    purses,
-                    (np.array(draw_of)[self._in_integer], lambda at: reached(purses, draws[at])),
-                    (np.array(win_of)[self._in_integer], lambda at: reached(purses, wins[at])),
-                )
-            }
+            draw: Goal = np.array(draw_of)[self._in_integer], lambda at: reached(purses, draws[at])
+            win: Goal = np.array(win_of)[self._in_integer], lambda at: reached(purses, wins[at])
+            tables = {"integer": _table(purses, draw, win)}
         return tables | {"brute": self.brute.strategies[view].guarantees}
 
 
@@ -138,21 +134,17 @@ def _table(purses: Purses, draw: Goal, win: Goal) -> Table:
     (draw_of, draws), (win_of, wins) = draw, win
     table = Table(len(draw_of), purses.size)
     first, group = alike(draw_of, win_of)
-    keys: list[list[int]] = np.column_stack([draw_of, win_of])[first].tolist()
-    rows = [
-        table.number(np.where(wins(win_key), WIN, draws(draw_key))) for draw_key, win_key in keys
-    ]
+    keys = zip(draw_of[first].tolist(), win_of[first].tolist(), strict=True)
+    rows = [table.number(np.where(wins(to_win), WIN, draws(to_draw))) for to_draw, to_win in keys]
     table.row_of[:] = np.array(rows)[group]
     return table
 
 
 def _priced(purses: Purses, seat: Seat, least: dict[Seat, list[int]], places: Array) -> Table:
     own, other = (np.array(least[whose])[places] for whose in (seat, OTHER[seat]))
-    return _table(
-        purses,
-        (other, lambda purse: purses.theirs < purse),
-        (own, lambda purse: purses.mine >= purse),
-    )
+    draw: Goal = other, lambda purse: purses.theirs < purse  # the other cannot force its line
+    win: Goal = own, lambda purse: purses.mine >= purse
+    return _table(purses, draw, win)
 
 
 def _meets_threshold(purses: Purses, need: Need) -> Array:
