@@ -19,10 +19,6 @@ from ..settings.model import Settings
 from ..truth.game import SolvedGame
 
 
-class Left(Exception):
-    """The input has ended."""
-
-
 class Human(Player):
     name = "human"
 
@@ -90,7 +86,7 @@ def play_at_the_terminal(
     show(labelled([("Rules", how), ("Players", sides)]))
     try:
         result, *forfeits = play_game(game, seated, "X", start, chance.randrange(1 << 30), chance)
-    except Left:
+    except EOFError:
         show(["", "You have left the game."])
         return 0
     ending = {"win": "X wins", "draw": "It is a draw", "loss": "O wins"}[result]
@@ -111,7 +107,7 @@ def _ask(prompt: str, allowed: Sequence[object], wanted: str) -> str:
         line = sys.stdin.buffer.readline().decode(errors="replace")
         typed = line.strip().lower()
         if not line or typed in ("q", "quit"):
-            raise Left
+            raise EOFError
         typed = typed.lstrip("0") or typed[:1]
         if typed in map(str, allowed):
             return typed

@@ -84,6 +84,7 @@ def self_play(solution: Solution) -> SelfPlay:
         return np.sort(solution.guarantees(seat).row_of[made] * base + results.row_of[made])
 
     def best(seat: Seat, moves: Array, base: int) -> _Moves:
+        """Unpack one board's moves, and keep those that no other dominates."""
         played = dict(divmod(move, base) for move in moves.tolist())
         rows = solution.guarantees(seat).undominated(played)
         return tuple((row, played[row]) for row in sorted(rows))

@@ -116,11 +116,11 @@ def purse_sets(
         return (purses,) * len(options)
 
     def settle(token: int, own: list[Sets], other: list[Sets]) -> int:
-        after = tokens_after(rules, token)
-        moves = {(bits.all ^ move[after.won], bits.all ^ move[after.won_tie]) for move in own}
+        won, won_tie, *if_lost = tokens_after(rules, token)
+        moves = {(bits.all ^ move[won], bits.all ^ move[won_tie]) for move in own}
         # Drop a move if another one fails with only a subset of its purses.
         useful = (m for m in moves if not any(n != m == tuple(map(or_, m, n)) for n in moves))
-        lost, lost_tie = (bits.all ^ reduce(and_, (move[at] for move in other)) for at in after[2:])
+        lost, lost_tie = (bits.all ^ reduce(and_, (move[at] for move in other)) for at in if_lost)
         failing = Failing(frozenset(useful), lost, lost_tie)
         return auctions.settle(tuple(options[token]), failing, rules.rebids and not draw_will_do)
 

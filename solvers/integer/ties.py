@@ -41,18 +41,10 @@ def tie_options(rules: Rules, seat: Seat, lucky: bool) -> list[list[TieOption]]:
             assert_never(rule)
 
 
-class Tokens(NamedTuple):
-    """Whether the seat has the token once the auction has gone each way."""
-
-    won: int
-    won_tie: int
-    lost: int
-    lost_tie: int
-
-
-def tokens_after(rules: Rules, token: int) -> Tokens:
+def tokens_after(rules: Rules, token: int) -> tuple[int, int, int, int]:
+    """Whether the seat has the token after a win, a won tie, a loss and a lost tie."""
     if rules.ties == "last-winner":
-        return Tokens(WITH_TOKEN, WITH_TOKEN, WITHOUT_TOKEN, WITHOUT_TOKEN)
+        return WITH_TOKEN, WITH_TOKEN, WITHOUT_TOKEN, WITHOUT_TOKEN
     if rules.ties == "last-loser":
-        return Tokens(WITHOUT_TOKEN, WITHOUT_TOKEN, WITH_TOKEN, WITH_TOKEN)
-    return Tokens(token, WITHOUT_TOKEN, token, WITH_TOKEN)
+        return WITHOUT_TOKEN, WITHOUT_TOKEN, WITH_TOKEN, WITH_TOKEN
+    return token, WITHOUT_TOKEN, token, WITH_TOKEN
