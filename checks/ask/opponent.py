@@ -1,7 +1,8 @@
 """The opponent in a live game. It sees the engine's decision before it replies."""
 
 from random import Random
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from ...solvers.rules import Seat
 from ..model.terms import DRAW, LOSS, WIN
@@ -9,7 +10,7 @@ from ..truth.game import SolvedGame
 from .replies import Replies, Run
 
 
-class Candidate(NamedTuple):
+class Candidate(Struct, gc=False):
     """A reply that the opponent considers."""
 
     run: Run
@@ -33,10 +34,10 @@ class Opponent:
         lucky, found = self._game.with_luck(replies.seat), list[Candidate]()
         for run in replies.outright + replies.tied:
             results, first, end = lucky.on(run.board), run.states.start, run.states.stop
-            states = {first + chance.randrange(end - first)}
-            for result in (LOSS, DRAW, WIN):
+            states = {chance.randrange(first, end)}
+            for result in (LOSS, DRAW, WIN) if end - first > 1 else ():
                 if (state := results.find(result, first, end)) >= 0:
-                    states.update((state, max(state - 1, first)))
+                    states |= {state, state - (state > first)}
             for state in sorted(states):
                 bid = run.bids[state - first] if end - first > 1 else chance.choice(run.bids)
                 at_a_threshold = state > 0 and results[state - 1] < results[state]

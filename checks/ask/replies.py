@@ -1,7 +1,8 @@
 """Every reply to one decision, and where each leads. Live games and witnesses choose among them."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from ...solvers.rules import OTHER, Seat
 from ..model.auction import chooser, is_legal, legal_bids, ways
@@ -12,7 +13,7 @@ from ..truth.game import SolvedGame
 from ..truth.results import Results
 
 
-class Run(NamedTuple):
+class Run(Struct, gc=False):
     """Replies with the same winner, who takes the same square and so makes the same board.
 
     If the replies are paid, each coin more leads to the next state. If not, all lead to one.

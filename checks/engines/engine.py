@@ -88,18 +88,14 @@ class Engine:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def launch(self) -> Process:
-        """Let it start up, without waiting for it."""
+    def start(self) -> Process:
+        """Wait for its greeting. Raises Refusal if it cannot be loaded or is for other rules."""
         if self._process is None:
             self._process, self._greeted, self._pairs_held = Process(self._command), False, None
             self._process.send(self._hello)
+        process = self._process
         if self.cancelled:
-            self._process.kill()
-        return self._process
-
-    def start(self) -> Process:
-        """Wait for its greeting. Raises Refusal if it cannot be loaded or is for other rules."""
-        process = self.launch()
+            process.kill()
         if not self._greeted:
             try:
                 hello = read_hello(self._receive(process, self._timeout + SECONDS_TO_START))

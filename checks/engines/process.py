@@ -71,6 +71,7 @@ class Process:
 
     def send(self, lines: bytes) -> None:
         self._unsent += lines
+        self._write()
 
     def let_replies_gather(self) -> None:
         """To be woken for each reply of a quick engine costs more than to read it."""

@@ -32,7 +32,6 @@ DISTANCES = {
 }
 NOT_KNOWN = -1  # among results
 _NOVELTIES: tuple[Novelty | None, ...] = (None, *get_args(Novelty))
-_LEAST_DISTANCES = np.array(list(DISTANCES.values()))
 
 
 class Group(NamedTuple):
@@ -117,25 +116,29 @@ def first_of_each_group(graded: Graded) -> list[First]:
 def count(game: SolvedGame, graded: Graded, before: Array | None = None) -> Tally:
     """The tally of one page of the log. `before` has the baseline's grades."""
     answers, worst, tally = graded.answers, graded.worst_rows(), Tally()
-    seat, boards, states = answers.seat, answers.boards[worst], answers.states[worst]
-    grades = graded.grades[worst]
-    faults = np.flatnonzero(grades >= FAULTY)
-    for key, size in _frequencies(graded.groups[worst][faults]):
-        tally.groups[Group.of(seat, key)] = size
-    tally.firsts = first_of_each_group(graded) if faults.size else []
-
-    if answers.op != "play":
-        tally.claims = len(grades)
-    else:
+    seat, grades = answers.seat, graded.grades[worst]
+    if answers.op == "play":
         tally.decisions = len(grades)
         tally.not_judged = int(np.count_nonzero(grades == Grade.NOT_JUDGED))
-        tally.at_stake = int(np.count_nonzero(game.guarantees(seat).at(boards, states) > LOSS))
-        away = game.distances(seat, boards[faults], states[faults])
-        for column, size in _frequencies(_LEAST_DISTANCES.searchsorted(away, "right") - 1):
+        guarantees = game.guarantees(seat).at(*answers.grid()[:2]).ravel()
+        tally.at_stake = int(np.count_nonzero(guarantees[worst] > LOSS))
+    else:
+        tally.claims = len(grades)
+
+    if (faults := np.flatnonzero(grades >= FAULTY)).size:
+        tally.firsts = first_of_each_group(graded)
+        for key, size in _frequencies(graded.groups[worst][faults]):
+            tally.groups[Group.of(seat, key)] = size
+    if faults.size and answers.op == "play":
+        boards, states = answers.boards[worst][faults], answers.states[worst][faults]
+        columns = np.searchsorted(
+            [*DISTANCES.values()], game.distances(seat, boards, states), "right"
+        )
+        for column, size in _frequencies(columns - 1):
             tally.spread[game.boards.marks.item(boards[0]), column] = size
 
     if before is not None:
-        before = before[worst]
+        before, boards, states = before[worst], answers.boards[worst], answers.states[worst]
         fixed = np.flatnonzero((before >= FAULTY) & (grades < FAULTY))
         tally.fixed = len(fixed)
         for row in fixed[np.diff(boards[fixed], prepend=-1) != 0]:

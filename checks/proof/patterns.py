@@ -30,6 +30,8 @@ def _wrong_claims(log: Log) -> Iterator[Wrong]:
     for page in log.read(page for page in log.pages() if page.tally.groups):
         answers, rows = page.answers, np.arange(len(page.grades))[page.worst_rows()]
         rows = rows[page.grades[rows] == Grade.WRONG_CLAIM]
+        if not rows.size:
+            continue
         seat, op, boards = answers.seat, answers.op, answers.boards[rows]
         one_coin_off = np.isin(game.distances(seat, boards, answers.states[rows]), (-1, 0))
         for board in np.unique(boards).tolist():

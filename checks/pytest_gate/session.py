@@ -192,6 +192,7 @@ class Controller:
         for shard in sorted(missing, key=lambda shard: shard not in self._crashes):
             why = f"such as {shard}: {self._crashes.get(shard, 'it did not run')}"
             return Failure(f"{len(missing)} of {len(shards)} shards did not finish, {why}")
+        return None
 
     def _give_verdict(self, session: pytest.Session) -> None:
         failure, log = self._failure or self._job.failure, self._log

@@ -1,46 +1,39 @@
 """The one verdict. It follows from the record alone, and every format and exit code shows it."""
 
-from typing import NamedTuple
-
 from ..model.record import EngineResult, Report, Status
 from ..model.terms import KINDS, Op
 from ..model.text import count, listed
 from .words import KIND, claims_covered, percent
 
 
-class Verdict(NamedTuple):
-    status: Status
-    sentence: str
-
-
-def verdict_of(report: Report) -> Verdict:
+def verdict_of(report: Report) -> tuple[Status, str]:
     cross, engine, baseline = report.cross_check, report.engine, report.baseline
     if cross.disagreements:
         odd = f" The odd one out is {listed(cross.suspects)}." if cross.suspects else ""
         blame = f"The fault is bidcheck's.{odd}"
-        return Verdict("solvers_disagree", f"The solvers disagree, so no engine is judged. {blame}")
+        return "solvers_disagree", f"The solvers disagree, so no engine is judged. {blame}"
     if report.fault or not cross.checks or (report.plan.engine and not engine):
-        return Verdict("incomplete", _unfinished(report))
+        return "incomplete", _unfinished(report)
     if engine is None:
         agreed = f"The solvers agree on all {cross.states:,} states."
-        return Verdict("pass", f"{agreed} No engine was judged.")
+        return "pass", f"{agreed} No engine was judged."
 
     limits = _limits(report, engine)
     if baseline and baseline.refused:
-        return Verdict("refused", baseline.verdict + limits)
+        return "refused", baseline.verdict + limits
     if baseline and baseline.updated:
         accepted = _found(engine) if engine.groups else "no fault"
-        return Verdict("pass", f"The baseline is updated: {engine.name} has {accepted}.{limits}")
+        return "pass", f"The baseline is updated: {engine.name} has {accepted}.{limits}"
     if baseline:
-        return Verdict("fail" if baseline.fails else "pass", baseline.verdict + limits)
+        return "fail" if baseline.fails else "pass", baseline.verdict + limits
     status: Status = "fail" if report.plan.fails_on_any(engine.groups) else "pass"
     if engine.groups:
         excused = " None is of a kind that fails this gate." * (status == "pass")
-        return Verdict(status, f"{engine.name} has {_found(engine)}.{excused}{limits}")
+        return status, f"{engine.name} has {_found(engine)}.{excused}{limits}"
     if engine.share_judged < 1 or engine.games is not None or engine.boards is not None:
-        return Verdict(status, f"{engine.name} was right wherever it was judged.{limits}")
+        return status, f"{engine.name} was right wherever it was judged.{limits}"
     whole = f"{engine.name} made no mistake in {count(engine.decisions, 'decision')}."
-    return Verdict(status, whole + limits)
+    return status, whole + limits
 
 
 def _unfinished(report: Report) -> str:

@@ -41,11 +41,10 @@ class LiveGames(EngineSource):
 
     def _ask(self, log: Log, shard: Shard) -> None:
         total, played = self.settings.games, list[Played]()
+        forecast = Forecast(self._watcher._replace(workers=1), total, "--games")
         try:
             with progress("Playing", total, "games", self._watcher.bar) as bar:
-                advance = Forecast(self._watcher._replace(workers=1), total, "--games").watching(
-                    bar
-                )
+                advance = forecast.watching(bar)
                 for one in self._games(log.game, total):
                     played.append(one)
                     advance(1)
@@ -57,10 +56,8 @@ class LiveGames(EngineSource):
         """The first games. Any that goes otherwise is judged too."""
         first = log.games[:GAMES_PLAYED_AGAIN]
         again = list(self._games(log.game, len(first)))
-        changed = [
-            new for old, new in zip(first, again, strict=True) if _course(old) != _course(new)
-        ]
-        if not self.settings.statistical:  # which must count each game once
+        changed = [one for one in again if _course(one) != _course(first[one.number])]
+        if changed and not self.settings.statistical:  # which must count each game once
             self._ask_for_claims(log, _add_games(log, changed))
         log.asked_again, log.repeatable = sum(len(one.answers) for one in again), not changed
 

@@ -55,8 +55,7 @@ class SolvedGame:
     def distances(self, seat: Seat, boards: Array, states: Array) -> Array:
         """For each pair: the seat's coins less the nearest threshold."""
         different, places = distinct(boards)
-        rows = np.array(self._distances[seat](different), np.int16).reshape(-1, self.states.size)
-        return rows[places, states]
+        return np.array(self._distances[seat](different))[places, states]
 
     def locate(self, position: Position, seat: Seat) -> tuple[int, int]:
         """The number of the board, and that of the state as the seat sees it."""

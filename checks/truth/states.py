@@ -27,7 +27,10 @@ class States:
         self.number = purses.number  # from mine, theirs and holds
 
     def of(self, position: Position, seat: Seat) -> int:
-        return self.number(*position.purses(seat), int(position.token == seat))
+        _, x_coins, o_coins, token = position
+        if seat == "X":
+            return self.number(x_coins, o_coins, token == "X")
+        return self.number(o_coins, x_coins, token == "O")
 
     def position(self, board: str, seat: Seat, state: int) -> Position:
         holder = seat if self.holds[state] else OTHER[seat]

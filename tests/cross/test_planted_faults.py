@@ -167,6 +167,41 @@ OTHER_FAULTS = {
     ),
 }
 CASES = {name: (SMALL, *fault) for name, fault in FAULTS.items()} | OTHER_FAULTS
+# The disagreements, whether there is a majority against the solver, and the deepest board.
+SEEN_AS = {
+    "integer-missing line": (10711, True, "OOOXOO"),
+    "integer-wrong comparison": (712, True, "XXXXOO"),
+    "integer-payment reversed": (30204, True, ".OOXOO"),
+    "integer-draw as a win": (57568, True, "XOOXOO"),
+    "exact-missing line": (16439, True, "OOOXOO"),
+    "exact-wrong comparison": (2044, True, "XOOOOO"),
+    "exact-payment reversed": (1, True, "......"),
+    "exact-draw as a win": (50886, True, "XOOXOO"),
+    "brute-missing line": (18141, True, "OOOXOO"),
+    "brute-wrong comparison": (1901, True, ".OOXOO"),
+    "brute-payment reversed": (12747, True, ".OOXOO"),
+    "brute-draw as a win": (149366, True, "XOOXOO"),
+    "integer-one bid wins a rebid": (3284, True, ".XOXOO"),
+    "integer-the token stays": (338, False, "..XXOO"),
+    "integer-a toss is won": (1168, True, ".XXXOO"),
+    "integer-the poorer wins": (233, False, ".XX.XX"),
+    "integer-a lost bid is free": (8940, False, "..XXOO"),
+    "exact-the loser pays nothing": (9363, False, ".XX.XX"),
+    "exact-it never outbids all": (2050493, False, "XX.OOXXOO"),
+    "brute-one bid wins a rebid": (3578, True, ".XXXOO"),
+    "brute-the poorer wins": (437, True, ".XX.XX"),
+    "brute-the loser gets the token": (690, True, "..XXOO"),
+    "brute-a higher reply is missed": (27, False, "..X.XX"),
+    "brute-off the diagonal": (18488, True, ".XXXOO"),
+    "integer-no rising diagonal": (32158, True, "OOXOXOXOO"),
+    "exact-no columns": (30423, True, "OOOOOXOOX"),
+    "brute-one diagonal": (33404, True, "XOOOOXOXO"),
+    "integer-threshold rounded down": (41124, True, "XX.OOXXOO"),
+    "integer-poorman outbid by nothing": (7944, True, ".XXXOO"),
+    "integer-sets forget higher replies": (51642, True, ".XOXOO"),
+    "brute-settle stops a coin short": (28152, True, "XOX..XOXO"),
+    "brute-settle takes a drawn tie for a win": (14956, True, ".XOOXXXOO"),
+}
 
 
 def run_with(fault, *words):
@@ -180,11 +215,12 @@ def test_a_fault_in_a_solver_is_laid_at_its_door(folder, fault):
     done = run_with(fault, "bidcheck", "audit", *flags(options), "--json=r.json")
     solver, report = fault.split("-")[0], read_json("r.json")
     assert (done.returncode, done.stderr, report["status"]) == (4, "", "solvers_disagree")
-    suspects = report["cross_check"]["suspects"]
-    if options == SMALL:  # all three decide each state, so there is a majority
-        assert suspects == [solver]
-        assert f"The odd one out is {solver}." in flat(done.stdout)
-    assert set(suspects) <= {solver}
+    cross, (disagreements, has_a_majority, deepest) = report["cross_check"], SEEN_AS[fault]
+    assert (cross["disagreements"], cross["examples"][0]["board"]) == (disagreements, deepest)
+    assert cross["suspects"] == [solver] * has_a_majority
+    assert (
+        f"The odd one out is {solver}." in flat(done.stdout).rpartition("DISAGREE")[2]
+    ) == has_a_majority
     depths = [example["board"].count(".") for example in report["cross_check"]["examples"]]
     assert depths == sorted(depths)
 
@@ -273,6 +309,27 @@ TAMPERING = {
     "poorman_formula_is_as_published": lambda a: setattr(a, "formula_gap", "low"),
     "poorman_ratios_are_as_published": bend_poorman,
 }
+# The cases that then fail, and the deepest board among them.
+FAILING = {
+    "same_boards": (1, "......"),
+    "same_guarantees": (2, "X....."),
+    "same_prices": (1, "X....."),
+    "same_bids": (1, "X....."),
+    "order_of_bids_is_no_help": (2, "X....."),
+    "self_play_ends_as_predicted": (16885, ".XXXOO"),
+    "tie_loser_needs_more": (1, "X....."),
+    "tie_winner_needs_as_much": (1, "X....."),
+    "whole_pot_buys_nothing": (576, ".XXXOO"),
+    "coins_track_the_price": (17, "X....."),
+    "turning_changes_nothing": (6, ".....X"),
+    "colours_swap": (1, "X....."),
+    "draw_band_is_not_negative": (30745, ".XOXOO"),
+    "coins_are_conserved": (11397, ".OOXOO"),
+    "bid_balances_the_auction": (1, "X....."),
+    "coin_flips_give_the_price": (1, "X....."),
+    "poorman_formula_is_as_published": (1, "......"),
+    "poorman_ratios_are_as_published": (1, "......"),
+}
 
 
 @pytest.mark.parametrize("check", CATALOGUE, ids=lambda check: check.name)
@@ -286,5 +343,5 @@ def test_each_check_can_fail(check):
     tampered = fresh()
     TAMPERING[check.name](tampered)
     result, examples = check.run(tampered)
-    assert result.failures > 0
+    assert (result.failures, examples[0].board) == FAILING[check.name]
     assert "the check" not in examples[0].answers  # it failed, and did not just raise

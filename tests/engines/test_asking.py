@@ -87,3 +87,19 @@ def test_a_fault_in_judging_is_raised_whatever_the_engine_does(engine_fails):
 
     with pytest.raises(OwnFault):
         pool_of(2).share_out(range(10), ask, judge)
+
+
+def test_an_aside_has_an_engine_to_itself_while_the_other_does_the_tasks():
+    engines, all_are_asked = {}, Event()
+
+    def ask(engine, task):
+        engines[task] = engine
+        if task == 9:
+            all_are_asked.set()
+
+    def aside(engine):
+        engines["aside"] = all_are_asked.wait(60) and engine
+
+    (pool := pool_of(2)).share_out(range(10), ask, lambda task: None, aside)
+    assert engines.pop("aside") not in (False, pool.first)
+    assert engines == dict.fromkeys(range(10), pool.first)

@@ -16,6 +16,9 @@ from support import (
     write,
 )
 
+from bidcheck.checks.pytest_gate.shards import shard_names
+from bidcheck.checks.settings.model import parse
+
 STRICT = SHELF / "strict_for_o.py"
 
 
@@ -37,6 +40,14 @@ def test_it_costs_other_runs_nothing(shell):
     """
     done = shell("pytest", "-p", "no:hypothesispytest", write("test_own.py", source))
     assert "1 passed" in done.stdout
+
+
+@pytest.mark.parametrize(
+    ("options", "workers", "shards"),
+    [({}, 2, 128), ({}, 64, 256), (TINY, 1, 4), (TINY, 2, 8), ({"limit": 50_000}, 1, 10)],
+)
+def test_the_number_of_shards_follows_the_work(options, workers, shards):
+    assert len(shard_names(parse({"engine": "bot.py"} | options), workers)) == shards
 
 
 def test_shards_merge_into_the_report_of_the_command(gate, audit):

@@ -106,9 +106,17 @@ def test_a_cache_that_forgets_the_seat_fails_at_any_number_of_jobs(audit, jobs):
     assert not report.engine.repeatable
 
 
-def test_an_answer_that_is_right_only_after_earlier_calls_is_seen(audit):
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_an_engine_that_dies_only_in_the_second_asking_is_judged_in_full(audit, jobs):
+    body = "if board == '......' and not warm: os.abort()\nwarm.append(1)"
+    report = audit(variant(body, top="import os; warm = []"), jobs=jobs, **S)
+    assert (report.exit_code, report.engine.share_judged) == (3, 1)
+
+
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_an_answer_that_is_right_only_after_earlier_calls_is_seen(audit, jobs):
     body = "warm.add(board.count('.'))\nif board == '......' and len(warm) == 1: bid = -1"
-    assert set(found(audit(variant(body, top="warm = set()"), **S))) == {"illegal"}
+    assert set(found(audit(variant(body, top="warm = set()"), jobs=jobs, **S))) == {"illegal"}
 
 
 def test_only_a_whole_audit_says_no_mistake(audit):

@@ -51,16 +51,20 @@ class ArbitraryEngine:
             yield at, read_response(json.dumps({"id": r.id, **line}).encode(), r)
 
 
-def audit_in_this_process(game, engine, ops=("play", "outcome", "price"), **options):
+def audit_in_this_process(game, engine, **options):
+    return report_and_log(game, engine, **options)[0]
+
+
+def report_and_log(game, engine, ops=("play", "outcome", "price"), **options):
     settings = Settings(cmd="none", **options)
     make = partial(Engine, Command("arbitrary", [], Path()), game.rules, 0, 1)
     pool = Pool(make, jobs=1, restarts=0)
     pool.first.ask, pool.first.ops = engine.ask, list(ops)
     job = Job(settings, Host(Path()), None, BY_SCOPE[settings.scope](settings, pool, Watcher()))
     solved = Solved(game=game)
-    report = conclude(job, solved, collect(job, solved))
+    report = conclude(job, solved, log := collect(job, solved))
     assert report.fault is None
-    return replace(report, rules=game.rules)
+    return replace(report, rules=game.rules), log
 
 
 class PlainSearch:

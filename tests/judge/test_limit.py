@@ -9,6 +9,7 @@ from support import SHELF, SMALL, TINY, found, slow, variant
 from test_shelf import BROKEN
 
 from bidcheck.checks.ask.selection import Selection, blocks
+from bidcheck.checks.judge import grading
 from bidcheck.checks.model.errors import Refusal
 from bidcheck.checks.settings.host import Shard
 from bidcheck.checks.settings.model import parse
@@ -99,3 +100,13 @@ def test_shards_are_even(solved, options):
         loads[number] += len(states)
     assert (loads.total(), len(loads)) == (planned, 128)
     assert max(loads.values()) < 1.1 * planned / 128
+
+
+def test_the_judge_is_given_the_questions_that_were_asked_and_no_others(audit, monkeypatch):
+    def counting(game, seat, boards, states, made):
+        graded.append(made.bids.size)
+        return grade_decisions(game, seat, boards, states, made)
+
+    graded, grade_decisions = [], grading.grade_decisions
+    monkeypatch.setattr(grading, "grade_decisions", counting)
+    assert audit(SHELF / "reference.py", limit=5000).engine.decisions == sum(graded) == 5000

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from plain_search import ArbitraryEngine, PlainSearch, audit_in_this_process
+from plain_search import ArbitraryEngine, PlainSearch, audit_in_this_process, report_and_log
 from support import SHELF, SMALL, flags, flat, found, rule_sets, solved_game
 
 from bidcheck.checks.ask.recipe import Script
@@ -61,6 +61,7 @@ def test_counts_opening_and_witnesses(rules, seed, seat, scope):
         for board in {position.board for position in asked}
     )
     assert found(report) == +kinds
+    assert {finding.kind for finding in report.findings} == set(+kinds)
 
     for finding in (finding for finding in report.findings if finding.question.op == "play"):
         played = referee.positions(rules, finding.witness)
@@ -154,9 +155,26 @@ def test_an_unknown_rule_raises_everywhere():
 @given(rule_sets(4, 7), st.integers(0, 99))
 def test_live_games_are_legal_and_every_slip_is_seen_and_punished(rules, seed):
     game, engine = solved_game(rules), ArbitraryEngine(rules, seed)
-    report = audit_in_this_process(game, engine, scope="live", games=30, stake=rules.pot // 2)
-    for finding in (finding for finding in report.findings if finding.question.op == "play"):
-        search = PlainSearch(rules, finding.seat, engine)
+    report, log = report_and_log(
+        game, engine, ops=["play"], scope="live", games=30, stake=rules.pot // 2
+    )
+    searches, met, below = {seat: PlainSearch(rules, seat, engine) for seat in "XO"}, {}, 0
+    for one in log.games:
+        search, asked = searches[one.seat], one.history.positions[: len(one.answers)]
+        kinds = [search.kind(position) for position in asked]
+        met |= {(one.seat, position): kind for position, kind in zip(asked, kinds, strict=True)}
+        slips = [at for at, kind in enumerate(kinds) if kind not in (None, "not_judged")]
+        assert one.history.mistakes == slips
+        for at in slips[:1]:
+            due = search.guarantee(asked[at], one.seat, False)
+            assert one.result < due or kinds[at] == "illegal"
+        below += one.result < max(search.guarantee(p, one.seat, False) for p in asked)
+    faults = Counter(kind for kind in met.values() if kind not in (None, "not_judged"))
+    assert (report.engine.games, report.engine.decisions, found(report)) == (30, len(met), faults)
+    assert report.engine.games_below_guarantee == below
+    assert {finding.kind for finding in report.findings} == set(faults)
+    for finding in report.findings:
+        search = searches[finding.seat]
         played = referee.positions(rules, finding.witness)
         assert played[0].x_coins == rules.pot // 2
         assert search.kind(played[finding.witness.at]) == finding.kind

@@ -10,6 +10,13 @@ from bidcheck.checks.certificate.write import CHECKER
 from bidcheck.checks.model import files
 from bidcheck.checks.model.record import SCHEMA, Report
 
+VERSION_3 = {
+    "baseline-3.json": "engine.py --limit=100 --seed=3",
+    "baseline-3-games.json": "engine.py --scope=games --stake=7",
+    "baseline-3-counts.json": "engine.py --compare=counts --scope=live --games=40",
+    "baseline-3-table.json": "table.csv",
+}
+
 
 @pytest.fixture(autouse=True)
 def stored(folder):
@@ -55,6 +62,15 @@ def test_a_version_2_baseline_of_a_table(bidcheck):
     words = ("audit", "table.csv", "--board=1x3", "--pot=8", "--fail-on-fixed")
     assert bidcheck(*words[:-1]).returncode == 1
     assert bidcheck(*words, "--baseline=baseline-2-table.json").returncode == 0
+
+
+@pytest.mark.parametrize("name", VERSION_3)
+def test_a_version_3_baseline(bidcheck, name):
+    words = ("audit", *VERSION_3[name].split(), "--board=1x3", "--pot=8", f"--baseline={name}")
+    before = read_json(name)
+    assert bidcheck(*words, "--fail-on-fixed").returncode == 0
+    assert bidcheck(*words, "--update-baseline").returncode == 0
+    assert holds(read_json(name), before)
 
 
 def test_a_version_1_certificate(shell):

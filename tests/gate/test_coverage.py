@@ -1,0 +1,113 @@
+"""A run is compared with its baseline on what both covered, and on nothing else."""
+
+from pathlib import Path
+
+import pytest
+from support import WEAK, S, found, good_but, read_json, write
+
+from bidcheck import BidcheckError
+
+PRICE = "def price(board, seat): return 0.5\n"
+LIVE = {"scope": "live", "games": 60}
+
+
+@pytest.fixture
+def gate(audit):
+    return lambda engine, **options: audit(engine, **S | {"baseline": "b.json"} | options)
+
+
+def test_the_report_and_the_baseline_say_what_was_asked(gate):
+    options = {"limit": 300, "seed": 5, "seat": "O", "stake": 3, "json": "r.json"}
+    gate(write("engine.py", WEAK + PRICE), update_baseline=True, **options)
+    asked = {"questions": ["play", "price"], "seats": ["O"], "scope": "all"}
+    asked |= {"seed": 5, "stake": 3, "limit": 300}
+    assert (read_json("r.json")["coverage"], read_json("b.json")["coverage"]) == (asked, [asked])
+
+
+@pytest.mark.parametrize(
+    ("options", "left", "gone"),
+    [({}, PRICE, "play"), ({}, WEAK, "price"), (LIVE | {"compare": "counts"}, WEAK, "price")],
+)
+def test_a_kind_of_answer_that_is_gone_is_refused_until_an_update(gate, options, left, gone):
+    gate(write("engine.py", WEAK + PRICE), update_baseline=True, **options)
+    write("engine.py", left)
+    with pytest.raises(BidcheckError, match=f"covers `{gone}`.*--update-baseline"):
+        gate("engine.py", **options)
+    gate("engine.py", update_baseline=True, **options)
+    assert gate("engine.py", **options).status == "pass"
+
+
+def test_a_table_that_has_lost_a_kind_of_column_is_refused_but_one_seat_of_it_is_not(gate):
+    gate(write("t.csv", "board,o_price,x_wins_from\n......,0,1"), update_baseline=True)
+    assert gate("t.csv", seat="O").status == "pass"
+    with pytest.raises(BidcheckError, match="covers `outcome`"):
+        gate(write("t.csv", "board,o_price\n......,0"))
+
+
+@pytest.mark.parametrize(
+    ("made", "now", "flags"),
+    [
+        ({"limit": 300}, {"limit": 300, "seat": "X"}, "all --seat both --limit 300 --seed 0"),
+        ({"limit": 300}, {"limit": 300, "seed": 5}, "all --seat both --limit 300 --seed 0"),
+        ({"limit": 300}, {"limit": 301 * 3}, "all --seat both --limit 300 --seed 0"),
+        ({"seat": "X"}, {}, "all --seat X"),
+        ({"scope": "boundary"}, {}, "boundary --seat both"),
+        (LIVE, LIVE | {"seed": 1}, "live --seat both --games 60 --seed 0"),
+        (LIVE, {}, "live --seat both --games 60 --seed 0"),
+    ],
+    ids=str,
+)
+def test_old_faults_beyond_the_baseline_are_neither_new_nor_passed(gate, made, now, flags):
+    gate(write("engine.py", WEAK), update_baseline=True, **made)
+    report = gate("engine.py", **now)
+    assert (report.status, report.exit_code, report.baseline.new) == ("refused", 2, 0)
+    assert report.baseline.uncovered + report.baseline.known == sum(found(report).values())
+    assert f"made with --scope {flags}. " in report.baseline.refused
+    assert gate("engine.py", update_baseline=True, **now).status == "pass"
+    assert [gate("engine.py", **options).status for options in (made, now)] == ["pass", "pass"]
+
+
+@pytest.mark.parametrize(
+    ("made", "now"),
+    [
+        ({}, {"scope": "boundary", "seat": "O"}),
+        ({}, LIVE),
+        ({}, {"scope": "games", "stake": 8}),
+        ({"limit": 300}, {"limit": 100}),
+        ({"scope": "boundary"}, {"scope": "boundary", "limit": 100, "seed": 4}),
+        (LIVE, LIVE | {"games": 20}),
+    ],
+    ids=str,
+)
+def test_a_run_that_asks_less_passes(gate, made, now):
+    gate(write("engine.py", WEAK), update_baseline=True, **made)
+    report = gate("engine.py", **now)
+    assert (report.status, report.baseline.known) == ("pass", sum(found(report).values()))
+
+
+def test_a_run_that_asks_more_fails_on_just_the_faults_that_both_covered(gate, audit):
+    gate(good_but(""), limit=300, update_baseline=True)
+    assert gate("engine.py").status == "pass"
+    within = sum(found(audit(write("engine.py", WEAK), limit=300, **S)).values())
+    report = gate("engine.py")
+    assert (report.status, report.baseline.new) == ("fail", within)
+    assert report.baseline.uncovered == sum(found(report).values()) - within
+
+
+def test_the_coverage_lists_no_run_that_another_includes(gate):
+    def after(**options):
+        gate(write("engine.py", WEAK), update_baseline=True, **options)
+        return [(run["scope"], run.get("limit")) for run in read_json("b.json")["coverage"]]
+
+    assert after(limit=200) == after(limit=100) == [("all", 200)]
+    assert after(scope="boundary") == [("all", 200), ("boundary", None)]
+    assert after() == [("all", None)]
+
+
+@pytest.mark.parametrize("coverage", ["[]", '[{"seats": [], "scope": "all"}]'])
+def test_a_baseline_without_its_coverage_is_refused(gate, coverage):
+    gate(write("engine.py", WEAK), update_baseline=True)
+    head, _, rest = Path("b.json").read_text().partition('"coverage": ')
+    write("b.json", f'{head}"coverage": {coverage}{rest[rest.index("  ],") + 3 :]}')
+    with pytest.raises(BidcheckError, match="coverage"):
+        gate("engine.py")
