@@ -17,6 +17,7 @@ from bidcheck.checks import api
 from bidcheck.checks.cli import main
 from bidcheck.checks.cross import run
 from bidcheck.checks.gate import audit as stages
+from bidcheck.checks.judge import double_check
 from bidcheck.checks.truth.processes import solve_here
 from bidcheck.checks.truth.solutions import Solutions
 from bidcheck.solvers.rules import Rules
@@ -34,6 +35,9 @@ hypothesis_settings.register_profile("quick", max_examples=60, derandomize=True,
 hypothesis_settings.register_profile("deep", max_examples=2000, derandomize=False, **_common)
 hypothesis_settings.load_profile("quick")
 
+# An audit holds its judge to the definition on up to 32 boards, which is much of a small audit's
+# time. The tests of that check run in processes of their own, and keep the whole sample.
+double_check.MOST_BOARDS_SAMPLED = 2
 _solve = cache(solve_here)
 
 

@@ -3,9 +3,10 @@ import json
 from itertools import product
 from pathlib import Path
 
+import forked
 import numpy as np
 import pytest
-from support import EXAMPLES, flat, planted
+from support import EXAMPLES, flat
 
 from bidcheck.checks.model.boards import read_board
 from bidcheck.checks.model.errors import Refusal
@@ -144,11 +145,10 @@ def test_one_board_at_each_pot_passes_its_own_audit(bidcheck):
     assert bidcheck("table", "--pots=0-3").returncode == 2
 
 
-def test_a_solver_that_is_wrong_at_another_pot_is_caught(folder, bidcheck_process):
-    faulty = planted(
-        folder, "solvers/integer/thresholds.py", "rules.pot + 1\n", "min(rules.pot + 1, 9)\n"
-    )
-    done = bidcheck_process("table", "--board=2x3", "--pots=3-12", "--position=......", **faulty)
+def test_a_solver_that_is_wrong_at_another_pot_is_caught(folder):
+    fault = "solvers/integer/thresholds.py", "rules.pot + 1\n", "min(rules.pot + 1, 9)\n"
+    words = ("table", "--board=2x3", "--pots=3-12", "--position=......")
+    done = forked.run("bidcheck", *words, planted=fault)
     assert (done.returncode, done.stdout, "--pot 9" in done.stderr) == (4, "", True)
 
 

@@ -5,7 +5,7 @@ from itertools import product
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support import SHELF, SMALL, WEAK, flags, flat, rule_sets, slow, solved_game, variant, write
+from support import SHELF, SMALL, WEAK, flags, flat, rule_sets, solved_game, variant, write
 
 from bidcheck.checks.judge.definition import secures
 from bidcheck.checks.model import auction as plain
@@ -43,6 +43,7 @@ def test_bid_or_square(solved, challenger, day_68, exact_percent):
     assert sum(rates.overall.values()) == 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "options",
     [
@@ -57,7 +58,7 @@ def test_bid_or_square(solved, challenger, day_68, exact_percent):
     ids=str,
 )
 @pytest.mark.parametrize(
-    "players", [("random+random", "random+random"), slow(("random+table", "perfect"))], ids=str
+    "players", [("random+random", "random+random"), ("random+table", "perfect")], ids=str
 )
 def test_exact_rates_are_what_the_referee_samples(solved, options, players):
     game = solved(rows=2, columns=3, pot=6, **options)

@@ -104,6 +104,7 @@ def test_declared_rules_are_used_unless_the_user_chose_others(audit, bidcheck):
         audit(variant("", top='RULES = {"coins": 100}'), **TINY)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "source"),
     [

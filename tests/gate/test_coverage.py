@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import pytest
-from support import WEAK, S, found, good_but, read_json, write
+from support import WEAK, S, found, good_but, read_json, slow, write
 
 from bidcheck import BidcheckError
 
@@ -49,11 +49,11 @@ def test_a_table_that_has_lost_a_kind_of_column_is_refused_but_one_seat_of_it_is
     [
         ({"limit": 300}, {"limit": 300, "seat": "X"}, "all --seat both --limit 300 --seed 0"),
         ({"limit": 300}, {"limit": 300, "seed": 5}, "all --seat both --limit 300 --seed 0"),
-        ({"limit": 300}, {"limit": 301 * 3}, "all --seat both --limit 300 --seed 0"),
-        ({"seat": "X"}, {}, "all --seat X"),
-        ({"scope": "boundary"}, {}, "boundary --seat both"),
-        (LIVE, LIVE | {"seed": 1}, "live --seat both --games 60 --seed 0"),
-        (LIVE, {}, "live --seat both --games 60 --seed 0"),
+        slow({"limit": 300}, {"limit": 900}, "all --seat both --limit 300 --seed 0"),
+        slow({"seat": "X"}, {}, "all --seat X"),
+        slow({"scope": "boundary"}, {}, "boundary --seat both"),
+        slow(LIVE, LIVE | {"seed": 1}, "live --seat both --games 60 --seed 0"),
+        slow(LIVE, {}, "live --seat both --games 60 --seed 0"),
     ],
     ids=str,
 )

@@ -8,8 +8,9 @@ from pathlib import Path
 
 import forked
 import pytest
-from support import SMALL, flat, read_json, slow, variant, write
+from support import SMALL, flat, read_json, variant, write
 
+pytestmark = pytest.mark.slow
 SERVER = """
 from execnet.gateway_base import get_execmodel
 from execnet.script import socketserver as server
@@ -48,7 +49,7 @@ def remote(folder, tmp_path_factory):
         server.communicate()
 
 
-@pytest.mark.parametrize("dist", ["load", slow("loadfile")])
+@pytest.mark.parametrize("dist", ["load", "loadfile"])
 def test_the_report_equals_the_local_one(remote, bidcheck, dist):
     variant("if mine % 7 == 3: bid = 0")
     done = remote("--dist", dist, "-v")
@@ -58,7 +59,6 @@ def test_the_report_equals_the_local_one(remote, bidcheck, dist):
     assert set(re.findall(r"\[(gw\d)\].* PASSED .*engine\[", done.stdout)) == {"gw0", "gw1"}
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("file", "text", "reason"),
     [
@@ -80,7 +80,6 @@ def test_a_worker_that_differs_is_refused(remote, file, text, reason):
     assert reason in flat(done.stdout)
 
 
-@pytest.mark.slow
 def test_a_lost_worker_is_no_pass(remote):
     variant("if os.path.exists('doomed'): os.kill(os.getppid(), 9)", top="import os")
     done = remote("-d", change=lambda home: Path(home, "doomed").touch())

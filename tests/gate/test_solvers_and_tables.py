@@ -44,12 +44,14 @@ def solver(right="", wrong=""):
     return write("solver.py", SOLVER.replace(right, wrong))
 
 
+@pytest.mark.slow
 def test_the_stack_exchange_recurrence_passes_under_poorman(audit):
     report = audit(solver("return (low + high) / 2", BY_RATIOS), payment="poorman", pot=4)
     assert (report.status, report.engine.claims, report.engine.share_judged) == ("pass", 37_506, 1)
     assert "on 18,753 of 18,753 boards (100%)" in report.verdict
 
 
+@pytest.mark.slow
 def test_a_full_board_tested_before_a_line_is_traced_to_a_finished_board(audit, bidcheck):
     report = audit(solver("for a, b, c in LINES:", "for a, b, c in LINES * ('.' in board):"), pot=4)
     finding = report.findings[0]

@@ -168,6 +168,7 @@ def test_a_run_that_ends_early_leaves_no_green_report(bidcheck, name, text, word
     assert all("PASS" not in Path(report).read_text() for report in EVERY_FORMAT.values())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("script", "code", "cause"),
     [

@@ -5,7 +5,7 @@ from itertools import product
 
 import numpy as np
 import pytest
-from support import SHELF, SMALL, TINY, found, slow, variant
+from support import SHELF, SMALL, TINY, found, variant
 from test_shelf import BROKEN
 
 from bidcheck.checks.ask.selection import Selection, blocks
@@ -65,10 +65,10 @@ def test_a_thousand_cover_every_layer_line_and_square(solved):
     assert {0, 512} < {state for _, _, state in questions}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", WRONG_IN_PLAY)
-@pytest.mark.parametrize("rules", [SMALL, slow({})], ids=["2x3", "3x3"])
-def test_a_thousand_catch_the_shelf(audit, name, rules):
-    report = audit(SHELF / f"{name}.py", limit=1000, **rules)
+def test_a_thousand_catch_the_shelf(audit, name):
+    report = audit(SHELF / f"{name}.py", limit=1000)
     assert (report.status, report.engine.decisions) == ("fail", 1000)
 
 

@@ -59,6 +59,7 @@ def test_a_perfect_engine_passes(audit, name):
     assert report.engine.share_judged == 1
 
 
+@pytest.mark.slow
 def test_other_safe_bids_pass_in_the_real_game(audit):
     assert audit(SHELF / "perfect_lavish.py", scope="boundary").status == "pass"
 
@@ -127,6 +128,7 @@ def test_an_engine_that_is_perfect_under_a_neighbouring_rule_fails(audit, engine
     assert all(finding.witness for finding in report.findings)
 
 
+@pytest.mark.slow
 def test_the_notes_say_what_rebids_and_paying_twice_leave_open(audit):
     options = S | {"ties": "rebid", "payment": "all-pay-richman"}
     report = audit(good_but("", **options), **options)

@@ -62,6 +62,7 @@ def test_the_python_prints_what_the_page_shows(run, page):
     assert not failed and tried
 
 
+@pytest.mark.slow
 def test_each_published_figure_comes_from_its_command(run):
     rows = re.findall(r"\| `([^`]+)` \| `(bidcheck [^`]+)` \|", PAGES["figures.md"].read_text())
     outputs = {command: flat(run(command)) for command in {command for _, command in rows}}

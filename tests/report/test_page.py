@@ -8,6 +8,7 @@ from support import SHELF, SMALL, TINY, flags, found, variant
 
 from bidcheck.checks.report import words
 
+pytestmark = pytest.mark.slow  # a real browser
 QUIET = [
     "--disable-background-networking",
     "--disable-component-update",
@@ -102,7 +103,6 @@ def test_hostile_text_is_shown_as_text_in_an_incomplete_run(audit, visit, hostil
     assert page.locator("img").count() == 0
 
 
-@pytest.mark.slow
 def test_the_worst_engine_gets_a_small_page(audit, visit, folder):
     body = """
         bid = int(random.random() * (mine + 1)) if mine % 9 else random.choice([-1, 0.5, mine + 1])

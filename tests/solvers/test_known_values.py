@@ -205,6 +205,7 @@ def test_three_solvers_agree_on_other_boards(solved, rows, columns):
     assert solved(rows=rows, columns=columns, pot=256).rules.priced
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("options", "token", "due"),
     [
@@ -256,6 +257,7 @@ def test_prices_and_whole_coins_where_both_seats_pay(solved):
     assert needs == [3, 4, 9, 19, 35]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("options", "counts", "as_x", "as_o"),
     [
