@@ -13,7 +13,7 @@ test: $(VENV)/has-test
 	$(BIN)/pytest -n auto $(ARGS)
 
 test-all: $(VENV)/has-test
-	$(BIN)/pytest -n auto -m "" $(ARGS)
+	$(BIN)/pytest -n auto -m "" --hypothesis-profile full $(ARGS)
 
 deep: $(VENV)/has-test
 	$(BIN)/pytest -n auto -m hypothesis --hypothesis-profile deep $(ARGS)

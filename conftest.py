@@ -1,4 +1,4 @@
-"""Shared fixtures, and the Hypothesis profiles: `quick` by default, `deep` on request."""
+"""Shared fixtures, and the Hypothesis profiles: `quick` by default, `full` and `deep`."""
 
 import os
 import shutil
@@ -31,7 +31,8 @@ os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
 _common = {"deadline": None, "database": None, "suppress_health_check": list(HealthCheck)}
-hypothesis_settings.register_profile("quick", max_examples=60, derandomize=True, **_common)
+hypothesis_settings.register_profile("quick", max_examples=20, derandomize=True, **_common)
+hypothesis_settings.register_profile("full", max_examples=60, derandomize=True, **_common)
 hypothesis_settings.register_profile("deep", max_examples=2000, derandomize=False, **_common)
 hypothesis_settings.load_profile("quick")
 

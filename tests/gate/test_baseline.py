@@ -139,6 +139,7 @@ def test_a_missing_baseline_is_refused(audit):
         audit(SHELF / "reference.py", baseline="b.json", **SMALL)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["no_second_condition", "rounded_price", "reference"])
 def test_claims_and_other_rules_are_kept_too(audit, name):
     options = {

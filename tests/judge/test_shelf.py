@@ -107,6 +107,7 @@ def test_the_example_is_perfect_under_any_rules(audit, options):
     assert audit(EXAMPLES / "any_rules.py", **SMALL | options).status == "pass"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("payment", CHOICES["payment"])
 @pytest.mark.parametrize("ties", CHOICES["ties"])
 def test_the_perfect_player_passes_under_each_rule(ties, payment):

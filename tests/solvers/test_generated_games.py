@@ -50,6 +50,7 @@ def test_the_solvers_agree_with_the_literal_loop_under_any_rules(rules):
     assert_literal_loop_agrees(agreed(rules))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "options",
     [{"pot": 8}, {"pot": 7, "ties": "alternate", "min_bid": 1, "full_board": "richer"}],
