@@ -142,22 +142,22 @@ def _perfect_table(options):
     purses = zip(
         states.mine.tolist(), states.theirs.tolist(), (states.holds == 1).tolist(), strict=True
     )
-    boards = solved.boards.names_of(solved.boards.is_open.nonzero()[0])
+    boards = filter(solved.boards.goes_on, solved.boards.names)
     questions = [(board, seat, *state) for board, seat, state in product(boards, "XO", purses)]
     return pickle.dumps({question: game.play(*question) for question in questions})
 
 
 def states_baseline(name, game, **options):
     """As a whole audit of an engine that answers every kind of question would open it."""
-    settings, ops = parse(options | {"baseline": name}), ["play", "outcome", "price"]
+    settings, ops = parse(options), ["play", "outcome", "price"]
     source = SimpleNamespace(settings=settings, ops=ops, coverage=settings.coverage(ops), name="")
-    baseline = open_baseline(source, Path.cwd())
+    baseline = open_baseline(name, Path.cwd(), source)
     baseline.mark(Log(game, source.coverage))
     return baseline
 
 
 def grades_on(baseline, op, seat, board):
-    game = baseline._game
+    game = baseline._log.game
     return baseline.grades([Batch(seat, op, game.boards.numbers[board], game.states.all, ())])
 
 

@@ -31,7 +31,7 @@ class Batch(Struct, gc=False):
     round: int = 0  # each round of --repeat has other seeds
     texts: dict[str, bytes] | None = None  # the JSON of each field that the codes cannot hold
     error: str = ""  # the engine's words in the first state in which it raised
-    asking: int = 0  # the round, or more for a board that is asked about again later
+    asking: int = 0  # the order in which a board's batches were asked
     cell: str = ""  # the id of the cell, if a table made the claim
 
     @staticmethod

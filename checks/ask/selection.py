@@ -6,7 +6,7 @@ import numpy as np
 
 from ...solvers.rules import Seat
 from ..model.record import Coverage
-from ..settings.host import Shard
+from ..settings.caller import Shard
 from ..truth.game import SolvedGame
 from ..truth.results import Array
 from ..truth.thresholds import near_boundary

@@ -24,7 +24,7 @@ AFTER_A_MERGE = (
 EXCUSED = "None of that is of a kind that fails this gate."
 
 
-class Held(msgspec.Struct, forbid_unknown_fields=True, omit_defaults=True):
+class BaselineFile(msgspec.Struct, forbid_unknown_fields=True, omit_defaults=True):
     """The fields of every baseline's file. Each kind adds its own."""
 
     schema: int
@@ -32,7 +32,7 @@ class Held(msgspec.Struct, forbid_unknown_fields=True, omit_defaults=True):
     coverage: list[Coverage] = []  # of the runs that updated it. Versions 1 and 2 have none.
 
 
-Shape = TypeVar("Shape", bound=Held)
+Shape = TypeVar("Shape", bound=BaselineFile)
 
 
 class Baseline(ABC, Generic[Shape]):
@@ -44,8 +44,8 @@ class Baseline(ABC, Generic[Shape]):
         """Refuses a file that is damaged, or that cannot be compared with this run."""
         self._file, self._source, self._name = file, source, visible(file.name)
         self._settings, self._run = source.settings, source.coverage
-        self._held = self._read()
-        covered = {op: None for run in self._held.coverage for op in run.questions}
+        self._stored = self._read()
+        covered = {op: None for run in self._stored.coverage for op in run.questions}
         lost = [f"`{op}`" for op in covered if op not in source.ops]
         if lost and not self._settings.update_baseline:  # they would pass unjudged
             raise Refusal(
@@ -63,12 +63,12 @@ class Baseline(ABC, Generic[Shape]):
     def update(self, log: Log, openings: Openings) -> None:
         """Accept what the run found, and keep what it did not cover."""
         with files.locked(self._file):
-            self._held = held = self._read()  # another update may have come first
-            held.schema, held.coverage = SCHEMA, self._coverage_with_this_run()
-            for run in held.coverage:
+            self._stored = stored = self._read()  # another update may have come first
+            stored.schema, stored.coverage = SCHEMA, self._coverage_with_this_run()
+            for run in stored.coverage:
                 run.questions = [op for op in self._source.ops if op in run.questions]
             self._accept(log, openings)
-            files.write(self._file, _laid_out(msgspec.to_builtins(held)))
+            files.write(self._file, _laid_out(msgspec.to_builtins(stored)))
 
     @abstractmethod
     def _coverage_with_this_run(self) -> list[Coverage]: ...
@@ -76,9 +76,9 @@ class Baseline(ABC, Generic[Shape]):
     @abstractmethod
     def _accept(self, log: Log, openings: Openings) -> None: ...
 
-    def _opened(self, held: Shape) -> Shape:
+    def _opened(self, stored: Shape) -> Shape:
         """Refuses what is damaged, and brings a file of an older version up to date."""
-        return held
+        return stored
 
     def _read(self) -> Shape:
         name, rules = self._file.name, self._settings.rules
@@ -86,12 +86,12 @@ class Baseline(ABC, Generic[Shape]):
             if self._settings.update_baseline:
                 return msgspec.convert({"schema": SCHEMA, "rules": rules} | self.empty, self.shape)
             raise Refusal(f"there is no baseline {name}. Add --update-baseline to make it.")
-        held = files.read_json(self._file, "baseline", self.shape, SCHEMA, AFTER_A_MERGE)
-        if flags := flags_between(rules, held.rules):
+        stored = files.read_json(self._file, "baseline", self.shape, SCHEMA, AFTER_A_MERGE)
+        if flags := flags_between(rules, stored.rules):
             raise Refusal(f"the baseline {name} was made under other rules: {' '.join(flags)}")
-        if held.schema == SCHEMA and not held.coverage:
+        if stored.schema == SCHEMA and not stored.coverage:
             raise Refusal(f"the baseline {name} is damaged: it has no coverage")
-        return self._opened(held)
+        return self._opened(stored)
 
 
 def _laid_out(fields: dict[str, Any]) -> str:

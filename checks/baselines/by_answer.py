@@ -27,6 +27,7 @@ NOT_COVERED = (
 
 class ByAnswer(Baseline[Shape], Known):
     def mark(self, log: Log) -> None:
+        self._log = log
         if log.repeatable:
             log.compare_with(self)
 
@@ -40,7 +41,7 @@ class ByAnswer(Baseline[Shape], Known):
         result.new, result.worse, result.known = faults["new"], faults["worse"], faults["known"]
         result.uncovered, result.fixed = faults["uncovered"], tally.fixed
         result.improved = tally.improved
-        # In these seats the run asks more than the baseline did, and nothing makes up for that.
+        # Seats with states that the baseline does not cover, and no results of games to go by.
         beyond: set[Seat] = {s for s in +tally.beyond_baseline if not self._compares_games(s)}
         self._add_details(result, log, openings, beyond)
 
@@ -57,10 +58,10 @@ class ByAnswer(Baseline[Shape], Known):
         in_doubt |= {seat for seat in in_play if openings.newly_beaten[seat].any()}
         if result.fails or not in_doubt & beyond:
             return result
-        held = self._held.coverage
-        run = next((run for run in held[::-1] if beyond.intersection(run.seats)), held[-1])
+        stored = self._stored.coverage
+        run = next((run for run in stored[::-1] if beyond.intersection(run.seats)), stored[-1])
         flags = (f"--{name} {value}" for name, value in run.options.items() if value is not None)
-        reason = "it errs where the baseline never asked"
+        reason = "it errs in questions that the baseline does not cover"
         return self._refuse(result, reason, NOT_COVERED.format(" ".join(flags)))
 
     @abstractmethod
@@ -73,19 +74,19 @@ class ByAnswer(Baseline[Shape], Known):
         return False
 
     def _covers_all_of(self, seat: Seat) -> bool:
-        """An update accepts every fault, so it leaves nothing uncovered."""
+        """Whether the baseline covers all that this run asks of the seat. An update does."""
         included = (
-            h.includes(self._run, [seat]) for h in self._held.coverage if not h.follows_games
+            h.includes(self._run, [seat]) for h in self._stored.coverage if not h.follows_games
         )
         return not self._compares_games(seat) and (self._settings.update_baseline or any(included))
 
     def _coverage_with_this_run(self) -> list[Coverage]:
         """No run is listed that another one includes."""
-        held, run = self._held.coverage, self._run
-        for other in (other for other in held if other.includes(run, run.seats)):
+        stored, run = self._stored.coverage, self._run
+        for other in (other for other in stored if other.includes(run, run.seats)):
             other.questions += run.questions
-            return held
-        return [other for other in held if not run.includes(other, other.seats)] + [run]
+            return stored
+        return [other for other in stored if not run.includes(other, other.seats)] + [run]
 
     def _refuse(self, result: BaselineResult, reason: str, way_out: str) -> BaselineResult:
         name, result.refused = self._source.name, way_out
@@ -116,7 +117,7 @@ def _put_into_words(
     ]
     uncovered = count(result.uncovered, "fault")
     if result.uncovered and beyond:
-        verdict.append(f"Apart from that, it has {uncovered} where the baseline never asked.")
+        verdict.append(f"Apart from that, it has {uncovered} beyond the baseline's coverage.")
         lines.append(f"{uncovered} in states that it does not cover.")
     elif result.uncovered:
         verdict.append(

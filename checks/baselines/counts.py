@@ -21,7 +21,7 @@ from ..model.record import BaselineResult, Change, Coverage, Report
 from ..model.terms import KINDS, Kind
 from ..proof.opening import Openings
 from ..sources.source import Source
-from .baseline import EXCUSED, Baseline, Held
+from .baseline import EXCUSED, Baseline, BaselineFile
 
 SQUARED_BOUND = 19
 FAIL_ON_FIRST_OCCURRENCE: tuple[Kind, ...] = ("illegal", "error")
@@ -33,7 +33,7 @@ class _Counted(msgspec.Struct, forbid_unknown_fields=True, omit_defaults=True):
     asked: dict[str, object] | None = None  # version 2 has this in place of a coverage
 
 
-class _Counts(Held, kw_only=True):
+class _File(BaselineFile, kw_only=True):
     counts: dict[Seat, _Counted]
 
 
@@ -49,8 +49,8 @@ def least_that_fails(kind: Kind, before: int, units: int) -> int:
     return next(now for now in count(before + 1) if is_a_rise(before, now, units))
 
 
-class Counts(Baseline[_Counts]):
-    shape, empty = _Counts, {"counts": dict[str, object]()}
+class CountBaseline(Baseline[_File]):
+    shape, empty = _File, {"counts": dict[str, object]()}
     advice = "keeps counts. Pass --compare counts"
 
     def __init__(self, file: File, source: Source) -> None:
@@ -58,9 +58,9 @@ class Counts(Baseline[_Counts]):
         super().__init__(file, source)
         name, now = f"the baseline {file.name}", _deciding(self._run)
         for seat in () if self._settings.update_baseline else self._run.seats:
-            held = self._held.counts.get(seat)
-            runs = [_deciding(run) for run in self._held.coverage if seat in run.seats]
-            if not held or not (then := held.asked or next(iter(runs[::-1]), None)):
+            stored = self._stored.counts.get(seat)
+            runs = [_deciding(run) for run in self._stored.coverage if seat in run.seats]
+            if not stored or not (then := stored.asked or next(iter(runs[::-1]), None)):
                 raise Refusal(f"{name} has no counts for {seat}. Add --update-baseline.")
             if other := [
                 f"{option} {'not set' if value is None else value}"
@@ -74,15 +74,15 @@ class Counts(Baseline[_Counts]):
 
     def compare(self, report: Report, log: Log, openings: Openings) -> BaselineResult | None:
         """A rise makes the findings of its seat and kind worse. All others are known."""
-        if log.failure or not report.engine:
+        if log.failure or report.engine is None:
             return None
         result = BaselineResult(self._name, unit="game" if log.games else "decision")
         for seat in self._run.seats:
-            held, counted = self._held.counts.get(seat), _counted(log, seat)
-            if held is None:
+            stored, counted = self._stored.counts.get(seat), _counted(log, seat)
+            if stored is None:
                 continue
             for kind in KINDS:
-                before, now = held.faults.get(kind, 0), counted.faults.get(kind, 0)
+                before, now = stored.faults.get(kind, 0), counted.faults.get(kind, 0)
                 most = counted.units * (bool(log.games) or kind != "error")  # claims can raise too
                 fails_from = least_that_fails(kind, before, most)
                 result.changes.append(Change(seat, kind, before, now, counted.units, fails_from))
@@ -103,12 +103,12 @@ class Counts(Baseline[_Counts]):
         return result
 
     def _accept(self, log: Log, openings: Openings) -> None:
-        self._held.counts.update({seat: _counted(log, seat) for seat in self._run.seats})
+        self._stored.counts.update({seat: _counted(log, seat) for seat in self._run.seats})
 
     def _coverage_with_this_run(self) -> list[Coverage]:
         """A seat's counts are those of the last run in the list that has the seat."""
         others = set(SEATS) - set(self._run.seats)
-        kept = [run for run in self._held.coverage if others & set(run.seats)]
+        kept = [run for run in self._stored.coverage if others & set(run.seats)]
         return [*kept[-1:], self._run]
 
 

@@ -10,21 +10,19 @@ from ..model.errors import Refusal
 from ..model.terms import Compare
 from ..sources.source import Source
 from .baseline import AFTER_A_MERGE, SCHEMA, Baseline
-from .cells import Cells
-from .counts import Counts
-from .states import States
+from .cells import CellBaseline
+from .counts import CountBaseline
+from .states import StateBaseline
 
-BY_COMPARE: dict[Compare, type[Baseline[Any]]] = {"states": States, "counts": Counts}
+BY_COMPARE: dict[Compare, type[Baseline[Any]]] = {"states": StateBaseline, "counts": CountBaseline}
 
 
-def open_baseline(source: Source, start: Path) -> Baseline[Any] | None:
-    if not (name := source.settings.baseline):
-        return None
+def open_baseline(name: str, start: Path, source: Source) -> Baseline[Any]:
     file = files.File.at(name, start)
-    kind = Cells if source.settings.is_table else BY_COMPARE[source.settings.compare]
+    kind = CellBaseline if source.settings.is_table else BY_COMPARE[source.settings.compare]
     if file.path.exists():
         fields = files.read_json(file, "baseline", dict[str, Raw], SCHEMA, AFTER_A_MERGE)
-        for other in (Cells, *BY_COMPARE.values()):
+        for other in (CellBaseline, *BY_COMPARE.values()):
             if other is not kind and other.empty.keys() <= fields.keys():
                 raise Refusal(f"the baseline {name} {other.advice}, or name another file.")
     return kind(file, source)

@@ -4,7 +4,7 @@ docs/formats.md describes the file. Each string in it is runs of states or stake
 """
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import TypeVar
 
@@ -19,14 +19,13 @@ from ..judge.log import Log
 from ..judge.tally import NOT_KNOWN
 from ..model.errors import Refusal
 from ..model.record import BaselineResult, Coverage
-from ..model.terms import RESULTS, Op, Result, holders
+from ..model.terms import RESULTS, Op, Result, Scope, holders
 from ..model.text import one_line
 from ..proof.opening import BySeat, Openings
 from ..truth import runs
-from ..truth.game import SolvedGame
 from ..truth.results import Array
-from ..truth.states import States as StateNumbers
-from .baseline import Held
+from ..truth.states import States
+from .baseline import BaselineFile
 from .by_answer import FIXED_EXAMPLES, ByAnswer
 
 Label = TypeVar("Label", bound=str)
@@ -42,7 +41,7 @@ LABELS: dict[Op, dict[str, Grade]] = {
 _RESULT_CODES: dict[Result, int] = {result: code for code, result in enumerate(RESULTS)}
 
 
-class _States(Held, kw_only=True):
+class _File(BaselineFile, kw_only=True):
     opening: dict[str, str]  # by start: the stakes from which the engine can be beaten
     findings: dict[str, dict[str, str]]  # by board and seat, and then by label
     # From runs that followed the engine's own games: what it got, and the states that it met.
@@ -50,17 +49,12 @@ class _States(Held, kw_only=True):
     covered: dict[str, str] = {}
 
 
-class States(ByAnswer[_States]):
-    shape, empty = _States, {"opening": dict[str, str](), "findings": dict[str, str]()}
+class StateBaseline(ByAnswer[_File]):
+    shape, empty = _File, {"opening": dict[str, str](), "findings": dict[str, str]()}
     advice = "keeps states. Pass --compare states"
-    _game: SolvedGame
-
-    def mark(self, log: Log) -> None:
-        self._game = log.game
-        super().mark(log)
 
     def grades(self, batches: Sequence[Batch]) -> Array:
-        seat, op, size = batches[0].seat, batches[0].op, self._game.states.size
+        seat, op, size = batches[0].seat, batches[0].op, self._log.game.states.size
         covered = None if self._covers_all_of(seat) else self._covered(seat, batches)
         found: list[Array] = []
         for batch in batches:
@@ -71,21 +65,21 @@ class States(ByAnswer[_States]):
         return np.concatenate(found)
 
     def starts(self, seat: Seat) -> tuple[Array, Array]:
-        states = self._game.states
+        states = self._log.game.states
         beaten, results = np.zeros(states.size, np.bool_), np.full(states.size, NOT_KNOWN)
-        for token in holders(self._held.rules):
+        for token in holders(self._stored.rules):
             by_stake = states.by_stake(seat, token)
-            beaten[by_stake] = self._by_stake(self._held.opening.get(_start(seat, token), ""))
+            beaten[by_stake] = self._by_stake(self._stored.opening.get(_start(seat, token), ""))
             if self._compares_games(seat):
-                results[by_stake] = self._held_results(seat, token)
+                results[by_stake] = self._stored_results(seat, token)
         return beaten, results
 
     def _compares_games(self, seat: Seat) -> bool:
-        """A changed engine plays other games. They may be from starts whose results are held."""
+        """A changed engine plays other games. They may be from starts whose results are stored."""
         stake = slice(None) if self._run.stake is None else self._run.stake
         return self._run.follows_games and all(
-            np.all(self._held_results(seat, token)[stake] != NOT_KNOWN)
-            for token in holders(self._held.rules, self._run.token)
+            np.all(self._stored_results(seat, token)[stake] != NOT_KNOWN)
+            for token in holders(self._stored.rules, self._run.token)
         )
 
     def _add_details(
@@ -93,7 +87,7 @@ class States(ByAnswer[_States]):
     ) -> None:
         # A run that asks more can show a way to beat the engine that was always there.
         newly: BySeat = {s: at for s, at in openings.newly_beaten.items() if s not in beyond}
-        result.new_opening, result.ops = openings.stakes(newly), _ops_with_findings(self._held)
+        result.new_opening, result.ops = openings.stakes(newly), _ops_with_findings(self._stored)
         result.fixed_opening = openings.stakes(openings.no_longer_beaten)
         result.gets_less = openings.stakes(openings.gets_less)
         names, fixed = log.game.boards.names, log.tally().fixed_examples
@@ -104,70 +98,83 @@ class States(ByAnswer[_States]):
             result.fixed_examples.append(f"{op} as {seat} on {names[board]}{purses}")
 
     def _accept(self, log: Log, openings: Openings) -> None:
-        held = self._held
+        stored = self._stored
         for seat in self._run.seats:
-            whole = any(run.is_everything and seat in run.seats for run in held.coverage)
+            whole = any(run.is_everything and seat in run.seats for run in stored.coverage)
             if whole:
-                held.results = {start: r for start, r in held.results.items() if start[0] != seat}
-                held.covered = {line: c for line, c in held.covered.items() if line[-1] != seat}
+                stored.results = {
+                    start: r for start, r in stored.results.items() if start[0] != seat
+                }
+                stored.covered = {line: c for line, c in stored.covered.items() if line[-1] != seat}
             keeps_games = self._run.follows_games and not whole
             for graded in log.read(log.pages(seat)):
                 self._accept_page(graded, keeps_games)
-            for token in holders(held.rules):
+            for token in holders(stored.rules):
                 by_stake, start = log.game.states.by_stake(seat, token), _start(seat, token)
                 results = openings.results[seat][by_stake]
-                not_cleared = self._by_stake(held.opening.get(start, "")) & (results == NOT_KNOWN)
-                held.opening[start] = runs.spell(openings.beaten[seat][by_stake] | not_cleared)
-                results = np.where(results == NOT_KNOWN, self._held_results(seat, token), results)
+                not_cleared = self._by_stake(stored.opening.get(start, "")) & (results == NOT_KNOWN)
+                stored.opening[start] = runs.spell(openings.beaten[seat][by_stake] | not_cleared)
+                results = np.where(results == NOT_KNOWN, self._stored_results(seat, token), results)
                 if keeps_games and (spelt := _spelt(results, _RESULT_CODES)):
-                    held.results[start] = spelt
+                    stored.results[start] = spelt
 
     def _accept_page(self, graded: Graded, keeps_games: bool) -> None:
-        held, answers, worst = self._held, graded.answers, graded.worst_rows()
-        op, size = answers.op, self._game.states.size
+        stored, answers, worst = self._stored, graded.answers, graded.worst_rows()
+        op, size = answers.op, self._log.game.states.size
         boards, firsts = np.unique(answers.boards[worst], return_index=True)
         by_board = (
             np.split(column[worst], firsts[1:]) for column in (answers.states, graded.grades)
         )
         for board, states, grades in zip(boards.tolist(), *by_board, strict=True):
             line = self._line(answers.seat, board)
-            if line in held.findings or grades.max() >= FAULTY:
+            if line in stored.findings or grades.max() >= FAULTY:
                 row = self._with_findings(np.zeros(size, np.uint8), op, line)
                 row[states] = grades
                 others = {
-                    k: v for k, v in held.findings.pop(line, {}).items() if k not in LABELS[op]
+                    k: v for k, v in stored.findings.pop(line, {}).items() if k not in LABELS[op]
                 }
                 if labels := others | _spelt(row, LABELS[op]):
-                    held.findings[line] = labels
+                    stored.findings[line] = labels
             if keeps_games and op == "play":
-                covered = runs.mask_of(held.covered.get(line, ""), size)
+                covered = runs.mask_of(stored.covered.get(line, ""), size)
                 covered[states] = True
-                held.covered[line] = runs.spell(covered)
+                stored.covered[line] = runs.spell(covered)
 
     def _with_findings(self, row: Array, op: Op, line: str) -> Array:
-        for label, states in self._held.findings.get(line, {}).items():
+        for label, states in self._stored.findings.get(line, {}).items():
             for span in runs.read(states, len(row)) if label in LABELS[op] else ():
                 row[span] = LABELS[op][label]
         return row
 
     def _covered(self, seat: Seat, batches: Sequence[Batch]) -> dict[int, Array]:
         """For their boards, by state: whether some run that updated the baseline asked there."""
-        lines = {b.board: self._held.covered.get(self._line(seat, b.board), "") for b in batches}
+        lines = {b.board: self._stored.covered.get(self._line(seat, b.board), "") for b in batches}
         covered = {
-            board: runs.mask_of(line, self._game.states.size) for board, line in lines.items()
+            board: runs.mask_of(line, self._log.game.states.size) for board, line in lines.items()
         }
         for selection in (each for each in self._selections if seat in each.sizes):
             for board, states in selection.wanted(seat, np.array([*covered])):
                 covered[board][states] = True
+        # More live games begin with the same ones.
+        shorter = (
+            run.games or 0 for run in self._stored.coverage if self._run.includes(run, [seat])
+        )
+        for one in self._log.games[: max(shorter, default=0)]:
+            for answer in (a for a in one.answers if one.seat == seat and a.batch.board in covered):
+                covered[answer.batch.board][answer.state] = True
         return covered
 
     @cached_property
     def _selections(self) -> list[Selection]:
-        return [Selection(self._game, r) for r in self._held.coverage if r.scope in STATES_BY_SCOPE]
+        return [
+            Selection(self._log.game, r)
+            for r in self._stored.coverage
+            if r.scope in STATES_BY_SCOPE
+        ]
 
-    def _held_results(self, seat: Seat, token: Seat | None) -> Array:
-        results = np.full(self._held.rules.pot + 1, NOT_KNOWN)
-        for result, some in self._held.results.get(_start(seat, token), {}).items():
+    def _stored_results(self, seat: Seat, token: Seat | None) -> Array:
+        results = np.full(self._stored.rules.pot + 1, NOT_KNOWN)
+        for result, some in self._stored.results.get(_start(seat, token), {}).items():
             results[self._by_stake(some)] = RESULTS.index(result)
         return results
 
@@ -175,45 +182,46 @@ class States(ByAnswer[_States]):
         return runs.mask_of(text, self._settings.rules.pot + 1)
 
     def _line(self, seat: Seat, board: int) -> str:
-        return f"{self._game.boards.names[board]} {seat}"
+        return f"{self._log.game.boards.names[board]} {seat}"
 
-    def _opened(self, held: _States) -> _States:
-        rules, size = held.rules, StateNumbers(held.rules).size
+    def _opened(self, stored: _File) -> _File:
+        rules, size = stored.rules, States(stored.rules).size
         starts = {_start(seat, token) for seat in SEATS for token in holders(rules)}
         widths = {label: 1 if op == "price" else size for op in LABELS for label in LABELS[op]}
-        by_start = [*held.opening.items()]
-        by_start += [(start, some) for start, r in held.results.items() for some in r.values()]
+        by_start = [*stored.opening.items()]
+        by_start += [(start, some) for start, r in stored.results.items() for some in r.values()]
         key = ""
         try:
             for key, some in by_start:
                 if key not in starts:
                     raise ValueError("it is not a seat")
                 self._by_stake(some)
-            for key in held.findings | held.covered:
+            for key in stored.findings | stored.covered:
                 if not re.fullmatch(rf"[XO.]{{{rules.cells}}} [XO]", key):
                     raise ValueError("it is not a board and a seat")
-                runs.mask_of(held.covered.get(key, ""), size)
-                for label, states in held.findings.get(key, {}).items():
+                runs.mask_of(stored.covered.get(key, ""), size)
+                for label, states in stored.findings.get(key, {}).items():
                     if label not in widths:
                         raise ValueError(f"there is no label {label!r}")
                     runs.read(states, widths[label])
         except ValueError as error:
             place = one_line(f"{key!r}: {error}")
             raise Refusal(f"the baseline {self._file.name} is damaged at {place}") from None
-        held.coverage = held.coverage or list(_coverage_of_old(held))
-        return held
+        stored.coverage = stored.coverage or _coverage_of_old(stored)
+        return stored
 
 
-def _coverage_of_old(held: _States) -> Iterator[Coverage]:
+def _coverage_of_old(stored: _File) -> list[Coverage]:
     """In versions 1 and 2 a seat counts as covered in every state, unless it has results."""
-    named = {start[0] for start in held.opening} | {line[-1] for line in held.findings}
+    named = {start[0] for start in stored.opening} | {line[-1] for line in stored.findings}
+    seats: dict[tuple[Scope, int | None], list[Seat]] = {}
     for seat in SEATS:
-        stakes = {s for start, r in held.results.items() if start[0] == seat for s in r.values()}
+        stakes = {s for start, r in stored.results.items() if start[0] == seat for s in r.values()}
         stake = int(one) if (one := " ".join(stakes)).isdigit() else None
         if seat in named or not named:
-            yield Coverage(
-                [seat], "games" if stakes else "all", _ops_with_findings(held), stake=stake
-            )
+            seats.setdefault(("games" if stakes else "all", stake), []).append(seat)
+    ops = _ops_with_findings(stored)
+    return [Coverage(some, key[0], list(ops), stake=key[1]) for key, some in seats.items()]
 
 
 def _spelt(values: Array, by_label: Mapping[Label, int]) -> dict[Label, str]:
@@ -225,6 +233,6 @@ def _start(seat: Seat, token: Seat | None) -> str:
     return f"{seat}, token with {token}" if token else seat
 
 
-def _ops_with_findings(held: _States) -> list[Op]:
-    labels = {label for line in held.findings.values() for label in line}
+def _ops_with_findings(stored: _File) -> list[Op]:
+    labels = {label for line in stored.findings.values() for label in line}
     return [op for op in LABELS if labels & LABELS[op].keys()]

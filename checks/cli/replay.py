@@ -17,7 +17,7 @@ from ..model.record import SCHEMA, Finding, Report
 from ..report import finding_words as told
 from ..report.layout import fold, labelled, quoted_output, show
 from ..report.terminal import finding_lines, witness_lines
-from ..settings.host import Host
+from ..settings.caller import Caller
 from ..settings.lookup import merged, settings_for
 from ..settings.model import Settings, check_state, parse
 from ..settings.rules import as_options, flags_between
@@ -40,7 +40,7 @@ def run(words: Sequence[str], request: str | None, game: str | None, given: dict
     check_state(settings)
     with ExitStack() as stack:
         settings = replace(settings, scope="live" if script else "all", jobs=1)
-        source = open_source(settings, Host(Path.cwd()), stack)
+        source = open_source(settings, Caller(Path.cwd()), stack)
         log = Log(agreed(settings.rules), source.coverage)
         replayed = source.replay(log, Recipe(words[-1], question, script))
 

@@ -13,7 +13,7 @@ from ..model.terms import RESULTS, WIN, holders
 from ..model.text import one_line
 from ..truth.boards import EMPTY_BOARD
 from ..truth.game import SolvedGame
-from ..truth.processes import Crash, Solved, Solving
+from ..truth.processes import Crash, SolverOutputs, Solving
 from ..truth.solutions import Solutions
 from .agreement import same_guarantees
 from .cases import alike_boards
@@ -55,7 +55,7 @@ def at_pot(game: SolvedGame, pot: int) -> SolvedGame:
 
 
 def compare(
-    rules: Rules, solved: Solved, timings: dict[str, float]
+    rules: Rules, solved: SolverOutputs, timings: dict[str, float]
 ) -> tuple[CrossCheck, SolvedGame | None]:
     record = CrossCheck(solvers=_roles(rules))
     crashes = {name: one_line(s.reason) for name, s in solved.items() if isinstance(s, Crash)}

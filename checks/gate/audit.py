@@ -21,7 +21,7 @@ from ..model.record import CrossCheck, Failure, Report, noting_failure
 from ..model.signals import require_posix
 from ..model.version import __version__
 from ..report.verdict import verdict_of
-from ..settings.host import WHOLE, Host, Shard
+from ..settings.caller import Caller, Shard
 from ..settings.model import Settings, checked, parse
 from ..settings.rules import as_options
 from ..truth.processes import Solving
@@ -41,7 +41,7 @@ class Job:
     """What is to be audited, and against what."""
 
     settings: Settings
-    host: Host
+    caller: Caller
     solving: Solving
     source: Source | None = None  # None if no engine is named, or if it failed to greet
     baseline: Baseline[Any] | None = None
@@ -60,38 +60,40 @@ class Solved:
 
 def run_audit(values: Mapping[str, object], watcher: Watcher, *, keep: bool = True) -> Report:
     """From the settings, as they were typed or stored, to the written reports."""
-    host = Host(Path.cwd(), watcher, MOST_RESTARTS)
-    withdraw_earlier_reports(values, host.start)
-    outputs = Outputs(values, host.start, keep=keep)
+    caller = Caller(Path.cwd(), watcher, MOST_RESTARTS)
+    withdraw_earlier_reports(values, caller.start)
+    outputs = Outputs(values, caller.start, keep=keep)
     with ExitStack() as stack:
-        job = greet(values, host, stack)
+        job = greet(values, caller, stack)
         solved = solve(job)
-        log = collect(job, solved)
+        log = collect(job, solved, Shard())
         report = conclude(job, solved, log)
         outputs.write(report, solved.timings)
     return report
 
 
-def greet(values: Mapping[str, object], host: Host, stack: ExitStack) -> Job:
+def greet(values: Mapping[str, object], caller: Caller, stack: ExitStack) -> Job:
     """Start the solvers and the engine, and refuse what cannot be used. The stack ends them."""
     require_posix()
     settings, processes = checked(parse(values)), stack.enter_context(ExitStack())
-    job = Job(settings, host, processes.enter_context(Solving(settings.rules)))
+    job = Job(settings, caller, processes.enter_context(Solving(settings.rules)))
     if not settings.has_engine:
         return job
     try:
         with noting_failure(job):
-            from ..baselines.registry import open_baseline
             from ..sources.registry import check_options, open_source
 
-            source = open_source(settings, host, processes, bool(values.get("scope")))
+            source = open_source(settings, caller, processes, bool(values.get("scope")))
             check_options(source)
             job.settings, job.source = source.settings, source
-            job.baseline = open_baseline(source, host.start)
+            if settings.baseline:
+                from ..baselines.registry import open_baseline
+
+                job.baseline = open_baseline(settings.baseline, caller.start, source)
     except OtherRules as other:  # start again, under the rules that the engine declares
         processes.close()
         declared = other.adopted(values, as_options(settings.rules))
-        job = greet({**values, **declared}, host, stack)
+        job = greet({**values, **declared}, caller, stack)
         job.declared = [name for name in declared if values.get(name) is None]
     return job
 
@@ -107,7 +109,7 @@ def solve(job: Job) -> Solved:
     return solved
 
 
-def collect(job: Job, solved: Solved, shard: Shard = WHOLE) -> Log | None:
+def collect(job: Job, solved: Solved, shard: Shard) -> Log | None:
     """The source's answers, graded. None if there is no source, or no truth to grade by."""
     if not (job.source and solved.game):
         return None
@@ -120,6 +122,7 @@ def collect(job: Job, solved: Solved, shard: Shard = WHOLE) -> Log | None:
 
 
 def conclude(job: Job, solved: Solved, log: Log | None) -> Report:
+    """Ask a sample again, mark known faults, prove the findings, compare, and give the verdict."""
     settings, source, baseline = job.settings, job.source, job.baseline
     report = Report(
         scope=settings.scope,
@@ -135,13 +138,13 @@ def conclude(job: Job, solved: Solved, log: Log | None) -> Report:
             if baseline:
                 baseline.mark(log)
             openings = source.prove(log, report)
-            report.baseline = result = baseline and baseline.compare(report, log, openings)
-            accepts = settings.update_baseline and not log.failure
-            if accepts and baseline and result and not result.refused:
-                baseline.update(log, openings)
-                result.updated = True
+            if baseline and report.engine:
+                report.baseline = result = baseline.compare(report, log, openings)
+                if result and settings.update_baseline and not (log.failure or result.refused):
+                    baseline.update(log, openings)
+                    result.updated = True
         for finding in report.findings:
-            finding.replay = command_for(finding, settings, job.host.start, log.repeatable)
+            finding.replay = command_for(finding, settings, job.caller.start, log.repeatable)
     report.fault = log.failure if log else solved.failure
     report.status, report.verdict = verdict_of(report)
     report.seconds = round(time.perf_counter() - job.started, 2)

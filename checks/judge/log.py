@@ -43,7 +43,7 @@ class Page(NamedTuple):
 
 
 class Log:
-    """Answers may be added from any thread."""
+    """Threads may add answers at once, if they are on different boards."""
 
     def __init__(self, game: SolvedGame, coverage: Coverage) -> None:
         self.game, self.coverage, self.seed = game, coverage, coverage.seed or 0
@@ -51,11 +51,13 @@ class Log:
         self.known: Known | None = None
         self.games: list[Played] = []  # whole games that were really played
         self.failure: Failure | None = None  # what cut the asking short
+        self.first_failure: Failure | None = None  # of the engine, even if a restart made up for it
         self.restarts = 0
         self.asked_again = 0  # decisions
         self.repeatable = True
         self._pages: dict[tuple[Seat, Op, int], Page] = {}  # by its first board
-        self._first_board: dict[tuple[Seat, Op], dict[int, int]] = defaultdict(dict)  # of its page
+        # For each board, the first board of its page.
+        self._first_board: dict[tuple[Seat, Op], dict[int, int]] = defaultdict(dict)
         self._file, self._lock = SpooledTemporaryFile(BYTES_IN_MEMORY), Lock()  # noqa: SIM115
         weakref.finalize(self, self._file.close)
         self._recently_read = lru_cache(12)(self._read)

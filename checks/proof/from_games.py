@@ -28,7 +28,11 @@ class FromGames(Prover):
         for one, at in sorted(mistakes, key=lambda mistake: self._rank(*mistake)):
             position = one.history.positions[at]
             every = log.at(seat, "play", *self._game.locate(position, seat))
-            given = next(answer for answer in every if answer.codes == one.answers[at].codes)
+            given = next(
+                (answer for answer in every if answer.codes == one.answers[at].codes), None
+            )
+            if given is None:  # the run was interrupted before this one was graded
+                continue
             worst = max(every, key=lambda answer: answer.grade)  # by which the state counts
             if (given.grade, given.group) == (worst.grade, worst.group):
                 self._shown_in.setdefault(position, (one, at, given))
@@ -68,7 +72,8 @@ class FromGames(Prover):
         return at == one.history.mistakes[0] and one.result < due
 
     def _met(self, answer: Answer) -> str:
-        """The states of its board, with the same token, that got as many different answers."""
+        """The states that the report gives as its request. If this is the n-th different answer
+        in its state, they are those of its board and token with n or more."""
         states, board = self._game.states, answer.batch.board
         given = [Answer(batch, 0) for batch in self._log.on_board(self.seat, "play", board)]
         earlier = [one.codes for one in given if one.state == answer.state].index(answer.codes)

@@ -16,7 +16,7 @@ BySeat = dict[Seat, Array]  # each by state of the empty board
 
 class Openings:
     def __init__(self, log: Log, gets: Mapping[Seat, Array]) -> None:
-        """`gets` is the least that the engine is known to get against any opponent."""
+        """`gets` has the worst result that was found from each start."""
         game = self._game = log.game
         self.beaten: BySeat = {}  # held below its guarantee
         self.lost: BySeat = {}

@@ -36,7 +36,7 @@ class Prover:
         self._log, self._game, self.tally = log, log.game, log.tally(seat)
         self.seat: Seat = seat
         self.deepest_first = not log.plays  # a solver's errors spread from the end of the game
-        # By state of the empty board: the least that the engine is known to get from there.
+        # By state of the empty board: the worst result found, or else that of perfect play.
         self.gets: Array = log.game.with_luck(seat)[EMPTY_BOARD].copy()
 
     def real_games(self) -> Iterator[Start]:

@@ -19,7 +19,7 @@ def worst_reply(replies: Replies, results: Results, then: Results) -> Turn:
 
 
 def holding_replies(replies: Replies, results: Results, gently: Results) -> Iterator[Turn]:
-    """All that leave the engine least by the first results, the mildest by the second first.
+    """Those that leave the engine least by `results`. Those that leave it most by `gently` lead.
 
     One for each board comes before the rest, so that the first few are a wide choice.
     """

@@ -14,8 +14,8 @@ from .opening import Openings
 from .patterns import patterns
 
 
-def claims_result(log: Log, name: str, settings: Settings, order: Iterable[Group]) -> EngineResult:
-    """All that there is to say of a table."""
+def common_result(log: Log, name: str, settings: Settings, order: Iterable[Group]) -> EngineResult:
+    """The fields that a table and an engine share."""
     tally, marks, columns = log.tally(), range(log.game.rules.cells), range(len(DISTANCES))
     return EngineResult(
         name=name,
@@ -43,7 +43,7 @@ def engine_result(
     by_token = {token: openings.stakes(openings.beaten, token) for token in SEATS}
     below_guarantee = sum(one.result < one.best_guarantee(game) for one in log.games)
     return replace(
-        claims_result(log, name, settings, sorted(tally.groups)),
+        common_result(log, name, settings, sorted(tally.groups)),
         python=settings.python and storable(settings.python),
         decisions=tally.decisions,
         not_judged=tally.not_judged,

@@ -15,7 +15,7 @@ _ASKING = ("scope", "limit", "stake", "token", "seat", "repeat", "games", "seed"
 
 
 def fingerprint(job: Job) -> dict[str, str]:
-    settings, start, python_path = job.settings, job.host.start, job.host.python_path
+    settings, start, python_path = job.settings, job.caller.start, job.caller.python_path
     source = [
         path
         for folder in (_CHECKS, _CHECKS.parent / "solvers")

@@ -19,12 +19,12 @@ from ..model.signals import endings_as_interrupts
 from ..model.text import one_line
 from ..report import layout
 from ..report.terminal import disagreement_lines, summary
-from ..settings.host import Host
+from ..settings.caller import Caller
 from ..settings.lookup import merged, stored_settings
 from ..settings.model import checked, parse
 from .fingerprint import check_alike, fingerprint
 from .places import check_rootdir, tested_folder
-from .shards import PREFIX, Parcel, Part, Parts, Tests, part_of, shard_names
+from .shards import PREFIX, Parcel, Part, Tests, part_of, shard_names, stop_if_interrupted
 
 NOTICE = "bidcheck: "
 
@@ -45,17 +45,17 @@ def register(config: pytest.Config, given: dict[str, Any]) -> None:
         workers: int = worker["workercount"] if worker else 1
         watcher = Watcher(notify=partial(_notify, config), workers=workers)
         python_path = list(map(str, config.getini("pythonpath")))
-        host = Host(start, watcher, MOST_RESTARTS // workers, jobs=1, python_path=python_path)
+        caller = Caller(start, watcher, MOST_RESTARTS // workers, jobs=1, python_path=python_path)
         tests = Tests(checked(parse(values)), worker or {})
-        config.pluginmanager.register(Collection(tests))
+        config.pluginmanager.register(tests)
         if controls:
             outputs = Outputs(values, start, keep=True)
             stack.enter_context(endings_as_interrupts())
-            tests.job = greet(values, host, stack)
+            tests.job = greet(values, caller, stack)
             config.pluginmanager.register(Controller(config, tests.job, tests, outputs))
         elif runs and worker:
             try:
-                tests.job = greet(values, host, stack)
+                tests.job = greet(values, caller, stack)
                 check_alike(worker["workerid"], fingerprint(tests.job), worker.get("bidcheck", {}))
             except BidcheckError as error:
                 tests.refusal = error  # its tests take that to the controller
@@ -71,37 +71,6 @@ def _notify(config: pytest.Config, notice: str) -> None:
     config.hook.pytest_warning_recorded.call_historic(
         kwargs={"warning_message": message, "when": "runtest", "nodeid": "", "location": None}
     )
-
-
-class Collection:
-    def __init__(self, tests: Tests) -> None:
-        self._tests = tests
-
-    @pytest.hookimpl(wrapper=True, tryfirst=True)
-    def pytest_collection_modifyitems(
-        self, session: pytest.Session, items: list[pytest.Item]
-    ) -> Generator[None, object, object]:
-        collector = Parts.from_parent(session, name="bidcheck", nodeid="bidcheck")  # pyright: ignore[reportUnknownMemberType]
-        collector.tests = self._tests
-        parts = list(session.genitems(collector))
-        items += parts
-        result = yield
-        # There is no verdict on a part of an audit, so --lf runs all of one that failed.
-        if session.config.getoption("lf", None):
-            kept: Any = session.config.cache
-            failed: dict[str, bool] = kept.get("cache/lastfailed", {})
-            if any(map(part_of, failed)):
-                # A file or class that could not be collected stands for all of its tests.
-                again = [i for i in items if any(n.nodeid in failed for n in i.listchain())]
-                items[:] = [item for item in again if item not in parts] + parts
-        return result
-
-    @pytest.hookimpl(wrapper=True)
-    def pytest_runtest_makereport(self, item: pytest.Item) -> Generator[None, Any, Any]:
-        report = yield
-        if isinstance(item, Part) and item.parcel:
-            report.bidcheck_parcel, item.parcel = item.parcel.packed(), None
-        return report
 
 
 class Controller:
@@ -176,7 +145,8 @@ class Controller:
             terminalreporter.line(line if terminalreporter.hasmarkup else click.unstyle(line))
 
     def _receive(self, shard: str, parcel: Parcel) -> None:
-        source, game = self._job.source, self._tests.solved.game
+        stop_if_interrupted(self._tests.solved().failure)
+        source, game = self._job.source, self._tests.solved().game
         if source and game:
             self._log = log = self._log or Log(game, source.coverage)
             for page, packed in parcel.pages:
@@ -203,7 +173,7 @@ class Controller:
             if self._error:
                 raise self._error
             solved = (
-                Solved() if failure and failure.is_interrupt and not log else self._tests.solved
+                Solved() if failure and failure.is_interrupt and not log else self._tests.solved()
             )
             (log or solved).failure = failure or solved.failure or self._unfinished()
             report = conclude(self._job, solved, log)

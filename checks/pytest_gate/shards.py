@@ -3,8 +3,8 @@
 import pickle
 import re
 from base64 import b64decode, b64encode
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import cached_property, partial
+from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple, NoReturn
 
@@ -18,7 +18,7 @@ from ..judge.log import Page
 from ..model.errors import BidcheckError
 from ..model.record import Failure
 from ..report.terminal import disagreement_lines
-from ..settings.host import Shard
+from ..settings.caller import Shard
 from ..settings.model import Settings
 from ..settings.rules import most_states
 from ..sources.registry import kind_of_source
@@ -73,18 +73,45 @@ class Part(pytest.Item):
 
 
 class Tests:
-    """One process's tests, and what they work from. The controller has them too."""
+    """The plugin that adds our tests to a process's own. The controller has it too."""
 
     def __init__(self, settings: Settings, told: Mapping[str, Any]) -> None:
         """`told` is what the controller has sent, if this is a worker."""
         self._settings, self._told = settings, told
+        self._solved: Solved | None = None
         self.job: Job | None = None  # None if the tests are only listed
         self.refusal: BidcheckError | None = None  # why this worker's answers would not count
 
-    @cached_property
     def solved(self) -> Solved:
         assert self.job is not None
-        return solve(self.job)
+        self._solved = self._solved or solve(self.job)
+        return self._solved
+
+    @pytest.hookimpl(wrapper=True, tryfirst=True)
+    def pytest_collection_modifyitems(
+        self, session: pytest.Session, items: list[pytest.Item]
+    ) -> Generator[None, object, object]:
+        collector = Parts.from_parent(session, name="bidcheck", nodeid="bidcheck")  # pyright: ignore[reportUnknownMemberType]
+        collector.tests = self
+        parts = list(session.genitems(collector))
+        items += parts
+        result = yield
+        # There is no verdict on a part of an audit, so --lf runs all of one that failed.
+        if session.config.getoption("lf", None):
+            kept: Any = session.config.cache
+            failed: dict[str, bool] = kept.get("cache/lastfailed", {})
+            if any(map(part_of, failed)):
+                # A file or class that could not be collected stands for all of its tests.
+                again = [i for i in items if any(n.nodeid in failed for n in i.listchain())]
+                items[:] = [item for item in again if item not in parts] + parts
+        return result
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_runtest_makereport(self, item: pytest.Item) -> Generator[None, Any, Any]:
+        report = yield
+        if isinstance(item, Part) and item.parcel:
+            report.bidcheck_parcel, item.parcel = item.parcel.packed(), None
+        return report
 
     def items(self, parent: pytest.Collector) -> Iterator[Part]:
         settings = self.job.settings if self.job else self._settings
@@ -101,8 +128,8 @@ class Tests:
             yield item
 
     def _check(self, name: str, rules: Rules, _: Part) -> None:
-        _stop_if_interrupted(self.solved.failure)
-        record = self.solved.cross_check
+        stop_if_interrupted(self.solved().failure)
+        record = self.solved().cross_check
         result = next((check for check in record.checks if check.name == name), None)
         if result is None or result.skipped:
             pytest.skip("the solvers disagree")
@@ -114,21 +141,22 @@ class Tests:
     def _collect(self, shard: Shard, part: Part) -> None:
         """It passes once its answers are graded. What they come to is for the verdict to say."""
         assert self.job is not None
-        _stop_if_interrupted(self.solved.failure)
+        stop_if_interrupted(self.solved().failure)
         if self.job.failure:
             part.parcel = Parcel(failure=self.job.failure)
             pytest.skip("the engine has failed")
         try:
-            log = collect(self.job, self.solved, shard)
+            log = collect(self.job, self.solved(), shard)
         except BidcheckError as error:
             _refuse(error, part)
         if log is None:
             pytest.skip("the solvers disagree, so no engine is judged")
-        part.parcel = Parcel(log.packed(), log.games, log.restarts, log.failure)
-        _stop_if_interrupted(log.failure)
-        if log.failure:
-            self.job.failure = log.failure
-            pytest.fail(log.failure.reason, pytrace=False)
+        failure = log.failure or (log.first_failure if log.restarts else None)
+        part.parcel = Parcel(log.packed(), log.games, log.restarts, failure)
+        stop_if_interrupted(log.failure)
+        self.job.failure = log.failure  # after a restart that helped, the later shards go on
+        if failure:
+            pytest.fail(failure.reason, pytrace=False)
 
 
 class Parts(pytest.Collector):
@@ -138,7 +166,7 @@ class Parts(pytest.Collector):
         return self.tests.items(self)
 
 
-def _stop_if_interrupted(failure: Failure | None) -> None:
+def stop_if_interrupted(failure: Failure | None) -> None:
     if failure and failure.is_interrupt:
         raise KeyboardInterrupt
 

@@ -21,7 +21,7 @@ from ..proof.opening import Openings
 from ..proof.prover import Example, Prover
 from ..proof.ranking import findings
 from ..proof.result import engine_result
-from ..settings.host import Shard
+from ..settings.caller import Shard
 from ..settings.model import Settings
 from .source import Source
 
@@ -46,7 +46,10 @@ class EngineSource(Source):
     def _attempts(
         self, log: Log, recipe: Recipe, op: Op, seat: Seat, position: Position
     ) -> Iterator[bool]:
-        """Log each attempt to meet a finding again. Yields whether it took the whole request."""
+        """Ask again in ever wider context, and log the answers.
+
+        After each attempt, yields True if the finding's whole request was sent.
+        """
 
     def collect(self, log: Log, shard: Shard) -> None:
         with self._asking(log):
@@ -54,10 +57,11 @@ class EngineSource(Source):
 
     def follow_up(self, log: Log) -> None:
         self._pool.failures.allow_no_more()  # from here on a restart would find nothing more
-        if not log.failure:
+        if not (log.failure or log.first_failure):
             with self._asking(log):
                 self._pool.close()
                 self._ask_again(log)
+        log.failure = log.failure or log.first_failure
 
     def prove(self, log: Log, report: Report) -> Openings:
         with ThreadPoolExecutor() as threads:  # numpy and zlib let go of the interpreter
@@ -68,6 +72,7 @@ class EngineSource(Source):
         report.findings = findings({p.seat: p for p in provers}, examples, report.plan)
         with self._asking(log):
             self._pool.close()  # an engine that dies even now does not pass
+        log.failure = log.failure or log.first_failure
         report.engine = engine_result(log, self.name, self.settings, openings, starts)
         return openings
 
@@ -83,14 +88,15 @@ class EngineSource(Source):
             group = prover.group_at(op, position)
             # If a game no longer comes to the question, any other mistake in it counts.
             others = [] if answer else prover.examples(Openings(log, {seat: prover.gets}))
-            for example in [Example(group, position)] if group else others[:1]:
-                return Replayed(self.name, prover.finding(example), only_in_request=only_in_request)
+            if group or others:
+                now = prover.finding(Example(group, position) if group else others[0])
+                return Replayed(self.name, now, only_in_request=only_in_request)
         not_judged = answer is not None and answer.grade == Grade.NOT_JUDGED
         return Replayed(self.name, None, not_judged, not_reached=answer is None)
 
     @contextmanager
     def _asking(self, log: Log) -> Generator[None]:
-        """Notes how the engine behaves. If it fails even once, it does not pass."""
+        """Notes in the log how the engine behaves."""
         failures = self._pool.failures
         restarts = failures.restarts
         with noting_failure(log):
@@ -99,4 +105,4 @@ class EngineSource(Source):
             self._engine.cancel()
             self._engine.resume()
         log.restarts += failures.restarts - restarts
-        log.failure = log.failure or (failures.first and Failure.of(failures.first))
+        log.first_failure = log.first_failure or (failures.first and Failure.of(failures.first))

@@ -20,7 +20,7 @@ from ..model.record import Witness
 from ..model.terms import Op, Position
 from ..proof.from_games import FromGames
 from ..proof.prover import Prover
-from ..settings.host import Shard
+from ..settings.caller import Shard
 from ..settings.model import Settings
 from ..truth.game import SolvedGame
 from .engine import EngineSource
@@ -102,8 +102,8 @@ class LiveGames(EngineSource):
 def _add_games(log: Log, games: list[Played]) -> list[Batch]:
     """Log some games, and each different answer once. Returns the answers that were new."""
     earlier = _different_answers(log.games)
-    log.games += games
     new = [batch for key, batch in _different_answers(games).items() if key not in earlier]
+    log.games += games
     log.add(new)
     # The opponent has judged each decision in its own way, so the two can be held to each other.
     by_the_opponent = {

@@ -23,7 +23,7 @@ class OwnGames(Sweep):
     def _planned(self, log: Log) -> int:
         return 0
 
-    def _stages(self, log: Log) -> Iterator[tuple[Array, Choose]]:
+    def _passes(self, log: Log) -> Iterator[tuple[Array, Choose]]:
         """From the empty board on, each layer's answers decide what the next one asks."""
         game, seats = log.game, self.settings.seats
         reach = {

@@ -10,7 +10,7 @@ from ..engines.engine import Engine
 from ..engines.pool import Pool
 from ..model.errors import Refusal
 from ..model.terms import Scope
-from ..settings.host import Host
+from ..settings.caller import Caller
 from ..settings.model import Settings, check_state, refuse_if
 from .engine import EngineSource
 from .live import LiveGames
@@ -32,24 +32,24 @@ def kind_of_source(settings: Settings) -> type[Source]:
 
 
 def open_source(
-    settings: Settings, host: Host, stack: ExitStack, scope_is_chosen: bool = True
+    settings: Settings, caller: Caller, stack: ExitStack, scope_is_chosen: bool = True
 ) -> Source:
     """Read the table, or start the engine and greet it. Closing the stack ends the engine."""
     if settings.is_table:
-        return TableFile(settings, host)
+        return TableFile(settings, caller)
     try:
-        command = command_of(settings, host.start, host.python_path)
+        command = command_of(settings, caller.start, caller.python_path)
     except Refusal:
         check_state(settings)  # a wrong call comes before a missing engine
         raise
     make = partial(Engine, command, settings.rules, settings.seed, settings.timeout)
-    pool = stack.enter_context(Pool(make, host.jobs or settings.jobs, host.restarts))
+    pool = stack.enter_context(Pool(make, caller.jobs or settings.jobs, caller.restarts))
     if settings.cmd:  # our own hosts never forget to flush
-        pool.first.notify = host.watcher.notify
+        pool.first.notify = caller.watcher.notify
     pool.first.start()
     if pool.first.stateful and not scope_is_chosen:
         settings = replace(settings, scope="live")
-    return BY_SCOPE[settings.scope](settings, pool, host.watcher)
+    return BY_SCOPE[settings.scope](settings, pool, caller.watcher)
 
 
 def check_options(source: Source) -> None:

@@ -1,4 +1,4 @@
-"""What every source of answers offers. The rest of an audit knows no more of one than this."""
+"""What every source of answers offers."""
 
 from abc import ABC, abstractmethod
 from typing import ClassVar
@@ -8,7 +8,7 @@ from ..judge.log import Log
 from ..model.record import Coverage, Report
 from ..model.terms import Op
 from ..proof.opening import Openings
-from ..settings.host import Shard
+from ..settings.caller import Shard
 from ..settings.model import Settings
 
 
@@ -30,7 +30,7 @@ class Source(ABC):
 
     @abstractmethod
     def prove(self, log: Log, report: Report) -> Openings:
-        """Give the report its findings, and what else the source knows beside the log's counts."""
+        """Fill in `report.findings` and `report.engine`. Returns the results from each start."""
 
     @abstractmethod
     def replay(self, log: Log, recipe: Recipe) -> Replayed:

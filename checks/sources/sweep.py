@@ -25,7 +25,7 @@ from ..model.terms import RESULTS, Op, Position
 from ..proof.from_answers import FromAnswers
 from ..proof.prover import Prover
 from ..proof.recorded import Recorded, Unanswered
-from ..settings.host import Shard
+from ..settings.caller import Shard
 from ..settings.model import Settings
 from ..truth import runs
 from ..truth.results import Array
@@ -79,7 +79,7 @@ class Sweep(EngineSource):
         with progress("Asking", total, unit, self._watcher.bar) as bar:
             forecast = self._forecast(total, "--limit" if total else "--scope all --limit")
             advance = forecast.watching(bar) if log.plays else bar
-            for sizes, choose in self._stages(log):
+            for sizes, choose in self._passes(log):
                 cut = (_Block(some, choose, []) for some in blocks(log.game, sizes, shard, parts))
                 pool.share_out(cut, ask, lambda block: log.add(block.heard), aside)
 
@@ -90,8 +90,8 @@ class Sweep(EngineSource):
         """How many decisions there are to ask. 0 if that is not known beforehand."""
         return self._selection(log.game).total if log.plays else 0
 
-    def _stages(self, log: Log) -> Iterator[tuple[Array, Choose]]:
-        """By seat and board, how many states to ask, and which. A stage waits for the last one."""
+    def _passes(self, log: Log) -> Iterator[tuple[Array, Choose]]:
+        """By seat and board, how many states to ask, and which. A pass waits for the last one."""
         selection = self._selection(log.game)
         yield np.array([*selection.sizes.values()]), selection.wanted
 
@@ -101,10 +101,7 @@ class Sweep(EngineSource):
         return np.flatnonzero(selection.sizes[seat]), selection.wanted
 
     def _ask_sample(self, log: Log, engine: Engine) -> None:
-        """Some boards of each layer, with layers and seats in the order opposite to the first.
-
-        Each part goes twice, so that an answer that depends on earlier calls shows.
-        """
+        """Ask about some boards twice more, in the opposite order, to show any memory of calls."""
         game, limit, questions = log.game, self.settings.limit, Questions(log.game, log.seed)
         most = min(BOARDS_ASKED_AGAIN, ceil(limit / 100)) if limit else BOARDS_ASKED_AGAIN
         layers = len(game.boards.layers) if log.plays else int(game.boards.marks.max()) + 1

@@ -19,9 +19,9 @@ from ..model.record import Report
 from ..model.terms import Op
 from ..model.text import one_line
 from ..proof.opening import Openings
-from ..proof.result import claims_result
+from ..proof.result import common_result
 from ..proof.roots import root_patterns
-from ..settings.host import Host, Shard
+from ..settings.caller import Caller, Shard
 from ..settings.model import Settings
 from ..tables.cells import Cell, read_cells
 from ..tables.judging import WrongCell, as_finding, wrong_cells
@@ -40,10 +40,12 @@ class TableFile(Source):
         "games": "--games goes with --scope live",
     }
 
-    def __init__(self, settings: Settings, host: Host) -> None:
-        self.settings, self._show_progress = settings, host.watcher.bar
+    def __init__(self, settings: Settings, caller: Caller) -> None:
+        self.settings, self._show_progress = settings, caller.watcher.bar
         self.name = one_line(settings.engine or "")
-        self._rows = read_rows(File.at(settings.engine or "", host.start / (settings.folder or "")))
+        self._rows = read_rows(
+            File.at(settings.engine or "", caller.start / (settings.folder or ""))
+        )
         columns = {column for row in self._rows for column in row.claims}
         judged = {column for column in columns if seat_of(column) in settings.seats}
         self.ops = [op for op in _OPS if op in map(op_of, columns)]
@@ -64,6 +66,8 @@ class TableFile(Source):
 
     def prove(self, log: Log, report: Report) -> Openings:
         """Each group's finding is its deepest cell, since errors spread from the game's end."""
+        if log.failure:
+            return Openings(log, {})
         wrong, sizes = self._judged(log.game)[1], log.tally().groups
         groups = {
             batch.cell: Group.of(batch.seat, key)
@@ -78,7 +82,7 @@ class TableFile(Source):
             finding = as_finding(log.game, one)
             report.findings.append(replace(finding, count=sizes[group], baseline=group.novelty))
         report.findings.sort(key=lambda one: not report.plan.fails_on(one.kind, one.baseline))
-        report.engine = claims_result(log, self.name, self.settings, deepest)
+        report.engine = common_result(log, self.name, self.settings, deepest)
         report.engine.patterns = root_patterns(log.game, [one.evidence for one in wrong.values()])
         return Openings(log, {})
 

@@ -25,9 +25,6 @@ class Boards:
         self.lines: list[list[int]] = [line.tolist() for line in lines_of(rules)]
         self.children = lru_cache(1 << 15)(self._children_of)
 
-    def names_of(self, boards: Array) -> list[str]:
-        return [self.names[board] for board in boards.tolist()]
-
     def goes_on(self, name: str) -> bool:
         return self.is_open.item(self.numbers[name])
 

@@ -40,7 +40,7 @@ def _brute(rules: Rules) -> object:
 
 
 _SOLVERS = {"exact": _exact, "integer": _integer, "brute": _brute}
-Solved = dict[str, Any]  # each solver's solution, or its Crash
+SolverOutputs = dict[str, Any]  # each solver's solution, or its Crash
 
 
 def _attempt(solver: Callable[[Rules], object], rules: Rules) -> object:
@@ -50,7 +50,7 @@ def _attempt(solver: Callable[[Rules], object], rules: Rules) -> object:
         return Crash(traceback.format_exception_only(error)[-1].strip())
 
 
-def solve_here(rules: Rules) -> Solved:
+def solve_here(rules: Rules) -> SolverOutputs:
     return {name: _attempt(solver, rules) for name, solver in _SOLVERS.items()}
 
 
@@ -80,7 +80,7 @@ class Solving:
     def __exit__(self, *_: object) -> None:
         self._stack.close()
 
-    def finish(self) -> Solved:
+    def finish(self) -> SolverOutputs:
         brute = _attempt(_brute, self.rules)
         return {name: _collect(job) for name, job in self._processes.items()} | {"brute": brute}
 

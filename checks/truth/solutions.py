@@ -21,7 +21,7 @@ from ...solvers.integer.solve import solve as solve_by_integer
 from ...solvers.integer.thresholds import Need
 from ...solvers.rules import OTHER, SEATS, Payment, Rules, Seat
 from .boards import Boards
-from .processes import Solved
+from .processes import SolverOutputs
 from .states import States
 
 View = tuple[Seat, bool]
@@ -44,7 +44,7 @@ class Shares:
 
 
 class Solutions:
-    def __init__(self, solved: Solved) -> None:
+    def __init__(self, solved: SolverOutputs) -> None:
         self.brute: BruteSolution = solved["brute"][0]
         self.self_play: SelfPlay = solved["brute"][1]
         integer: IntegerSolution = solved["integer"]

@@ -244,5 +244,5 @@ def test_a_baseline_of_version_1_covers_every_state_even_after_an_update(audit):
     old = {name: read_json("b.json")[name] for name in ("rules", "opening", "findings")}
     write("b.json", json.dumps(old | {"schema": 1}))
     audit(engine, update_baseline=True, **GAMES)
-    assert [run["scope"] for run in read_json("b.json")["coverage"]] == ["all", "all", "games"]
+    assert [run["scope"] for run in read_json("b.json")["coverage"]] == ["all"]
     assert audit(write("engine.py", WEAK), **GAMES).baseline.new > 600

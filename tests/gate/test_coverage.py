@@ -94,6 +94,13 @@ def test_a_run_that_asks_more_fails_on_just_the_faults_that_both_covered(gate, a
     assert report.baseline.uncovered == sum(found(report).values()) - within
 
 
+def test_more_live_games_fail_on_a_new_fault_in_the_first_ones(gate, audit):
+    gate(good_but(""), update_baseline=True, **LIVE)
+    within = sum(found(audit(write("engine.py", WEAK), **S | LIVE)).values())
+    report = gate("engine.py", scope="live", games=90)
+    assert (report.status, report.baseline.new) == ("fail", within)
+
+
 def test_the_coverage_lists_no_run_that_another_includes(gate):
     def after(**options):
         gate(write("engine.py", WEAK), update_baseline=True, **options)

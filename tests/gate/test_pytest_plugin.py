@@ -96,6 +96,13 @@ def test_an_engine_that_dies_is_reported_with_its_request(gate):
     assert "X....." in read_json("r.json")["fault"]["request"]
 
 
+def test_an_engine_that_recovers_is_judged_in_full_but_does_not_pass(gate):
+    once = "if not os.path.exists('died') and open('died', 'w'): os.abort()"
+    assert gate(variant(once, top="import os"), **TINY).returncode == 3
+    engine = read_json("r.json")["engine"]
+    assert (engine["restarts"], engine["share_judged"]) == (1, 1)
+
+
 def test_an_engine_that_cannot_be_loaded_stops_the_run(gate):
     done = gate("absent.py", "-n", "2")
     assert done.returncode == 2

@@ -25,6 +25,7 @@ from support import (
 )
 
 from bidcheck import BidcheckError, __version__
+from bidcheck.checks.judge.log import Log
 from bidcheck.checks.report.words import STATUS
 
 EVERY_FORMAT = {"json": "r.json", "html": "r.html", "markdown": "r.md", "junit": "r.xml"}
@@ -117,6 +118,22 @@ def test_an_engine_that_dies_only_in_the_second_asking_is_judged_in_full(audit, 
 def test_an_answer_that_is_right_only_after_earlier_calls_is_seen(audit, jobs):
     body = "warm.add(board.count('.'))\nif board == '......' and len(warm) == 1: bid = -1"
     assert set(found(audit(variant(body, top="warm = set()"), jobs=jobs, **S))) == {"illegal"}
+
+
+@pytest.mark.parametrize("options", [{"engine": "t.csv"}, {"scope": "live"}, {}], ids=str)
+def test_an_interrupt_while_answers_are_graded_leaves_an_incomplete_report(
+    audit, monkeypatch, options
+):
+    def interrupted_once(*arguments):
+        monkeypatch.setattr(Log, "add_page", add_page)
+        raise KeyboardInterrupt
+
+    add_page = Log.add_page
+    monkeypatch.setattr(Log, "add_page", interrupted_once)
+    write("t.csv", "board,x_price\n...,0")
+    with pytest.raises(KeyboardInterrupt):
+        audit(**TINY | {"engine": write("engine.py", WEAK), "json": "r.json"} | options)
+    assert read_json("r.json")["fault"]["reason"] == "The run was interrupted."
 
 
 def test_only_a_whole_audit_says_no_mistake(audit):

@@ -18,7 +18,7 @@ from bidcheck.checks.judge.definition import Grade
 from bidcheck.checks.model import auction as plain
 from bidcheck.checks.model.progress import Watcher
 from bidcheck.checks.model.terms import DRAW, LOSS, RESULTS, WIN, Decision
-from bidcheck.checks.settings.host import Host
+from bidcheck.checks.settings.caller import Caller, Shard
 from bidcheck.checks.settings.model import Settings
 from bidcheck.checks.sources.registry import BY_SCOPE
 
@@ -60,9 +60,9 @@ def report_and_log(game, engine, ops=("play", "outcome", "price"), **options):
     make = partial(Engine, Command("arbitrary", [], Path()), game.rules, 0, 1)
     pool = Pool(make, jobs=1, restarts=0)
     pool.first.ask, pool.first.ops = engine.ask, list(ops)
-    job = Job(settings, Host(Path()), None, BY_SCOPE[settings.scope](settings, pool, Watcher()))
+    job = Job(settings, Caller(Path()), None, BY_SCOPE[settings.scope](settings, pool, Watcher()))
     solved = Solved(game=game)
-    report = conclude(job, solved, log := collect(job, solved))
+    report = conclude(job, solved, log := collect(job, solved, Shard()))
     assert report.fault is None
     return replace(report, rules=game.rules), log
 

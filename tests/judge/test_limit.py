@@ -11,7 +11,7 @@ from test_shelf import BROKEN
 from bidcheck.checks.ask.selection import Selection, blocks
 from bidcheck.checks.judge import grading
 from bidcheck.checks.model.errors import Refusal
-from bidcheck.checks.settings.host import Shard
+from bidcheck.checks.settings.caller import Shard
 from bidcheck.checks.settings.model import parse
 
 # The rest are wrong only in their claims, at another pot, or in one decision.

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ..model.progress import Watcher
 
 
-class Host(NamedTuple):
+class Caller(NamedTuple):
     start: Path  # every path among the settings is from here
     watcher: Watcher = Watcher()
     restarts: int = 0  # how often an engine that fails is started again
@@ -18,8 +18,5 @@ class Host(NamedTuple):
 class Shard(NamedTuple):
     """One of so many even parts of an audit's questions."""
 
-    number: int
-    of: int
-
-
-WHOLE = Shard(0, 1)
+    number: int = 0
+    of: int = 1
