@@ -64,7 +64,7 @@ class Baseline(ABC, Generic[Shape]):
         """Accept what the run found, and keep what it did not cover."""
         with files.locked(self._file):
             self._stored = stored = self._read()  # another update may have come first
-            stored.schema, stored.coverage = SCHEMA, self._coverage_with_this_run()
+            stored.coverage, stored.schema = self._coverage_with_this_run(), SCHEMA
             for run in stored.coverage:
                 run.questions = [op for op in self._source.ops if op in run.questions]
             self._accept(log, openings)

@@ -7,10 +7,11 @@ from ...solvers.rules import Seat
 from ..judge.log import Log
 from ..judge.tally import Known
 from ..model.record import BaselineResult, Coverage, Report
+from ..model.terms import Op
 from ..model.text import count, listed
 from ..proof.opening import Openings
 from ..report.words import by_seat
-from .baseline import EXCUSED, Baseline, Shape
+from .baseline import EXCUSED, SCHEMA, Baseline, Shape
 
 FIXED_EXAMPLES = 5
 NOT_REPEATABLE = (
@@ -73,20 +74,30 @@ class ByAnswer(Baseline[Shape], Known):
         """Whether the results of whole games can stand in for states that are not covered."""
         return False
 
-    def _covers_all_of(self, seat: Seat) -> bool:
-        """Whether the baseline covers all that this run asks of the seat. An update does."""
-        included = (
-            h.includes(self._run, [seat]) for h in self._stored.coverage if not h.follows_games
-        )
+    def _runs_with(self, op: Op) -> list[Coverage]:
+        """Those of the baseline that asked that kind of question. An old file does not say."""
+        is_old = self._stored.schema < SCHEMA
+        return [run for run in self._stored.coverage if is_old or op in run.questions]
+
+    def _covers_all_of(self, seat: Seat, op: Op) -> bool:
+        """Whether the baseline covers all such questions that this run asks. An update does."""
+        if not (runs := self._runs_with(op)):
+            return True  # the engine had no such answers, so each fault among them is new
+        included = (run.includes(self._run, [seat]) for run in runs if not run.follows_games)
         return not self._compares_games(seat) and (self._settings.update_baseline or any(included))
 
     def _coverage_with_this_run(self) -> list[Coverage]:
         """No run is listed that another one includes."""
+
+        def has_all(one: Coverage, other: Coverage) -> bool:
+            return one.includes(other, other.seats) and {*one.questions} >= {*other.questions}
+
         stored, run = self._stored.coverage, self._run
-        for other in (other for other in stored if other.includes(run, run.seats)):
-            other.questions += run.questions
+        for old in stored if self._stored.schema < SCHEMA else ():
+            old.questions += run.questions
+        if any(has_all(other, run) for other in stored):
             return stored
-        return [other for other in stored if not run.includes(other, other.seats)] + [run]
+        return [other for other in stored if not has_all(run, other)] + [run]
 
     def _refuse(self, result: BaselineResult, reason: str, way_out: str) -> BaselineResult:
         name, result.refused = self._source.name, way_out

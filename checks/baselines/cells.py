@@ -26,7 +26,8 @@ class CellBaseline(ByAnswer[_File]):
 
     def grades(self, batches: Sequence[Batch]) -> Array:
         """A cell that the table did not have counts as right: if it is wrong now, that is new."""
-        otherwise = Grade.RIGHT if self._covers_all_of(batches[0].seat) else Grade.UNASKED
+        is_covered = self._covers_all_of(batches[0].seat, batches[0].op)
+        otherwise = Grade.RIGHT if is_covered else Grade.UNASKED
         wrong = set(self._stored.cells)
         return np.array([Grade.WRONG_CLAIM if b.cell in wrong else otherwise for b in batches])
 

@@ -64,7 +64,7 @@ class CountBaseline(Baseline[_File]):
                 raise Refusal(f"{name} has no counts for {seat}. Add --update-baseline.")
             if other := [
                 f"{option} {'not set' if value is None else value}"
-                for option, value in (dict.fromkeys(now) | then).items()
+                for option, value in ({"limit": None} | then).items()
                 if now.get(option) != value
             ]:
                 raise Refusal(

@@ -24,5 +24,8 @@ def open_baseline(name: str, start: Path, source: Source) -> Baseline[Any]:
         fields = files.read_json(file, "baseline", dict[str, Raw], SCHEMA, AFTER_A_MERGE)
         for other in (CellBaseline, *BY_COMPARE.values()):
             if other is not kind and other.empty.keys() <= fields.keys():
-                raise Refusal(f"the baseline {name} {other.advice}, or name another file.")
+                advice = (
+                    "is not a table's. Audit its engine" if kind is CellBaseline else other.advice
+                )
+                raise Refusal(f"the baseline {name} {advice}, or name another file.")
     return kind(file, source)

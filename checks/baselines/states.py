@@ -55,7 +55,7 @@ class StateBaseline(ByAnswer[_File]):
 
     def grades(self, batches: Sequence[Batch]) -> Array:
         seat, op, size = batches[0].seat, batches[0].op, self._log.game.states.size
-        covered = None if self._covers_all_of(seat) else self._covered(seat, batches)
+        covered = None if self._covers_all_of(seat, op) else self._covered(seat, batches)
         found: list[Array] = []
         for batch in batches:
             row = np.full(size, Grade.RIGHT, np.uint8)
@@ -152,25 +152,21 @@ class StateBaseline(ByAnswer[_File]):
         covered = {
             board: runs.mask_of(line, self._log.game.states.size) for board, line in lines.items()
         }
-        for selection in (each for each in self._selections if seat in each.sizes):
+        earlier = [run for run in self._runs_with(batches[0].op) if seat in run.seats]
+        for selection in (selection for run, selection in self._selections if run in earlier):
             for board, states in selection.wanted(seat, np.array([*covered])):
                 covered[board][states] = True
         # More live games begin with the same ones.
-        shorter = (
-            run.games or 0 for run in self._stored.coverage if self._run.includes(run, [seat])
-        )
+        shorter = (run.games or 0 for run in earlier if self._run.includes(run, [seat]))
         for one in self._log.games[: max(shorter, default=0)]:
             for answer in (a for a in one.answers if one.seat == seat and a.batch.board in covered):
                 covered[answer.batch.board][answer.state] = True
         return covered
 
     @cached_property
-    def _selections(self) -> list[Selection]:
-        return [
-            Selection(self._log.game, r)
-            for r in self._stored.coverage
-            if r.scope in STATES_BY_SCOPE
-        ]
+    def _selections(self) -> list[tuple[Coverage, Selection]]:
+        sweeps = (run for run in self._stored.coverage if run.scope in STATES_BY_SCOPE)
+        return [(run, Selection(self._log.game, run)) for run in sweeps]
 
     def _stored_results(self, seat: Seat, token: Seat | None) -> Array:
         results = np.full(self._stored.rules.pot + 1, NOT_KNOWN)

@@ -37,6 +37,19 @@ def test_a_kind_of_answer_that_is_gone_is_refused_until_an_update(gate, options,
     assert gate("engine.py", **options).status == "pass"
 
 
+def test_a_gained_kind_of_answer_is_new_even_where_the_baselines_games_never_came(gate):
+    options = {"scope": "games", "stake": 8}
+    gate(write("engine.py", "def play(*_): return 99, 0"), update_baseline=True, **options)
+    report = gate(write("engine.py", WEAK + PRICE), **options)
+    assert (report.status, report.baseline.new) == ("fail", found(report)["wrong_price"])
+
+
+def test_a_narrow_update_covers_a_gained_kind_of_answer_only_as_far_as_it_asked(gate):
+    gate(write("engine.py", WEAK), update_baseline=True)
+    gate(write("engine.py", WEAK + PRICE), update_baseline=True, limit=50)
+    assert [gate("engine.py", **now).status for now in ({"limit": 50}, {})] == ["pass", "refused"]
+
+
 def test_a_table_that_has_lost_a_kind_of_column_is_refused_but_one_seat_of_it_is_not(gate):
     gate(write("t.csv", "board,o_price,x_wins_from\n......,0,1"), update_baseline=True)
     assert gate("t.csv", seat="O").status == "pass"
