@@ -24,7 +24,7 @@ import time
 from pathlib import Path
 times = []
 def pytest_collection_finish(session):
-    session.items[0].parent.audit.examination
+    session.items[0].parent.tests.solved()
 def pytest_runtest_logreport(report):
     if "engine[" in report.nodeid:
         times.append(time.perf_counter())

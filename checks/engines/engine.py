@@ -199,6 +199,8 @@ class Engine:
             self.close()
             raise EngineFailure(f"it did not start again: {refusal}", refusal.quoted) from None
         process.send(b"".join(map(self._line, requests)))
+        if sum(request.size for request in requests) == 1:
+            process.watch_for_a_reply()
         for answered, request in enumerate(requests):
             if len(requests) - answered >= MANY_REPLIES:
                 process.let_replies_gather()

@@ -17,6 +17,7 @@ LONGEST_LINE = 16 << 20
 STDERR_KEPT = 2000
 GRACE_SECONDS = 1.0
 GATHERING_SECONDS = 0.001
+WATCHING_SECONDS = 0.0003
 # Holds a pipe from bidcheck, which closes even on SIGKILL, and then ends the engine's group.
 _WATCHDOG = 'read -r _; kill -s KILL -- "-$0"'
 
@@ -77,6 +78,12 @@ class Process:
         """To be woken for each reply of a quick engine costs more than to read it."""
         if not self._replies and not self._pump(0):
             time.sleep(GATHERING_SECONDS)
+
+    def watch_for_a_reply(self) -> None:
+        """A quick engine answers one question in less time than it takes to wake this process."""
+        deadline = time.monotonic() + WATCHING_SECONDS
+        while not self._replies and time.monotonic() < deadline:
+            self._pump(0)
 
     def receive(self, seconds: float) -> bytes:
         """The next line that starts with `{`."""
