@@ -124,6 +124,7 @@ class Answers:
     def decisions(self) -> Decisions:
         return Decisions(*self.codes)
 
+    @cached_property
     def grid(self) -> tuple[Array, Array, Decisions]:
         """The three columns, to broadcast. Batches about the same states make a row each.
 

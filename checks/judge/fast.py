@@ -82,7 +82,7 @@ def results_against_best(
     """
     results = game.with_luck(seat).copy()
     for answers in last_layer_first:
-        boards, states, made = answers.grid()
+        boards, states, made = answers.grid
         gets = secured(Auctions(game, seat, boards, states, made), results)
         results.set_least(boards, states, np.maximum(gets, LOSS))
     return results

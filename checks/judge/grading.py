@@ -43,7 +43,7 @@ class Graded(NamedTuple):
 def grade(game: SolvedGame, answers: Answers) -> Graded:
     if answers.op != "play":
         return grade_claims(answers, _are_true(game, answers))
-    grades, causes = grade_decisions(game, answers.seat, *answers.grid())
+    grades, causes = grade_decisions(game, answers.seat, *answers.grid)
     return Graded(answers, grades.ravel(), causes.ravel())
 
 

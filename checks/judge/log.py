@@ -108,7 +108,7 @@ class Log:
 
     def boards(self, seat: Seat | None = None) -> Array:
         """Those with an answer."""
-        return np.unique(np.concatenate([np.arange(0), *(p.boards for p in self.pages(seat))]))
+        return np.array(sorted({b for page in self.pages(seat) for b in page.boards.tolist()}), int)
 
     def read(self, pages: Iterable[Page]) -> Iterator[Graded]:
         return (self._read(page.start, page.size) for page in pages)

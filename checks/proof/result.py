@@ -17,15 +17,16 @@ from .patterns import patterns
 def common_result(log: Log, name: str, settings: Settings, order: Iterable[Group]) -> EngineResult:
     """The fields that a table and an engine share."""
     tally, marks, columns = log.tally(), range(log.game.rules.cells), range(len(DISTANCES))
+    boards = None if log.plays else len(log.boards())
     return EngineResult(
         name=name,
         engine=settings.engine and storable(settings.engine),
         cmd=settings.cmd and storable(settings.cmd),
         folder=settings.folder and storable(settings.folder),
         ops=log.coverage.questions,
-        share_judged=len(log.boards()) / log.game.boards.size,
+        share_judged=(boards or 0) / log.game.boards.size,
         claims=tally.claims,
-        boards=None if log.plays else len(log.boards()),
+        boards=boards,
         counts=tally.counts,
         groups=[GroupCount(g.seat, *g.cause, g.novelty, tally.groups[g]) for g in order],
         spread=Spread(list(DISTANCES), [[tally.spread[m, c] for c in columns] for m in marks]),
