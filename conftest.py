@@ -12,13 +12,13 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck
 from hypothesis import settings as hypothesis_settings
+from support import solve_here
 
 from bidcheck.checks import api
 from bidcheck.checks.cli import main
 from bidcheck.checks.cross import run
 from bidcheck.checks.gate import audit as stages
 from bidcheck.checks.judge import double_check
-from bidcheck.checks.truth.processes import solve_here
 from bidcheck.checks.truth.solutions import Solutions
 from bidcheck.solvers.rules import Rules
 

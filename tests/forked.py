@@ -70,6 +70,6 @@ def _solve_in_this_process():
             self.rules, self.enter_result = rules, self
 
         def finish(self):
-            return processes.solve_here(self.rules)
+            return {name: processes.attempt(name, self.rules) for name in processes.SOLVERS}
 
     processes.Solving = Here

@@ -20,7 +20,7 @@ from bidcheck.checks.cross.run import compare
 from bidcheck.checks.judge.log import Log
 from bidcheck.checks.library import Game
 from bidcheck.checks.settings.model import parse
-from bidcheck.checks.truth.processes import solve_here
+from bidcheck.checks.truth.processes import SOLVERS, attempt
 from bidcheck.solvers.rules import CHOICES, Rules
 
 ROOT = Path(__file__).parent.parent
@@ -100,6 +100,10 @@ def rule_sets(draw, most_cells=5, largest_pot=7):
         **{name: draw(st.sampled_from(choices)) for name, choices in CHOICES.items()},
         **draw(boards_and_lines(most_cells)),
     )
+
+
+def solve_here(rules):
+    return {name: attempt(name, rules) for name in SOLVERS}
 
 
 def solved_game(rules):

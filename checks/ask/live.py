@@ -9,7 +9,7 @@ import numpy as np
 
 from ...solvers.rules import Seat
 from ..engines.engine import Engine
-from ..engines.protocol import Pairs, Request, seed_for
+from ..engines.protocol import Request, seed_for
 from ..model.auction import legal_bids
 from ..model.history import FORFEITED, History, Turn, play_on
 from ..model.record import Auction
@@ -74,10 +74,9 @@ class Live:
             replies = Replies(self._game, seat, history.end, answers[-1].decision)
             return self._reply(history, replies, script[done] if on_script else None, chance)
 
-        mine, theirs = start.purses(seat)
-        self._engine.tell("new_game", seat=seat, mine=mine, theirs=theirs, seed=self._seed(number))
+        self._engine.new_game(seat, start, self._seed(number))
         history = History.at(self._game.rules, start)
-        history = play_on(history, next_turn, lambda held, _, __: self._engine.tell_of(held))
+        history = play_on(history, next_turn, lambda held, _, __: self._engine.on_auction(held))
         return Played(number, seat, history, answers)
 
     def _reply(
@@ -110,7 +109,7 @@ class Live:
     def _ask(self, position: Position, seat: Seat, seed: int) -> Answer:
         mine, theirs = position.purses(seat)
         token = position.token and position.token == seat
-        request = Request("play", position.board, seat, seed, Pairs.of([mine], [theirs]), token)
+        request = Request("play", position.board, seat, seed, [mine], [theirs], token)
         ((_, response),) = self._engine.ask([request])
         board, state = self._game.locate(position, seat)
         states = self._game.states.all[state : state + 1]

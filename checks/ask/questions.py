@@ -8,7 +8,7 @@ import numpy as np
 
 from ...solvers.rules import Seat
 from ..engines.engine import Engine
-from ..engines.protocol import Pairs, Request, seed_for
+from ..engines.protocol import Request, seed_for
 from ..model.progress import Advance, unwatched
 from ..model.terms import Op
 from ..truth.game import SolvedGame
@@ -16,8 +16,8 @@ from ..truth.results import Array
 from .answers import Batch
 
 Wanted = list[tuple[int, Array]]  # boards, each with the states to ask about
-_Purses = tuple[Array, Pairs | None, bool | None]  # one request's states, purses and token
-_NO_PURSES: _Purses = (np.zeros(1, np.intp), None, None)  # for a price
+_Purses = tuple[Array, Sequence[int], Sequence[int], bool | None]  # states, mine, theirs, token
+_NO_PURSES: _Purses = (np.zeros(1, np.intp), (), (), None)  # for a price
 
 
 @dataclass
@@ -41,10 +41,10 @@ class Questions:
             name, whole = self.game.boards.names[board], len(states) == self.game.states.size
             by_token = self._every_state if whole else self._by_token(states)
             for op in ops:
-                for some, pairs, token in [_NO_PURSES] if op == "price" else by_token:
+                for some, mine, theirs, token in [_NO_PURSES] if op == "price" else by_token:
                     seed = seed_for(self.seed, round, op, name, seat, some.item(0))
                     asked.append((op, board, some))
-                    requests.append(Request(op, name, seat, seed, pairs, token))
+                    requests.append(Request(op, name, seat, seed, mine, theirs, token))
         for number, response in engine.ask(requests, advance):
             yield Batch.of(seat, *asked[number], round, response)
 
@@ -59,7 +59,7 @@ class Questions:
         if self.game.rules.has_token:
             parts = {False: states[states < known.pairs], True: states[states >= known.pairs]}
         return [
-            (some, Pairs.of(known.mine[some].tolist(), known.theirs[some].tolist()), token)
+            (some, known.mine[some].tolist(), known.theirs[some].tolist(), token)
             for token, some in parts.items()
             if len(some)
         ]

@@ -62,7 +62,6 @@ class Recipe(NamedTuple):
 
 
 class Replayed(NamedTuple):
-    engine: str
     now: Finding | None  # None if the answer is not wrong now
     not_judged: bool = False
     only_in_request: bool = False  # the engine is right when it is asked this question alone

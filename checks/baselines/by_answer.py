@@ -2,16 +2,18 @@
 
 from abc import abstractmethod
 from collections import Counter
+from collections.abc import Sequence
 
 from ...solvers.rules import Seat
+from ..ask.answers import Batch
 from ..judge.log import Log
-from ..judge.tally import Known
 from ..model.record import BaselineResult, Coverage, Report
 from ..model.terms import Op
 from ..model.text import count, listed
 from ..proof.opening import Openings
 from ..report.words import by_seat
-from .baseline import EXCUSED, SCHEMA, Baseline, Shape
+from ..truth.results import Array
+from .baseline import EXCUSED, Baseline, Shape
 
 FIXED_EXAMPLES = 5
 NOT_REPEATABLE = (
@@ -26,11 +28,15 @@ NOT_COVERED = (
 )
 
 
-class ByAnswer(Baseline[Shape], Known):
+class ByAnswer(Baseline[Shape]):
     def mark(self, log: Log) -> None:
         self._log = log
         if log.repeatable:
-            log.compare_with(self)
+            log.compare_with(self.grades)
+
+    @abstractmethod
+    def grades(self, batches: Sequence[Batch]) -> Array:
+        """For each answer, the baseline's grade there. UNASKED if it does not cover that state."""
 
     def compare(self, report: Report, log: Log, openings: Openings) -> BaselineResult:
         result, tally, plan = BaselineResult(self._name), log.tally(), report.plan
@@ -42,9 +48,7 @@ class ByAnswer(Baseline[Shape], Known):
         result.new, result.worse, result.known = faults["new"], faults["worse"], faults["known"]
         result.uncovered, result.fixed = faults["uncovered"], tally.fixed
         result.improved = tally.improved
-        # Seats with states that the baseline does not cover, and no results of games to go by.
-        beyond: set[Seat] = {s for s in +tally.beyond_baseline if not self._compares_games(s)}
-        self._add_details(result, log, openings, beyond)
+        self._add_details(result, log, openings)
 
         failing = [group for group in tally.groups if group.cause.kind in plan.fail_on]
         in_play: list[Seat] = [group.seat for group in failing if group.cause.op == "play"]
@@ -52,32 +56,32 @@ class ByAnswer(Baseline[Shape], Known):
         costs_a_game = any(result.new_opening[s] or result.gets_less[s] for s in in_play)
         stale = plan.fail_on_fixed and (result.fixed > 0 or any(result.fixed_opening.values()))
         result.fails = stale or costs_a_game or any(g.novelty in ("new", "worse") for g in failing)
-        updates = self._settings.update_baseline and not log.failure
-        _put_into_words(result, self._source.name, bool(beyond), stale, updates)
+        self._put_into_words(result, stale)
 
-        in_doubt = {group.seat for group in failing if group.novelty == "uncovered"}
-        in_doubt |= {seat for seat in in_play if openings.newly_beaten[seat].any()}
-        if result.fails or not in_doubt & beyond:
+        # Where the baseline did not ask, a fault or a lost game may be old or new.
+        in_doubt: set[Seat] = {group.seat for group in failing if group.novelty == "uncovered"}
+        in_doubt.update(seat for seat in in_play if openings.newly_beaten[seat].any())
+        if result.fails or not (seats := set(filter(self._asks_more, in_doubt))):
             return result
         stored = self._stored.coverage
-        run = next((run for run in stored[::-1] if beyond.intersection(run.seats)), stored[-1])
+        run = next((run for run in stored[::-1] if seats.intersection(run.seats)), stored[-1])
         flags = (f"--{name} {value}" for name, value in run.options.items() if value is not None)
         reason = "it errs in questions that the baseline does not cover"
         return self._refuse(result, reason, NOT_COVERED.format(" ".join(flags)))
 
     @abstractmethod
-    def _add_details(
-        self, result: BaselineResult, log: Log, openings: Openings, beyond: set[Seat]
-    ) -> None: ...
+    def _add_details(self, result: BaselineResult, log: Log, openings: Openings) -> None: ...
+
+    def _asks_more(self, seat: Seat) -> bool:
+        """Whether the run asked the seat something that the baseline has no way to compare."""
+        return self._log.tally(seat).beyond_baseline > 0 and not self._compares_games(seat)
 
     def _compares_games(self, seat: Seat) -> bool:
         """Whether the results of whole games can stand in for states that are not covered."""
         return False
 
     def _runs_with(self, op: Op) -> list[Coverage]:
-        """Those of the baseline that asked that kind of question. An old file does not say."""
-        is_old = self._stored.schema < SCHEMA
-        return [run for run in self._stored.coverage if is_old or op in run.questions]
+        return [run for run in self._stored.coverage if op in run.questions]
 
     def _covers_all_of(self, seat: Seat, op: Op) -> bool:
         """Whether the baseline covers all such questions that this run asks. An update does."""
@@ -93,8 +97,6 @@ class ByAnswer(Baseline[Shape], Known):
             return one.includes(other, other.seats) and {*one.questions} >= {*other.questions}
 
         stored, run = self._stored.coverage, self._run
-        for old in stored if self._stored.schema < SCHEMA else ():
-            old.questions += run.questions
         if any(has_all(other, run) for other in stored):
             return stored
         return [other for other in stored if not has_all(run, other)] + [run]
@@ -105,48 +107,51 @@ class ByAnswer(Baseline[Shape], Known):
         result.verdict = f"{name} did not pass the gate: {reason}, so its baseline is refused."
         return result
 
-
-def _put_into_words(
-    result: BaselineResult, name: str, beyond: bool, stale: bool, updates: bool
-) -> None:
-    opened, less = (sum(map(len, by.values())) for by in (result.new_opening, result.gets_less))
-    changes = [
-        *([f"has {count(result.new, 'new finding')}"] if result.new else []),
-        *([f"does worse in {count(result.worse, 'known finding')}"] if result.worse else []),
-        *([f"can be beaten at {count(opened, 'more stake')}"] if opened else []),
-        *([f"gets less from {count(less, 'start')}"] if less > opened else []),
-    ]
-    verdict = [f"{name} has nothing new or worse than its baseline."]
-    if changes:
-        verdict = [
-            f"Against its baseline, {name} {listed(changes)}.",
-            *[EXCUSED] * (not result.fails),
+    def _put_into_words(self, result: BaselineResult, stale: bool) -> None:
+        opened, less = (sum(map(len, s.values())) for s in (result.new_opening, result.gets_less))
+        changes = [
+            *([f"has {count(result.new, 'new finding')}"] if result.new else []),
+            *([f"does worse in {count(result.worse, 'known finding')}"] if result.worse else []),
+            *([f"can be beaten at {count(opened, 'more stake')}"] if opened else []),
+            *([f"gets less from {count(less, 'start')}"] if less > opened else []),
         ]
-    lines = [
-        f"{result.path}: {result.new:,} new, {result.worse:,} worse, "
-        f"{result.known:,} known ({result.improved:,} improved), {result.fixed:,} fixed."
-    ]
-    uncovered = count(result.uncovered, "fault")
-    if result.uncovered and beyond:
-        verdict.append(f"Apart from that, it has {uncovered} beyond the baseline's coverage.")
-        lines.append(f"{uncovered} in states that it does not cover.")
-    elif result.uncovered:
-        verdict.append(
-            f"Apart from that, it has {uncovered} where the baseline's games never came."
-        )
-        lines.append(
-            f"{uncovered} in states to which its games never came. "
-            "Those fail only if the engine gets less from some start."
-        )
-    for change, starts in (
-        ("gets less than it did", result.gets_less),
-        ("can newly be beaten", result.new_opening),
-        ("can no longer be beaten", result.fixed_opening),
-    ):
-        lines += [f"It {change} {by_seat(starts)}."] if any(starts.values()) else []
-    if result.fixed_examples:
-        advice = "" if updates else " Run with --update-baseline to hold on to that."
-        lines.append(f"Fixed, for instance: {result.fixed_examples[0]}.{advice}")
-    if stale:
-        verdict.append("The baseline holds what is now fixed: run with --update-baseline.")
-    result.verdict, result.summary = " ".join(verdict), lines
+        name = self._source.name
+        verdict = [f"{name} has nothing new or worse than its baseline."]
+        if changes:
+            verdict = [f"Against its baseline, {name} {listed(changes)}."]
+            verdict += [] if result.fails else [EXCUSED]
+        lines = [
+            f"{result.path}: {result.new:,} new, {result.worse:,} worse, "
+            f"{result.known:,} known ({result.improved:,} improved), {result.fixed:,} fixed."
+        ]
+        never_met = result.uncovered
+        for seat in filter(self._asks_more, self._run.seats):
+            tally = self._log.tally(seat)
+            faults = sum(n for group, n in tally.groups.items() if group.novelty == "uncovered")
+            beyond = f"{count(tally.beyond_baseline, 'answer')} as {seat}"
+            lines.append(f"It does not cover {beyond}, with {count(faults, 'fault')}.")
+            verdict.append(f"Not compared: {beyond}, with {count(faults, 'fault')}.")
+            verdict += [EXCUSED] if faults and not result.fails else []
+            never_met -= faults
+        if never_met:
+            faults = count(never_met, "fault")
+            verdict.append(
+                f"Apart from that, it has {faults} where the baseline's games never came."
+            )
+            lines.append(
+                f"{faults} in states to which its games never came. "
+                "Those fail only if the engine gets less from some start."
+            )
+        for change, starts in (
+            ("gets less than it did", result.gets_less),
+            ("can newly be beaten", result.new_opening),
+            ("can no longer be beaten", result.fixed_opening),
+        ):
+            lines += [f"It {change} {by_seat(starts)}."] if any(starts.values()) else []
+        if result.fixed_examples:
+            updates = self._settings.update_baseline and not self._log.failure
+            advice = "" if updates else " Run with --update-baseline to hold on to that."
+            lines.append(f"Fixed, for instance: {result.fixed_examples[0]}.{advice}")
+        if stale:
+            verdict.append("The baseline holds what is now fixed: run with --update-baseline.")
+        result.verdict, result.summary = " ".join(verdict), lines

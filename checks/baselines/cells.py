@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ...solvers.rules import SEATS, Seat
+from ...solvers.rules import SEATS
 from ..ask.answers import Batch
 from ..judge.definition import Grade
 from ..judge.log import Log
@@ -33,15 +33,11 @@ class CellBaseline(ByAnswer[_File]):
 
     def _opened(self, stored: _File) -> _File:
         if stored.schema < SCHEMA:
-            columns = {column for cell in stored.cells for column in cell.split("-")[2:3]}
-            stored.coverage = [
-                Coverage(list(SEATS), "all", [op_of(one) for one in sorted(columns)])
-            ]
+            columns = sorted({column for cell in stored.cells for column in cell.split("-")[2:3]})
+            stored.coverage = [Coverage([*SEATS], "all", [*map(op_of, columns), *self._source.ops])]
         return stored
 
-    def _add_details(
-        self, result: BaselineResult, log: Log, openings: Openings, beyond: set[Seat]
-    ) -> None:
+    def _add_details(self, result: BaselineResult, log: Log, openings: Openings) -> None:
         right = _cells(log, wrong=False).intersection(self._stored.cells)
         result.fixed_examples = sorted(right)[:FIXED_EXAMPLES]
 

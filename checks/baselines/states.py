@@ -16,12 +16,11 @@ from ..ask.selection import STATES_BY_SCOPE, Selection
 from ..judge.definition import FAULTY, Grade
 from ..judge.grading import Graded
 from ..judge.log import Log
-from ..judge.tally import NOT_KNOWN
 from ..model.errors import Refusal
 from ..model.record import BaselineResult, Coverage
 from ..model.terms import RESULTS, Op, Result, Scope, holders
 from ..model.text import one_line
-from ..proof.opening import BySeat, Openings
+from ..proof.opening import NOT_KNOWN, BySeat, Openings
 from ..truth import runs
 from ..truth.results import Array
 from ..truth.states import States
@@ -53,6 +52,10 @@ class StateBaseline(ByAnswer[_File]):
     shape, empty = _File, {"opening": dict[str, str](), "findings": dict[str, str]()}
     advice = "keeps states. Pass --compare states"
 
+    def mark(self, log: Log) -> None:
+        super().mark(log)
+        log.starts_before = {seat: self.starts(seat) for seat in self._run.seats if log.repeatable}
+
     def grades(self, batches: Sequence[Batch]) -> Array:
         seat, op, size = batches[0].seat, batches[0].op, self._log.game.states.size
         covered = None if self._covers_all_of(seat, op) else self._covered(seat, batches)
@@ -82,11 +85,9 @@ class StateBaseline(ByAnswer[_File]):
             for token in holders(self._stored.rules, self._run.token)
         )
 
-    def _add_details(
-        self, result: BaselineResult, log: Log, openings: Openings, beyond: set[Seat]
-    ) -> None:
+    def _add_details(self, result: BaselineResult, log: Log, openings: Openings) -> None:
         # A run that asks more can show a way to beat the engine that was always there.
-        newly: BySeat = {s: at for s, at in openings.newly_beaten.items() if s not in beyond}
+        newly: BySeat = {s: at for s, at in openings.newly_beaten.items() if not self._asks_more(s)}
         result.new_opening, result.ops = openings.stakes(newly), _ops_with_findings(self._stored)
         result.fixed_opening = openings.stakes(openings.no_longer_beaten)
         result.gets_less = openings.stakes(openings.gets_less)
@@ -203,11 +204,11 @@ class StateBaseline(ByAnswer[_File]):
         except ValueError as error:
             place = one_line(f"{key!r}: {error}")
             raise Refusal(f"the baseline {self._file.name} is damaged at {place}") from None
-        stored.coverage = stored.coverage or _coverage_of_old(stored)
+        stored.coverage = stored.coverage or _coverage_of_old(stored, self._source.ops)
         return stored
 
 
-def _coverage_of_old(stored: _File) -> list[Coverage]:
+def _coverage_of_old(stored: _File, ops: list[Op]) -> list[Coverage]:
     """In versions 1 and 2 a seat counts as covered in every state, unless it has results."""
     named = {start[0] for start in stored.opening} | {line[-1] for line in stored.findings}
     seats: dict[tuple[Scope, int | None], list[Seat]] = {}
@@ -216,7 +217,7 @@ def _coverage_of_old(stored: _File) -> list[Coverage]:
         stake = int(one) if (one := " ".join(stakes)).isdigit() else None
         if seat in named or not named:
             seats.setdefault(("games" if stakes else "all", stake), []).append(seat)
-    ops = _ops_with_findings(stored)
+    ops = [*_ops_with_findings(stored), *ops]
     return [Coverage(some, key[0], list(ops), stake=key[1]) for key, some in seats.items()]
 
 

@@ -12,17 +12,7 @@ import click
 from ..model.errors import BidcheckError, EngineFailure
 from ..model.signals import endings_as_interrupts, require_posix
 from ..model.version import __version__
-from ..settings.options import (
-    AUDIT_OPTIONS,
-    CMD,
-    FOLDER,
-    PYTHON,
-    RULE_OPTIONS,
-    SEED,
-    TIMEOUT,
-    TOKEN,
-    Option,
-)
+from ..settings.options import AUDIT_OPTIONS, RULE_OPTIONS, Option
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
@@ -31,8 +21,10 @@ json_option = click.option(
 )
 
 
-def options(*listed: Option) -> Callable[[Command], Command]:
-    """Values stay as typed: `settings/model.py` checks them, wherever they come from."""
+def options(*wanted: Option | str) -> Callable[[Command], Command]:
+    """Each may be the name of one of the audit's. `settings/model.py` checks the values."""
+    by_name = {option.name: option for option in AUDIT_OPTIONS}
+    listed = [one if isinstance(one, Option) else by_name[one] for one in wanted]
 
     def decorate(command: Command) -> Command:
         for name, metavar, help_text in reversed(listed):
@@ -72,16 +64,8 @@ def audit(**given: Any) -> int:
 @click.argument("words", metavar="[REPORT] ID", nargs=-1, required=True)
 @click.option("--request", metavar="ROUND:STATES", help="Also send this whole request.")
 @click.option("--game", metavar="GAME", help="Play this live game again, as a report gives it.")
-@options(
-    Option("engine", "ENGINE", "The engine to ask."),
-    *(option for option in AUDIT_OPTIONS if option.name in ("seat", "stake", "token", "compare")),
-    CMD,
-    FOLDER,
-    PYTHON,
-    SEED,
-    TIMEOUT,
-    *RULE_OPTIONS,
-)
+@options(Option("engine", "ENGINE", "The engine to ask."), "stake", "token", "seat", "compare")
+@options("cmd", "folder", "python", "seed", "timeout", *RULE_OPTIONS)
 def replay(words: tuple[str, ...], request: str | None, game: str | None, **given: Any) -> int:
     """Ask a finding's question again, and show its witness.
 
@@ -103,7 +87,7 @@ def replay(words: tuple[str, ...], request: str | None, game: str | None, **give
     help="O's coins, if the bank is paid. Default: the rest.",
 )
 @json_option
-@options(TOKEN, *RULE_OPTIONS)
+@options("token", *RULE_OPTIONS)
 def explain(rows: tuple[str, ...], o_coins: int | None, json_path: str | None, **given: Any) -> int:
     """Show the prices, guarantees and safe bids of a state.
 
@@ -160,14 +144,8 @@ def certify(folder: str, **given: Any) -> int:
     help="Print the table of built-in players against fixed, and the coin flips.",
 )
 @json_option
-@options(
-    Option("seat", "X|O", "The first engine's seat. Default: each half the time."),
-    TOKEN,
-    SEED,
-    PYTHON,
-    TIMEOUT,
-    *RULE_OPTIONS,
-)
+@options(Option("seat", "X|O", "The first engine's seat. Default: each half the time."))
+@options("token", "seed", "python", "timeout", *RULE_OPTIONS)
 def match(**given: Any) -> int:
     """Win, draw and loss rates of two engines.
 

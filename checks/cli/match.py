@@ -10,7 +10,7 @@ import msgspec
 
 from ..cross.run import agreed
 from ..engines.command import command_of
-from ..engines.engine import Engine
+from ..engines.engine import Engine, Failures
 from ..gate.outputs import engine_files
 from ..model.errors import OtherRules, Refusal
 from ..model.overwriting import output
@@ -84,9 +84,10 @@ def _greet(
     """The players that are engines, under their own rules wherever the user chose none."""
     settings = parse(values)
     check_limits(settings.rules)
-    engines = [None if n in NO_ENGINE else stack.enter_context(_engine(n, settings)) for n in names]
+    engines = [None if n in NO_ENGINE else _engine(n, settings) for n in names]
     try:
         for engine in filter(None, engines):
+            stack.callback(engine.close)
             engine.start()
             if "play" not in engine.ops:
                 raise Refusal(f"{engine.name} has no `play`, so it cannot play a match")
@@ -114,7 +115,7 @@ def _engine(name: str, settings: Settings) -> Engine:
     except Refusal as refusal:
         hint = f'In a match that is "cmd:COMMAND". Built in: {", ".join(BUILT_IN)}.'
         raise Refusal(f"{refusal} {hint}" if "--cmd" in str(refusal) else str(refusal)) from None
-    return Engine(source, settings.rules, settings.seed, settings.timeout)
+    return Engine(source, settings.rules, settings.seed, settings.timeout, Failures(0))
 
 
 def _percent(rate: Fraction) -> str:

@@ -44,12 +44,12 @@ def run(words: Sequence[str], request: str | None, game: str | None, given: dict
         log = Log(agreed(settings.rules), source.coverage)
         replayed = source.replay(log, Recipe(words[-1], question, script))
 
-    now, lines = replayed.now, labelled([("Engine", replayed.engine)])
+    now, lines = replayed.now, labelled([("Engine", source.name)])
     if shown := then or now:
         lines += ["", *finding_lines(shown, settings.rules, with_tags=bool(then))]
         if shown.witness:
             lines += ["", *witness_lines(shown.seat, shown.witness, settings.rules)]
-    lines += ["", *fold(_verdict(then, replayed))]
+    lines += ["", *fold(_verdict(source.name, then, replayed))]
     if then and now and now.error and now.error != then.error:
         lines += quoted_output(now.error)
     show(lines)
@@ -83,8 +83,8 @@ def _stored(report: Report, finding_id: str, settings: Settings) -> tuple[Findin
     )
 
 
-def _verdict(then: Finding | None, replayed: Replayed) -> str:
-    name, now = replayed.engine, replayed.now
+def _verdict(name: str, then: Finding | None, replayed: Replayed) -> str:
+    now = replayed.now
     if replayed.not_judged:
         return (
             f"Asked again, the answer of {name} is not judged: its safety depends on the tie rule."

@@ -3,33 +3,23 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from threading import Lock
-from typing import Literal, Self, get_args
+from typing import get_args
 
 import msgspec
+from msgspec.structs import replace
 
-from ...solvers.rules import Rules
+from ...solvers.rules import Rules, Seat
 from ..model.errors import EngineFailure, OtherRules, Refusal
 from ..model.progress import SECONDS_TO_NOTICE, Advance, Notify, unwatched
 from ..model.record import Auction
-from ..model.terms import Op
+from ..model.terms import Op, Position
 from ..model.text import excerpt, one_line
 from ..settings.model import parse
 from ..settings.rules import as_options, flags_between
+from . import protocol
 from .command import Command
 from .process import Ended, Process, Silence
-from .protocol import (
-    Event,
-    Hello,
-    Pairs,
-    Request,
-    Response,
-    hello_line,
-    joined,
-    read_hello,
-    read_progress,
-    read_response,
-    seed_for,
-)
+from .protocol import Event, Hello, Request, Response
 
 SECONDS_TO_START = 20  # on top of the timeout
 ERRORS_IN_A_ROW = 10_000  # with no answer before them. Each is a request of its own, and so slow.
@@ -45,9 +35,12 @@ class Failures:
         self.restarts = 0
         self.first: EngineFailure | None = None
 
+    def note(self, failure: EngineFailure | None) -> None:
+        self.first = self.first or failure
+
     def may_restart(self, failure: EngineFailure) -> bool:
         with self._lock:
-            self.first = self.first or failure
+            self.note(failure)
             allowed = self.restarts < self._most_restarts
             self.restarts += allowed
             return allowed
@@ -60,45 +53,34 @@ class Engine:
     """For one thread at a time, but for `cancel`."""
 
     def __init__(
-        self,
-        command: Command,
-        rules: Rules,
-        seed: int,
-        timeout: float,
-        failures: Failures | None = None,
+        self, command: Command, rules: Rules, seed: int, timeout: float, failures: Failures
     ) -> None:
         self._command, self._rules, self._timeout = command, rules, timeout
-        self._hello = hello_line(rules, seed_for(seed))
+        self._hello = protocol.hello_line(rules, protocol.seed_for(seed))
         self._process: Process | None = None
         self._greeted = False
         self.cancelled = False
         self._sent = 0
-        self._pairs_held: Pairs | None = None  # our hosts keep the last that they were sent
+        self._purses_held: object = None  # our hosts keep the last that they were sent
         self.name = one_line(command.label)
         self.ops: list[Op] = []  # known once it has started
         self.stateful = False
         self.notify: Notify = unwatched  # hears of a silence before the first response
         self._errors_so_far: int | None = 0  # None once it has given a decision
         self._untold: list[Event] = []
-        self._failures = failures or Failures(0)
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.close()
+        self._failures = failures
 
     def start(self) -> Process:
         """Wait for its greeting. Raises Refusal if it cannot be loaded or is for other rules."""
         if self._process is None:
-            self._process, self._greeted, self._pairs_held = Process(self._command), False, None
+            self._process, self._greeted, self._purses_held = Process(self._command), False, None
             self._process.send(self._hello)
         process = self._process
         if self.cancelled:
             process.kill()
         if not self._greeted:
             try:
-                hello = read_hello(self._receive(process, self._timeout + SECONDS_TO_START))
+                hello = protocol.read_hello(self._receive(process, SECONDS_TO_START))
             except EngineFailure as failure:
                 explained = self._explained(process, failure, self._hello.decode().strip())
                 if isinstance(failure, Ended) and not self.cancelled:
@@ -128,18 +110,20 @@ class Engine:
         for place, response in refused:
             request = requests[place]
             singles = [response] if request.size == 1 else list(self._exchange(_singly(request)))
-            yield place, (whole := joined(request.op, singles))
+            yield place, (whole := protocol.joined(request.op, singles))
             self._count_errors(request, whole)
 
-    def tell(self, op: Literal["new_game", "on_auction"], **fields: object) -> None:
-        """Only an engine that keeps state is told. It goes out with the next question."""
+    def new_game(self, seat: Seat, start: Position, seed: int) -> None:
+        """Only an engine that keeps state is told of events. They go with the next question."""
         if self.stateful:
-            self._untold.append(Event(op, fields))
+            mine, theirs = start.purses(seat)
+            told = {"seat": seat, "mine": mine, "theirs": theirs, "seed": seed}
+            self._untold.append({"op": "new_game", **told})
 
-    def tell_of(self, held: Auction) -> None:
-        self.tell(
-            "on_auction", x_bid=held.x_bid, o_bid=held.o_bid, winner=held.winner, square=held.square
-        )
+    def on_auction(self, held: Auction) -> None:
+        if self.stateful:
+            told = {name: getattr(held, name) for name in ("x_bid", "o_bid", "winner", "square")}
+            self._untold.append({"op": "on_auction", **told})
 
     def finish_telling(self) -> None:
         list(self.ask([]))
@@ -158,8 +142,7 @@ class Engine:
     def close(self) -> None:
         process, self._process, self._untold = self._process, None, []
         if process:
-            if self._greeted and (failure := process.died_unasked()):
-                self._failures.first = self._failures.first or failure
+            self._failures.note(process.died_unasked() if self._greeted else None)
             process.close()
 
     def _count_errors(self, request: Request, response: Response) -> None:
@@ -169,7 +152,7 @@ class Engine:
         self._errors_so_far = errors if len(response.failed) == request.size else None
         if (self._errors_so_far or 0) >= ERRORS_IN_A_ROW:
             self._errors_so_far = None
-            at_the_start = msgspec.structs.replace(request, board="." * self._rules.cells)
+            at_the_start = replace(request, board="." * self._rules.cells)
             if not any(single.columns for single in list(self._exchange(_singly(at_the_start)))):
                 reason = f"it answered `error` to each of its first {errors:,} decisions"
                 reason += ", and on the empty board too"
@@ -198,41 +181,41 @@ class Engine:
                 raise
             self.close()
             raise EngineFailure(f"it did not start again: {refusal}", refusal.quoted) from None
-        process.send(b"".join(map(self._line, requests)))
-        if sum(request.size for request in requests) == 1:
+        ids = range(self._sent + 1, self._sent + len(requests) + 1)
+        process.send(b"".join(map(protocol.line_of, ids, map(self._abridged, requests))))
+        self._sent = ids[-1]
+        if sum(request.size for request in requests if isinstance(request, Request)) == 1:
             process.watch_for_a_reply()
-        for answered, request in enumerate(requests):
-            if len(requests) - answered >= MANY_REPLIES:
+        for id, request in zip(ids, requests, strict=True):
+            if ids[-1] - id >= MANY_REPLIES:
                 process.let_replies_gather()
             try:
-                response = self._response(process, request, advance)
+                response = self._response(process, id, request, advance)
             except EngineFailure as failure:
-                raise self._explained(process, failure, request.summary()) from None
+                raise self._explained(process, failure, protocol.summary(id, request)) from None
             yield response
 
-    def _line(self, request: Request | Event) -> bytes:
-        self._sent = request.id = self._sent + 1
-        if isinstance(request, Event):
-            return request.line()
-        line = request.line(without=self._pairs_held)
-        if self._command.host and request.pairs:
-            self._pairs_held = request.pairs
-        return line
+    def _abridged(self, request: Request | Event) -> Request | Event:
+        if not (self._command.host and isinstance(request, Request) and request.mine):
+            return request
+        held, self._purses_held = self._purses_held, (request.mine, request.theirs)
+        return replace(request, mine=(), theirs=()) if held == self._purses_held else request
 
-    def _response(self, process: Process, request: Request | Event, advance: Advance) -> Response:
+    def _response(
+        self, process: Process, id: int, request: Request | Event, advance: Advance
+    ) -> Response:
         """Each line of progress before it gives the engine the whole timeout again."""
-        counts = isinstance(request, Request) and request.op == self.ops[0]
-        done = 0
-        while now := read_progress(line := self._receive(process, self._timeout), request, done):
+        op, size = (request.op, request.size) if isinstance(request, Request) else (None, 0)
+        done, counts = 0, op == self.ops[0]
+        while now := protocol.read_progress(line := self._receive(process), id, size, done):
             advance((now - done) * counts)
             done, self.notify = now, unwatched
-        self.notify = unwatched
-        response = read_response(line, request)
-        if counts:
-            advance(request.size - done)
+        response, self.notify = protocol.read_response(line, id, request), unwatched
+        advance((size - done) * counts)
         return response
 
-    def _receive(self, process: Process, seconds: float) -> bytes:
+    def _receive(self, process: Process, extra_seconds: float = 0) -> bytes:
+        seconds = self._timeout + extra_seconds
         if self.notify is not unwatched and seconds > SECONDS_TO_NOTICE:
             with suppress(Silence):
                 return process.receive(SECONDS_TO_NOTICE)
@@ -300,8 +283,6 @@ class Engine:
 
 def _singly(request: Request) -> list[Request]:
     return [
-        msgspec.structs.replace(
-            request, pairs=Pairs.of([mine], [theirs]), seed=seed_for(request.seed, mine, theirs)
-        )
-        for mine, theirs in request.purses
+        replace(request, mine=[m], theirs=[t], seed=protocol.seed_for(request.seed, m, t))
+        for m, t in zip(request.mine, request.theirs, strict=True)
     ]

@@ -7,13 +7,13 @@ from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from queue import SimpleQueue
-from typing import Self, TypeVar
+from typing import TypeVar
 
 from ..model.errors import OwnFault, Refusal
 from .engine import Engine, Failures
 from .process import OPEN_FILES
 
-Task = TypeVar("Task")
+Heard = TypeVar("Heard")
 OTHER_OPEN_FILES = 24
 
 
@@ -36,12 +36,6 @@ class Pool:
         self._engines = [make(self.failures) for _ in range(_jobs(jobs))]
         self.first, self.size = self._engines[0], len(self._engines)
 
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.close()
-
     def close(self) -> None:
         """End every process. The next question starts a new one."""
         with ThreadPoolExecutor(len(self._engines)) as threads:
@@ -51,20 +45,19 @@ class Pool:
 
     def share_out(
         self,
-        tasks: Iterable[Task],
-        ask: Callable[[Engine, Task], None],
-        then: Callable[[Task], None],
+        tasks: Iterable[Callable[[Engine], Iterable[Heard]]],
+        then: Callable[[list[Heard]], object],
         aside: Callable[[Engine], None] | None = None,
     ) -> None:
-        """Tasks are begun in order. `then` follows even an `ask` that failed, and holds no engine.
+        """Tasks are begun in order. `then` gets what each has heard, even if it was cut short.
 
-        If there is an `aside`, the last engine does that first, in a process that then ends.
+        If there is an engine to spare, it first does the `aside`, in a process that then ends.
         The first failure or interrupt ends every process, and is raised once all are still. Only a
         fault of our own comes before it.
         """
         waiting, idle, stops = deque(tasks), SimpleQueue[Engine](), list[BaseException]()
-        count, last = len(waiting), self._engines[-1]
-        for engine in self._engines[:-1] if aside else self._engines:
+        count, spare = len(waiting), self._engines[-1] if aside and self.size > 1 else None
+        for engine in self._engines[:-1] if spare else self._engines:
             idle.put(engine)
 
         @contextmanager
@@ -77,28 +70,23 @@ class Pool:
                     engine.cancel()
 
         def take_a_turn() -> None:
-            engine = idle.get()
-            if stops:
-                idle.put(engine)
-                return
-            task = waiting.popleft()
+            engine, heard = idle.get(), list[Heard]()
             with or_stop():
-                ask(engine, task)
+                heard += () if stops else waiting.popleft()(engine)
             idle.put(engine)
             with or_stop():
-                then(task)
-
-        def step_aside(work: Callable[[Engine], None]) -> None:
-            with or_stop():
-                work(last)
-                last.close()
-            if len(waiting) > count / 2:  # later than that, a new process would warm up in vain
-                idle.put(last)
+                if heard:
+                    then(heard)
 
         # With one thread to spare, an engine has its next task while its last is being judged.
         with ThreadPoolExecutor(len(self._engines) + 1) as threads, or_stop():
-            stepped_aside = [threads.submit(step_aside, aside)] if aside else []
-            wait([*stepped_aside, *(threads.submit(take_a_turn) for _ in range(count))])
+            turns = [threads.submit(take_a_turn) for _ in range(count)]
+            if spare and aside:
+                aside(spare)
+                spare.close()
+                if len(waiting) > count / 2:  # later than that, a new process would warm up in vain
+                    idle.put(spare)
+            wait(turns)
         if stops:
             for engine in self._engines:
                 engine.resume()

@@ -1,8 +1,9 @@
 """The lines of the protocol. One of the wrong shape is a failure; the values in it are judged."""
 
 import json
+from collections.abc import Sequence
 from hashlib import blake2b
-from typing import Any, Literal, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
 import msgspec
 from msgspec import Raw, Struct
@@ -18,71 +19,35 @@ _encode = msgspec.json.Encoder().encode
 Shape = TypeVar("Shape")
 
 
-class Pairs(NamedTuple):
-    """Pairs of purses, encoded once for the many requests that have them."""
+class Request(Struct, omit_defaults=True, gc=False):
+    """A question about one board, with the fields of its line."""
 
-    mine: Raw
-    theirs: Raw
-    size: int
-
-    @staticmethod
-    def of(mine: list[int], theirs: list[int]) -> "Pairs":
-        return Pairs(Raw(_encode(mine)), Raw(_encode(theirs)), len(mine))
-
-
-class Request(Struct):
     op: Op
     board: str
     seat: Seat
     seed: int
-    pairs: Pairs | None = None  # a price has none
+    mine: Sequence[int] = ()  # a price has no purses
+    theirs: Sequence[int] = ()
     token: bool | None = None
-    id: int = 0  # set as it is sent
 
     @property
     def size(self) -> int:
-        return self.pairs.size if self.pairs else 1
-
-    @property
-    def purses(self) -> list[tuple[int, int]]:
-        lists = (self.pairs.mine, self.pairs.theirs) if self.pairs else ()
-        return list(zip(*(json.loads(bytes(coins)) for coins in lists), strict=True))
-
-    def line(self, without: Pairs | None = None) -> bytes:
-        """`without` leaves out pairs that the reader still has."""
-        fields = {
-            "id": self.id,
-            "op": self.op,
-            "board": self.board,
-            "seat": self.seat,
-            "seed": self.seed,
-        }
-        pairs = self.pairs
-        lists = {"mine": pairs.mine, "theirs": pairs.theirs} if pairs and pairs != without else {}
-        token = {} if self.token is None else {"token": self.token}
-        return _encode(fields | lists | token) + b"\n"
-
-    def summary(self) -> str:
-        """The line, less the middle of long lists."""
-        fields: dict[str, Any] = json.loads(self.line())
-        for name in ("mine", "theirs") if self.size > 8 else ():
-            fields[name] = [*fields[name][:3], "...", fields[name][-1]]
-        return json.dumps(fields).replace('"..."', "...")
+        return len(self.mine) or 1
 
 
-class Event(Struct):
-    """What an engine that keeps state is told. It responds with the id alone."""
+Event = dict[str, object]  # what an engine that keeps state is told. It responds with the id alone.
 
-    op: Literal["new_game", "on_auction"]
-    fields: dict[str, object]
-    id: int = 0
-    size: int = 0  # it has no purses
 
-    def line(self) -> bytes:
-        return _encode({"id": self.id, "op": self.op, **self.fields}) + b"\n"
+def line_of(id: int, message: Request | Event) -> bytes:
+    return b'{"id":%d,%s\n' % (id, _encode(message)[1:])
 
-    def summary(self) -> str:
-        return json.dumps(json.loads(self.line()))
+
+def summary(id: int, message: Request | Event) -> str:
+    """The line, less the middle of long lists."""
+    fields: dict[str, Any] = json.loads(line_of(id, message))
+    for name in ("mine", "theirs") if isinstance(message, Request) and message.size > 8 else ():
+        fields[name] = [*fields[name][:3], "...", fields[name][-1]]
+    return json.dumps(fields).replace('"..."', "...")
 
 
 def seed_for(*question: object) -> int:
@@ -144,7 +109,7 @@ class _Progress(Struct, forbid_unknown_fields=True):
     progress: int
 
 
-def read_progress(line: bytes, request: Request | Event, before: int) -> int | None:
+def read_progress(line: bytes, id: int, size: int, before: int) -> int | None:
     """How many of the purses are done, if the line says that and no more."""
     if len(line) > 100 or b'"progress"' not in line:
         return None
@@ -152,24 +117,24 @@ def read_progress(line: bytes, request: Request | Event, before: int) -> int | N
         said = msgspec.json.decode(line, type=_Progress)
     except ValueError:
         return None
-    if said.id != request.id or not before < said.progress <= request.size:
+    if said.id != id or not before < said.progress <= size:
         raise EngineFailure(
             f"it reported progress {said.progress} on id {said.id}, but that must be above "
-            f"{before}, at most {request.size}, and on id {request.id}"
+            f"{before}, at most {size}, and on id {id}"
         )
     return said.progress
 
 
-def read_response(line: bytes, request: Request | Event) -> Response:
+def read_response(line: bytes, id: int, request: Request | Event) -> Response:
     """An error that does not say where is a reply without columns."""
     response = _decode(line, _Line)
-    if isinstance(response.id, bool) or response.id != request.id:
+    if isinstance(response.id, bool) or response.id != id:
         said = one_line(repr(response.id), 40)
-        raise EngineFailure(f"it replied with id {said}, not {request.id}")
+        raise EngineFailure(f"it replied with id {said}, not {id}")
     error = "" if response.error is None else str(response.error)
-    if isinstance(request, Event):
+    if not isinstance(request, Request):
         if response.error is not None:  # it no longer knows the game, so no answer can be judged
-            raise EngineFailure(f"its {request.op} raised an error", excerpt(error))
+            raise EngineFailure(f"its {request['op']} raised an error", excerpt(error))
         return Response({})
     if response.error is not None and not response.failed:
         return Response({}, error=error)

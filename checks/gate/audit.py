@@ -45,7 +45,7 @@ class Job:
     solving: Solving
     source: Source | None = None  # None if no engine is named, or if it failed to greet
     baseline: Baseline[Any] | None = None
-    failure: Failure | None = None
+    failure: Failure | None = None  # what cut the run short before there was a log
     declared: list[str] = field(default_factory=list[str])  # the rules that came from the engine
     started: float = field(default_factory=time.perf_counter)
 
@@ -55,7 +55,6 @@ class Solved:
     cross_check: CrossCheck = field(default_factory=CrossCheck)
     game: SolvedGame | None = None  # None unless the solvers agree
     timings: dict[str, float] = field(default_factory=dict[str, float])
-    failure: Failure | None = None
 
 
 def run_audit(values: Mapping[str, object], watcher: Watcher, *, keep: bool = True) -> Report:
@@ -100,9 +99,9 @@ def greet(values: Mapping[str, object], caller: Caller, stack: ExitStack) -> Job
 
 def solve(job: Job) -> Solved:
     """Wait for the three solvers, and cross-check them."""
-    solved = Solved(failure=job.failure)
+    solved = Solved()
     if not (job.failure and job.failure.is_interrupt):
-        with noting_failure(solved), job.solving:
+        with noting_failure(job), job.solving:
             from ..cross.run import cross_check
 
             solved.cross_check, solved.game = cross_check(job.solving, solved.timings)
@@ -145,7 +144,7 @@ def conclude(job: Job, solved: Solved, log: Log | None) -> Report:
                     result.updated = True
         for finding in report.findings:
             finding.replay = command_for(finding, settings, job.caller.start, log.repeatable)
-    report.fault = log.failure if log else solved.failure
+    report.fault = log.failure if log else job.failure
     report.status, report.verdict = verdict_of(report)
     report.seconds = round(time.perf_counter() - job.started, 2)
     return report

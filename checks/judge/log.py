@@ -9,7 +9,7 @@ import pickle
 import weakref
 import zlib
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 from tempfile import SpooledTemporaryFile
 from threading import Lock
@@ -28,7 +28,7 @@ from ..truth.game import SolvedGame
 from ..truth.results import Array
 from .double_check import confirm_a_sample
 from .grading import Graded, grade
-from .tally import Known, Tally, count, with_novelties
+from .tally import Tally, count, with_novelties
 
 BYTES_IN_MEMORY = 16 << 20  # beyond this, in a file that has no name and so is never left behind
 
@@ -48,7 +48,8 @@ class Log:
     def __init__(self, game: SolvedGame, coverage: Coverage) -> None:
         self.game, self.coverage, self.seed = game, coverage, coverage.seed or 0
         self.plays = "play" in coverage.questions
-        self.known: Known | None = None
+        # A baseline's, by state of the empty board: whether the engine was beaten, and what it got.
+        self.starts_before: dict[Seat, tuple[Array, Array]] = {}
         self.games: list[Played] = []  # whole games that were really played
         self.failure: Failure | None = None  # what cut the asking short
         self.first_failure: Failure | None = None  # of the engine, even if a restart made up for it
@@ -83,11 +84,10 @@ class Log:
         page = Page(answers.seat, answers.op, boards, count(self.game, graded, before))
         self.put(page, zlib.compress(pickle.dumps((answers.batches, grades, groups)), 1))
 
-    def compare_with(self, known: Known) -> None:
+    def compare_with(self, grades_before: Callable[[list[Batch]], Array]) -> None:
         """Count all pages again, and tell the faults that a baseline knows from the others."""
-        self.known = known
         for graded in self.read(self.pages()):
-            before = known.grades(graded.answers.batches)
+            before = grades_before(graded.answers.batches)
             self.add_page(with_novelties(graded, before), before)
 
     def put(self, page: Page, packed: bytes) -> None:

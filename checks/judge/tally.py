@@ -1,14 +1,13 @@
 """The complete counts of an audit, and how they stand to a baseline."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, field, fields
-from typing import NamedTuple, Protocol, get_args
+from typing import NamedTuple, get_args
 
 import numpy as np
 
 from ...solvers.rules import Seat
-from ..ask.answers import Batch
 from ..model.record import Novelty
 from ..model.terms import KINDS, LOSS, Kind, Op
 from ..truth.game import SolvedGame
@@ -30,7 +29,6 @@ DISTANCES = {
     "32+ over": 32,
     "none": NO_THRESHOLD,
 }
-NOT_KNOWN = -1  # among results
 _NOVELTIES: tuple[Novelty | None, ...] = (None, *get_args(Novelty))
 
 
@@ -45,18 +43,6 @@ class Group(NamedTuple):
     def of(seat: Seat, key: int) -> "Group":
         novelty, cause = divmod(key - 1, len(CAUSES))
         return Group(seat, CAUSES[cause], _NOVELTIES[novelty])
-
-
-class Known(Protocol):
-    """What a baseline knows of single answers and starts."""
-
-    def grades(self, batches: Sequence[Batch]) -> Array:
-        """For each answer, the baseline's grade there. UNASKED if it does not cover that state."""
-        ...
-
-    def starts(self, seat: Seat) -> tuple[Array | np.bool_, Array | int]:
-        """By state of the empty board: whether the engine could be beaten, and what it got."""
-        return np.False_, NOT_KNOWN
 
 
 def with_novelties(graded: Graded, before: Array) -> Graded:
@@ -88,7 +74,7 @@ class Tally:
     fixed: int = 0
     improved: int = 0
     fixed_examples: list[Fixed] = field(default_factory=list[Fixed])  # one for each board
-    beyond_baseline: Counter[Seat] = field(default_factory=Counter[Seat])  # right answers too
+    beyond_baseline: int = 0  # answers, right ones too
 
     @staticmethod
     def total(parts: Iterable["Tally"]) -> "Tally":
@@ -144,7 +130,7 @@ def count(game: SolvedGame, graded: Graded, before: Array | None = None) -> Tall
         for row in fixed[np.diff(boards[fixed], prepend=-1) != 0]:
             tally.fixed_examples.append((boards.item(row), states.item(row), seat, answers.op))
         tally.improved = int(np.count_nonzero(grades[faults] < before[faults]))
-        tally.beyond_baseline[seat] = int(np.count_nonzero(before == Grade.UNASKED))
+        tally.beyond_baseline = int(np.count_nonzero(before == Grade.UNASKED))
     return tally
 
 

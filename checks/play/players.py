@@ -133,12 +133,10 @@ class External(Player):
         return self._ask(seat, board, [state], round)[0]
 
     def begin(self, seat: Seat, start: Position, number: int) -> None:
-        mine, theirs = start.purses(seat)
-        seed = seed_for(self._questions.seed, "game", number)
-        self._engine.tell("new_game", seat=seat, mine=mine, theirs=theirs, seed=seed)
+        self._engine.new_game(seat, start, seed_for(self._questions.seed, "game", number))
 
     def tell(self, seat: Seat, held: Auction, before: Position, after: Position) -> None:
-        self._engine.tell_of(held)
+        self._engine.on_auction(held)
 
     def _ask(self, seat: Seat, board: int, states: list[int], round: int) -> list[Choice | None]:
         wanted = [(board, np.unique(states))]

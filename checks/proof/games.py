@@ -18,7 +18,7 @@ from ..truth.auctions import Auctions
 from ..truth.boards import EMPTY_BOARD
 from ..truth.results import Array, Results
 from .describe import attach_witness
-from .punish import holding_replies, reply_leading_to, worst_reply
+from .punish import reply_leading_to, worst_replies
 from .recorded import Recorded
 
 # In the search for a way to end a game without a second mistake.
@@ -83,7 +83,7 @@ class Games:
             whole = history.then(FORFEITED)
         else:
             clean = None if harshest else self._clean_end(history, replies, count(1))
-            punished = history.then(worst_reply(replies, self._perfect, self.against_best))
+            punished = history.then(next(worst_replies(replies, self._perfect, self.against_best)))
             whole = clean or play_on(punished, self._harshest_turn)
             if RESULTS.index(whole.result(self._seat)) > replies.secures(self._perfect):
                 whole = play_on(punished, self._holding_turn)
@@ -94,24 +94,20 @@ class Games:
     def _harshest_turn(self, history: History) -> Turn:
         """The opponent leaves the engine least, and counts on its later mistakes."""
         replies = self._worst_decision(history.end, self.against_best)
-        if replies.forfeits:
-            return FORFEITED
-        return worst_reply(replies, self.against_best, self._perfect)
+        return next(worst_replies(replies, self.against_best, self._perfect))
 
     def _holding_turn(self, history: History) -> Turn:
         """The opponent gives nothing back, and ties for ever if nothing else holds the draw."""
         replies = self._worst_decision(history.end, self.against_best)
-        if replies.forfeits:
-            return FORFEITED
         if self._only_a_tie_holds(replies):
             return replies.tie(mistake=replies.is_fault, endless=True)
-        return worst_reply(replies, self._perfect, self.against_best)
+        return next(worst_replies(replies, self._perfect, self.against_best))
 
     def _clean_end(
         self, history: History, replies: Replies, tried: Iterator[int]
     ) -> History | None:
         """An end in which the opponent gives nothing back, and the engine errs no more."""
-        turns = holding_replies(replies, self._perfect, self.against_best)
+        turns = worst_replies(replies, self._perfect, self.against_best, gentle=True)
         for longer in map(history.then, islice(turns, REPLIES_TRIED)):
             if longer.result(self._seat):
                 return longer

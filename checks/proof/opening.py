@@ -6,11 +6,11 @@ import numpy as np
 
 from ...solvers.rules import SEATS, Seat
 from ..judge.log import Log
-from ..judge.tally import NOT_KNOWN
 from ..model.terms import LOSS, holders
 from ..truth.boards import EMPTY_BOARD
 from ..truth.results import Array
 
+NOT_KNOWN = -1  # among results
 BySeat = dict[Seat, Array]  # each by state of the empty board
 
 
@@ -30,7 +30,7 @@ class Openings:
             )
             asked = np.isin(game.states.all, starts)
             whole = asked & log.knows_whole_games()
-            was_beaten, got = log.known.starts(seat) if log.known else (np.False_, NOT_KNOWN)
+            was_beaten, got = log.starts_before.get(seat, (np.False_, NOT_KNOWN))
             beaten = self.beaten[seat] = asked & (now < game.guarantees(seat)[EMPTY_BOARD])
             self.lost[seat] = asked & (now == LOSS)
             self.results[seat] = np.where(whole, now, NOT_KNOWN)

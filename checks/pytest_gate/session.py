@@ -9,7 +9,7 @@ from warnings import WarningMessage
 import click
 import pytest
 
-from ..gate.audit import MOST_RESTARTS, Job, Solved, conclude, greet
+from ..gate.audit import MOST_RESTARTS, Job, conclude, greet
 from ..gate.outputs import Outputs, withdraw_earlier_reports
 from ..judge.log import Log
 from ..model.errors import BidcheckError
@@ -24,7 +24,7 @@ from ..settings.lookup import merged, stored_settings
 from ..settings.model import checked, parse
 from .fingerprint import check_alike, fingerprint
 from .places import check_rootdir, tested_folder
-from .shards import PREFIX, Parcel, Part, Tests, part_of, shard_names, stop_if_interrupted
+from .shards import PREFIX, Parcel, Part, Tests, part_of, shard_names
 
 NOTICE = "bidcheck: "
 
@@ -145,8 +145,7 @@ class Controller:
             terminalreporter.line(line if terminalreporter.hasmarkup else click.unstyle(line))
 
     def _receive(self, shard: str, parcel: Parcel) -> None:
-        stop_if_interrupted(self._tests.solved().failure)
-        source, game = self._job.source, self._tests.solved().game
+        source, game = self._job.source, self._tests.solve_or_stop().game
         if source and game:
             self._log = log = self._log or Log(game, source.coverage)
             for page, packed in parcel.pages:
@@ -165,18 +164,17 @@ class Controller:
         return None
 
     def _give_verdict(self, session: pytest.Session) -> None:
-        failure, log = self._failure or self._job.failure, self._log
+        job, log = self._job, self._log
+        job.failure = self._failure or job.failure
         most_failures: int | None = session.config.getoption("maxfail")
         # If pytest gave up over the user's own tests, the exit code is pytest's to give.
-        gave_up = not failure and session.testsfailed >= (most_failures or float("inf"))
+        gave_up = not job.failure and session.testsfailed >= (most_failures or float("inf"))
         try:
             if self._error:
                 raise self._error
-            solved = (
-                Solved() if failure and failure.is_interrupt and not log else self._tests.solved()
-            )
-            (log or solved).failure = failure or solved.failure or self._unfinished()
-            report = conclude(self._job, solved, log)
+            solved = self._tests.solved
+            (log or job).failure = job.failure or self._unfinished()
+            report = conclude(job, solved, log)
             self._outputs.write(report, solved.timings)
             self._lines, code = summary(report), report.exit_code
             text = "\n".join(

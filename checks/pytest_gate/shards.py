@@ -4,7 +4,7 @@ import pickle
 import re
 from base64 import b64decode, b64encode
 from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, NamedTuple, NoReturn
 
@@ -78,14 +78,19 @@ class Tests:
     def __init__(self, settings: Settings, told: Mapping[str, Any]) -> None:
         """`told` is what the controller has sent, if this is a worker."""
         self._settings, self._told = settings, told
-        self._solved: Solved | None = None
         self.job: Job | None = None  # None if the tests are only listed
         self.refusal: BidcheckError | None = None  # why this worker's answers would not count
 
+    @cached_property
     def solved(self) -> Solved:
         assert self.job is not None
-        self._solved = self._solved or solve(self.job)
-        return self._solved
+        return solve(self.job)
+
+    def solve_or_stop(self) -> Solved:
+        solved = self.solved
+        if self.job and self.job.failure and self.job.failure.is_interrupt:
+            raise KeyboardInterrupt
+        return solved
 
     @pytest.hookimpl(wrapper=True, tryfirst=True)
     def pytest_collection_modifyitems(
@@ -128,8 +133,7 @@ class Tests:
             yield item
 
     def _check(self, name: str, rules: Rules, _: Part) -> None:
-        stop_if_interrupted(self.solved().failure)
-        record = self.solved().cross_check
+        record = self.solve_or_stop().cross_check
         result = next((check for check in record.checks if check.name == name), None)
         if result is None or result.skipped:
             pytest.skip("the solvers disagree")
@@ -141,20 +145,21 @@ class Tests:
     def _collect(self, shard: Shard, part: Part) -> None:
         """It passes once its answers are graded. What they come to is for the verdict to say."""
         assert self.job is not None
-        stop_if_interrupted(self.solved().failure)
+        solved = self.solve_or_stop()
         if self.job.failure:
             part.parcel = Parcel(failure=self.job.failure)
             pytest.skip("the engine has failed")
         try:
-            log = collect(self.job, self.solved(), shard)
+            log = collect(self.job, solved, shard)
         except BidcheckError as error:
             _refuse(error, part)
         if log is None:
             pytest.skip("the solvers disagree, so no engine is judged")
         failure = log.failure or (log.first_failure if log.restarts else None)
         part.parcel = Parcel(log.packed(), log.games, log.restarts, failure)
-        stop_if_interrupted(log.failure)
         self.job.failure = log.failure  # after a restart that helped, the later shards go on
+        if failure and failure.is_interrupt:
+            raise KeyboardInterrupt
         if failure:
             pytest.fail(failure.reason, pytrace=False)
 
@@ -164,11 +169,6 @@ class Parts(pytest.Collector):
 
     def collect(self) -> Iterator[pytest.Item]:
         return self.tests.items(self)
-
-
-def stop_if_interrupted(failure: Failure | None) -> None:
-    if failure and failure.is_interrupt:
-        raise KeyboardInterrupt
 
 
 def _refuse(error: BidcheckError, part: Part) -> NoReturn:

@@ -31,27 +31,21 @@ RULE_OPTIONS = (
     Option("full-board", "RULE", "A full board is a draw (default) or goes to the richer."),
     Option("board", "ROWSxCOLUMNS", "Up to 12 cells, three in a row. Default: 3x3."),
 )
-CMD = Option("cmd", "COMMAND", "Run a program that speaks the protocol.")
-FOLDER = Option("folder", "DIR", "Where the engine is found and runs. Default: here.")
-PYTHON = Option("python", "PATH", "The interpreter for a Python engine. Default: bidcheck's own.")
-TOKEN = Option("token", "X|O", "Who holds the tie token, where the rules have one.")
-SEED = Option("seed", "N", "Makes a random engine repeatable. Default: 0.")
-TIMEOUT = Option("timeout", "SECONDS", "The longest wait for a reply or for progress. Default: 30.")
 
 AUDIT_OPTIONS = (
-    CMD,
-    FOLDER,
-    PYTHON,
+    Option("cmd", "COMMAND", "Run a program that speaks the protocol."),
+    Option("folder", "DIR", "Where the engine is found and runs. Default: here."),
+    Option("python", "PATH", "The interpreter for a Python engine. Default: bidcheck's own."),
     Option("scope", "SCOPE", "What to ask: all (default), boundary, games or live."),
     Option("limit", "N", "Ask for at most N decisions, those most likely to be wrong first."),
     Option("games", "N", "How many live games. Default: 2000."),
     Option("stake", "N", "X's coins at the start of the engine's real games."),
-    TOKEN,
+    Option("token", "X|O", "Who holds the tie token, where the rules have one."),
     Option("seat", "X|O|both", "The seats to audit. Default: both."),
     Option("repeat", "N", "Ask each question N times and judge every answer."),
-    SEED,
+    Option("seed", "N", "Makes a random engine repeatable. Default: 0."),
     Option("jobs", "N", "Engine processes. Default: one for each core."),
-    TIMEOUT,
+    Option("timeout", "SECONDS", "The longest wait for a reply or for progress. Default: 30."),
     Option("fail-on", "KINDS", "The kinds of finding that fail, with commas. Default: all."),
     Option("fail-on-fixed", None, "Fail if the baseline holds a finding that is fixed."),
     Option("baseline", "FILE", "Fail only on what is new or worse than this file."),

@@ -90,9 +90,9 @@ class EngineSource(Source):
             others = [] if answer else prover.examples(Openings(log, {seat: prover.gets}))
             if group or others:
                 now = prover.finding(Example(group, position) if group else others[0])
-                return Replayed(self.name, now, only_in_request=only_in_request)
+                return Replayed(now, only_in_request=only_in_request)
         not_judged = answer is not None and answer.grade == Grade.NOT_JUDGED
-        return Replayed(self.name, None, not_judged, not_reached=answer is None)
+        return Replayed(None, not_judged, not_reached=answer is None)
 
     @contextmanager
     def _asking(self, log: Log) -> Generator[None]:

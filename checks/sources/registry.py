@@ -43,7 +43,8 @@ def open_source(
         check_state(settings)  # a wrong call comes before a missing engine
         raise
     make = partial(Engine, command, settings.rules, settings.seed, settings.timeout)
-    pool = stack.enter_context(Pool(make, caller.jobs or settings.jobs, caller.restarts))
+    pool = Pool(make, caller.jobs or settings.jobs, caller.restarts)
+    stack.callback(pool.close)
     if settings.cmd:  # our own hosts never forget to flush
         pool.first.notify = caller.watcher.notify
     pool.first.start()

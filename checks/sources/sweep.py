@@ -5,7 +5,6 @@ from contextlib import suppress
 from functools import cache, partial
 from itertools import product
 from math import ceil
-from typing import NamedTuple
 
 import numpy as np
 
@@ -24,7 +23,7 @@ from ..model.referee import positions
 from ..model.terms import RESULTS, Op, Position
 from ..proof.from_answers import FromAnswers
 from ..proof.prover import Prover
-from ..proof.recorded import Recorded, Unanswered
+from ..proof.recorded import Recorded
 from ..settings.caller import Shard
 from ..settings.model import Settings
 from ..truth import runs
@@ -34,12 +33,6 @@ from .engine import EngineSource
 BOARDS_ASKED_AGAIN = 64  # at most, for each seat
 PARTS_FOR_A_PROCESS = 4  # of the work, so that all processes finish at about the same time
 Choose = Callable[[Seat, Array], Wanted]  # the states to ask about, on some boards
-
-
-class _Block(NamedTuple):
-    boards: Array
-    choose: Choose
-    heard: list[Batch]
 
 
 class Sweep(EngineSource):
@@ -65,23 +58,20 @@ class Sweep(EngineSource):
         questions, repeat, pool = Questions(log.game, log.seed), self.settings.repeat, self._pool
         total, unit = self._planned(log) * repeat or None, "decisions" if log.plays else "claims"
         parts = PARTS_FOR_A_PROCESS * pool.size if pool.size > 1 else 1
-        # If the sample for the second asking is known already, a spare process need not wait.
-        aside = partial(self._ask_sample, log) if total and pool.size > 1 else None
+        aside = partial(self._ask_sample, log) if total else None  # if that sample is known already
 
-        def ask(engine: Engine, block: _Block) -> None:
+        def ask(choose: Choose, boards: Array, engine: Engine) -> Iterator[Batch]:
             for seat in self.settings.seats:
-                wanted = block.choose(seat, block.boards)
+                wanted = choose(seat, boards)
                 for round in range(repeat):
-                    block.heard.extend(
-                        questions.ask(engine, seat, wanted, self.ops, round, advance)
-                    )
+                    yield from questions.ask(engine, seat, wanted, self.ops, round, advance)
 
         with progress("Asking", total, unit, self._watcher.bar) as bar:
             forecast = self._forecast(total, "--limit" if total else "--scope all --limit")
             advance = forecast.watching(bar) if log.plays else bar
             for sizes, choose in self._passes(log):
-                cut = (_Block(some, choose, []) for some in blocks(log.game, sizes, shard, parts))
-                pool.share_out(cut, ask, lambda block: log.add(block.heard), aside)
+                cut = blocks(log.game, sizes, shard, parts)
+                pool.share_out([partial(ask, choose, some) for some in cut], log.add, aside)
 
     def _prover(self, log: Log, seat: Seat) -> Prover:
         return FromAnswers(self._recorded(log, seat)) if log.plays else Prover(log, seat)
@@ -114,7 +104,7 @@ class Sweep(EngineSource):
                 for _ in range(2):
                     self._again += questions.ask(engine, seat, wanted, self.ops)
         except EngineFailure as failure:  # the first asking may still go on
-            self._pool.failures.first = self._pool.failures.first or failure
+            self._pool.failures.note(failure)
 
     def _ask_again(self, log: Log) -> None:
         if not self._again:
@@ -139,8 +129,8 @@ class Sweep(EngineSource):
         for seat in met if worse_than_known else ():
             for where in (game.locate(position, seat) for position in met[seat]):
                 if not log.at(seat, "play", *where):
-                    with suppress(Unanswered):
-                        log.add(self._recorded(log, seat).alone(o, *where).batch for o in self.ops)
+                    answers = (self._recorded(log, seat).alone(op, *where) for op in self.ops)
+                    log.add(answer.batch for answer in answers if answer)
 
     def _attempts(
         self, log: Log, recipe: Recipe, op: Op, seat: Seat, position: Position

@@ -90,7 +90,7 @@ class TableFile(Source):
         if not (cells := [cell for cell in self._cells(log.game) if cell.id == recipe.id]):
             raise Refusal(f"{self.name} has no cell {one_line(recipe.id, 60)}")
         wrong = next(wrong_cells(log.game, cells, show_progress=False), None)
-        return Replayed(self.name, wrong and as_finding(log.game, wrong))
+        return Replayed(wrong and as_finding(log.game, wrong))
 
     def _judge(self, game: SolvedGame) -> tuple[list[Cell], dict[str, WrongCell]]:
         """All cells, and the wrong ones by their ids."""

@@ -6,7 +6,7 @@ from functools import lru_cache, partial
 import numpy as np
 
 from ...solvers.brute import auction
-from ...solvers.brute.selfplay import best_moves, safe_move
+from ...solvers.brute.selfplay import safe_move
 from ...solvers.brute.solve import least_bids_for
 from ...solvers.rules import SEATS, Rules, Seat
 from ..model.auction import free_squares
@@ -87,9 +87,9 @@ class SolvedGame:
 
     def useful_squares(self, seat: Seat, board: int, squares: list[int]) -> list[int]:
         """Those of some free squares that no other beats in every state; of equals, the first."""
-        made: list[int] = self.boards.after(seat, board, np.array(squares)).tolist()
-        moves = best_moves(self._solutions.brute, seat, made[::-1])
-        return [squares[made.index(move)] for move in moves]
+        table = self._solutions.brute.guarantees(seat)
+        rows: list[int] = table.row_of[self.boards.after(seat, board, np.array(squares))].tolist()
+        return [squares[rows.index(row)] for row in sorted(table.undominated(rows))]
 
     def auction_key(self, seat: Seat, board: int, squares: list[int]) -> tuple[int, ...]:
         """Boards with the same key are alike for the seat, if it takes one of those squares."""

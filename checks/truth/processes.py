@@ -7,9 +7,8 @@ import pickle
 import subprocess
 import sys
 import traceback
-from collections.abc import Callable
 from contextlib import ExitStack
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple
 
 from ...solvers.rules import Rules
 
@@ -39,49 +38,37 @@ def _brute(rules: Rules) -> object:
     return solution, self_play(solution)
 
 
-_SOLVERS = {"exact": _exact, "integer": _integer, "brute": _brute}
+SOLVERS = {"exact": _exact, "integer": _integer, "brute": _brute}
 SolverOutputs = dict[str, Any]  # each solver's solution, or its Crash
 
 
-def _attempt(solver: Callable[[Rules], object], rules: Rules) -> object:
+def attempt(solver: str, rules: Rules) -> object:
     try:
-        return solver(rules)
+        return SOLVERS[solver](rules)
     except Exception as error:  # whatever it is, the solver is at fault and the report says so
         return Crash(traceback.format_exception_only(error)[-1].strip())
 
 
-def solve_here(rules: Rules) -> SolverOutputs:
-    return {name: _attempt(solver, rules) for name, solver in _SOLVERS.items()}
-
-
-class Solving:
+class Solving(ExitStack):
     """Starts the two processes at once. `finish` runs the brute solver here, and waits for them."""
 
     def __init__(self, rules: Rules) -> None:
+        super().__init__()
         self.rules = rules
         self._processes: dict[str, subprocess.Popen[bytes]] = {}
-        with ExitStack() as stack:
-            for name in ("exact", "integer"):
-                # -P: the user's folder is no place to import from. A new session: Ctrl-C is ours.
-                start = f"from {__name__} import serve; serve({name!r}, {pickle.dumps(rules)!r})"
-                process = self._processes[name] = subprocess.Popen(
-                    [sys.executable, "-P", "-c", start],
-                    stdin=subprocess.DEVNULL,
-                    stdout=subprocess.PIPE,
-                    start_new_session=True,
-                )
-                stack.enter_context(process)
-                stack.callback(process.kill)
-            self._stack = stack.pop_all()
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self._stack.close()
+        for name in ("exact", "integer"):
+            # -P: the user's folder is no place to import from. A new session: Ctrl-C is ours.
+            start = f"from {__name__} import serve; serve({name!r}, {pickle.dumps(rules)!r})"
+            process = self._processes[name] = subprocess.Popen(
+                [sys.executable, "-P", "-c", start],
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.PIPE,
+                start_new_session=True,
+            )
+            self.callback(self.enter_context(process).kill)
 
     def finish(self) -> SolverOutputs:
-        brute = _attempt(_brute, self.rules)
+        brute = attempt("brute", self.rules)
         return {name: _collect(job) for name, job in self._processes.items()} | {"brute": brute}
 
 
@@ -99,6 +86,6 @@ def serve(name: str, rules: bytes) -> None:
 
     gc.disable()  # solvers build many small lists and no cycles
     signal.signal(signal.SIGPIPE, signal.SIG_DFL)  # if the audit is gone, end without a word
-    pickle.dump(_attempt(_SOLVERS[name], pickle.loads(rules)), sys.stdout.buffer)
+    pickle.dump(attempt(name, pickle.loads(rules)), sys.stdout.buffer)
     sys.stdout.flush()
     os._exit(0)  # the audit is waiting, and nothing here needs tearing down

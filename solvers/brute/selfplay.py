@@ -102,13 +102,6 @@ def self_play(solution: Solution) -> SelfPlay:
     return SelfPlay(results, fouls)
 
 
-def best_moves(solution: Solution, seat: Seat, moves: list[int]) -> list[int]:
-    """The moves that no other move dominates. Of moves with the same row it keeps the last."""
-    table = solution.guarantees(seat)
-    by_row = {table.row_of.item(move): move for move in moves}
-    return [by_row[row] for row in sorted(table.undominated(by_row))]
-
-
 def _referee(solution: Solution, x_auction: int, o_auction: int) -> _Outcome:
     rules, purses = solution.rules, solution.purses
     _, x_bids, x_spends, x_second = solution.strategies["X", False].auctions[x_auction]

@@ -6,10 +6,9 @@ from fractions import Fraction
 import forked
 import numpy as np
 import pytest
-from support import SHELF, SMALL, flags, flat, read_json
+from support import SHELF, SMALL, flags, flat, read_json, solve_here
 
 from bidcheck.checks.cross.catalogue import CATALOGUE
-from bidcheck.checks.truth.processes import solve_here
 from bidcheck.checks.truth.solutions import Solutions
 from bidcheck.solvers.brute.selfplay import self_play
 from bidcheck.solvers.brute.table import DRAW, WIN

@@ -1,5 +1,6 @@
 """What reaches an engine, and in what order, however the requests are packed and shared out."""
 
+from contextlib import closing
 from functools import partial
 from pathlib import Path
 from threading import Event
@@ -8,9 +9,9 @@ import pytest
 from support import write
 
 from bidcheck.checks.engines.command import Command, command_of
-from bidcheck.checks.engines.engine import Engine
+from bidcheck.checks.engines.engine import Engine, Failures
 from bidcheck.checks.engines.pool import Pool
-from bidcheck.checks.engines.protocol import Pairs, Request
+from bidcheck.checks.engines.protocol import Request
 from bidcheck.checks.model.errors import EngineFailure, OwnFault
 from bidcheck.checks.settings.model import Settings
 from bidcheck.solvers.rules import Rules
@@ -29,11 +30,10 @@ def test_a_host_passes_on_the_purses_of_each_request_though_repeats_are_left_out
     first, same_mine, same_theirs = ([1, 2], [3, 4]), ([1, 2], [5, 6]), ([7, 8], [5, 6])
     purses = [first, first, None, first, same_mine, same_theirs, first]
     requests = [
-        Request("play" if lists else "price", "...", "X", 0, lists and Pairs.of(*lists))
-        for lists in purses
+        Request("play" if lists else "price", "...", "X", 0, *lists or ()) for lists in purses
     ]
     source = command_of(Settings(engine=write(name, ECHOES[name])), folder)
-    with Engine(source, Rules(), 0, 60) as engine:
+    with closing(Engine(source, Rules(), 0, 60, Failures(0))) as engine:
         for _ in range(2):  # a new process has no purses to repeat
             responses = dict(engine.ask(requests))
             echoed = [
@@ -48,58 +48,65 @@ def pool_of(jobs):
     return Pool(partial(Engine, Command("idle", [], Path()), Rules(), 0, 1), jobs, restarts=0)
 
 
+def tasks(ask, count):
+    return [partial(ask, task) for task in range(count)]
+
+
 def test_one_engine_is_asked_in_order_and_while_its_last_task_is_judged():
     asked, second_is_asked = [], Event()
 
-    def ask(engine, task):
+    def ask(task, engine):
         asked.append(task)
         if task == 1:
             second_is_asked.set()
+        yield task
 
-    def judge(task):
+    def judge(heard):
         assert second_is_asked.wait(60)
 
-    pool_of(1).share_out(range(200), ask, judge)
+    pool_of(1).share_out(tasks(ask, 200), judge)
     assert asked == list(range(200))
 
 
-def test_a_failure_ends_the_asking_and_all_that_was_begun_is_judged():
+def test_a_failure_ends_the_asking_and_all_that_was_heard_is_judged():
     judged = []
 
-    def ask(engine, task):
+    def ask(task, engine):
+        yield task
         if task == 5:
             raise EngineFailure("it died")
 
     with pytest.raises(EngineFailure, match="it died"):
-        pool_of(1).share_out(range(10), ask, judged.append)
+        pool_of(1).share_out(tasks(ask, 10), judged.extend)
     assert sorted(judged) == list(range(6))
 
 
 @pytest.mark.parametrize("engine_fails", [False, True])
 def test_a_fault_in_judging_is_raised_whatever_the_engine_does(engine_fails):
-    def ask(engine, task):
+    def ask(task, engine):
+        yield task
         if task == 9 and engine_fails:
             raise EngineFailure("it died")
 
-    def judge(task):
-        if task == 9:
+    def judge(heard):
+        if heard == [9]:
             raise OwnFault("the judges differ")
 
     with pytest.raises(OwnFault):
-        pool_of(2).share_out(range(10), ask, judge)
+        pool_of(2).share_out(tasks(ask, 10), judge)
 
 
 def test_an_aside_has_an_engine_to_itself_while_the_other_does_the_tasks():
     engines, all_are_asked = {}, Event()
 
-    def ask(engine, task):
-        engines[task] = engine
+    def ask(task, engine):
+        yield task, engine
         if task == 9:
             all_are_asked.set()
 
     def aside(engine):
         engines["aside"] = all_are_asked.wait(60) and engine
 
-    (pool := pool_of(2)).share_out(range(10), ask, lambda task: None, aside)
+    (pool := pool_of(2)).share_out(tasks(ask, 10), engines.update, aside)
     assert engines.pop("aside") not in (False, pool.first)
     assert engines == dict.fromkeys(range(10), pool.first)

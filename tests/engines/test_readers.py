@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from support import TINY, grades_on, states_baseline
 
 from bidcheck.checks.baselines.states import LABELS
-from bidcheck.checks.engines.protocol import Pairs, Request, joined, read_hello, read_response
+from bidcheck.checks.engines.protocol import Request, joined, read_hello, read_response
 from bidcheck.checks.engines.values import shown, values_of
 from bidcheck.checks.model.errors import EngineFailure, Refusal
 from bidcheck.checks.truth import runs
@@ -43,10 +43,9 @@ replies = st.fixed_dictionaries(
 @many
 @given(damaged(replies), st.sampled_from(["play", "outcome", "price"]))
 def test_a_reply(line, op):
-    pairs = None if op == "price" else Pairs.of([0, 1], [1, 0])
-    request = Request(op, board="...", seat="X", seed=0, pairs=pairs, id=1)
+    request = Request(op, "...", "X", 0, *() if op == "price" else ([0, 1], [1, 0]))
     with suppress(EngineFailure):
-        reply = read_response(line, request)
+        reply = read_response(line, 1, request)
         for name, column in (
             reply if reply.columns else joined(op, [reply] * request.size)
         ).columns.items():

@@ -98,6 +98,20 @@ def test_a_run_that_asks_less_passes(gate, made, now):
     assert (report.status, report.baseline.known) == ("pass", sum(found(report).values()))
 
 
+def test_a_pass_says_what_was_not_compared(gate, audit):
+    gate(good_but(""), seat="X", update_baseline=True)
+    asked = audit("engine.py", seat="O", **S).engine.decisions
+    report = gate("engine.py")
+    assert report.status == "pass"
+    assert report.verdict.endswith(f" Not compared: {asked:,} answers as O, with 0 faults.")
+    report = gate(good_but("if seat == 'O': return 0, board.index('.')"), fail_on=("illegal",))
+    assert report.status == "pass"
+    assert report.verdict.endswith(
+        f" Not compared: {asked:,} answers as O, with {sum(found(report).values()):,} faults. "
+        "None of that is of a kind that fails this gate."
+    )
+
+
 def test_a_run_that_asks_more_fails_on_just_the_faults_that_both_covered(gate, audit):
     gate(good_but(""), limit=300, update_baseline=True)
     assert gate("engine.py").status == "pass"

@@ -115,6 +115,14 @@ def test_an_engine_that_dies_only_in_the_second_asking_is_judged_in_full(audit, 
 
 
 @pytest.mark.parametrize("jobs", [1, 2])
+def test_an_answer_that_is_right_only_once_the_empty_board_was_asked_is_seen(audit, jobs):
+    body = "warm.add(board)\nif '......' not in warm and board.count('.') == 1: bid = -1"
+    report = audit(variant(body, top="warm = set()"), jobs=jobs, **S)
+    assert report.engine.counts["illegal"] > 1000  # far more than the second asking has
+    assert not report.engine.repeatable
+
+
+@pytest.mark.parametrize("jobs", [1, 2])
 def test_an_answer_that_is_right_only_after_earlier_calls_is_seen(audit, jobs):
     body = "warm.add(board.count('.'))\nif board == '......' and len(warm) == 1: bid = -1"
     assert set(found(audit(variant(body, top="warm = set()"), jobs=jobs, **S))) == {"illegal"}

@@ -44,11 +44,13 @@ class ArbitraryEngine:
 
     def ask(self, requests, advance=None):
         for at, r in enumerate(requests):
-            states = [(r.board, r.seat, *pair, r.token) for pair in r.purses]
+            states = [
+                (r.board, r.seat, *pair, r.token) for pair in zip(r.mine, r.theirs, strict=True)
+            ]
             said = [self.decision(*state) for state in states]
             line = dict(zip(("bids", "squares", "spend"), zip(*said, strict=True), strict=False))
             line |= {"outcomes": [self.outcome(*s) for s in states], "price": self.price(r.board)}
-            yield at, read_response(json.dumps({"id": r.id, **line}).encode(), r)
+            yield at, read_response(json.dumps({"id": at, **line}).encode(), at, r)
 
 
 def audit_in_this_process(game, engine, **options):

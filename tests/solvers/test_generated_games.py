@@ -3,14 +3,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
-from support import priced_games, rule_sets, solved_game
+from support import priced_games, rule_sets, solve_here, solved_game
 
 from bidcheck.checks.model import auction as plain
 from bidcheck.checks.model import referee
 from bidcheck.checks.model.record import Auction
 from bidcheck.checks.model.terms import RESULTS, Position, holders
 from bidcheck.checks.play.perfect import Perfect
-from bidcheck.checks.truth.processes import solve_here
 from bidcheck.checks.truth.solutions import Solutions
 from bidcheck.solvers.brute import literal
 from bidcheck.solvers.integer.boards import Game

@@ -253,13 +253,17 @@ class Host:
         bids = self.watched(response)
         squares = bids.copy()
         spends: dict[int, Any] = {}
+        usual: Any = tuple
         for at, mine, theirs in self.purses:
             try:
                 answer = function(board, seat, mine, theirs)
-                if type(answer) is tuple and len(answer) == 2:  # pyright: ignore[reportUnknownArgumentType]
-                    bids[at], squares[at] = answer
-                else:
-                    bids[at], squares[at], spends[at] = unusual(answer)
+                if type(answer) is usual:
+                    try:  # free while it works, unlike a test of the length
+                        bids[at], squares[at] = answer
+                        continue
+                    except ValueError:
+                        usual = None
+                bids[at], squares[at], spends[at] = unusual(answer)
             except Exception as error:
                 note_failure(response, at, error)
                 bids[at] = squares[at] = 0
