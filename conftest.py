@@ -1,5 +1,6 @@
 """Shared fixtures, and the Hypothesis profiles: `quick` by default, `full` and `deep`."""
 
+import gc
 import os
 import shutil
 import signal
@@ -29,6 +30,8 @@ os.environ.pop("GITHUB_STEP_SUMMARY", None)
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 # A shell's background job ignores interrupts, and so would every process that the tests start.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+
+gc.set_threshold(50_000)  # each collection walks every game that the fixtures keep
 
 _common = {"deadline": None, "database": None, "suppress_health_check": list(HealthCheck)}
 hypothesis_settings.register_profile("quick", max_examples=20, derandomize=True, **_common)

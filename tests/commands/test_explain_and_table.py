@@ -113,6 +113,7 @@ def test_the_table(solved):
     assert ["OOO......", "", "1", "0", "", "", "0"] in others
 
 
+@pytest.mark.slow
 def test_the_table_under_other_rules(solved):
     by_token = rows(solved(pot=8, ties="advantage"))[1:3]
     assert [(row[1], row[5]) for row in by_token] == [("X", "4"), ("O", "5")]

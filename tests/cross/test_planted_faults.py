@@ -6,7 +6,7 @@ from fractions import Fraction
 import forked
 import numpy as np
 import pytest
-from support import SHELF, SMALL, flags, flat, read_json, solve_here
+from support import SHELF, SMALL, flags, flat, read_json, slow, solve_here
 
 from bidcheck.checks.cross.catalogue import CATALOGUE
 from bidcheck.checks.truth.solutions import Solutions
@@ -208,7 +208,7 @@ def run_with(fault, *words):
     return forked.run(*words, planted=(f"solvers/{fault.split('-')[0]}/{module}", right, wrong))
 
 
-@pytest.mark.parametrize("fault", CASES)
+@pytest.mark.parametrize("fault", [*FAULTS, *map(slow, OTHER_FAULTS)])
 def test_a_fault_in_a_solver_is_laid_at_its_door(folder, fault):
     options = CASES[fault][0]
     done = run_with(fault, "bidcheck", "audit", *flags(options), "--json=r.json")

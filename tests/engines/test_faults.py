@@ -40,7 +40,7 @@ def no_stray_process(folder, need):
     ("habit", "reason"),
     [
         ("exit", "exited with status 7"),
-        ("hang", "no reply within 1 s"),
+        slow("hang", "no reply within 1 s"),
         slow("endless_chatter", "no reply within 1 s"),
         ("endless_line", "a line of over 16 MB"),
         ("wrong_id", "replied with id"),
@@ -68,6 +68,7 @@ def test_a_wrong_protocol_version(bidcheck):
     assert "it speaks protocol 2" in flat(done.stdout)
 
 
+@pytest.mark.slow
 def test_an_engine_that_forgets_to_flush_is_told_so(audit, monkeypatch):
     monkeypatch.setattr(engine_module, "SECONDS_TO_START", 0)
     report = audit(cmd=f"env -u PYTHONUNBUFFERED {bare('no_flush')}", timeout=2, **TINY)

@@ -246,6 +246,7 @@ def test_an_engine_with_a_dot_in_its_name_may_have_a_process_pool(audit, method)
     assert audit(variant("", "bot.v2.py", top), **TINY).status == "pass"
 
 
+@pytest.mark.slow
 def test_numpy_is_seeded_before_the_engine_imports_it(audit):
     top = "import numpy; WEIGHTS = numpy.random.rand(65)"
     engine = variant("bid = int(mine * WEIGHTS[mine])", top=top)

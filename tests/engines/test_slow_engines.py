@@ -58,6 +58,7 @@ def test_an_error_for_everything_ends_the_audit(audit):
     assert report.fault.stderr == "no such op"
 
 
+@pytest.mark.slow
 def test_an_engine_that_never_flushes_is_told_before_the_timeout(bidcheck, monkeypatch):
     monkeypatch.setattr(engine_module, "SECONDS_TO_NOTICE", 0.2)
     monkeypatch.setattr(engine_module, "SECONDS_TO_START", 0)

@@ -5,7 +5,7 @@ import sys
 
 import forked
 import pytest
-from support import SHELF, SMALL, TINY, S, flags, found, good_but, read_json, variant, write
+from support import SHELF, SMALL, TINY, S, flags, found, good_but, read_json, slow, variant, write
 
 from bidcheck import BidcheckError
 
@@ -72,7 +72,11 @@ def test_a_fault_that_needs_earlier_games_is_replayed_with_them(audit, bidcheck)
 
 @pytest.mark.parametrize(
     ("slip", "reason"),
-    [("os._exit(3)", "status 3"), ("time.sleep(600)", "no reply"), ("1 / 0", "on_auction raised")],
+    [
+        ("os._exit(3)", "status 3"),
+        slow("time.sleep(600)", "no reply"),
+        ("1 / 0", "on_auction raised"),
+    ],
 )
 def test_an_engine_that_fails_in_mid_game_gets_exit_3_and_no_restart(audit, slip, reason):
     top = f"""
@@ -125,6 +129,7 @@ def test_a_few_games_from_stake_246_catch_the_strict_engine(audit):
     assert report.engine.starts[0].game.result != "win"
 
 
+@pytest.mark.slow
 def test_under_pytest_the_report_is_the_commands(audit):
     options = SMALL | {"engine": SHELF / "no_second_condition.py", "scope": "live", "games": 60}
     forked.run("pytest", "-n1", *flags(options | {"json": "r.json", "pot": 21}, "--bidcheck-"))

@@ -77,6 +77,7 @@ def test_a_baseline_can_be_made_from_whole_games(gate):
     assert read_json("b.json")["findings"]
 
 
+@pytest.mark.slow
 def test_a_killed_worker_leaves_an_incomplete_report(gate, folder):
     body = "if board == 'X.....' and seat == 'X': os.kill(os.getppid(), 9)"
     done = gate(variant(body, top="import os"), "-n", "2", "--junitxml=pytest.xml")

@@ -2,7 +2,7 @@
 
 import pytest
 from plain_search import ArbitraryEngine, audit_in_this_process
-from support import EXAMPLES, SHELF, SMALL, S, found, good_but, solved_game
+from support import EXAMPLES, SHELF, SMALL, S, found, good_but, slow, solved_game
 
 import bidcheck
 from bidcheck.checks.library import Game
@@ -42,7 +42,7 @@ def test_every_engine_on_the_shelf_is_listed():
     assert {path.stem for path in SHELF.glob("*.py")} == {*BROKEN, *PERFECT}
 
 
-@pytest.mark.parametrize("name", BROKEN)
+@pytest.mark.parametrize("name", [n if BROKEN[n][2] == SMALL else slow(n) for n in BROKEN])
 def test_a_broken_engine_fails_with_its_kind(audit, name):
     kind, cause, options = BROKEN[name]
     report = audit(SHELF / f"{name}.py", **options)

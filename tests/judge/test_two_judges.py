@@ -10,7 +10,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from plain_search import ArbitraryEngine, PlainSearch, audit_in_this_process, report_and_log
-from support import SHELF, SMALL, flags, flat, found, rule_sets, solved_game
+from support import SHELF, SMALL, flags, flat, found, rule_sets, slow, solved_game
 
 from bidcheck.checks.ask.recipe import Script
 from bidcheck.checks.judge import definition
@@ -129,7 +129,7 @@ def audit_with(module, right, wrong, engine, *words):
     ).groups()
 
 
-@pytest.mark.parametrize("scope", ["--scope=all", "--limit=500"])
+@pytest.mark.parametrize("scope", ["--scope=all", slow("--limit=500")])
 @pytest.mark.parametrize("fault", LENIENT)
 def test_a_lenient_judge_gives_exit_4_though_the_engine_errs_only_once(folder, fault, scope):
     fast, plain = audit_with(*LENIENT[fault], "one_wrong_decision", scope, "--jobs=1")

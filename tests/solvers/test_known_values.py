@@ -120,6 +120,7 @@ def test_the_poorman_ratio(solutions):
     assert share / (1 - share) == Fraction(396925, 389763)
 
 
+@pytest.mark.slow
 def test_poorman_needs_in_whole_coins_stay_near_the_ratio(solutions):
     solved = solutions(payment="poorman", pot=204)
     for table in solved.tables["X", False].values():
@@ -248,6 +249,7 @@ def test_safe_openings_for_the_centre_a_corner_and_an_edge(solved, ties, due):
     assert [{option.square: option.bids for option in options}.get(at) for at in (4, 0, 1)] == due
 
 
+@pytest.mark.slow
 def test_prices_and_whole_coins_where_both_seats_pay(solved):
     assert solved(pot=200, payment="all-pay-richman").price("X", 0) == Fraction(7, 8)
     game = solved(pot=55, payment="all-pay-poorman")
