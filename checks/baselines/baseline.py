@@ -6,7 +6,7 @@ from typing import Any, ClassVar, Generic, TypeVar
 
 import msgspec
 
-from ...solvers.rules import Rules
+from ...solvers.rules import SEATS, Rules, Seat
 from ..judge.log import Log
 from ..model import files
 from ..model.errors import Refusal
@@ -52,6 +52,8 @@ class Baseline(ABC, Generic[Shape]):
                 f"the baseline {file.name} covers {listed(lost)}, and {source.name} now has no "
                 "such answers. Bring them back, or add --update-baseline to go on without them."
             )
+        for seat in () if self._settings.update_baseline else self._run.seats:
+            self._check_questions(seat)
 
     def mark(self, log: Log) -> None:
         """Tell the log which of its faults are known, if this kind keeps single faults."""
@@ -70,8 +72,29 @@ class Baseline(ABC, Generic[Shape]):
             self._accept(log, openings)
             files.write(self._file, _laid_out(msgspec.to_builtins(stored)))
 
-    @abstractmethod
-    def _coverage_with_this_run(self) -> list[Coverage]: ...
+    def _check_questions(self, seat: Seat) -> None:
+        """Totals can be compared only with totals of the very same questions."""
+        name, now = f"the baseline {self._file.name}", _deciding(self._run)
+        if not (then := self._asked(seat)):
+            raise Refusal(f"{name} has no counts for {seat}. Add --update-baseline.")
+        if other := [
+            f"{option} {'not set' if value is None else value}"
+            for option, value in ({"limit": None} | then).items()
+            if now.get(option) != value
+        ]:
+            raise Refusal(
+                f"{name} counted other questions: {', '.join(other)}. Ask those again, or add "
+                "--update-baseline to count these."
+            )
+
+    def _asked(self, seat: Seat) -> dict[str, object] | None:
+        return next((_deciding(r) for r in self._stored.coverage[::-1] if seat in r.seats), None)
+
+    def _coverage_with_this_run(self) -> list[Coverage]:
+        """A seat's totals are those of the last run in the list that has the seat."""
+        others = set(SEATS) - set(self._run.seats)
+        kept = [run for run in self._stored.coverage if others & set(run.seats)]
+        return [*kept[-1:], self._run]
 
     @abstractmethod
     def _accept(self, log: Log, openings: Openings) -> None: ...
@@ -94,11 +117,19 @@ class Baseline(ABC, Generic[Shape]):
         return self._opened(stored)
 
 
+def _deciding(run: Coverage) -> dict[str, object]:
+    """The options that decide which questions a seat is asked."""
+    names = ["scope", "limit"]
+    names += ["games", "stake", "token", "seat"] if run.games or run.follows_games else []
+    names += ["seed", "seat"] if run.limit else []
+    return {name: run.options[name] for name in names} | {"repeat": run.repeat}
+
+
 def _laid_out(fields: dict[str, Any]) -> str:
     """JSON with a line for each entry, so that a change is a small diff."""
 
     def laid_out(name: str, value: Any) -> str:
-        if name in ("schema", "rules", "opening"):
+        if name in ("rules", "opening") or isinstance(value, int | float | str):
             return json.dumps(value, sort_keys=name == "opening")
         if not hasattr(value, "items"):
             return "[" + ",".join(f"\n    {json.dumps(entry)}" for entry in value) + "\n  ]"

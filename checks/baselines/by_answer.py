@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from ...solvers.rules import Seat
 from ..ask.answers import Batch
 from ..judge.log import Log
+from ..judge.tally import Tally
 from ..model.record import BaselineResult, Coverage, Report
 from ..model.terms import Op
 from ..model.text import count, listed
@@ -72,6 +73,9 @@ class ByAnswer(Baseline[Shape]):
     @abstractmethod
     def _add_details(self, result: BaselineResult, log: Log, openings: Openings) -> None: ...
 
+    def _check_questions(self, seat: Seat) -> None:
+        """Any will do: each answer is compared by itself."""
+
     def _asks_more(self, seat: Seat) -> bool:
         """Whether the run asked the seat something that the baseline has no way to compare."""
         return self._log.tally(seat).beyond_baseline > 0 and not self._compares_games(seat)
@@ -119,21 +123,21 @@ class ByAnswer(Baseline[Shape]):
         verdict = [f"{name} has nothing new or worse than its baseline."]
         if changes:
             verdict = [f"Against its baseline, {name} {listed(changes)}."]
-            verdict += [] if result.fails else [EXCUSED]
         lines = [
             f"{result.path}: {result.new:,} new, {result.worse:,} worse, "
             f"{result.known:,} known ({result.improved:,} improved), {result.fixed:,} fixed."
         ]
-        never_met = result.uncovered
-        for seat in filter(self._asks_more, self._run.seats):
-            tally = self._log.tally(seat)
-            faults = sum(n for group, n in tally.groups.items() if group.novelty == "uncovered")
-            beyond = f"{count(tally.beyond_baseline, 'answer')} as {seat}"
-            lines.append(f"It does not cover {beyond}, with {count(faults, 'fault')}.")
-            verdict.append(f"Not compared: {beyond}, with {count(faults, 'fault')}.")
-            verdict += [EXCUSED] if faults and not result.fails else []
-            never_met -= faults
-        if never_met:
+        seats: list[Seat] = [seat for seat in self._run.seats if self._asks_more(seat)]
+        beyond = Tally.total(map(self._log.tally, seats))
+        wrong = sum(size for group, size in beyond.groups.items() if group.novelty == "uncovered")
+        if seats:
+            every = count(beyond.decisions + beyond.claims, "answer")
+            answers = f"{beyond.beyond_baseline:,} of {every} as {listed(seats)}"
+            lines.append(f"The baseline does not cover {answers}.")
+            verdict.append(f"Not compared: {answers}, with {count(wrong, 'fault')}.")
+        if (changes or wrong) and not result.fails:
+            verdict.append(EXCUSED)
+        if never_met := result.uncovered - wrong:
             faults = count(never_met, "fault")
             verdict.append(
                 f"Apart from that, it has {faults} where the baseline's games never came."

@@ -12,15 +12,12 @@ from itertools import count
 
 import msgspec
 
-from ...solvers.rules import SEATS, Seat
+from ...solvers.rules import Seat
 from ..judge.log import Log
 from ..model import text
-from ..model.errors import Refusal
-from ..model.files import File
-from ..model.record import BaselineResult, Change, Coverage, Report
+from ..model.record import BaselineResult, Change, Report
 from ..model.terms import KINDS, Kind
 from ..proof.opening import Openings
-from ..sources.source import Source
 from .baseline import EXCUSED, Baseline, BaselineFile
 
 SQUARED_BOUND = 19
@@ -52,25 +49,6 @@ def least_that_fails(kind: Kind, before: int, units: int) -> int:
 class CountBaseline(Baseline[_File]):
     shape, empty = _File, {"counts": dict[str, object]()}
     advice = "keeps counts. Pass --compare counts"
-
-    def __init__(self, file: File, source: Source) -> None:
-        """Counts can be compared only with counts of the very same questions."""
-        super().__init__(file, source)
-        name, now = f"the baseline {file.name}", _deciding(self._run)
-        for seat in () if self._settings.update_baseline else self._run.seats:
-            stored = self._stored.counts.get(seat)
-            runs = [_deciding(run) for run in self._stored.coverage if seat in run.seats]
-            if not stored or not (then := stored.asked or next(iter(runs[::-1]), None)):
-                raise Refusal(f"{name} has no counts for {seat}. Add --update-baseline.")
-            if other := [
-                f"{option} {'not set' if value is None else value}"
-                for option, value in ({"limit": None} | then).items()
-                if now.get(option) != value
-            ]:
-                raise Refusal(
-                    f"{name} counted other questions: {', '.join(other)}. Ask those again, or add "
-                    "--update-baseline to count these."
-                )
 
     def compare(self, report: Report, log: Log, openings: Openings) -> BaselineResult | None:
         """A rise makes the findings of its seat and kind worse. All others are known."""
@@ -105,11 +83,9 @@ class CountBaseline(Baseline[_File]):
     def _accept(self, log: Log, openings: Openings) -> None:
         self._stored.counts.update({seat: _counted(log, seat) for seat in self._run.seats})
 
-    def _coverage_with_this_run(self) -> list[Coverage]:
-        """A seat's counts are those of the last run in the list that has the seat."""
-        others = set(SEATS) - set(self._run.seats)
-        kept = [run for run in self._stored.coverage if others & set(run.seats)]
-        return [*kept[-1:], self._run]
+    def _asked(self, seat: Seat) -> dict[str, object] | None:
+        counted = self._stored.counts.get(seat)
+        return counted and (counted.asked or super()._asked(seat))
 
 
 def _counted(log: Log, seat: Seat) -> _Counted:
@@ -124,14 +100,6 @@ def _counted(log: Log, seat: Seat) -> _Counted:
         if cause.op != "play":  # claims belong to no game
             kinds[cause.kind] = min(kinds[cause.kind] + size, len(games))
     return _Counted(len(games), dict(kinds))
-
-
-def _deciding(run: Coverage) -> dict[str, object]:
-    """The options that decide which questions a seat's counts are of."""
-    names = ["scope", "limit"]
-    names += ["games", "stake", "token", "seat"] if run.games else []
-    names += ["seed", "seat"] if run.limit else []
-    return {name: run.options[name] for name in names} | {"repeat": run.repeat}
 
 
 def _put_into_words(result: BaselineResult, name: str, stale: bool) -> None:

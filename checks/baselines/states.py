@@ -209,7 +209,10 @@ class StateBaseline(ByAnswer[_File]):
 
 
 def _coverage_of_old(stored: _File, ops: list[Op]) -> list[Coverage]:
-    """In versions 1 and 2 a seat counts as covered in every state, unless it has results."""
+    """In versions 1 and 2 a seat counts as covered in every state, unless it has results.
+
+    They do not say which questions were asked, so all of today's `ops` count as covered.
+    """
     named = {start[0] for start in stored.opening} | {line[-1] for line in stored.findings}
     seats: dict[tuple[Scope, int | None], list[Seat]] = {}
     for seat in SEATS:

@@ -52,8 +52,8 @@ class Pool:
         """Tasks are begun in order. `then` gets what each has heard, even if it was cut short.
 
         If there is an engine to spare, it first does the `aside`, in a process that then ends.
-        The first failure or interrupt ends every process, and is raised once all are still. Only a
-        fault of our own comes before it.
+        The first failure or interrupt ends every process, and is raised once every thread has
+        stopped. If there is an `OwnFault` too, that is raised in its place.
         """
         waiting, idle, stops = deque(tasks), SimpleQueue[Engine](), list[BaseException]()
         count, spare = len(waiting), self._engines[-1] if aside and self.size > 1 else None
@@ -72,7 +72,8 @@ class Pool:
         def take_a_turn() -> None:
             engine, heard = idle.get(), list[Heard]()
             with or_stop():
-                heard += () if stops else waiting.popleft()(engine)
+                if not stops:
+                    heard += waiting.popleft()(engine)  # this keeps what came before an exception
             idle.put(engine)
             with or_stop():
                 if heard:

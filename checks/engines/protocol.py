@@ -39,7 +39,7 @@ Event = dict[str, object]  # what an engine that keeps state is told. It respond
 
 
 def line_of(id: int, message: Request | Event) -> bytes:
-    return b'{"id":%d,%s\n' % (id, _encode(message)[1:])
+    return b'{"id":%d,%s\n' % (id, _encode(message)[1:])  # the id goes after the brace
 
 
 def summary(id: int, message: Request | Event) -> str:

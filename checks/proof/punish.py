@@ -11,12 +11,13 @@ from ..truth.results import Results
 
 
 def worst_replies(
-    replies: Replies, results: Results, then: Results, *, gentle: bool = False
+    replies: Replies, results: Results, tie_break: Results, *, gentle: bool = False
 ) -> Iterator[Turn]:
-    """Those that leave the engine least by `results`, the best first.
+    """Those that leave the engine least by `results`, the opponent's favourite first.
 
-    That is one which leaves it least by `then` (or if `gentle`, most); which ends the game; which
-    is no tie; and which bids least. One for each board comes before the rest, for a wide choice.
+    It prefers a reply that leaves the engine least by `tie_break` (or if `gentle`, most), then
+    one that ends the game, then one that is no tie, and then the lowest bid. One reply for each
+    board comes before the rest, so that the first few are a wide choice.
     """
     runs = replies.open_to_the_opponent(results, if_equal=replies.seat)
     if not runs:
@@ -29,7 +30,7 @@ def worst_replies(
     boards, bids, states = np.array([(r.board, r.bids[0], r.states[0]) for r in runs])[run_of].T
     bids, states = bids + steps, states + steps
 
-    left, later = results.at(boards, states), then.at(boards, states)
+    left, later = results.at(boards, states), tie_break.at(boards, states)
     ties, goes_on = bids == replies.decision.bid, replies.game.boards.is_open[boards]
     order = np.lexsort((bids, ties, goes_on, -later if gentle else later))
     order = order[left[order] == left.min()]

@@ -236,7 +236,7 @@ def notes(report: Report) -> list[tuple[str, str]]:
             f"In {count(chance, 'state')} the seats' guarantees do not meet, so best play there "
             "needs chance. Each seat is judged by its own guarantee."
         )
-    if engine and not engine.repeatable and report.plan.compare == "states":
+    if engine and not engine.repeatable and report.plan.compare != "counts":
         lines.append(
             "The engine is not repeatable: a sample that was asked again with the same seed got "
             "other answers. Another run may find other faults."

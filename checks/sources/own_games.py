@@ -15,7 +15,7 @@ from .sweep import Choose, Sweep
 class OwnGames(Sweep):
     refuses = Sweep.refuses | {
         "limit": "--limit does not go with --scope games",
-        "compare": "--compare counts needs the same questions in every run: "
+        "statistical": "--compare counts needs the same questions in every run: "
         "--scope all, boundary or live",
     }
     can_be_sharded = False

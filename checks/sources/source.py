@@ -13,7 +13,7 @@ from ..settings.model import Settings
 
 
 class Source(ABC):
-    refuses: ClassVar[dict[str, str]]  # the options that do not go with it, each with the reason
+    refuses: ClassVar[dict[str, str]]  # settings that must keep their defaults, each with why
     can_be_sharded: ClassVar[bool] = False  # whether pytest may cut `collect` into parts
     settings: Settings
     name: str  # of the engine or the table

@@ -56,16 +56,18 @@ class Solving(ExitStack):
         super().__init__()
         self.rules = rules
         self._processes: dict[str, subprocess.Popen[bytes]] = {}
-        for name in ("exact", "integer"):
-            # -P: the user's folder is no place to import from. A new session: Ctrl-C is ours.
-            start = f"from {__name__} import serve; serve({name!r}, {pickle.dumps(rules)!r})"
-            process = self._processes[name] = subprocess.Popen(
-                [sys.executable, "-P", "-c", start],
-                stdin=subprocess.DEVNULL,
-                stdout=subprocess.PIPE,
-                start_new_session=True,
-            )
-            self.callback(self.enter_context(process).kill)
+        with ExitStack() as started:  # which ends the first if the second cannot start
+            for name in ("exact", "integer"):
+                # -P: the user's folder is no place to import from. A new session: Ctrl-C is ours.
+                start = f"from {__name__} import serve; serve({name!r}, {pickle.dumps(rules)!r})"
+                process = self._processes[name] = subprocess.Popen(
+                    [sys.executable, "-P", "-c", start],
+                    stdin=subprocess.DEVNULL,
+                    stdout=subprocess.PIPE,
+                    start_new_session=True,
+                )
+                started.callback(started.enter_context(process).kill)
+            self.push(started.pop_all())
 
     def finish(self) -> SolverOutputs:
         brute = attempt("brute", self.rules)

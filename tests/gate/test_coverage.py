@@ -6,6 +6,9 @@ import pytest
 from support import WEAK, S, found, good_but, read_json, slow, write
 
 from bidcheck import BidcheckError
+from bidcheck.checks.baselines.baseline import Baseline, BaselineFile
+from bidcheck.checks.baselines.registry import BY_COMPARE
+from bidcheck.checks.model.record import BaselineResult
 
 PRICE = "def price(board, seat): return 0.5\n"
 LIVE = {"scope": "live", "games": 60}
@@ -101,15 +104,35 @@ def test_a_run_that_asks_less_passes(gate, made, now):
 def test_a_pass_says_what_was_not_compared(gate, audit):
     gate(good_but(""), seat="X", update_baseline=True)
     asked = audit("engine.py", seat="O", **S).engine.decisions
-    report = gate("engine.py")
+    part, report = f"{asked:,} of {asked:,}", gate("engine.py")
     assert report.status == "pass"
-    assert report.verdict.endswith(f" Not compared: {asked:,} answers as O, with 0 faults.")
+    assert report.verdict.endswith(f" Not compared: {part} answers as O, with 0 faults.")
     report = gate(good_but("if seat == 'O': return 0, board.index('.')"), fail_on=("illegal",))
     assert report.status == "pass"
     assert report.verdict.endswith(
-        f" Not compared: {asked:,} answers as O, with {sum(found(report).values()):,} faults. "
+        f" Not compared: {part} answers as O, with {sum(found(report).values()):,} faults. "
         "None of that is of a kind that fails this gate."
     )
+
+
+def test_a_new_kind_of_baseline_is_compared_only_on_the_same_questions(gate, monkeypatch):
+    class File(BaselineFile, kw_only=True):
+        total: int
+
+    class Total(Baseline):
+        shape, empty, advice = File, {"total": 0}, "keeps a total"
+
+        def compare(self, report, log, openings):
+            return BaselineResult(self._name, fails=log.tally().groups.total() > self._stored.total)
+
+        def _accept(self, log, openings):
+            self._stored.total = log.tally().groups.total()
+
+    monkeypatch.setitem(BY_COMPARE, "states", Total)
+    gate(good_but(""), scope="games", update_baseline=True)
+    assert gate(write("engine.py", WEAK), scope="games").status == "fail"
+    with pytest.raises(BidcheckError, match="counted other questions: stake not set"):
+        gate("engine.py", scope="games", stake=8)
 
 
 def test_a_run_that_asks_more_fails_on_just_the_faults_that_both_covered(gate, audit):

@@ -262,7 +262,7 @@ class Host:
                         bids[at], squares[at] = answer
                         continue
                     except ValueError:
-                        usual = None
+                        usual = None  # not a pair, so most likely the others are not either
                 bids[at], squares[at], spends[at] = unusual(answer)
             except Exception as error:
                 note_failure(response, at, error)
