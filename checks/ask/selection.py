@@ -14,7 +14,7 @@ from .priority import Priority
 from .questions import Wanted
 
 # For each seat. Small enough to stay in a processor's cache, whatever the pot.
-QUESTIONS_IN_A_BLOCK = 1 << 17
+QUESTIONS_IN_A_BLOCK = 1 << 16
 BOARDS_IN_A_BLOCK = 512
 
 
