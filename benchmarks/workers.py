@@ -24,7 +24,7 @@ import time
 from pathlib import Path
 times = []
 def pytest_collection_finish(session):
-    session.items[0].parent.tests.solved()
+    session.items[0].parent.tests.solve_or_stop()
 def pytest_runtest_logreport(report):
     if "engine[" in report.nodeid:
         times.append(time.perf_counter())
