@@ -114,7 +114,12 @@ class Baseline(ABC, Generic[Shape]):
             raise Refusal(f"the baseline {name} was made under other rules: {' '.join(flags)}")
         if stored.schema == SCHEMA and not stored.coverage:
             raise Refusal(f"the baseline {name} is damaged: it has no coverage")
-        return self._opened(stored)
+        stored = self._opened(stored)
+        if stored.schema < SCHEMA:
+            # An old file does not say which kinds of question it asked, so it covers today's too.
+            for run in stored.coverage:
+                run.questions += self._source.ops
+        return stored
 
 
 def _deciding(run: Coverage) -> dict[str, object]:

@@ -32,9 +32,9 @@ class CellBaseline(ByAnswer[_File]):
         return np.array([Grade.WRONG_CLAIM if b.cell in wrong else otherwise for b in batches])
 
     def _opened(self, stored: _File) -> _File:
-        if stored.schema < SCHEMA:  # it does not say what it asked, so it counts as all there is
+        if stored.schema < SCHEMA:
             columns = sorted({column for cell in stored.cells for column in cell.split("-")[2:3]})
-            stored.coverage = [Coverage([*SEATS], "all", [*map(op_of, columns), *self._source.ops])]
+            stored.coverage = [Coverage([*SEATS], "all", list(map(op_of, columns)))]
         return stored
 
     def _add_details(self, result: BaselineResult, log: Log, openings: Openings) -> None:

@@ -204,15 +204,12 @@ class StateBaseline(ByAnswer[_File]):
         except ValueError as error:
             place = one_line(f"{key!r}: {error}")
             raise Refusal(f"the baseline {self._file.name} is damaged at {place}") from None
-        stored.coverage = stored.coverage or _coverage_of_old(stored, self._source.ops)
+        stored.coverage = stored.coverage or _coverage_of_old(stored)
         return stored
 
 
-def _coverage_of_old(stored: _File, ops: list[Op]) -> list[Coverage]:
-    """In versions 1 and 2 a seat counts as covered in every state, unless it has results.
-
-    They do not say which questions were asked, so all of today's `ops` count as covered.
-    """
+def _coverage_of_old(stored: _File) -> list[Coverage]:
+    """In versions 1 and 2 a seat counts as covered in every state, unless it has results."""
     named = {start[0] for start in stored.opening} | {line[-1] for line in stored.findings}
     seats: dict[tuple[Scope, int | None], list[Seat]] = {}
     for seat in SEATS:
@@ -220,7 +217,7 @@ def _coverage_of_old(stored: _File, ops: list[Op]) -> list[Coverage]:
         stake = int(one) if (one := " ".join(stakes)).isdigit() else None
         if seat in named or not named:
             seats.setdefault(("games" if stakes else "all", stake), []).append(seat)
-    ops = [*_ops_with_findings(stored), *ops]
+    ops = _ops_with_findings(stored)
     return [Coverage(some, key[0], list(ops), stake=key[1]) for key, some in seats.items()]
 
 

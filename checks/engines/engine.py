@@ -211,8 +211,10 @@ class Engine:
         while now := protocol.read_progress(line := self._receive(process), id, size, done):
             advance((now - done) * counts)
             done, self.notify = now, unwatched
-        response, self.notify = protocol.read_response(line, id, request), unwatched
-        advance((size - done) * counts)
+        self.notify = unwatched
+        response = protocol.read_response(line, id, request)
+        if counts:
+            advance(size - done)
         return response
 
     def _receive(self, process: Process, extra_seconds: float = 0) -> bytes:

@@ -56,8 +56,10 @@ class Pool:
         stopped. If there is an `OwnFault` too, that is raised in its place.
         """
         waiting, idle, stops = deque(tasks), SimpleQueue[Engine](), list[BaseException]()
-        count, spare = len(waiting), self._engines[-1] if aside and self.size > 1 else None
-        for engine in self._engines[:-1] if spare else self._engines:
+        count, spare = len(waiting), self._engines[-1]
+        if self.size == 1:
+            aside = None
+        for engine in self._engines[:-1] if aside else self._engines:
             idle.put(engine)
 
         @contextmanager
@@ -82,7 +84,7 @@ class Pool:
         # With one thread to spare, an engine has its next task while its last is being judged.
         with ThreadPoolExecutor(len(self._engines) + 1) as threads, or_stop():
             turns = [threads.submit(take_a_turn) for _ in range(count)]
-            if spare and aside:
+            if aside:
                 aside(spare)
                 spare.close()
                 if len(waiting) > count / 2:  # later than that, a new process would warm up in vain

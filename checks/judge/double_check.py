@@ -22,19 +22,9 @@ MOST_BOARDS_SAMPLED = 32
 
 def confirm(game: SolvedGame, answer: Answer) -> None:
     """Raises OwnFault unless the definition gives one answer the grade that it has."""
-    seat, op, board = answer.batch.seat, answer.batch.op, answer.batch.board
-    position = game.position(seat, board, answer.state)
-    if answer.raised:
-        plain = Grade.FORFEITS
-    elif op == "play":
-        plain = grade_decision(game.rules, game.guarantee, position, seat, answer.decision)
-    elif op == "outcome":
-        right = is_outcome(answer.said(), game.guarantee, position, seat)
-        plain = Grade.RIGHT if right else Grade.WRONG_CLAIM
-    else:
-        right = is_price(answer.said(), game.price(seat, board), game.rules.cells)
-        plain = Grade.RIGHT if right else Grade.WRONG_CLAIM
-    _compare(answer.grade, plain, op, seat, position)
+    batch = answer.batch
+    position = game.position(batch.seat, batch.board, answer.state)
+    _compare(answer.grade, _plain_grade(game, answer, position), batch.op, batch.seat, position)
 
 
 def confirm_a_sample(game: SolvedGame, graded: Graded, seed: int) -> None:
@@ -74,6 +64,19 @@ def _probe(game: SolvedGame, seat: Seat, board: int, thresholds: list[int], chan
     for decision, grade in zip(near_misses, fast.tolist(), strict=True):
         plain = grade_decision(game.rules, game.guarantee, position, seat, decision)
         _compare(grade, plain, f"a bid of {decision.bid} for {decision.square}", seat, position)
+
+
+def _plain_grade(game: SolvedGame, answer: Answer, position: Position) -> Grade:
+    seat, op = answer.batch.seat, answer.batch.op
+    if answer.raised:
+        return Grade.FORFEITS
+    if op == "play":
+        return grade_decision(game.rules, game.guarantee, position, seat, answer.decision)
+    if op == "outcome":
+        right = is_outcome(answer.said(), game.guarantee, position, seat)
+    else:
+        right = is_price(answer.said(), game.price(seat, answer.batch.board), game.rules.cells)
+    return Grade.RIGHT if right else Grade.WRONG_CLAIM
 
 
 def _compare(fast: int, plain: Grade, what: str, seat: Seat, position: Position) -> None:

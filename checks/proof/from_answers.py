@@ -8,7 +8,6 @@ from itertools import groupby
 import numpy as np
 
 from ..ask.reach import Reach
-from ..engines.values import RAISED
 from ..judge.definition import FAULTY
 from ..judge.tally import Group, first_of_each_group
 from ..model.history import History
@@ -32,16 +31,9 @@ class FromAnswers(Prover):
         finding = super().finding(example)
         worst = self.worst_at(finding.question.op, example.position)
         assert worst is not None
-        alone = self._recorded.alone(worst.batch.op, worst.batch.board, worst.state)
-        finding.question.alone = alone is not None and alone.value == worst.value
-        # A response has the words of its first error only.
-        if (
-            alone
-            and alone.raised
-            and worst.raised
-            and RAISED in worst.batch.codes[0][: worst.place]
-        ):
-            finding.error = excerpt(alone.batch.error)
+        finding.question.alone = self._recorded.is_alike_alone(worst)
+        if finding.kind == "error":
+            finding.error = excerpt(self._recorded.error(worst))
         if finding.question.op == "play":
             set_up = History.at(self._game.rules, example.position)
             history = example.way_there() if example.way_there else set_up

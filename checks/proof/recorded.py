@@ -8,6 +8,7 @@ from ...solvers.rules import Seat
 from ..ask.answers import Answer
 from ..ask.questions import Questions
 from ..engines.engine import Engine
+from ..engines.values import RAISED
 from ..judge.log import Log
 from ..model.errors import EngineFailure, Refusal
 from ..model.record import Failure
@@ -27,14 +28,29 @@ class Recorded:
     def decisions(self, position: Position) -> list[Decision]:
         where = self.log.game.locate(position, self.seat)
         logged = [answer.decision for answer in self.log.at(self.seat, "play", *where)]
-        if logged:
-            return logged
-        if answer := self.alone("play", *where):
-            return [answer.decision]
-        raise Unanswered
+        return logged or [self.alone("play", *where).decision]
 
-    def _ask_alone(self, op: Op, board: int, state: int) -> Answer | None:
-        """None once the engine has failed."""
+    def is_alike_alone(self, answer: Answer) -> bool:
+        """Whether the engine gives the same answer when the question comes by itself."""
+        try:
+            return self._again(answer).value == answer.value
+        except Unanswered:
+            return False
+
+    def error(self, answer: Answer) -> str:
+        """A response has the words of its first error alone, so any other is asked for again."""
+        if RAISED not in answer.batch.codes[0][: answer.place]:
+            return answer.batch.error
+        try:
+            again = self._again(answer)
+        except Unanswered:
+            return answer.batch.error
+        return (again if again.raised else answer).batch.error
+
+    def _again(self, answer: Answer) -> Answer:
+        return self.alone(answer.batch.op, answer.batch.board, answer.state)
+
+    def _ask_alone(self, op: Op, board: int, state: int) -> Answer:
         if not self._has_failed:
             questions, wanted = Questions(self.log.game, self.log.seed), np.array([state])
             try:
@@ -43,4 +59,4 @@ class Recorded:
             except (EngineFailure, Refusal) as failure:
                 self._has_failed = True
                 self.log.failure = self.log.failure or Failure.of(failure)
-        return None
+        raise Unanswered

@@ -87,9 +87,9 @@ class Tests:
         return solve(self.job)
 
     def solve_or_stop(self) -> Solved:
+        """As `solved`, but an interrupt that the audit has noted is raised again, for pytest."""
         solved = self.solved
-        if self.job and self.job.failure and self.job.failure.is_interrupt:
-            raise KeyboardInterrupt
+        _stop_if_interrupted(self.job and self.job.failure)
         return solved
 
     @pytest.hookimpl(wrapper=True, tryfirst=True)
@@ -158,8 +158,7 @@ class Tests:
         failure = log.failure or (log.first_failure if log.restarts else None)
         part.parcel = Parcel(log.packed(), log.games, log.restarts, failure)
         self.job.failure = log.failure  # after a restart that helped, the later shards go on
-        if failure and failure.is_interrupt:
-            raise KeyboardInterrupt
+        _stop_if_interrupted(failure)
         if failure:
             pytest.fail(failure.reason, pytrace=False)
 
@@ -169,6 +168,11 @@ class Parts(pytest.Collector):
 
     def collect(self) -> Iterator[pytest.Item]:
         return self.tests.items(self)
+
+
+def _stop_if_interrupted(failure: Failure | None) -> None:
+    if failure and failure.is_interrupt:
+        raise KeyboardInterrupt
 
 
 def _refuse(error: BidcheckError, part: Part) -> NoReturn:

@@ -23,7 +23,7 @@ from ..model.referee import positions
 from ..model.terms import RESULTS, Op, Position
 from ..proof.from_answers import FromAnswers
 from ..proof.prover import Prover
-from ..proof.recorded import Recorded
+from ..proof.recorded import Recorded, Unanswered
 from ..settings.caller import Shard
 from ..settings.model import Settings
 from ..truth import runs
@@ -129,8 +129,8 @@ class Sweep(EngineSource):
         for seat in met if worse_than_known else ():
             for where in (game.locate(position, seat) for position in met[seat]):
                 if not log.at(seat, "play", *where):
-                    answers = (self._recorded(log, seat).alone(op, *where) for op in self.ops)
-                    log.add(answer.batch for answer in answers if answer)
+                    with suppress(Unanswered):
+                        log.add(self._recorded(log, seat).alone(o, *where).batch for o in self.ops)
 
     def _attempts(
         self, log: Log, recipe: Recipe, op: Op, seat: Seat, position: Position
