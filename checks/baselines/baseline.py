@@ -88,6 +88,7 @@ class Baseline(ABC, Generic[Shape]):
             )
 
     def _asked(self, seat: Seat) -> dict[str, object] | None:
+        """The options with which the seat's totals were made, if the file has any."""
         return next((_deciding(r) for r in self._stored.coverage[::-1] if seat in r.seats), None)
 
     def _coverage_with_this_run(self) -> list[Coverage]:

@@ -74,7 +74,7 @@ class ByAnswer(Baseline[Shape]):
     def _add_details(self, result: BaselineResult, log: Log, openings: Openings) -> None: ...
 
     def _check_questions(self, seat: Seat) -> None:
-        """Any will do: each answer is compared by itself."""
+        """Refuses nothing: answers are compared one by one, so a run may ask other questions."""
 
     def _asks_more(self, seat: Seat) -> bool:
         """Whether the run asked the seat something that the baseline has no way to compare."""
@@ -132,9 +132,11 @@ class ByAnswer(Baseline[Shape]):
         wrong = sum(size for group, size in beyond.groups.items() if group.novelty == "uncovered")
         if seats:
             every = count(beyond.decisions + beyond.claims, "answer")
-            answers = f"{beyond.beyond_baseline:,} of {every} as {listed(seats)}"
+            answers = f"{beyond.beyond_baseline:,} of the {every} as {listed(seats)}"
             lines.append(f"The baseline does not cover {answers}.")
-            verdict.append(f"Not compared: {answers}, with {count(wrong, 'fault')}.")
+            verdict.append(
+                f"{lines[-1]} That part was not compared, and has {count(wrong, 'fault')}."
+            )
         if (changes or wrong) and not result.fails:
             verdict.append(EXCUSED)
         if never_met := result.uncovered - wrong:

@@ -22,7 +22,10 @@ json_option = click.option(
 
 
 def options(*wanted: Option | str) -> Callable[[Command], Command]:
-    """Each may be the name of one of the audit's. `settings/model.py` checks the values."""
+    """Add options to a command. A string stands for the audit's option of that name.
+
+    Values stay as typed: `settings/model.py` checks them, wherever they come from.
+    """
     by_name = {option.name: option for option in AUDIT_OPTIONS}
     listed = [one if isinstance(one, Option) else by_name[one] for one in wanted]
 

@@ -196,7 +196,7 @@ class Engine:
             yield response
 
     def _abridged(self, request: Request | Event) -> Request | Event:
-        """Without the purses, if a host has them from the last request. Notes that it has these."""
+        """The request without its purses, if our own host still has the same from the last one."""
         if not (self._command.host and isinstance(request, Request) and request.mine):
             return request
         held, self._purses_held = self._purses_held, (request.mine, request.theirs)

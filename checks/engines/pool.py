@@ -49,9 +49,11 @@ class Pool:
         then: Callable[[list[Heard]], object],
         aside: Callable[[Engine], None] | None = None,
     ) -> None:
-        """Tasks are begun in order. `then` gets what each has heard, even if it was cut short.
+        """Each task asks an engine, and `then` gets what it yielded, even if it was cut short.
 
-        If there is an engine to spare, it first does the `aside`, in a process that then ends.
+        Tasks are begun in order. With two engines or more, the last first does the `aside`, in a
+        process that then ends.
+
         The first failure or interrupt ends every process, and is raised once every thread has
         stopped. If there is an `OwnFault` too, that is raised in its place.
         """

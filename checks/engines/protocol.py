@@ -39,7 +39,8 @@ Event = dict[str, object]  # what an engine that keeps state is told. It respond
 
 
 def line_of(id: int, message: Request | Event) -> bytes:
-    return b'{"id":%d,%s\n' % (id, _encode(message)[1:])  # the id goes after the brace
+    """The message as JSON, with the id put in as its first field."""
+    return b'{"id":%d,%s\n' % (id, _encode(message)[1:])
 
 
 def summary(id: int, message: Request | Event) -> str:

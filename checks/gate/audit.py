@@ -45,7 +45,8 @@ class Job:
     solving: Solving
     source: Source | None = None  # None if no engine is named, or if it failed to greet
     baseline: Baseline[Any] | None = None
-    failure: Failure | None = None  # what cut the run short. Once there is a log, see the log's.
+    # What cut the run short. If there is a log, the report gives the log's failure instead.
+    failure: Failure | None = None
     declared: list[str] = field(default_factory=list[str])  # the rules that came from the engine
     started: float = field(default_factory=time.perf_counter)
 

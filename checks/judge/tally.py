@@ -74,7 +74,7 @@ class Tally:
     fixed: int = 0
     improved: int = 0
     fixed_examples: list[Fixed] = field(default_factory=list[Fixed])  # one for each board
-    beyond_baseline: int = 0  # answers, right ones too
+    beyond_baseline: int = 0  # answers that the baseline does not cover, right or wrong
 
     @staticmethod
     def total(parts: Iterable["Tally"]) -> "Tally":

@@ -13,7 +13,8 @@ from ..settings.model import Settings
 
 
 class Source(ABC):
-    refuses: ClassVar[dict[str, str]]  # settings that must keep their defaults, each with why
+    # The settings that this source cannot honour, each with the message that refuses it.
+    refuses: ClassVar[dict[str, str]]
     can_be_sharded: ClassVar[bool] = False  # whether pytest may cut `collect` into parts
     settings: Settings
     name: str  # of the engine or the table

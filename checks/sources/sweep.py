@@ -58,7 +58,8 @@ class Sweep(EngineSource):
         questions, repeat, pool = Questions(log.game, log.seed), self.settings.repeat, self._pool
         total, unit = self._planned(log) * repeat or None, "decisions" if log.plays else "claims"
         parts = PARTS_FOR_A_PROCESS * pool.size if pool.size > 1 else 1
-        aside = partial(self._ask_sample, log) if total else None  # if that sample is known already
+        # If the questions are known beforehand, the second asking need not wait for the first.
+        aside = partial(self._ask_sample, log) if total else None
 
         def ask(choose: Choose, boards: Array, engine: Engine) -> Iterator[Batch]:
             for seat in self.settings.seats:

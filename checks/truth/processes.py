@@ -56,7 +56,7 @@ class Solving(ExitStack):
         super().__init__()
         self.rules = rules
         self._processes: dict[str, subprocess.Popen[bytes]] = {}
-        with ExitStack() as started:  # which ends the first if the second cannot start
+        with ExitStack() as started:  # if the second cannot start, this ends the first
             for name in ("exact", "integer"):
                 # -P: the user's folder is no place to import from. A new session: Ctrl-C is ours.
                 start = f"from {__name__} import serve; serve({name!r}, {pickle.dumps(rules)!r})"

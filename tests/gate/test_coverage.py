@@ -104,13 +104,16 @@ def test_a_run_that_asks_less_passes(gate, made, now):
 def test_a_pass_says_what_was_not_compared(gate, audit):
     gate(good_but(""), seat="X", update_baseline=True)
     asked = audit("engine.py", seat="O", **S).engine.decisions
-    part, report = f"{asked:,} of {asked:,}", gate("engine.py")
+    part, report = (
+        f"The baseline does not cover {asked:,} of the {asked:,} answers as O.",
+        gate("engine.py"),
+    )
     assert report.status == "pass"
-    assert report.verdict.endswith(f" Not compared: {part} answers as O, with 0 faults.")
+    assert report.verdict.endswith(f" {part} That part was not compared, and has 0 faults.")
     report = gate(good_but("if seat == 'O': return 0, board.index('.')"), fail_on=("illegal",))
     assert report.status == "pass"
     assert report.verdict.endswith(
-        f" Not compared: {part} answers as O, with {sum(found(report).values()):,} faults. "
+        f" {part} That part was not compared, and has {sum(found(report).values()):,} faults. "
         "None of that is of a kind that fails this gate."
     )
 

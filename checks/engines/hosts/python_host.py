@@ -258,11 +258,11 @@ class Host:
             try:
                 answer = function(board, seat, mine, theirs)
                 if type(answer) is usual:
-                    try:  # free while it works, unlike a test of the length
+                    try:  # quicker than testing the length of every answer
                         bids[at], squares[at] = answer
                         continue
                     except ValueError:
-                        usual = None  # not a pair, so most likely the others are not either
+                        usual = None  # an exception is slow, so do not try this again
                 bids[at], squares[at], spends[at] = unusual(answer)
             except Exception as error:
                 note_failure(response, at, error)
