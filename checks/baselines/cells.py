@@ -34,7 +34,7 @@ class CellBaseline(ByAnswer[_File]):
     def _opened(self, stored: _File) -> _File:
         if stored.schema < SCHEMA:
             columns = sorted({column for cell in stored.cells for column in cell.split("-")[2:3]})
-            stored.coverage = [Coverage([*SEATS], "all", list(map(op_of, columns)))]
+            stored.coverage = [Coverage([*SEATS], "all", [op_of(one) for one in columns])]
         return stored
 
     def _add_details(self, result: BaselineResult, log: Log, openings: Openings) -> None:
