@@ -13,7 +13,7 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck
 from hypothesis import settings as hypothesis_settings
-from support import solve_here
+from support import solve_here, solved_here
 
 from bidcheck.checks import api
 from bidcheck.checks.cli import main
@@ -46,8 +46,12 @@ _solve = cache(solve_here)
 
 
 @cache
+def _solved(rules):
+    return solved_here(rules, _solve)
+
+
 def _cross_check(rules):
-    return run.compare(rules, _solve(rules), {})
+    return _solved(rules).cross_check(), _solved(rules).game
 
 
 @pytest.fixture(scope="session")
@@ -61,7 +65,7 @@ def solved():
 
     def game_for(**options):
         record, game = _cross_check(Rules(**options))
-        assert game, record.examples[:1]
+        assert record.passed, record.examples[:1]
         return game
 
     return game_for
@@ -91,7 +95,7 @@ def solved_once(monkeypatch):
 
     for module in (stages, run):
         monkeypatch.setattr(module, "Solving", NotSolving)
-    monkeypatch.setattr(run, "cross_check", lambda solving, _: _cross_check(solving.rules))
+    monkeypatch.setattr(run, "Solved", lambda solving: _solved(solving.rules))
 
 
 @pytest.fixture

@@ -6,12 +6,14 @@ report = audit(Settings(engine="engine.py", pot=100))
 assert report.status == "pass", report.findings[0]
 """
 
+from pathlib import Path
+
 from msgspec.structs import asdict
 
 from .gate.audit import run_audit
 from .model.errors import BidcheckError
-from .model.progress import Watcher
 from .model.record import Report
+from .settings.caller import Caller
 from .settings.model import Settings
 
 __all__ = ["BidcheckError", "Report", "Settings", "audit"]
@@ -28,7 +30,4 @@ def audit(settings: Settings | None = None) -> Report:
         for name, v in asdict(settings or Settings()).items()
         if repr(v) != repr(usual[name])
     }
-    report = run_audit(values, Watcher())
-    if report.interrupted:
-        raise KeyboardInterrupt
-    return report
+    return run_audit(values, Caller(Path.cwd(), raises_interrupts=True))

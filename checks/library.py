@@ -4,6 +4,7 @@ import operator
 import os
 from fractions import Fraction
 from functools import lru_cache
+from pathlib import Path
 from typing import Any
 
 from ..solvers.rules import OTHER, SEATS, Rules, Seat
@@ -13,10 +14,10 @@ from .judge.fast import safe_bids
 from .model.auction import chooser, fits_the_pot
 from .model.boards import read_board
 from .model.errors import Refusal
-from .model.progress import Watcher
 from .model.record import Report
 from .model.terms import RESULTS, Position, Result
 from .play.perfect import Perfect
+from .settings.caller import Caller
 from .settings.model import check_state, parse
 from .settings.options import RULE_OPTIONS
 from .settings.rules import as_options
@@ -134,7 +135,5 @@ def audit(engine: str | os.PathLike[str] | None = None, **settings: Any) -> Repo
 
     It reads no settings file, prints nothing, and writes only the files that it is asked for.
     """
-    report = run_audit({"engine": engine, **settings}, Watcher(), keep=False)
-    if report.interrupted:
-        raise KeyboardInterrupt
-    return report
+    caller = Caller(Path.cwd(), keeps_report=False, raises_interrupts=True)
+    return run_audit({"engine": engine, **settings}, caller)

@@ -16,7 +16,7 @@ from hypothesis import strategies as st
 
 from bidcheck.checks.ask.answers import Batch
 from bidcheck.checks.baselines.registry import open_baseline
-from bidcheck.checks.cross.run import compare
+from bidcheck.checks.cross.run import Solved
 from bidcheck.checks.judge.log import Log
 from bidcheck.checks.library import Game
 from bidcheck.checks.settings.model import parse
@@ -106,10 +106,14 @@ def solve_here(rules):
     return {name: attempt(name, rules) for name in SOLVERS}
 
 
+def solved_here(rules, solve=solve_here):
+    return Solved(SimpleNamespace(rules=rules, finish=lambda: solve(rules)))
+
+
 def solved_game(rules):
-    record, game = compare(rules, solve_here(rules), {})
-    assert game, record.examples[0]
-    return game
+    solved = solved_here(rules)
+    assert solved.cross_check().passed, solved.cross_check().examples[0]
+    return solved.game
 
 
 def javascript_variant(*changes):

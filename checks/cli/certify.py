@@ -6,21 +6,19 @@ from typing import Any
 from ..certificate.write import CHECKER, certificate
 from ..cross.run import agreed
 from ..model import files
-from ..model.errors import Refusal
+from ..model.errors import refusing
 from ..model.overwriting import check_output
 from ..model.progress import progress
 from ..report.layout import command, fold, show
 from ..settings.lookup import settings_for
 
 
-def run(folder: str, given: dict[str, Any]) -> int:
+def run(folder: str, **given: Any) -> int:
     rules, checker = settings_for(given).rules, CHECKER.read_text(encoding="utf-8")
     proof = files.File.at(str(Path(folder, "certificate.json")))
     check = files.File.at(str(Path(folder, "check.py")))
-    try:
+    with refusing(f"cannot make the folder {folder}", OSError):
         proof.path.parent.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise Refusal(f"cannot make the folder {folder}: {error.strerror}") from None
     check_output(proof)
     earlier = files.read_text(check, "checker", "replace") if check.path.is_file() else ""
     if earlier.partition("\n")[0] != checker.partition("\n")[0]:

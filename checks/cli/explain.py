@@ -23,9 +23,7 @@ from ..settings.lookup import settings_for
 NO_HOLDER = "these rules have a tie token: name its holder with --token X or --token O"
 
 
-def run(
-    rows: tuple[str, ...], o_coins: int | None, json_path: str | None, given: dict[str, Any]
-) -> int:
+def run(rows: tuple[str, ...], o_coins: int | None, json_path: str | None, **given: Any) -> int:
     for row in rows:
         if re.match(r"--[xo]*[a-np-wyz]", row):
             raise Refusal(f"there is no option {row}. See --help.")

@@ -98,7 +98,7 @@ def picture(board: str, columns: int) -> list[str]:
     """Free squares show their numbers."""
     width = len(str(len(board) - 1))
     cells = [f"{at if mark == '.' else mark:>{width}}" for at, mark in enumerate(board)]
-    return [" ".join(cells[at : at + columns]) for at in range(0, len(cells), columns)]
+    return words.board_rows(cells, columns)
 
 
 def _ask(prompt: str, allowed: Sequence[object], wanted: str) -> str:

@@ -22,7 +22,7 @@ STARTERS = {
 }
 
 
-def run(language: str, given: dict[str, Any]) -> int:
+def run(language: str, **given: Any) -> int:
     chosen, usual = asdict(settings_for(given).rules), asdict(Rules())
     declared = {name: value for name, value in chosen.items() if value != usual[name]}
     (name, commands), rules = STARTERS[language], json.dumps(declared)

@@ -1,10 +1,11 @@
-"""The commands and their options. Each imports its work late, so that `--help` is quick."""
+"""The commands and their options."""
 
 import atexit
 import gc
 import os
 import sys
 from collections.abc import Callable
+from importlib import import_module
 from typing import Any, TypeVar
 
 import click
@@ -49,18 +50,25 @@ def bidcheck() -> None:
     """
 
 
+class LateCommand(click.Command):
+    """Its work is `run` in the module of the same name, imported late so that --help is quick."""
+
+    def invoke(self, ctx: click.Context) -> int:
+        return import_module(f".{self.name}", __package__).run(**ctx.params)
+
+
+bidcheck.command_class = LateCommand
+
+
 @bidcheck.command()
 @click.argument("engine", required=False)
 @options(*AUDIT_OPTIONS, *RULE_OPTIONS)
-def audit(**given: Any) -> int:
+def audit() -> None:
     """Cross-check the solvers, and judge an engine.
 
     ENGINE is a .py, .js, .mjs or .cjs file, a Python module, or a table (.csv, .tsv, .json).
     Options may also be set in bidcheck.toml, or under [tool.bidcheck] in pyproject.toml.
     """
-    from .audit import run
-
-    return run(given)
 
 
 @bidcheck.command()
@@ -69,15 +77,12 @@ def audit(**given: Any) -> int:
 @click.option("--game", metavar="GAME", help="Play this live game again, as a report gives it.")
 @options(Option("engine", "ENGINE", "The engine to ask."), "stake", "token", "seat", "compare")
 @options("cmd", "folder", "python", "seed", "timeout", *RULE_OPTIONS)
-def replay(words: tuple[str, ...], request: str | None, game: str | None, **given: Any) -> int:
+def replay() -> None:
     """Ask a finding's question again, and show its witness.
 
     Each finding comes with its command. Given a REPORT, it runs the engine that the report
     names, under the report's rules. It exits with 1 if the answer is still wrong, else with 0.
     """
-    from .replay import run
-
-    return run(words, request, game, given)
 
 
 @bidcheck.command(context_settings={"ignore_unknown_options": True})  # a board may start with -
@@ -91,14 +96,11 @@ def replay(words: tuple[str, ...], request: str | None, game: str | None, **give
 )
 @json_option
 @options("token", *RULE_OPTIONS)
-def explain(rows: tuple[str, ...], o_coins: int | None, json_path: str | None, **given: Any) -> int:
+def explain() -> None:
     """Show the prices, guarantees and safe bids of a state.
 
     BOARD is row by row, such as X...O.... or x--/-o-/---
     """
-    from .explain import run
-
-    return run(rows, o_coins, json_path, given)
 
 
 @bidcheck.command()
@@ -106,24 +108,18 @@ def explain(rows: tuple[str, ...], o_coins: int | None, json_path: str | None, *
 @click.option("--position", metavar="BOARD", help="Only this board's rows.")
 @click.option("--pots", metavar="LOW-HIGH", help="Those rows at each of these pots.")
 @options(*RULE_OPTIONS)
-def table(path: str, position: str | None, pots: str | None, **given: Any) -> int:
+def table() -> None:
     """Export the solved game: prices and thresholds by board."""
-    from .table import run
-
-    return run(path, pots, position, given)
 
 
 @bidcheck.command()
 @click.argument("folder")
 @options(*RULE_OPTIONS)
-def certify(folder: str, **given: Any) -> int:
+def certify() -> None:
     """Write the solved game as a certificate, with a small checker.
 
     FOLDER gets certificate.json, and check.py, which needs nothing but Python.
     """
-    from .certify import run
-
-    return run(folder, given)
 
 
 @bidcheck.command()
@@ -149,7 +145,7 @@ def certify(folder: str, **given: Any) -> int:
 @json_option
 @options(Option("seat", "X|O", "The first engine's seat. Default: each half the time."))
 @options("token", "seed", "python", "timeout", *RULE_OPTIONS)
-def match(**given: Any) -> int:
+def match() -> None:
     """Win, draw and loss rates of two engines.
 
     \b
@@ -158,19 +154,13 @@ def match(**given: Any) -> int:
       BIDDER  perfect, half, random or sixteen
       SQUARE  table or random
     """
-    from .match import run
-
-    return run(**given)
 
 
 @bidcheck.command()
 @click.argument("language", type=click.Choice(["python", "js", "java", "rust", "c"]))
 @options(*RULE_OPTIONS)
-def init(language: str, **given: Any) -> int:
+def init() -> None:
     """Write a starter engine in this folder."""
-    from .init import run
-
-    return run(language, given)
 
 
 def main() -> None:
@@ -205,6 +195,7 @@ def _tune_the_process() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Once glibc has freed so large a block it keeps smaller ones, and arrays need no fresh pages.
     bytes(8 << 20)
+    gc.set_threshold(50_000)  # an audit keeps many small records, and makes few cycles
     atexit.register(gc.freeze)  # a process that is ending need not look for garbage
 
 

@@ -12,7 +12,7 @@ from ..ask.recipe import Recipe, Replayed, Script, read_request
 from ..cross.run import agreed
 from ..judge.log import Log
 from ..model import files, referee
-from ..model.errors import Refusal
+from ..model.errors import Refusal, refusing
 from ..model.record import SCHEMA, Finding, Report
 from ..report import finding_words as told
 from ..report.layout import fold, labelled, quoted_output, show
@@ -24,7 +24,7 @@ from ..settings.rules import as_options, flags_between
 from ..sources.registry import open_source
 
 
-def run(words: Sequence[str], request: str | None, game: str | None, given: dict[str, Any]) -> int:
+def run(words: Sequence[str], request: str | None, game: str | None, **given: Any) -> int:
     then, question = None, read_request(request)
     script = None if game is None else Script.read(game)
     if len(words) == 2:
@@ -40,7 +40,7 @@ def run(words: Sequence[str], request: str | None, game: str | None, given: dict
     check_state(settings)
     with ExitStack() as stack:
         settings = replace(settings, scope="live" if script else "all", jobs=1)
-        source = open_source(settings, Caller(Path.cwd()), stack)
+        source = open_source(settings, Caller(Path.cwd(), restarts=0), stack)
         log = Log(agreed(settings.rules), source.coverage)
         replayed = source.replay(log, Recipe(words[-1], question, script))
 
@@ -62,11 +62,9 @@ def _stored(report: Report, finding_id: str, settings: Settings) -> tuple[Findin
     if then is None or report.engine is None:
         held = ", ".join(finding.id for finding in report.findings) or "none"
         raise Refusal(f"the report has no finding {finding_id}. Its findings: {held}")
-    try:
+    with refusing(f"the finding {finding_id} is damaged", referee.Foul):
         if then.witness:
             referee.verify(report.rules, then, then.witness)
-    except referee.Foul as foul:
-        raise Refusal(f"the finding {finding_id} is damaged: {foul}") from None
     named = settings if settings.has_engine else report.engine
     return then, replace(
         parse(as_options(report.rules)),

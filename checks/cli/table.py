@@ -20,7 +20,7 @@ from ..truth.game import SolvedGame
 from ..truth.results import Array
 
 
-def run(path: str, pots: str | None, position: str | None, given: dict[str, Any]) -> int:
+def run(path: str, pots: str | None, position: str | None, **given: Any) -> int:
     rules = settings_for(given).rules
     board = None if position is None else read_board(position, rules)
     each = None if pots is None else read_range("--pots", pots, LARGEST_POT[rules.payment])

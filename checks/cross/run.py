@@ -1,5 +1,6 @@
 """The cross-check: solve three ways, run the catalogue, and sum it up."""
 
+from concurrent.futures import ThreadPoolExecutor
 from itertools import groupby
 from time import perf_counter
 
@@ -13,7 +14,7 @@ from ..model.terms import RESULTS, WIN, holders
 from ..model.text import one_line
 from ..truth.boards import EMPTY_BOARD
 from ..truth.game import SolvedGame
-from ..truth.processes import Crash, SolverOutputs, Solving
+from ..truth.processes import SOLVERS, Crash, Solving
 from ..truth.solutions import Solutions
 from .agreement import same_guarantees
 from .cases import alike_boards
@@ -22,23 +23,33 @@ from .catalogue import CATALOGUE, Check, deepest_first
 MOST_EXAMPLES = 12
 
 
-def cross_check(
-    solving: Solving, timings: dict[str, float]
-) -> tuple[CrossCheck, SolvedGame | None]:
-    """The record, and the solved game if the solvers agree on it. Seconds go into `timings`."""
-    started = perf_counter()
-    solved = solving.finish()
-    timings["solvers_finish"] = perf_counter() - started
-    return compare(solving.rules, solved, timings)
+class Solved:
+    """What the solvers found. A thread compares them, so that an engine can warm up meanwhile.
+
+    Nothing that comes from `game` may be reported unless the cross-check has passed.
+    """
+
+    def __init__(self, solving: Solving) -> None:
+        started, outputs = perf_counter(), solving.finish()
+        self.timings = {"solvers_finish": perf_counter() - started}  # each check's seconds
+        crashes = {name: one_line(s.reason) for name, s in outputs.items() if isinstance(s, Crash)}
+        self.game = None if crashes else SolvedGame(Solutions(outputs))
+        thread = ThreadPoolExecutor(1)
+        self._comparing = thread.submit(_compare, solving.rules, crashes, self.game, self.timings)
+        thread.shutdown(wait=False)
+
+    def cross_check(self) -> CrossCheck:
+        """Waits for the comparison to end."""
+        return self._comparing.result()
 
 
 def agreed(rules: Rules) -> SolvedGame:
     """For whatever has nothing to say unless the solvers agree."""
     with Solving(rules) as solving:
-        _, game = cross_check(solving, {})
-    if game is None:
+        solved = Solved(solving)
+    if not (solved.game and solved.cross_check().passed):
         raise OwnFault("the solvers disagree. `bidcheck audit` under these rules shows where.")
-    return game
+    return solved.game
 
 
 def at_pot(game: SolvedGame, pot: int) -> SolvedGame:
@@ -46,7 +57,7 @@ def at_pot(game: SolvedGame, pot: int) -> SolvedGame:
     rules = replace(game.rules, pot=pot)
     if rules == game.rules or rules.priced:
         return game if rules == game.rules else agreed(rules)
-    solutions = game.solutions_at(rules)
+    solutions = game.solutions.at_pot(rules)
     if Check(same_guarantees).run(solutions)[0].failures:
         raise OwnFault(
             f"the solvers disagree. `bidcheck audit --pot {pot}` under these rules shows where."
@@ -54,39 +65,34 @@ def at_pot(game: SolvedGame, pot: int) -> SolvedGame:
     return SolvedGame(solutions)
 
 
-def compare(
-    rules: Rules, solved: SolverOutputs, timings: dict[str, float]
-) -> tuple[CrossCheck, SolvedGame | None]:
+def _compare(
+    rules: Rules, crashes: dict[str, str], game: SolvedGame | None, timings: dict[str, float]
+) -> CrossCheck:
     record = CrossCheck(solvers=_roles(rules))
-    crashes = {name: one_line(s.reason) for name, s in solved.items() if isinstance(s, Crash)}
     covers = "Each solver runs to its end."
-    record.checks.append(CheckResult("solvers_finish", covers, len(solved), len(crashes)))
+    record.checks.append(CheckResult("solvers_finish", covers, len(SOLVERS), len(crashes)))
     for name, reason in crashes.items():
         crash = Disagreement("solvers_finish", "." * rules.cells, None, {name: reason}, name)
         crash.about = "a solver that raised"
         record.examples.append(crash)
-    solutions = None if crashes else Solutions(solved)
-    if solutions:
+    if game:
         for check in CATALOGUE:
             started = perf_counter()
-            result, examples = check.run(solutions)
+            result, examples = check.run(game.solutions)
             timings[check.name] = perf_counter() - started
             record.checks.append(result)
             record.examples += examples
-        record.boards = solutions.boards.size
-        record.states = record.boards * solutions.states.size
+        record.boards, record.states = game.boards.size, game.boards.size * game.states.size
 
     record.disagreements = sum(check.failures for check in record.checks)
     blamed = {example.odd_one_out for example in record.examples}
     record.suspects = [role.name for role in record.solvers if role.name in blamed]
     record.examples = sorted(record.examples, key=deepest_first)[:MOST_EXAMPLES]
-    if record.disagreements or not solutions:
-        return record, None
-    game = SolvedGame(solutions)
-    record.price = str(game.price("X", EMPTY_BOARD))
-    record.bands = _bands(game)
-    record.needs_chance = _states_that_need_chance(solutions)
-    return record, game
+    if game and not record.disagreements:
+        record.price = str(game.price("X", EMPTY_BOARD))
+        record.bands = _bands(game)
+        record.needs_chance = _states_that_need_chance(game.solutions)
+    return record
 
 
 def _roles(rules: Rules) -> list[SolverRole]:

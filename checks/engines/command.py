@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from ..model.errors import Refusal
+from ..model.errors import Refusal, refusing
 from ..settings.model import ENGINE_SUFFIXES, Settings
 
 HOSTS = Path(__file__).resolve().parent / "hosts"
@@ -55,10 +55,8 @@ def command_of(settings: Settings, start: Path, python_path: Sequence[str] = ())
 
 
 def _words(cmd: str) -> list[str]:
-    try:
+    with refusing(f"cannot read the command {cmd!r}", ValueError):
         argv = shlex.split(cmd)
-    except ValueError as error:
-        raise Refusal(f"cannot read the command {cmd!r}: {error}") from None
     if not argv:
         raise Refusal("the engine's command is empty")
     return argv

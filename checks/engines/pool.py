@@ -13,6 +13,7 @@ from ..model.errors import OwnFault, Refusal
 from .engine import Engine, Failures
 from .process import OPEN_FILES
 
+Part = TypeVar("Part")
 Heard = TypeVar("Heard")
 OTHER_OPEN_FILES = 24
 
@@ -45,24 +46,21 @@ class Pool:
 
     def share_out(
         self,
-        tasks: Iterable[Callable[[Engine], Iterable[Heard]]],
+        parts: Iterable[Part],
+        task_for: Callable[[Part], Callable[[Engine], Iterable[Heard]]],
         then: Callable[[list[Heard]], object],
         aside: Callable[[Engine], None] | None = None,
     ) -> None:
-        """Each task asks an engine, and `then` gets what it yielded, even if it was cut short.
+        """Each part's task asks an engine, and `then` gets what it yielded, even if cut short.
 
-        Tasks are begun in order. With two engines or more, the last first does the `aside`, in a
-        process that then ends.
+        Tasks are begun in order, and each is made while the engines work on the earlier ones. With
+        two engines or more, the last first does the `aside`, in a process that then ends.
 
         The first failure or interrupt ends every process, and is raised once every thread has
         stopped. If there is an `OwnFault` too, that is raised in its place.
         """
-        waiting, idle, stops = deque(tasks), SimpleQueue[Engine](), list[BaseException]()
-        count, spare = len(waiting), self._engines[-1]
-        if self.size == 1:
-            aside = None
-        for engine in self._engines[:-1] if aside else self._engines:
-            idle.put(engine)
+        waiting, idle, stops = deque(parts), SimpleQueue[Engine](), list[BaseException]()
+        half, (*engines, spare) = len(waiting) / 2, self._engines
 
         @contextmanager
         def or_stop() -> Generator[None]:
@@ -73,24 +71,30 @@ class Pool:
                 for engine in self._engines:
                     engine.cancel()
 
-        def take_a_turn() -> None:
-            engine, heard = idle.get(), list[Heard]()
+        def take_a_turn(task: Callable[[Engine], Iterable[Heard]], engine: Engine) -> None:
+            heard: list[Heard] = []
             with or_stop():
                 if not stops:
-                    heard += waiting.popleft()(engine)  # this keeps what came before an exception
+                    heard += task(engine)  # this keeps what came before an exception
             idle.put(engine)
             with or_stop():
                 if heard:
                     then(heard)
 
-        # With one thread to spare, an engine has its next task while its last is being judged.
-        with ThreadPoolExecutor(len(self._engines) + 1) as threads, or_stop():
-            turns = [threads.submit(take_a_turn) for _ in range(count)]
-            if aside:
-                aside(spare)
+        def step_aside(task: Callable[[Engine], None]) -> None:
+            with or_stop():
+                task(spare)
                 spare.close()
-                if len(waiting) > count / 2:  # later than that, a new process would warm up in vain
-                    idle.put(spare)
+            if len(waiting) > half:  # later than that, a new process would warm up in vain
+                idle.put(spare)
+
+        # With one thread to spare, an engine has its next task while its last is being judged.
+        with ThreadPoolExecutor(self.size + 1) as threads, or_stop():
+            turns = [threads.submit(step_aside, aside)] if aside and engines else []
+            for engine in engines if turns else self._engines:
+                idle.put(engine)
+            while waiting and not stops:
+                turns.append(threads.submit(take_a_turn, task_for(waiting.popleft()), idle.get()))
             wait(turns)
         if stops:
             for engine in self._engines:

@@ -9,14 +9,15 @@ import time
 from collections import deque
 from contextlib import suppress
 
-from ..model.errors import EngineFailure, Refusal
+from ..model.errors import EngineFailure, refusing
 from .command import Command
 
 OPEN_FILES = 4  # for each process
 LONGEST_LINE = 16 << 20
 STDERR_KEPT = 2000
 GRACE_SECONDS = 1.0
-GATHERING_SECONDS = 0.001
+SHORTEST_PAUSE, LONGEST_PAUSE = 0.0001, 0.01  # seconds, in which replies gather
+FEW_REPLIES, FEW_BYTES = 8, 1 << 14  # far from a full pipe, which would hold the engine up
 WATCHING_SECONDS = 0.0003
 # Holds a pipe from bidcheck, which closes even on SIGKILL, and then ends the engine's group.
 _WATCHDOG = 'read -r _; kill -s KILL -- "-$0"'
@@ -37,7 +38,7 @@ class Process:
         if command.python_path:
             paths = filter(None, [*command.python_path, environment.get("PYTHONPATH")])
             environment["PYTHONPATH"] = os.pathsep.join(paths)
-        try:
+        with refusing(f"cannot run {argv[0]}", OSError):
             self._engine = subprocess.Popen(
                 argv,
                 bufsize=0,
@@ -48,8 +49,6 @@ class Process:
                 env=environment,
                 start_new_session=True,
             )
-        except OSError as error:
-            raise Refusal(f"cannot run {argv[0]}: {error.strerror}") from None
         self._watchdog = subprocess.Popen(
             ["/bin/sh", "-c", _WATCHDOG, str(self._engine.pid)],
             stdin=pipe,
@@ -66,8 +65,8 @@ class Process:
         self._partial = bytearray()
         self._replies: deque[bytes] = deque()
         self._stderr_tail = b""
-        self._ended = False
-        self._killed = False
+        self._ended = self._killed = False
+        self._pause = SHORTEST_PAUSE
         self.last_debug_line = b""
 
     def send(self, lines: bytes) -> None:
@@ -76,8 +75,11 @@ class Process:
 
     def let_replies_gather(self) -> None:
         """To be woken for each reply of a quick engine costs more than to read it."""
-        if not self._replies and not self._pump(0):
-            time.sleep(GATHERING_SECONDS)
+        if not self._replies:
+            time.sleep(self._pause)
+            self._pump(0)
+            few = len(self._replies) < FEW_REPLIES and sum(map(len, self._replies)) < FEW_BYTES
+            self._pause = min(max(self._pause * (2 if few else 0.7), SHORTEST_PAUSE), LONGEST_PAUSE)
 
     def watch_for_a_reply(self) -> None:
         """A quick engine answers one question in less time than it takes to wake this process."""

@@ -11,12 +11,10 @@ import time
 from collections.abc import Mapping
 from contextlib import ExitStack
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ..ask.recipe import command_for
 from ..model.errors import OtherRules
-from ..model.progress import Watcher
 from ..model.record import CrossCheck, Failure, Report, noting_failure
 from ..model.signals import require_posix
 from ..model.version import __version__
@@ -29,11 +27,9 @@ from .outputs import Outputs, withdraw_earlier_reports
 
 if TYPE_CHECKING:
     from ..baselines.baseline import Baseline
+    from ..cross.run import Solved
     from ..judge.log import Log
     from ..sources.source import Source
-    from ..truth.game import SolvedGame
-
-MOST_RESTARTS = 2  # in a whole audit. They only serve to gather more findings.
 
 
 @dataclass
@@ -51,24 +47,18 @@ class Job:
     started: float = field(default_factory=time.perf_counter)
 
 
-@dataclass
-class Solved:
-    cross_check: CrossCheck = field(default_factory=CrossCheck)
-    game: SolvedGame | None = None  # None unless the solvers agree
-    timings: dict[str, float] = field(default_factory=dict[str, float])
-
-
-def run_audit(values: Mapping[str, object], watcher: Watcher, *, keep: bool = True) -> Report:
+def run_audit(values: Mapping[str, object], caller: Caller) -> Report:
     """From the settings, as they were typed or stored, to the written reports."""
-    caller = Caller(Path.cwd(), watcher, MOST_RESTARTS)
     withdraw_earlier_reports(values, caller.start)
-    outputs = Outputs(values, caller.start, keep=keep)
+    outputs = Outputs(values, caller)
     with ExitStack() as stack:
         job = greet(values, caller, stack)
         solved = solve(job)
         log = collect(job, solved, Shard())
         report = conclude(job, solved, log)
-        outputs.write(report, solved.timings)
+        outputs.write(report, solved.timings if solved else {})
+    if report.interrupted and caller.raises_interrupts:
+        raise KeyboardInterrupt
     return report
 
 
@@ -98,30 +88,33 @@ def greet(values: Mapping[str, object], caller: Caller, stack: ExitStack) -> Job
     return job
 
 
-def solve(job: Job) -> Solved:
-    """Wait for the three solvers, and cross-check them."""
-    solved = Solved()
+def solve(job: Job) -> Solved | None:
+    """Wait for the three solvers, and begin to compare them. None if the run is interrupted."""
     if not (job.failure and job.failure.is_interrupt):
         with noting_failure(job), job.solving:
-            from ..cross.run import cross_check
+            from ..cross.run import Solved
 
-            solved.cross_check, solved.game = cross_check(job.solving, solved.timings)
-    return solved
+            return Solved(job.solving)
+    return None
 
 
-def collect(job: Job, solved: Solved, shard: Shard) -> Log | None:
+def collect(job: Job, solved: Solved | None, shard: Shard) -> Log | None:
     """The source's answers, graded. None if there is no source, or no truth to grade by."""
-    if not (job.source and solved.game):
+    if not (job.source and solved and solved.game):
         return None
     from ..judge.log import Log
 
     log = Log(solved.game, job.source.coverage)
-    with noting_failure(log):
-        job.source.collect(log, shard)
+    try:
+        with noting_failure(log):
+            job.source.collect(log, shard)
+    except Exception:
+        if solved.cross_check().passed:  # else a wrong solver may be the cause: report that
+            raise
     return log
 
 
-def conclude(job: Job, solved: Solved, log: Log | None) -> Report:
+def conclude(job: Job, solved: Solved | None, log: Log | None) -> Report:
     """Ask a sample again, mark known faults, prove the findings, compare, and give the verdict."""
     settings, source, baseline = job.settings, job.source, job.baseline
     report = Report(
@@ -129,9 +122,12 @@ def conclude(job: Job, solved: Solved, log: Log | None) -> Report:
         rules=settings.rules,
         plan=settings.plan(job.declared),
         coverage=source and source.coverage,
-        cross_check=solved.cross_check,
         version=__version__,
     )
+    with noting_failure(job):
+        report.cross_check = solved.cross_check() if solved else CrossCheck()
+    if not report.cross_check.passed:
+        log = None  # its grades cannot be trusted
     if source and log:
         with noting_failure(log):
             source.follow_up(log)

@@ -13,6 +13,7 @@ from ..model.errors import Refusal
 from ..model.files import File
 from ..model.overwriting import check_output, is_report
 from ..model.record import Report
+from ..settings.caller import Caller
 from ..settings.model import Format, Settings, checked, parse
 
 # `replay` can take a report, so one with findings is kept here unless --json puts it in a file.
@@ -40,15 +41,14 @@ def withdraw_earlier_reports(values: Mapping[str, object], start: Path) -> None:
 
 
 class Outputs:
-    def __init__(self, values: Mapping[str, object], start: Path, *, keep: bool) -> None:
-        """`keep` says whether a report with findings is kept though none is asked for."""
-        settings = checked(parse(values))
+    def __init__(self, values: Mapping[str, object], caller: Caller) -> None:
+        settings, start = checked(parse(values)), caller.start
         self._settings, self._start = settings, start
         self._files: dict[Format, File] = {
             form: File.at(name, start) for form, name in settings.outputs.items()
         }
         in_a_file = settings.json and settings.json != files.STDOUT
-        self._kept = File.at(LAST_REPORT, start) if keep and not in_a_file else None
+        self._kept = File.at(LAST_REPORT, start) if caller.keeps_report and not in_a_file else None
         self._check()
 
     def _check(self) -> None:

@@ -1,6 +1,7 @@
 """The ways in which a command stops early, each with its exit code."""
 
-from collections.abc import Mapping
+from collections.abc import Generator, Mapping
+from contextlib import contextmanager
 
 
 class BidcheckError(Exception):
@@ -19,6 +20,15 @@ class Refusal(BidcheckError):
     """The call or its input is wrong, or the engine cannot be loaded."""
 
     exit_code = 2
+
+
+@contextmanager
+def refusing(lead: str, *errors: type[Exception]) -> Generator[None]:
+    """Turns those errors into a refusal: the `lead`, a colon, and the error's own words."""
+    try:
+        yield
+    except errors as error:
+        raise Refusal(f"{lead}: {getattr(error, 'strerror', None) or error}") from None
 
 
 class EngineFailure(BidcheckError):

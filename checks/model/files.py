@@ -14,7 +14,7 @@ from typing import Any, NamedTuple, TypeVar
 
 import msgspec
 
-from .errors import Refusal
+from .errors import Refusal, refusing
 
 STDOUT = "-"
 Stored = TypeVar("Stored")
@@ -118,7 +118,7 @@ def check_writable(file: File) -> None:
 
 def write(file: File, text: str) -> None:
     """Replace the file in one step, so that no reader ever sees a part of it."""
-    try:
+    with refusing(f"cannot write {file.name}", OSError):
         if file.name == STDOUT:
             with unless_unread(sys.stdout.fileno):
                 sys.stdout.flush()
@@ -129,8 +129,6 @@ def write(file: File, text: str) -> None:
                 stream.write(text)
         else:
             _replace(file, text)
-    except OSError as error:
-        raise Refusal(f"cannot write {file.name}: {error.strerror}") from None
 
 
 @contextmanager

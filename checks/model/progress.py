@@ -5,7 +5,6 @@ import time
 from collections.abc import Callable, Generator
 from contextlib import contextmanager, suppress
 from threading import Lock
-from typing import NamedTuple
 
 Advance = Callable[[int], object]
 Notify = Callable[[str], object]
@@ -24,14 +23,6 @@ def to_stderr(notice: str) -> None:
         tqdm.write(notice, sys.stderr)
 
 
-class Watcher(NamedTuple):
-    """Who follows a run. No question and no verdict depends on it."""
-
-    bar: bool = False
-    notify: Notify = unwatched
-    workers: int = 1  # that share the run, each at the pace seen here
-
-
 @contextmanager
 def progress(label: str, total: int | None, unit: str, show: bool = True) -> Generator[Advance]:
     if not (show and sys.stderr.isatty()):
@@ -48,21 +39,20 @@ def progress(label: str, total: int | None, unit: str, show: bool = True) -> Gen
 class Forecast:
     """Says once that a run will be long, and which value of an option would take a minute."""
 
-    def __init__(self, watcher: Watcher, total: int | None, option: str, repeat: int = 1) -> None:
-        self._watcher, self._total, self._option, self._repeat = watcher, total, option, repeat
-        self._started: float | None = None
-        self._done, self._told, self._lock = 0, False, Lock()
+    def __init__(self, notify: Notify, total: int | None, option: str, repeat: int = 1) -> None:
+        self._notify, self._total, self._option, self._repeat = notify, total, option, repeat
+        self._started, self._done, self._told, self._lock = time.monotonic(), 0, False, Lock()
 
-    def watching(self, bar: Advance) -> Advance:
-        self._started = self._started or time.monotonic()
-        return lambda more: (bar(more), self.advance(more, time.monotonic() - (self._started or 0)))
+    def watching(self, bar: Advance, workers: int = 1) -> Advance:
+        """All the workers that share the run are taken to keep the pace of this one."""
+        return lambda n: (bar(n), self.advance(n * workers, time.monotonic() - self._started))
 
     def advance(self, more: int, seconds: float) -> None:
         with self._lock:
             self._done += more
             if self._told or not self._done or seconds < SECONDS_TO_NOTICE:
                 return
-            pace = self._done * self._watcher.workers / seconds
+            pace = self._done / seconds
             if self._total and self._total / pace > LONG_RUN:
                 length = f"At this pace the run takes about {_duration(self._total / pace)}."
             elif not self._total and seconds > LONG_RUN / 6:
@@ -71,7 +61,7 @@ class Forecast:
                 return
             self._told = True
         in_a_minute = max(int(float(f"{60 * pace / self._repeat:.2g}")), 1)
-        self._watcher.notify(f"{length} {self._option} {in_a_minute} would take about a minute.")
+        self._notify(f"{length} {self._option} {in_a_minute} would take about a minute.")
 
 
 def _duration(seconds: float) -> str:

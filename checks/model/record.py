@@ -76,6 +76,10 @@ class CrossCheck(Struct):
     bands: list[Band] = []
     needs_chance: int = 0
 
+    @property
+    def passed(self) -> bool:
+        return bool(self.checks) and not self.disagreements
+
 
 class Auction(Struct, omit_defaults=True):
     x_bid: int

@@ -1,5 +1,7 @@
 """The audit in a pytest session: workers judge shards, and the controller gives one verdict."""
 
+import pickle
+from base64 import b64decode
 from collections.abc import Generator
 from contextlib import ExitStack, nullcontext
 from functools import cache, partial
@@ -9,17 +11,16 @@ from warnings import WarningMessage
 import click
 import pytest
 
-from ..gate.audit import MOST_RESTARTS, Job, conclude, greet
+from ..gate.audit import Job, conclude, greet
 from ..gate.outputs import Outputs, withdraw_earlier_reports
 from ..judge.log import Log
 from ..model.errors import BidcheckError
-from ..model.progress import Watcher
 from ..model.record import INTERRUPTED, Failure
 from ..model.signals import endings_as_interrupts
 from ..model.text import one_line
 from ..report import layout
 from ..report.terminal import disagreement_lines, summary
-from ..settings.caller import Caller
+from ..settings.caller import MOST_RESTARTS, Caller
 from ..settings.lookup import merged, stored_settings
 from ..settings.model import checked, parse
 from .fingerprint import check_alike, fingerprint
@@ -43,13 +44,18 @@ def register(config: pytest.Config, given: dict[str, Any]) -> None:
         values = merged(stored_settings(start, [config.rootpath, tested_folder(config)]), given)
         withdraw_earlier_reports(values if controls else {}, start)
         workers: int = worker["workercount"] if worker else 1
-        watcher = Watcher(notify=partial(_notify, config), workers=workers)
-        python_path = list(map(str, config.getini("pythonpath")))
-        caller = Caller(start, watcher, MOST_RESTARTS // workers, jobs=1, python_path=python_path)
+        caller = Caller(
+            start,
+            notify=partial(_notify, config),
+            workers=workers,
+            restarts=MOST_RESTARTS // workers,
+            jobs=1,
+            python_path=list(map(str, config.getini("pythonpath"))),
+        )
         tests = Tests(checked(parse(values)), worker or {})
         config.pluginmanager.register(tests)
         if controls:
-            outputs = Outputs(values, start, keep=True)
+            outputs = Outputs(values, caller)
             stack.enter_context(endings_as_interrupts())
             tests.job = greet(values, caller, stack)
             config.pluginmanager.register(Controller(config, tests.job, tests, outputs))
@@ -121,7 +127,7 @@ class Controller:
             crash = getattr(report.longrepr, "reprcrash", None)
             self._crashes[shard] = one_line(crash.message if crash else last_line)
         if hasattr(report, "bidcheck_parcel"):
-            self._receive(shard, Parcel.unpacked(vars(report).pop("bidcheck_parcel")))
+            self._receive(shard, pickle.loads(b64decode(vars(report).pop("bidcheck_parcel"))))
 
     @pytest.hookimpl(wrapper=True)
     def pytest_runtestloop(self, session: pytest.Session) -> Generator[None, object, object]:
@@ -175,11 +181,10 @@ class Controller:
             solved = self._tests.solved
             (log or job).failure = job.failure or self._unfinished()
             report = conclude(job, solved, log)
-            self._outputs.write(report, solved.timings)
+            self._outputs.write(report, solved.timings if solved else {})
             self._lines, code = summary(report), report.exit_code
-            text = "\n".join(
-                [report.verdict, *disagreement_lines(solved.cross_check, report.rules)]
-            )
+            disagreements = disagreement_lines(report.cross_check, report.rules)
+            text = "\n".join([report.verdict, *disagreements])
         except BidcheckError as error:
             self._lines = layout.error_lines(str(error), error.quoted)
             code, text = error.exit_code, str(error)

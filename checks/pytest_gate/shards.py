@@ -2,7 +2,7 @@
 
 import pickle
 import re
-from base64 import b64decode, b64encode
+from base64 import b64encode
 from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
 from functools import cached_property, partial
 from pathlib import Path
@@ -13,7 +13,8 @@ import pytest
 from ...solvers.rules import Rules
 from ..ask.live import Played
 from ..cross.catalogue import CATALOGUE
-from ..gate.audit import Job, Solved, collect, solve
+from ..cross.run import Solved
+from ..gate.audit import Job, collect, solve
 from ..judge.log import Page
 from ..model.errors import BidcheckError
 from ..model.record import Failure
@@ -35,13 +36,6 @@ class Parcel(NamedTuple):
     restarts: int = 0
     failure: Failure | None = None
     error: BidcheckError | None = None  # after which there is no report
-
-    def packed(self) -> str:
-        return b64encode(pickle.dumps(self)).decode()
-
-    @staticmethod
-    def unpacked(text: str) -> "Parcel":
-        return pickle.loads(b64decode(text))
 
 
 def shard_names(settings: Settings, workers: int) -> list[str]:
@@ -82,15 +76,15 @@ class Tests:
         self.refusal: BidcheckError | None = None  # why this worker's answers would not count
 
     @cached_property
-    def solved(self) -> Solved:
+    def solved(self) -> Solved | None:
         assert self.job is not None
         return solve(self.job)
 
     def solve_or_stop(self) -> Solved:
         """As `solved`, but an interrupt that the audit has noted is raised again, for pytest."""
-        solved = self.solved
-        _stop_if_interrupted(self.job and self.job.failure)
-        return solved
+        if self.solved is None:
+            raise KeyboardInterrupt
+        return self.solved
 
     @pytest.hookimpl(wrapper=True, tryfirst=True)
     def pytest_collection_modifyitems(
@@ -115,7 +109,8 @@ class Tests:
     def pytest_runtest_makereport(self, item: pytest.Item) -> Generator[None, Any, Any]:
         report = yield
         if isinstance(item, Part) and item.parcel:
-            report.bidcheck_parcel, item.parcel = item.parcel.packed(), None
+            report.bidcheck_parcel = b64encode(pickle.dumps(item.parcel)).decode()
+            item.parcel = None
         return report
 
     def items(self, parent: pytest.Collector) -> Iterator[Part]:
@@ -133,7 +128,7 @@ class Tests:
             yield item
 
     def _check(self, name: str, rules: Rules, _: Part) -> None:
-        record = self.solve_or_stop().cross_check
+        record = self.solve_or_stop().cross_check()
         result = next((check for check in record.checks if check.name == name), None)
         if result is None or result.skipped:
             pytest.skip("the solvers disagree")
@@ -150,7 +145,7 @@ class Tests:
             part.parcel = Parcel(failure=self.job.failure)
             pytest.skip("the engine has failed")
         try:
-            log = collect(self.job, solved, shard)
+            log = collect(self.job, solved, shard) if solved.cross_check().passed else None
         except BidcheckError as error:
             _refuse(error, part)
         if log is None:
@@ -158,7 +153,8 @@ class Tests:
         failure = log.failure or (log.first_failure if log.restarts else None)
         part.parcel = Parcel(log.packed(), log.games, log.restarts, failure)
         self.job.failure = log.failure  # after a restart that helped, the later shards go on
-        _stop_if_interrupted(failure)
+        if failure and failure.is_interrupt:
+            raise KeyboardInterrupt
         if failure:
             pytest.fail(failure.reason, pytrace=False)
 
@@ -168,11 +164,6 @@ class Parts(pytest.Collector):
 
     def collect(self) -> Iterator[pytest.Item]:
         return self.tests.items(self)
-
-
-def _stop_if_interrupted(failure: Failure | None) -> None:
-    if failure and failure.is_interrupt:
-        raise KeyboardInterrupt
 
 
 def _refuse(error: BidcheckError, part: Part) -> NoReturn:

@@ -1,5 +1,6 @@
 """A run in plain sentences, written once for every format."""
 
+from collections.abc import Sequence
 from itertools import groupby
 
 from ...solvers.rules import SEATS, Rules, Seat
@@ -76,7 +77,7 @@ def percent(part: int, whole: int) -> str:
     return f"{hundredths / 100:g}%" if hundredths else "under 0.01%"
 
 
-def board_rows(board: str, columns: int) -> list[str]:
+def board_rows(board: Sequence[str], columns: int) -> list[str]:
     return [" ".join(board[at : at + columns]) for at in range(0, len(board), columns)]
 
 

@@ -4,13 +4,19 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from ..model.progress import Watcher
+from ..model.progress import Notify, unwatched
+
+MOST_RESTARTS = 2  # in a whole audit. They only serve to gather more findings.
 
 
 class Caller(NamedTuple):
     start: Path  # every path among the settings is from here
-    watcher: Watcher = Watcher()
-    restarts: int = 0  # how often an engine that fails is started again
+    shows_progress: bool = False
+    notify: Notify = unwatched
+    keeps_report: bool = True  # one with findings, even if none is asked for
+    raises_interrupts: bool = False  # once the reports are written
+    workers: int = 1  # that share the run
+    restarts: int = MOST_RESTARTS  # how often an engine that fails is started again
     jobs: int | None = None  # in place of the setting
     python_path: Sequence[str] = ()
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from ..model.errors import Refusal
+from ..model.errors import Refusal, refusing
 from ..model.files import STDOUT, File, check_version, read_text
 from .model import FORMATS, Settings, check_state, parse
 from .options import RULE_OPTIONS
@@ -81,10 +81,8 @@ def _checked(table: Any, name: str) -> dict[str, Any]:
     check_version(schema, SCHEMA, name)
     if "update_baseline" in values:
         raise Refusal(f"{name}: a baseline changes only with the option --update-baseline")
-    try:
+    with refusing(name, Refusal):
         parse(values)
-    except Refusal as refusal:
-        raise Refusal(f"{name}: {refusal}") from None
     return values
 
 

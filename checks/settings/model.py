@@ -71,17 +71,9 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
         size = re.fullmatch(r"\s*([1-9][0-9]{0,5})\s*[xX\u00d7]\s*([1-9][0-9]{0,5})\s*", self.board)
         if not size:
             raise Refusal(f"board is {self.board!r}, but must be ROWSxCOLUMNS, such as 3x4")
-        pot = DEFAULT_POT_TO_BANK if Rules(payment=self.payment).to_bank else DEFAULT_POT
-        rows, columns = map(int, size.groups())
-        return Rules(
-            pot if self.pot is None else self.pot,
-            self.ties,
-            self.payment,
-            self.min_bid,
-            self.full_board,
-            rows,
-            columns,
-        )
+        usual = DEFAULT_POT_TO_BANK if Rules(payment=self.payment).to_bank else DEFAULT_POT
+        pot, rows, columns = usual if self.pot is None else self.pot, int(size[1]), int(size[2])
+        return Rules(pot, self.ties, self.payment, self.min_bid, self.full_board, rows, columns)
 
     @property
     def has_engine(self) -> bool:

@@ -13,7 +13,6 @@ from ..judge.definition import Grade
 from ..judge.double_check import confirm
 from ..judge.log import Log
 from ..model.errors import Refusal
-from ..model.progress import Watcher
 from ..model.record import Failure, Report, noting_failure
 from ..model.terms import Op, Position
 from ..proof.describe import read_id
@@ -21,14 +20,14 @@ from ..proof.opening import Openings
 from ..proof.prover import Example, Prover
 from ..proof.ranking import findings
 from ..proof.result import engine_result
-from ..settings.caller import Shard
+from ..settings.caller import Caller, Shard
 from ..settings.model import Settings
 from .source import Source
 
 
 class EngineSource(Source):
-    def __init__(self, settings: Settings, pool: Pool, watcher: Watcher) -> None:
-        self.settings, self._pool, self._watcher = settings, pool, watcher
+    def __init__(self, settings: Settings, pool: Pool, caller: Caller) -> None:
+        self.settings, self._pool, self._caller = settings, pool, caller
         self._engine, self.name, self.ops = pool.first, pool.first.name, pool.first.ops
         self.coverage, self.stateful = settings.coverage(self.ops), pool.first.stateful
 

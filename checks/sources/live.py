@@ -14,13 +14,13 @@ from ..engines.pool import Pool
 from ..judge.definition import FAULTY
 from ..judge.log import Log
 from ..model import referee
-from ..model.errors import OwnFault, Refusal
-from ..model.progress import Forecast, Watcher, progress
+from ..model.errors import OwnFault, refusing
+from ..model.progress import Forecast, progress
 from ..model.record import Witness
 from ..model.terms import Op, Position
 from ..proof.from_games import FromGames
 from ..proof.prover import Prover
-from ..settings.caller import Shard
+from ..settings.caller import Caller, Shard
 from ..settings.model import Settings
 from ..truth.game import SolvedGame
 from .engine import EngineSource
@@ -34,16 +34,16 @@ class LiveGames(EngineSource):
         "repeat": "--repeat does not go with --scope live: raise --games",
     }
 
-    def __init__(self, settings: Settings, pool: Pool, watcher: Watcher) -> None:
-        super().__init__(settings, pool, watcher)
+    def __init__(self, settings: Settings, pool: Pool, caller: Caller) -> None:
+        super().__init__(settings, pool, caller)
         self.coverage.games = settings.games
         pool.failures.allow_no_more()  # a fresh process would not know the game so far
 
     def _ask(self, log: Log, shard: Shard) -> None:
         total, played = self.settings.games, list[Played]()
-        forecast = Forecast(self._watcher._replace(workers=1), total, "--games")
+        forecast = Forecast(self._caller.notify, total, "--games")
         try:
-            with progress("Playing", total, "games", self._watcher.bar) as bar:
+            with progress("Playing", total, "games", self._caller.shows_progress) as bar:
                 advance = forecast.watching(bar)
                 for one in self._games(log.game, total):
                     played.append(one)
@@ -85,10 +85,8 @@ class LiveGames(EngineSource):
         assert recipe.script is not None
         (number, stake, token, auctions), rules = recipe.script, log.game.rules
         start = Position("." * rules.cells, stake, rules.pot - stake, token)
-        try:
+        with refusing("the game is damaged, or is for other rules", referee.Foul):
             referee.positions(rules, Witness(*start[:3], 0, "loss", auctions, token=token))
-        except referee.Foul as foul:
-            raise Refusal(f"the game is damaged, or is for other rules: {foul}") from None
         played = Live(log.game, self.settings, self._engine).play(number, seat, start, auctions)
         self._engine.finish_telling()
         _add_games(log, [played])

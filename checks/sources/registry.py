@@ -46,11 +46,11 @@ def open_source(
     pool = Pool(make, caller.jobs or settings.jobs, caller.restarts)
     stack.callback(pool.close)
     if settings.cmd:  # our own hosts never forget to flush
-        pool.first.notify = caller.watcher.notify
+        pool.first.notify = caller.notify
     pool.first.start()
     if pool.first.stateful and not scope_is_chosen:
         settings = replace(settings, scope="live")
-    return BY_SCOPE[settings.scope](settings, pool, caller.watcher)
+    return BY_SCOPE[settings.scope](settings, pool, caller)
 
 
 def check_options(source: Source) -> None:

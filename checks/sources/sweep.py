@@ -17,14 +17,14 @@ from ..engines.engine import Engine
 from ..engines.pool import Pool
 from ..judge.log import Log
 from ..model.errors import EngineFailure, Refusal
-from ..model.progress import Forecast, Watcher, progress
+from ..model.progress import Forecast, progress
 from ..model.record import Failure
 from ..model.referee import positions
 from ..model.terms import RESULTS, Op, Position
 from ..proof.from_answers import FromAnswers
 from ..proof.prover import Prover
 from ..proof.recorded import Recorded, Unanswered
-from ..settings.caller import Shard
+from ..settings.caller import Caller, Shard
 from ..settings.model import Settings
 from ..truth import runs
 from ..truth.results import Array
@@ -39,11 +39,11 @@ class Sweep(EngineSource):
     refuses = {"games": "--games goes with --scope live"}
     can_be_sharded = True
 
-    def __init__(self, settings: Settings, pool: Pool, watcher: Watcher) -> None:
-        super().__init__(settings, pool, watcher)
+    def __init__(self, settings: Settings, pool: Pool, caller: Caller) -> None:
+        super().__init__(settings, pool, caller)
         self._selection = cache(partial(Selection, coverage=self.coverage))
         self._recorded = cache(partial(Recorded, engine=self._engine))
-        self._forecast = cache(partial(Forecast, watcher, repeat=settings.repeat))
+        self._forecast = cache(partial(Forecast, caller.notify, repeat=settings.repeat))
         self._again: list[Batch] = []  # the answers of the second asking
 
     def follow_up(self, log: Log) -> None:
@@ -57,22 +57,24 @@ class Sweep(EngineSource):
         """One process answers a block, and has its next one while those answers are graded."""
         questions, repeat, pool = Questions(log.game, log.seed), self.settings.repeat, self._pool
         total, unit = self._planned(log) * repeat or None, "decisions" if log.plays else "claims"
+        workers = self._caller.workers if self.can_be_sharded else 1
         parts = PARTS_FOR_A_PROCESS * pool.size if pool.size > 1 else 1
         # If the questions are known beforehand, the second asking need not wait for the first.
         aside = partial(self._ask_sample, log) if total else None
 
-        def ask(choose: Choose, boards: Array, engine: Engine) -> Iterator[Batch]:
-            for seat in self.settings.seats:
-                wanted = choose(seat, boards)
-                for round in range(repeat):
-                    yield from questions.ask(engine, seat, wanted, self.ops, round, advance)
+        def task_for(choose: Choose, boards: Array) -> Callable[[Engine], Iterator[Batch]]:
+            return partial(ask, {seat: choose(seat, boards) for seat in self.settings.seats})
 
-        with progress("Asking", total, unit, self._watcher.bar) as bar:
+        def ask(wanted: dict[Seat, Wanted], engine: Engine) -> Iterator[Batch]:
+            for seat, round in product(wanted, range(repeat)):
+                yield from questions.ask(engine, seat, wanted[seat], self.ops, round, advance)
+
+        with progress("Asking", total, unit, self._caller.shows_progress) as bar:
             forecast = self._forecast(total, "--limit" if total else "--scope all --limit")
-            advance = forecast.watching(bar) if log.plays else bar
+            advance = forecast.watching(bar, workers) if log.plays else bar
             for sizes, choose in self._passes(log):
                 cut = blocks(log.game, sizes, shard, parts)
-                pool.share_out([partial(ask, choose, some) for some in cut], log.add, aside)
+                pool.share_out(cut, partial(task_for, choose), log.add, aside)
 
     def _prover(self, log: Log, seat: Seat) -> Prover:
         return FromAnswers(self._recorded(log, seat)) if log.plays else Prover(log, seat)

@@ -41,7 +41,7 @@ class TableFile(Source):
     }
 
     def __init__(self, settings: Settings, caller: Caller) -> None:
-        self.settings, self._show_progress = settings, caller.watcher.bar
+        self.settings, self._show_progress = settings, caller.shows_progress
         self.name = one_line(settings.engine or "")
         self._rows = read_rows(
             File.at(settings.engine or "", caller.start / (settings.folder or ""))

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ...solvers.rules import Rules, Seat
 from ..judge.definition import ROUNDINGS_FOR_A_MARK
 from ..model.boards import read_board
-from ..model.errors import Refusal
+from ..model.errors import Refusal, refusing
 from ..model.terms import DRAW, WIN, Op
 from ..model.text import one_line
 from ..truth.game import SolvedGame
@@ -68,15 +68,13 @@ def read_cells(rows: list[Row], game: SolvedGame, name: str) -> list[Cell]:
     """Refuses what is ambiguous, a board that cannot arise, and rows that conflict."""
     found: dict[str, Cell] = {}
     for row in rows:
-        try:
+        with refusing(f"{name}, {row.place}", Refusal):
             for cell in _cells(row, game):
                 first = found.setdefault(cell.id, cell)
                 if first.claim != cell.claim:
                     raise Refusal(
                         f"it conflicts with {first.place} on {cell.column} of {cell.board}"
                     )
-        except Refusal as refusal:
-            raise Refusal(f"{name}, {row.place}: {refusal}") from None
     if not found:
         raise Refusal(f"{name} claims nothing: no row has a value under {', '.join(CLAIMS)}")
     return list(found.values())

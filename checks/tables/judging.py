@@ -9,7 +9,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from ..cross.run import at_pot
-from ..model.errors import Refusal
+from ..model.errors import Refusal, refusing
 from ..model.progress import progress
 from ..model.record import Finding, Question, Root
 from ..model.terms import RESULTS, WIN, Position
@@ -31,10 +31,8 @@ def wrong_cells(game: SolvedGame, cells: list[Cell], show_progress: bool) -> Ite
     for cell in cells:
         by_pot[_pot(game, cell)].append(cell)
     for pot, (first, *_) in by_pot.items():
-        try:
+        with refusing(first.place, Refusal):
             check_limits(replace(game.rules, pot=pot))
-        except Refusal as refusal:
-            raise Refusal(f"{first.place}: {refusal}") from None
     with progress("Solving", len(by_pot), "pots", show_progress and len(by_pot) > 1) as advance:
         for pot, own in by_pot.items():
             there = at_pot(game, pot)

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from ...solvers.rules import Seat
-from ..model.errors import Refusal
+from ..model.errors import Refusal, refusing
 from ..model.files import File, decoded
 from ..model.terms import Op
 
@@ -38,18 +38,13 @@ def op_of(column: str) -> Op:
 
 def read_rows(file: File) -> list[Row]:
     text = _text(file)
-    try:
+    with refusing(file.name, ValueError, csv.Error, RecursionError):
         return list(_objects(text) if file.path.suffix.lower() == ".json" else _lines(text))
-    except (ValueError, csv.Error, RecursionError) as error:
-        raise Refusal(f"{file.name}: {error}") from None
 
 
 def _text(file: File) -> str:
-    try:
-        with file.path.open("rb") as stream:
-            data = stream.read(MOST_BYTES + 1)
-    except OSError as error:
-        raise Refusal(f"cannot read the table {file.name}: {error.strerror}") from None
+    with refusing(f"cannot read the table {file.name}", OSError), file.path.open("rb") as stream:
+        data = stream.read(MOST_BYTES + 1)
     if len(data) > MOST_BYTES:
         raise Refusal(f"{file.name} is past the limit of {MOST_BYTES // 10**6} MB for a table")
     if data.startswith(b"PK\x03\x04"):

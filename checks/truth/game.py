@@ -8,7 +8,7 @@ import numpy as np
 from ...solvers.brute import auction
 from ...solvers.brute.selfplay import safe_move
 from ...solvers.brute.solve import least_bids_for
-from ...solvers.rules import SEATS, Rules, Seat
+from ...solvers.rules import SEATS, Seat
 from ..model.auction import free_squares
 from ..model.terms import Position
 from .boards import NO_BOARD
@@ -21,10 +21,10 @@ BYTES_REMEMBERED = 32 << 20
 
 
 class SolvedGame:
-    """It answers from the brute solver's tables, once the cross-check has vouched for them."""
+    """It answers from the brute solver's tables, which the cross-check holds to the others'."""
 
     def __init__(self, solutions: Solutions) -> None:
-        self._solutions = solutions
+        self.solutions = solutions  # for the cross-check alone
         self.rules, self.boards, self.states = solutions.rules, solutions.boards, solutions.states
         self.decisions = int(np.count_nonzero(self.boards.is_open)) * self.states.size  # a seat's
         self._guarantees = {seat: Results(solutions.brute.guarantees(seat)) for seat in SEATS}
@@ -36,10 +36,6 @@ class SolvedGame:
         self._least_bids = lru_cache(BYTES_REMEMBERED // (2 * self.states.size))(
             partial(least_bids_for, solutions.brute)
         )
-
-    def solutions_at(self, rules: Rules) -> Solutions:
-        """For the cross-check of another pot."""
-        return self._solutions.at_pot(rules)
 
     def guarantees(self, seat: Seat) -> Results:
         return self._guarantees[seat]
@@ -65,15 +61,15 @@ class SolvedGame:
         return self.states.position(self.boards.names[board], seat, state)
 
     def price(self, seat: Seat, board: int) -> Fraction:
-        return self._solutions.true_prices[seat][board]
+        return self.solutions.true_prices[seat][board]
 
     def price_ranks(self, seat: Seat) -> Array:
         """By board, numbers that compare as the prices do."""
-        return self._solutions.true_prices[seat].ranks
+        return self.solutions.true_prices[seat].ranks
 
     def price_by_solver(self, seat: Seat, board: int) -> dict[str, Fraction | None]:
         """None from a solver that has no price under these rules."""
-        solutions, rules = self._solutions, self.rules
+        solutions, rules = self.solutions, self.rules
         by_integer = solutions.prices[seat]["integer"][board]
         return {
             "integer": by_integer if rules.payment == "richman" else None,
@@ -83,17 +79,17 @@ class SolvedGame:
 
     def richman_bid(self, seat: Seat, board: int) -> Fraction:
         """The share of all coins that the seat bids to force its line, with real bids."""
-        return self._solutions.bids[seat]["integer"][board]
+        return self.solutions.bids[seat]["integer"][board]
 
     def useful_squares(self, seat: Seat, board: int, squares: list[int]) -> list[int]:
         """Those of some free squares that no other beats in every state; of equals, the first."""
-        table = self._solutions.brute.guarantees(seat)
+        table = self.solutions.brute.guarantees(seat)
         rows: list[int] = table.row_of[self.boards.after(seat, board, np.array(squares))].tolist()
         return [squares[rows.index(row)] for row in sorted(table.undominated(rows))]
 
     def auction_key(self, seat: Seat, board: int, squares: list[int]) -> tuple[int, ...]:
         """Boards with the same key are alike for the seat, if it takes one of those squares."""
-        strategy = self._solutions.brute.strategies[seat, False]
+        strategy = self.solutions.brute.strategies[seat, False]
         made = self.boards.after(seat, board, np.array(squares))
         return int(strategy.auction_of[board]), *strategy.guarantees.row_of[made].tolist()
 
@@ -104,7 +100,7 @@ class SolvedGame:
 
         The `second` differs only where ties are bid again, and a win takes two bids.
         """
-        brute = self._solutions.brute
+        brute = self.solutions.brute
         squares = self.useful_squares(seat, board, free_squares(self.boards.names[board]))
         held, *rows = self.auction_key(seat, board, squares)
         _, bids, spends, second_bids = brute.strategies[seat, False].auctions[held]
@@ -118,7 +114,7 @@ class SolvedGame:
 
         The arrays are flat, and the states are ones with something to lose.
         """
-        strategy = self._solutions.brute.strategies[seat, False]
+        strategy = self.solutions.brute.strategies[seat, False]
         moves = self.boards.after(seat, boards, squares)
         rows = len(strategy.guarantees.rows)
         keys = (strategy.auction_of[boards] * rows + strategy.guarantees.row_of[moves]) * 2 + spends

@@ -12,19 +12,12 @@ from ..model.terms import Position, holders
 from .results import Array
 
 
-class States:
+class States(Purses):
     def __init__(self, rules: Rules) -> None:
-        purses = Purses(rules)
+        super().__init__(rules)
         self.rules = rules
-        self.size: int = purses.size
-        self.pairs: int = purses.pairs  # of purses. The states with the token follow the others.
-        self.all: Array = purses.all
-        self.mine: Array = purses.mine.astype(np.int32)
-        self.theirs: Array = purses.theirs.astype(np.int32)
-        self.holds: Array = purses.holds.astype(np.int32)
-        self.as_other_sees: Array = purses.as_other_sees
-        self.by_mine: Array = purses.by_mine  # the states, with the seat's own purse rising
-        self.number = purses.number  # from mine, theirs and holds
+        narrow = np.array([self.mine, self.theirs, self.holds], np.int32)  # for quicker judging
+        self.mine, self.theirs, self.holds = narrow
 
     def of(self, position: Position, seat: Seat) -> int:
         _, x_coins, o_coins, token = position

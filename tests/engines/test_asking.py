@@ -49,7 +49,7 @@ def pool_of(jobs):
 
 
 def tasks(ask, count):
-    return [partial(ask, task) for task in range(count)]
+    return range(count), lambda task: partial(ask, task)
 
 
 def test_one_engine_is_asked_in_order_and_while_its_last_task_is_judged():
@@ -64,7 +64,7 @@ def test_one_engine_is_asked_in_order_and_while_its_last_task_is_judged():
     def judge(heard):
         assert second_is_asked.wait(60)
 
-    pool_of(1).share_out(tasks(ask, 200), judge)
+    pool_of(1).share_out(*tasks(ask, 200), judge)
     assert asked == list(range(200))
 
 
@@ -77,7 +77,7 @@ def test_a_failure_ends_the_asking_and_all_that_was_heard_is_judged():
             raise EngineFailure("it died")
 
     with pytest.raises(EngineFailure, match="it died"):
-        pool_of(1).share_out(tasks(ask, 10), judged.extend)
+        pool_of(1).share_out(*tasks(ask, 10), judged.extend)
     assert sorted(judged) == list(range(6))
 
 
@@ -93,7 +93,7 @@ def test_a_fault_in_judging_is_raised_whatever_the_engine_does(engine_fails):
             raise OwnFault("the judges differ")
 
     with pytest.raises(OwnFault):
-        pool_of(2).share_out(tasks(ask, 10), judge)
+        pool_of(2).share_out(*tasks(ask, 10), judge)
 
 
 def test_an_aside_has_an_engine_to_itself_while_the_other_does_the_tasks():
@@ -107,6 +107,6 @@ def test_an_aside_has_an_engine_to_itself_while_the_other_does_the_tasks():
     def aside(engine):
         engines["aside"] = all_are_asked.wait(60) and engine
 
-    (pool := pool_of(2)).share_out(tasks(ask, 10), engines.update, aside)
+    (pool := pool_of(2)).share_out(*tasks(ask, 10), engines.update, aside)
     assert engines.pop("aside") not in (False, pool.first)
     assert engines == dict.fromkeys(range(10), pool.first)

@@ -13,7 +13,7 @@ from support import TINY, flags, flat, found, read_json, slow, variant, wait_unt
 from bidcheck.checks.engines import engine as engine_module
 from bidcheck.checks.engines import process
 from bidcheck.checks.engines.pool import Pool
-from bidcheck.checks.gate.audit import MOST_RESTARTS
+from bidcheck.checks.settings.caller import MOST_RESTARTS
 
 
 def bare(habit):

@@ -9,7 +9,7 @@ from support import SMALL, TINY, flags, slow, variant, write
 
 from bidcheck.checks.engines import engine as engine_module
 from bidcheck.checks.model import progress
-from bidcheck.checks.model.progress import Forecast, Watcher
+from bidcheck.checks.model.progress import Forecast
 
 BARE = """
 import json, sys
@@ -68,10 +68,10 @@ def test_an_engine_that_never_flushes_is_told_before_the_timeout(bidcheck, monke
 
 def test_a_forecast_comes_once_and_only_for_a_long_run():
     said = []
-    Forecast(Watcher(notify=said.append), 3000, "--limit").advance(200, 10)
-    forecast = Forecast(Watcher(notify=said.append, workers=2), 11_381_418, "--limit")
+    Forecast(said.append, 3000, "--limit").advance(200, 10)
+    forecast = Forecast(said.append, 11_381_418, "--limit")
     for seconds in (1, 10, 20):
-        forecast.advance(100, seconds)
+        forecast.advance(200, seconds)
     assert said == [
         "At this pace the run takes about 79 hours. --limit 2400 would take about a minute."
     ]

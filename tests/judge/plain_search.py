@@ -5,6 +5,7 @@ from fractions import Fraction
 from functools import cache, partial
 from pathlib import Path
 from random import Random
+from types import SimpleNamespace
 
 from msgspec.structs import replace
 
@@ -12,11 +13,11 @@ from bidcheck.checks.engines.command import Command
 from bidcheck.checks.engines.engine import Engine
 from bidcheck.checks.engines.pool import Pool
 from bidcheck.checks.engines.protocol import read_response
-from bidcheck.checks.gate.audit import Job, Solved, collect, conclude
+from bidcheck.checks.gate.audit import Job, collect, conclude
 from bidcheck.checks.judge import definition
 from bidcheck.checks.judge.definition import Grade
 from bidcheck.checks.model import auction as plain
-from bidcheck.checks.model.progress import Watcher
+from bidcheck.checks.model.record import CheckResult, CrossCheck
 from bidcheck.checks.model.terms import DRAW, LOSS, RESULTS, WIN, Decision
 from bidcheck.checks.settings.caller import Caller, Shard
 from bidcheck.checks.settings.model import Settings
@@ -62,8 +63,10 @@ def report_and_log(game, engine, ops=("play", "outcome", "price"), **options):
     make = partial(Engine, Command("arbitrary", [], Path()), game.rules, 0, 1)
     pool = Pool(make, jobs=1, restarts=0)
     pool.first.ask, pool.first.ops = engine.ask, list(ops)
-    job = Job(settings, Caller(Path()), None, BY_SCOPE[settings.scope](settings, pool, Watcher()))
-    solved = Solved(game=game)
+    job = Job(settings, Caller(Path()), None)
+    job.source = BY_SCOPE[settings.scope](settings, pool, job.caller)
+    agreed = CrossCheck(checks=[CheckResult("made_by_the_caller", "")])
+    solved = SimpleNamespace(game=game, cross_check=lambda: agreed)
     report = conclude(job, solved, log := collect(job, solved, Shard()))
     assert report.fault is None
     return replace(report, rules=game.rules), log
