@@ -24,10 +24,7 @@ def audit(settings: Settings | None = None) -> Report:
 
     Raises BidcheckError where the command would exit with 2 and no report.
     """
-    usual = asdict(Settings())  # a rule that is left at its default may come from the engine
-    values = {
-        name: v
-        for name, v in asdict(settings or Settings()).items()
-        if repr(v) != repr(usual[name])
-    }
+    given, usual = asdict(settings or Settings()), asdict(Settings())
+    # A rule that is left at its default may come from the engine.
+    values = {name: value for name, value in given.items() if repr(value) != repr(usual[name])}
     return run_audit(values, Caller(Path.cwd(), raises_interrupts=True))

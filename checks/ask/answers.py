@@ -3,7 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Iterable
 from functools import cache, cached_property
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -100,6 +100,11 @@ class Answer(NamedTuple):
 class Answers:
     """Batches of one seat and one kind of question, as columns with a row for each answer."""
 
+    # The judge adds these two columns: each answer's `Grade`, and the key of its group of faults.
+    # A key is the code of the cause, until a baseline adds to it (see `tally.py`). 0 is no fault.
+    grades: Array
+    groups: Array
+
     def __init__(self, batches: Iterable[Batch]) -> None:
         self.batches = list(batches)
         self.seat: Seat = self.batches[0].seat
@@ -137,4 +142,14 @@ class Answers:
 
     def __getitem__(self, row: int) -> Answer:
         number = bisect_right(self._first_rows, row) - 1
-        return Answer(self.batches[number], row - self._first_rows[number])
+        place = row - self._first_rows[number]
+        return Answer(self.batches[number], place, self.grades.item(row), self.groups.item(row))
+
+    def worst_rows(self) -> Array | slice:
+        """A state counts once, by the first of its worst answers. By board, and then by state."""
+        ends = [(one.board, one.states[0], one.states[-1]) for one in self.batches]
+        if all((a, last) < (b, first) for (a, _, last), (b, first, _) in pairwise(ends)):
+            return slice(None)  # no state has two answers, and they are in order
+        keys = self.boards << 32 | self.states
+        order = np.argsort(keys << 8 | ~self.grades, kind="stable")
+        return order[np.diff(keys[order], prepend=-1) != 0]

@@ -10,10 +10,9 @@ import numpy as np
 from ...solvers.rules import Seat
 from ..engines.engine import Engine
 from ..engines.protocol import Request, seed_for
-from ..model.auction import legal_bids
-from ..model.history import FORFEITED, History, Turn, play_on
+from ..model.history import History, Turn, play_on
 from ..model.record import Auction
-from ..model.terms import DRAW, RESULTS, WIN, Kind, Position, holders
+from ..model.terms import RESULTS, WIN, Kind, Position, holders
 from ..settings.model import Settings
 from ..truth.boards import EMPTY_BOARD
 from ..truth.game import SolvedGame
@@ -23,7 +22,6 @@ from .replies import Replies
 
 SHARE_NEAR_THRESHOLDS = 0.75
 OFFSETS = (0, 0, 0, 0, 1, 1, 2, 3, 5, -1)  # from a threshold, in the engine's own coins
-CHANCE_OF_A_REBID = 0.1
 
 
 class Played(NamedTuple):
@@ -72,39 +70,13 @@ class Live:
             answers.append(self._ask(history.end, seat, self._seed(number, done)))
             on_script = done < len(script) and history.auctions == script[:done]
             replies = Replies(self._game, seat, history.end, answers[-1].decision)
-            return self._reply(history, replies, script[done] if on_script else None, chance)
+            scripted = script[done] if on_script else None
+            return self._opponent.reply(replies, bool(history.mistakes), scripted, chance)
 
         self._engine.new_game(seat, start, self._seed(number))
         history = History.at(self._game.rules, start)
         history = play_on(history, next_turn, lambda held, _, __: self._engine.on_auction(held))
         return Played(number, seat, history, answers)
-
-    def _reply(
-        self, history: History, replies: Replies, scripted: Auction | None, chance: Random
-    ) -> Turn:
-        """Any reply while the engine has made no mistake. After one, a reply that punishes it."""
-        if replies.forfeits:
-            return FORFEITED
-        game, seat, position = self._game, replies.seat, replies.position
-        candidates = self._opponent.candidates(replies, chance)
-        secures = min((candidate.result for candidate in candidates), default=DRAW)
-        mistake = secures < game.guarantee(position, seat)
-        punishes = mistake or bool(history.mistakes)
-        only_a_tie_holds = punishes and secures > game.guarantee(position, seat, lucky=True)
-        if not candidates or only_a_tie_holds:
-            return replies.tie(mistake=mistake, endless=True)
-        if scripted and scripted.fits(seat, replies.decision):
-            return Turn(scripted, mistake)
-        if not punishes and self._can_bid_again(replies) and chance.random() < CHANCE_OF_A_REBID:
-            return replies.tie(mistake=False, endless=False)
-        if punishes:
-            candidates = [candidate for candidate in candidates if candidate.result == secures]
-        chosen = self._opponent.choose(candidates, seat, chance)
-        return Turn(replies.auction(chosen.run, chosen.bid), mistake)
-
-    def _can_bid_again(self, replies: Replies) -> bool:
-        rules, theirs = self._game.rules, replies.position.purses(replies.seat)[1]
-        return not replies.tied and replies.decision.bid in legal_bids(rules, theirs)
 
     def _ask(self, position: Position, seat: Seat, seed: int) -> Answer:
         mine, theirs = position.purses(seat)

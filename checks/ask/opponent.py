@@ -5,9 +5,13 @@ from random import Random
 from msgspec import Struct
 
 from ...solvers.rules import Seat
+from ..model.history import FORFEITED, Turn
+from ..model.record import Auction
 from ..model.terms import DRAW, LOSS, WIN
 from ..truth.game import SolvedGame
 from .replies import Replies, Run
+
+CHANCE_OF_A_REBID = 0.1
 
 
 class Candidate(Struct, gc=False):
@@ -26,7 +30,30 @@ class Opponent:
         self._game, self._remembers = game, remembers
         self._visited: set[tuple[Seat, int, int]] = set()
 
-    def candidates(self, replies: Replies, chance: Random) -> list[Candidate]:
+    def reply(
+        self, replies: Replies, has_erred: bool, scripted: Auction | None, chance: Random
+    ) -> Turn:
+        """Any reply while the engine has made no mistake. After one, a reply that punishes it."""
+        if replies.forfeits:
+            return FORFEITED
+        game, seat, position = self._game, replies.seat, replies.position
+        candidates = self._candidates(replies, chance)
+        secures = min((candidate.result for candidate in candidates), default=DRAW)
+        mistake = secures < game.guarantee(position, seat)
+        punishes = mistake or has_erred
+        only_a_tie_holds = punishes and secures > game.guarantee(position, seat, lucky=True)
+        if not candidates or only_a_tie_holds:
+            return replies.tie(mistake=mistake, endless=True)
+        if scripted and scripted.fits(seat, replies.decision):
+            return Turn(scripted, mistake)
+        if punishes:
+            candidates = [candidate for candidate in candidates if candidate.result == secures]
+        elif replies.can_be_bid_again and chance.random() < CHANCE_OF_A_REBID:
+            return replies.tie(mistake=False, endless=False)
+        chosen = self._choose(candidates, seat, chance)
+        return Turn(replies.auction(chosen.run, chosen.bid), mistake)
+
+    def _candidates(self, replies: Replies, chance: Random) -> list[Candidate]:
         """From each run: a reply at random, and those on both sides of each threshold.
 
         So the reply that leaves the engine least is always among them.
@@ -34,7 +61,7 @@ class Opponent:
         lucky, found = self._game.with_luck(replies.seat), list[Candidate]()
         for run in replies.outright + replies.tied:
             results, first, end = lucky.on(run.board), run.states.start, run.states.stop
-            states = {chance.randrange(first, end)}
+            states = {chance.choice(run.states)}
             for result in (LOSS, DRAW, WIN) if end - first > 1 else ():
                 if (state := results.find(result, first, end)) >= 0:
                     states |= {state, state - (state > first)}
@@ -47,7 +74,7 @@ class Opponent:
             return [candidate for candidate in found if candidate.run in allowed]
         return found
 
-    def choose(self, candidates: list[Candidate], seat: Seat, chance: Random) -> Candidate:
+    def _choose(self, candidates: list[Candidate], seat: Seat, chance: Random) -> Candidate:
         """If it can, one that leaves the engine something to lose, by one coin, in a new state."""
         is_open = self._game.boards.is_open.item
 

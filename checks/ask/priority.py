@@ -48,13 +48,11 @@ class Priority:
             boards = np.array([board for board, _ in some])
             waits = self._random(seat, boards[:, None] * states.size + states.all)
             waits *= self._waits[seat](boards)
+            waits = waits * states.size + states.all  # the state's number settles a tie
             for (board, allowed), wait in zip(some, waits, strict=True):
                 size = self.sizes[seat].item(board)
-                if size == 1:
-                    places = wait[allowed].argmin(keepdims=True)
-                else:
-                    places = np.sort(wait[allowed].argsort(kind="stable")[:size])
-                chosen.append((board, allowed[places]))
+                shortest = np.partition(wait[allowed], size - 1)[:size]
+                chosen.append((board, np.sort(shortest % states.size)))
         return chosen
 
     def _ranked_boards(self, seat: Seat) -> Array:

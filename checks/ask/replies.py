@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 
+import numpy as np
 from msgspec import Struct
 
 from ...solvers.rules import OTHER, Seat
 from ..model.auction import chooser, is_legal, legal_bids, ways
-from ..model.history import Turn
+from ..model.history import FORFEITED, Turn
 from ..model.record import Auction
 from ..model.terms import DRAW, FORFEIT, Decision, Position
 from ..truth.game import SolvedGame
@@ -36,13 +37,12 @@ class Replies:
         self.game, self.position, self.decision = game, position, decision
         self.seat: Seat = seat
         self.forfeits = not is_legal(game.rules, position, seat, decision)
-        self.outright: list[Run] = []  # lower replies, and then higher ones
-        self.tied: list[Run] = []
-        if not self.forfeits:
-            bid, allowed = decision.bid, legal_bids(game.rules, position.purses(seat)[1])
-            self.outright += self._runs(range(allowed.start, min(bid, allowed.stop)))
-            self.outright += self._runs(range(max(bid + 1, allowed.start), allowed.stop))
-            self.tied += self._runs(range(bid, bid + (bid in allowed)))
+        bid = decision.bid
+        allowed = range(0) if self.forfeits else legal_bids(game.rules, position.purses(seat)[1])
+        lower = self._runs(range(allowed.start, min(bid, allowed.stop)))
+        self.outright = lower + self._runs(range(max(bid + 1, allowed.start), allowed.stop))
+        self.tied = self._runs(range(bid, bid + (bid in allowed)))
+        self.can_be_bid_again = bid in allowed and not self.tied
 
     def open_to_the_opponent(self, results: Results, if_equal: Seat) -> list[Run]:
         """A tie of unknown rule goes the way that is better for the engine, by those results."""
@@ -68,6 +68,39 @@ class Replies:
         game, seat = self.game, self.seat
         return self.secures(game.with_luck(seat)) < game.guarantee(self.position, seat)
 
+    def worst(self, results: Results, tie_break: Results, gentle: bool = False) -> Iterator[Turn]:
+        """For a witness: those that leave the engine least by `results`, the favourite first.
+
+        That is a reply that leaves the engine least by `tie_break` (or if `gentle`, most), then
+        one that ends the game, then one that is no tie, and then the lowest bid. One reply for
+        each board comes before the rest, so that the first few are a wide choice.
+        """
+        runs = self.open_to_the_opponent(results, if_equal=self.seat)
+        if not runs:
+            yield FORFEITED if self.forfeits else self.tie(mistake=self.is_fault, endless=True)
+            return
+        # An entry for each position that can follow, with the least bid that leads there.
+        runs.sort(key=lambda run: run.winner != self.seat)
+        sizes = [len(run.states) for run in runs]
+        run_of, steps = np.repeat(range(len(runs)), sizes), np.hstack(list(map(np.arange, sizes)))
+        boards, bids, states = np.array([(r.board, r.bids[0], r.states[0]) for r in runs])[run_of].T
+        bids, states = bids + steps, states + steps
+
+        left, later = results.at(boards, states), tie_break.at(boards, states)
+        ties, goes_on = bids == self.decision.bid, self.game.boards.is_open[boards]
+        order = np.lexsort((bids, ties, goes_on, -later if gentle else later))
+        order = order[left[order] == left.min()]
+        firsts = np.sort(np.unique(boards[order], return_index=True)[1])
+        for entry in [*order[firsts], *np.delete(order, firsts)[::-1]]:
+            yield Turn(self.auction(runs[int(run_of[entry])], int(bids[entry])), self.is_fault)
+
+    def leading_to(self, position: Position) -> Turn:
+        """Without a tie, if that can be."""
+        board, state = self.game.locate(position, self.seat)
+        runs = self.outright + self.tied
+        run = next(run for run in runs if run.board == board and state in run.states)
+        return Turn(self.auction(run, run.bids[run.states.index(state)]), self.is_fault)
+
     def auction(self, run: Run, reply: int) -> Auction:
         made, seat, token = self.decision, self.seat, self.position.token
         x_bid, o_bid = (made.bid, reply) if seat == "X" else (reply, made.bid)
@@ -81,15 +114,15 @@ class Replies:
         """The same bid, under a rule by which a tie is bid again."""
         return Turn(Auction(self.decision.bid, self.decision.bid, None, None), mistake, endless)
 
-    def _runs(self, bids: range) -> Iterator[Run]:
+    def _runs(self, bids: range) -> list[Run]:
         """The bids are all below the engine's, all above it, or equal to it."""
-        game, seat, position = self.game, self.seat, self.position
-        for winner, paid in (
-            ways(game.rules, position, seat, self.decision, bids[0]) if bids else ()
-        ):
+        game, seat, position, made = self.game, self.seat, self.position, self.decision
+        runs: list[Run] = []
+        for winner, paid in ways(game.rules, position, seat, made, bids[0]) if bids else ():
             first = game.states.of(paid, seat)
             are_paid = winner != seat or game.rules.both_pay
             states = range(first, first + (len(bids) if are_paid else 1))
             for square, board in game.boards.children(position.board, winner):
-                if winner != seat or square == self.decision.square:
-                    yield Run(bids, winner, square, board, states)
+                if winner != seat or square == made.square:
+                    runs.append(Run(bids, winner, square, board, states))
+        return runs

@@ -47,5 +47,5 @@ class CellBaseline(ByAnswer[_File]):
 
 
 def _cells(log: Log, *, wrong: bool) -> set[str]:
-    rows = (zip(p.answers.batches, p.groups > 0, strict=True) for p in log.read(log.pages()))
+    rows = (zip(p.batches, p.groups > 0, strict=True) for p in log.read(log.pages()))
     return {batch.cell for page in rows for batch, is_wrong in page if is_wrong == wrong}

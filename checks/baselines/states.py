@@ -11,10 +11,9 @@ from typing import TypeVar
 import numpy as np
 
 from ...solvers.rules import SEATS, Seat
-from ..ask.answers import Batch
+from ..ask.answers import Answers, Batch
 from ..ask.selection import STATES_BY_SCOPE, Selection
 from ..judge.definition import FAULTY, Grade
-from ..judge.grading import Graded
 from ..judge.log import Log
 from ..model.errors import Refusal
 from ..model.record import BaselineResult, Coverage
@@ -108,8 +107,8 @@ class StateBaseline(ByAnswer[_File]):
                 }
                 stored.covered = {line: c for line, c in stored.covered.items() if line[-1] != seat}
             keeps_games = self._run.follows_games and not whole
-            for graded in log.read(log.pages(seat)):
-                self._accept_page(graded, keeps_games)
+            for answers in log.read(log.pages(seat)):
+                self._accept_page(answers, keeps_games)
             for token in holders(stored.rules):
                 by_stake, start = log.game.states.by_stake(seat, token), _start(seat, token)
                 results = openings.results[seat][by_stake]
@@ -119,12 +118,12 @@ class StateBaseline(ByAnswer[_File]):
                 if keeps_games and (spelt := _spelt(results, _RESULT_CODES)):
                     stored.results[start] = spelt
 
-    def _accept_page(self, graded: Graded, keeps_games: bool) -> None:
-        stored, answers, worst = self._stored, graded.answers, graded.worst_rows()
+    def _accept_page(self, answers: Answers, keeps_games: bool) -> None:
+        stored, worst = self._stored, answers.worst_rows()
         op, size = answers.op, self._log.game.states.size
         boards, firsts = np.unique(answers.boards[worst], return_index=True)
         by_board = (
-            np.split(column[worst], firsts[1:]) for column in (answers.states, graded.grades)
+            np.split(column[worst], firsts[1:]) for column in (answers.states, answers.grades)
         )
         for board, states, grades in zip(boards.tolist(), *by_board, strict=True):
             line = self._line(answers.seat, board)
@@ -143,8 +142,8 @@ class StateBaseline(ByAnswer[_File]):
 
     def _with_findings(self, row: Array, op: Op, line: str) -> Array:
         for label, states in self._stored.findings.get(line, {}).items():
-            for span in runs.read(states, len(row)) if label in LABELS[op] else ():
-                row[span] = LABELS[op][label]
+            if label in LABELS[op]:
+                row[runs.mask_of(states, len(row))] = LABELS[op][label]
         return row
 
     def _covered(self, seat: Seat, batches: Sequence[Batch]) -> dict[int, Array]:
@@ -200,7 +199,8 @@ class StateBaseline(ByAnswer[_File]):
                 for label, states in stored.findings.get(key, {}).items():
                     if label not in widths:
                         raise ValueError(f"there is no label {label!r}")
-                    runs.read(states, widths[label])
+                    if not runs.mask_of(states, widths[label]).any():
+                        raise ValueError(f"{label} has no states")
         except ValueError as error:
             place = one_line(f"{key!r}: {error}")
             raise Refusal(f"the baseline {self._file.name} is damaged at {place}") from None

@@ -208,14 +208,16 @@ class Engine:
         """Each line of progress before it gives the engine the whole timeout again."""
         op, size = (request.op, request.size) if isinstance(request, Request) else (None, 0)
         done, counts = 0, op == self.ops[0]
-        while now := protocol.read_progress(line := self._receive(process), id, size, done):
-            advance((now - done) * counts)
-            done, self.notify = now, unwatched
+        while isinstance(said := protocol.read_response(self._receive(process), id, request), int):
+            if not done < said <= size:
+                reason = f"it reported progress {said}, but that must be above {done}"
+                raise EngineFailure(f"{reason} and at most {size}")
+            advance((said - done) * counts)
+            done, self.notify = said, unwatched
         self.notify = unwatched
-        response = protocol.read_response(line, id, request)
         if counts:
             advance(size - done)
-        return response
+        return said
 
     def _receive(self, process: Process, extra_seconds: float = 0) -> bytes:
         seconds = self._timeout + extra_seconds

@@ -90,6 +90,7 @@ class _Line(Struct):
     price: Raw = _ABSENT
     error: Any = None
     failed: list[int] | None = None
+    progress: Any = None
 
 
 class Response(Struct):
@@ -105,29 +106,8 @@ FIELDS: dict[Op, tuple[str, ...]] = {
 }
 
 
-class _Progress(Struct, forbid_unknown_fields=True):
-    id: int
-    progress: int
-
-
-def read_progress(line: bytes, id: int, size: int, before: int) -> int | None:
-    """How many of the purses are done, if the line says that and no more."""
-    if len(line) > 100 or b'"progress"' not in line:
-        return None
-    try:
-        said = msgspec.json.decode(line, type=_Progress)
-    except ValueError:
-        return None
-    if said.id != id or not before < said.progress <= size:
-        raise EngineFailure(
-            f"it reported progress {said.progress} on id {said.id}, but that must be above "
-            f"{before}, at most {size}, and on id {id}"
-        )
-    return said.progress
-
-
-def read_response(line: bytes, id: int, request: Request | Event) -> Response:
-    """An error that does not say where is a reply without columns."""
+def read_response(line: bytes, id: int, request: Request | Event) -> Response | int:
+    """A line of progress gives how many purses are done. A bare error has no columns."""
     response = _decode(line, _Line)
     if isinstance(response.id, bool) or response.id != id:
         said = one_line(repr(response.id), 40)
@@ -137,6 +117,8 @@ def read_response(line: bytes, id: int, request: Request | Event) -> Response:
         if response.error is not None:  # it no longer knows the game, so no answer can be judged
             raise EngineFailure(f"its {request['op']} raised an error", excerpt(error))
         return Response({})
+    if type(done := response.progress) is int and response == _Line(id, progress=done):
+        return done
     if response.error is not None and not response.failed:
         return Response({}, error=error)
 

@@ -14,7 +14,7 @@ from ..model.files import File
 from ..model.overwriting import check_output, is_report
 from ..model.record import Report
 from ..settings.caller import Caller
-from ..settings.model import Format, Settings, checked, parse
+from ..settings.model import FORMATS, Format, Settings, checked, parse
 
 # `replay` can take a report, so one with findings is kept here unless --json puts it in a file.
 LAST_REPORT = ".bidcheck/report.json"
@@ -45,7 +45,7 @@ class Outputs:
         settings, start = checked(parse(values)), caller.start
         self._settings, self._start = settings, start
         self._files: dict[Format, File] = {
-            form: File.at(name, start) for form, name in settings.outputs.items()
+            form: File.at(name, start) for form in FORMATS if (name := getattr(settings, form))
         }
         in_a_file = settings.json and settings.json != files.STDOUT
         self._kept = File.at(LAST_REPORT, start) if caller.keeps_report and not in_a_file else None

@@ -5,7 +5,7 @@ from random import Random
 import numpy as np
 
 from ...solvers.rules import Seat
-from ..ask.answers import Answer
+from ..ask.answers import Answer, Answers
 from ..model.auction import free_squares
 from ..model.errors import OwnFault
 from ..model.terms import Decision, Position
@@ -13,7 +13,7 @@ from ..truth.auctions import Decisions
 from ..truth.boards import EMPTY_BOARD
 from ..truth.game import SolvedGame
 from .definition import FAULTY, Grade, grade_decision, is_outcome, is_price
-from .grading import Graded, grade_decisions
+from .grading import grade_decisions
 
 # The definition visits every reply, so fewer boards are sampled the larger the pot.
 COINS_SAMPLED = 4096  # boards times the pot, for each seat, beside the empty board
@@ -27,13 +27,12 @@ def confirm(game: SolvedGame, answer: Answer) -> None:
     _compare(answer.grade, _plain_grade(game, answer, position), batch.op, batch.seat, position)
 
 
-def confirm_a_sample(game: SolvedGame, graded: Graded, seed: int) -> None:
+def confirm_a_sample(game: SolvedGame, answers: Answers, seed: int) -> None:
     """On a few of the boards: answers that passed, and decisions of our own.
 
     Ours are near misses at a threshold. They show a lenient judge even if the engine seldom errs.
     """
-    answers, seat = graded.answers, graded.answers.seat
-    first = answers.batches[0]
+    seat, first = answers.seat, answers.batches[0]
     chance = Random(f"{seed} {seat} {first.board} {first.round}")
     sampled = min(COINS_SAMPLED / (game.rules.pot + 1), MOST_BOARDS_SAMPLED)
     boards = sorted({batch.board for batch in answers.batches})
@@ -42,10 +41,10 @@ def confirm_a_sample(game: SolvedGame, graded: Graded, seed: int) -> None:
     for board in chance.sample(boards, min(count, len(boards))):
         changes = np.diff(game.guarantees(seat)[board], prepend=-1) != 0
         at_a_threshold = changes | np.roll(changes, -1)
-        passed = np.flatnonzero((answers.boards == board) & (graded.grades < FAULTY))
+        passed = np.flatnonzero((answers.boards == board) & (answers.grades < FAULTY))
         for rows in (passed, passed[at_a_threshold[answers.states[passed]]]):
             if rows.size:
-                confirm(game, graded.row(chance.choice(rows.tolist())))
+                confirm(game, answers[chance.choice(rows.tolist())])
         if answers.op == "play":
             _probe(game, seat, board, np.flatnonzero(changes)[::-1].tolist(), chance)
 

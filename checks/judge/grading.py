@@ -1,8 +1,5 @@
 """Grades rows of answers as `definition.py` does one, and names the cause of each fault."""
 
-from itertools import pairwise
-from typing import NamedTuple
-
 import numpy as np
 
 from ...solvers.rules import Seat
@@ -17,34 +14,12 @@ from .definition import Grade, is_price
 from .fast import secured
 
 
-class Graded(NamedTuple):
-    """Answers with two more columns: each one's `Grade`, and the key of its group of faults.
-
-    A key is the code of the cause, until a baseline adds to it (see `tally.py`). 0 is no fault.
-    """
-
-    answers: Answers
-    grades: Array
-    groups: Array
-
-    def row(self, row: int) -> Answer:
-        return self.answers[row]._replace(grade=self.grades.item(row), group=self.groups.item(row))
-
-    def worst_rows(self) -> Array | slice:
-        """A state counts once, by the first of its worst answers. By board, and then by state."""
-        ends = [(one.board, one.states[0], one.states[-1]) for one in self.answers.batches]
-        if all((a, last) < (b, first) for (a, _, last), (b, first, _) in pairwise(ends)):
-            return slice(None)  # no state has two answers, and they are in order
-        keys = self.answers.boards << 32 | self.answers.states
-        order = np.argsort(keys << 3 | max(Grade) - self.grades, kind="stable")
-        return order[np.diff(keys[order], prepend=-1) != 0]
-
-
-def grade(game: SolvedGame, answers: Answers) -> Graded:
-    if answers.op != "play":
-        return grade_claims(answers, _are_true(game, answers))
-    grades, causes = grade_decisions(game, answers.seat, *answers.grid)
-    return Graded(answers, grades.ravel(), causes.ravel())
+def grade(game: SolvedGame, answers: Answers) -> None:
+    if answers.op == "play":
+        grades, causes = grade_decisions(game, answers.seat, *answers.grid)
+        answers.grades, answers.groups = grades.ravel(), causes.ravel()
+    else:
+        grade_claims(answers, _are_true(game, answers))
 
 
 def grade_decisions(
@@ -54,10 +29,8 @@ def grade_decisions(
     sure, lucky = game.guarantees(seat), game.with_luck(seat)
     auctions = Auctions(game, seat, boards, states, made)
     at_best, due = secured(auctions, lucky), sure.at(boards, states)
-    grades, causes = (
-        np.full(at_best.shape, Grade.RIGHT, np.uint8),
-        np.zeros(at_best.shape, np.uint8),
-    )
+    grades = np.full(at_best.shape, Grade.RIGHT, np.uint8)
+    causes = np.zeros_like(grades)
     if game.rules.ties_unknown:
         at_worst = secured(auctions, sure, lucky=False)
         grades[at_worst < lucky.at(boards, states)] = Grade.NOT_JUDGED
@@ -73,12 +46,12 @@ def grade_decisions(
     return grades, causes
 
 
-def grade_claims(claims: Answers, are_true: Array) -> Graded:
+def grade_claims(claims: Answers, are_true: Array) -> None:
     cases = [claims.codes[0] == RAISED, are_true]
     grades = np.select(cases, [Grade.FORFEITS, Grade.RIGHT], Grade.WRONG_CLAIM)
     raised, wrong = (int(code_of(name)) for name in (f"{claims.op}_raised", f"wrong_{claims.op}"))
     causes = np.select(cases, [raised, 0], wrong)
-    return Graded(claims, grades.astype(np.uint8), causes.astype(np.uint8))
+    claims.grades, claims.groups = grades.astype(np.uint8), causes.astype(np.uint8)
 
 
 def _are_true(game: SolvedGame, claims: Answers) -> Array:

@@ -27,7 +27,7 @@ from ..truth.boards import NO_BOARD
 from ..truth.game import SolvedGame
 from ..truth.results import Array
 from .double_check import confirm_a_sample
-from .grading import Graded, grade
+from .grading import grade
 from .tally import Tally, count, with_novelties
 
 BYTES_IN_MEMORY = 16 << 20  # beyond this, in a file that has no name and so is never left behind
@@ -72,23 +72,24 @@ class Log:
             pages[key].append(batch)
         for (seat, op, _, first), some in pages.items():
             if page := self.page_with(seat, op, first):
-                earlier = page.answers.batches
+                earlier = page.batches
                 some = earlier + [replace(one, asking=earlier[-1].asking + 1) for one in some]
-            graded = grade(self.game, Answers(some))
-            confirm_a_sample(self.game, graded, self.seed)
-            self.add_page(graded)
+            grade(self.game, answers := Answers(some))
+            confirm_a_sample(self.game, answers, self.seed)
+            self.add_page(answers)
 
-    def add_page(self, graded: Graded, before: Array | None = None) -> None:
-        answers, grades, groups = graded
-        boards = np.array(sorted({batch.board for batch in answers.batches}))
-        page = Page(answers.seat, answers.op, boards, count(self.game, graded, before))
-        self.put(page, zlib.compress(pickle.dumps((answers.batches, grades, groups)), 1))
+    def add_page(self, graded: Answers, before: Array | None = None) -> None:
+        boards = np.array(sorted({batch.board for batch in graded.batches}))
+        page = Page(graded.seat, graded.op, boards, count(self.game, graded, before))
+        columns = graded.batches, graded.grades, graded.groups
+        self.put(page, zlib.compress(pickle.dumps(columns), 1))
 
     def compare_with(self, grades_before: Callable[[list[Batch]], Array]) -> None:
         """Count all pages again, and tell the faults that a baseline knows from the others."""
-        for graded in self.read(self.pages()):
-            before = grades_before(graded.answers.batches)
-            self.add_page(with_novelties(graded, before), before)
+        for answers in self.read(self.pages()):
+            before = grades_before(answers.batches)
+            answers.groups = with_novelties(answers, before)
+            self.add_page(answers, before)
 
     def put(self, page: Page, packed: bytes) -> None:
         first = page.boards.item(0)
@@ -110,24 +111,24 @@ class Log:
         """Those with an answer."""
         return np.array(sorted({b for page in self.pages(seat) for b in page.boards.tolist()}), int)
 
-    def read(self, pages: Iterable[Page]) -> Iterator[Graded]:
+    def read(self, pages: Iterable[Page]) -> Iterator[Answers]:
         return (self._read(page.start, page.size) for page in pages)
 
-    def page_with(self, seat: Seat, op: Op, board: int) -> Graded | None:
+    def page_with(self, seat: Seat, op: Op, board: int) -> Answers | None:
         page = self._pages.get((seat, op, self._first_board[seat, op].get(board, NO_BOARD)))
         return page and self._recently_read(page.start, page.size)
 
     def on_board(self, seat: Seat, op: Op, board: int) -> list[Batch]:
         """In the order of asking."""
         page = self.page_with(seat, op, board)
-        return [batch for batch in page.answers.batches if batch.board == board] if page else []
+        return [batch for batch in page.batches if batch.board == board] if page else []
 
     def at(self, seat: Seat, op: Op, board: int, state: int) -> list[Answer]:
         """Every answer in one state, in the order of asking."""
         if not (page := self.page_with(seat, op, board)):
             return []
-        there = (page.answers.boards == board) & ((page.answers.states == state) | (op == "price"))
-        return [page.row(row) for row in np.flatnonzero(there).tolist()]
+        there = (page.boards == board) & ((page.states == state) | (op == "price"))
+        return [page[row] for row in np.flatnonzero(there).tolist()]
 
     def tally(self, seat: Seat | None = None) -> Tally:
         return Tally.total(page.tally for page in self.pages(seat))
@@ -141,9 +142,11 @@ class Log:
         everything = self.tally().decisions == self.game.decisions * len(self.coverage.seats)
         return not (self.failure or self.games) and (everything or self.coverage.follows_games)
 
-    def _read(self, start: int, size: int) -> Graded:
+    def _read(self, start: int, size: int) -> Answers:
         batches, grades, groups = pickle.loads(zlib.decompress(self._bytes(start, size)))
-        return Graded(Answers(batches), grades, groups)
+        answers = Answers(batches)
+        answers.grades, answers.groups = grades, groups
+        return answers
 
     def _bytes(self, start: int, size: int) -> bytes:
         with self._lock:

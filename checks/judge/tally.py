@@ -8,6 +8,7 @@ from typing import NamedTuple, get_args
 import numpy as np
 
 from ...solvers.rules import Seat
+from ..ask.answers import Answers
 from ..model.record import Novelty
 from ..model.terms import KINDS, LOSS, Kind, Op
 from ..truth.game import SolvedGame
@@ -15,7 +16,6 @@ from ..truth.results import Array
 from ..truth.thresholds import NO_THRESHOLD
 from .causes import CAUSES, Cause
 from .definition import FAULTY, Grade
-from .grading import Graded
 
 # Columns of the picture of where faults lie, each with the least distance that it takes.
 DISTANCES = {
@@ -45,12 +45,12 @@ class Group(NamedTuple):
         return Group(seat, CAUSES[cause], _NOVELTIES[novelty])
 
 
-def with_novelties(graded: Graded, before: Array) -> Graded:
+def with_novelties(answers: Answers, before: Array) -> Array:
     """Split the groups by how each fault stands to its grade in the baseline."""
-    cases = [before == Grade.UNASKED, before < FAULTY, graded.grades > before]
+    cases = [before == Grade.UNASKED, before < FAULTY, answers.grades > before]
     *places, known = (_NOVELTIES.index(name) for name in ("uncovered", "new", "worse", "known"))
-    keys = graded.groups + np.select(cases, places, known) * len(CAUSES)
-    return graded._replace(groups=(keys * (graded.groups > 0)).astype(np.uint8))
+    keys = answers.groups + np.select(cases, places, known) * len(CAUSES)
+    return (keys * (answers.groups > 0)).astype(np.uint8)
 
 
 First = tuple[int, int, Group]  # a board and a state
@@ -92,17 +92,17 @@ class Tally:
         }
 
 
-def first_of_each_group(graded: Graded) -> list[First]:
-    answers, worst = graded.answers, graded.worst_rows()
-    boards, states, keys = answers.boards[worst], answers.states[worst], graded.groups[worst]
+def first_of_each_group(answers: Answers) -> list[First]:
+    worst = answers.worst_rows()
+    boards, states, keys = answers.boards[worst], answers.states[worst], answers.groups[worst]
     rows = {key: int((keys == key).argmax()) for key, _ in _frequencies(keys[keys > 0])}
     return [(boards.item(r), states.item(r), Group.of(answers.seat, k)) for k, r in rows.items()]
 
 
-def count(game: SolvedGame, graded: Graded, before: Array | None = None) -> Tally:
+def count(game: SolvedGame, answers: Answers, before: Array | None = None) -> Tally:
     """The tally of one page of the log. `before` has the baseline's grades."""
-    answers, worst, tally = graded.answers, graded.worst_rows(), Tally()
-    seat, grades = answers.seat, graded.grades[worst]
+    worst, tally = answers.worst_rows(), Tally()
+    seat, grades = answers.seat, answers.grades[worst]
     if answers.op == "play":
         tally.decisions = len(grades)
         tally.not_judged = int(np.count_nonzero(grades == Grade.NOT_JUDGED))
@@ -112,8 +112,8 @@ def count(game: SolvedGame, graded: Graded, before: Array | None = None) -> Tall
         tally.claims = len(grades)
 
     if (faults := np.flatnonzero(grades >= FAULTY)).size:
-        tally.firsts = first_of_each_group(graded)
-        for key, size in _frequencies(graded.groups[worst][faults]):
+        tally.firsts = first_of_each_group(answers)
+        for key, size in _frequencies(answers.groups[worst][faults]):
             tally.groups[Group.of(seat, key)] = size
     if faults.size and answers.op == "play":
         boards, states = answers.boards[worst][faults], answers.states[worst][faults]

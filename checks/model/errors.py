@@ -9,9 +9,9 @@ class BidcheckError(Exception):
 
     exit_code: int
 
-    def __init__(self, message: str, quoted: str = "") -> None:
+    def __init__(self, message: str, quoted: str = "", request: str = "") -> None:
         super().__init__(message)
-        self.quoted = quoted  # what the engine itself said
+        self.quoted, self.request = quoted, request  # what the engine said, and what it was asked
         if quoted:
             self.add_note(quoted)
 
@@ -35,10 +35,6 @@ class EngineFailure(BidcheckError):
     """The engine died, hung or broke the protocol."""
 
     exit_code = 3
-
-    def __init__(self, reason: str, quoted: str = "", request: str = "") -> None:
-        super().__init__(reason, quoted)
-        self.request = request
 
 
 class OwnFault(BidcheckError):

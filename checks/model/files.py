@@ -88,14 +88,11 @@ def read_json(file: File, what: str, shape: type[Stored], schema: int, way_out: 
     if marker := re.search(r"(?m)^(<{7}|={7}|>{7})", text):
         line = text.count("\n", 0, marker.start()) + 1
         raise Refusal(f"{name} has a conflict marker on line {line}. {way_out}")
-    try:
+    damaged = refusing(f"{name} is truncated or damaged", ValueError, RecursionError)
+    with damaged, refusing(f"{file.name} is not a bidcheck {what}", msgspec.ValidationError):
         check_version(msgspec.json.decode(text, type=_Versioned).schema, schema, name)
         json.loads(text, object_pairs_hook=each_key_once)
         return msgspec.json.decode(text, type=shape)
-    except msgspec.ValidationError as error:
-        raise Refusal(f"{file.name} is not a bidcheck {what}: {error}") from None
-    except (ValueError, RecursionError) as error:
-        raise Refusal(f"{name} is truncated or damaged: {error}") from None
 
 
 def check_writable(file: File) -> None:

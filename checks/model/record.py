@@ -288,8 +288,7 @@ class Failure(Struct):
 
     @staticmethod
     def of(error: BidcheckError) -> "Failure":
-        request = error.request if isinstance(error, EngineFailure) else ""
-        return Failure(visible(f"The engine failed: {error}."), request, error.quoted)
+        return Failure(visible(f"The engine failed: {error}."), error.request, error.quoted)
 
 
 class CanFail(Protocol):

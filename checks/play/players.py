@@ -116,7 +116,6 @@ class BuiltIn(Player):
 
 class External(Player):
     def __init__(self, game: SolvedGame, engine: Engine, seed: int) -> None:
-        engine.start()
         self.name = engine.name
         self._game, self._engine, self._questions = game, engine, Questions(game, seed)
 

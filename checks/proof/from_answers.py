@@ -72,11 +72,12 @@ class FromAnswers(Prover):
         reach = Reach(game, seat, log.real_starts(seat), unknown_ties=False)
         for _, layer in groupby(log.pages(seat, "play"), lambda p: game.boards.marks[p.boards[0]]):
             met: list[tuple[int, int, Group]] = []
-            for page in log.read(p for p in layer if wanted and reach.sizes(p.boards).any()):
-                answers, grades, groups = page
+            for answers in log.read(p for p in layer if wanted and reach.sizes(p.boards).any()):
                 arising = reach.arises(answers.boards, answers.states)
-                met += first_of_each_group(page._replace(groups=groups * arising))
-                if (rows := np.flatnonzero(arising & (past_faults | (grades < FAULTY)))).size:
+                answers.groups = answers.groups * arising
+                met += first_of_each_group(answers)
+                goes_on = arising & (past_faults | (answers.grades < FAULTY))
+                if (rows := np.flatnonzero(goes_on)).size:
                     made = answers.decisions.take(rows)
                     reach.follow(answers.boards[rows], answers.states[rows], made)
             for board, state, group in sorted(met):

@@ -18,7 +18,6 @@ from ..truth.auctions import Auctions
 from ..truth.boards import EMPTY_BOARD
 from ..truth.results import Array, Results
 from .describe import attach_witness
-from .punish import reply_leading_to, worst_replies
 from .recorded import Recorded
 
 # In the search for a way to end a game without a second mistake.
@@ -34,8 +33,7 @@ class Games:
         self._perfect = self.against_best = log.game.with_luck(self._seat)
         pages = log.pages(self._seat, "play")
         if any(page.tally.groups for page in pages):
-            answers = (page.answers for page in log.read(pages[::-1]))
-            self.against_best = results_against_best(log.game, self._seat, answers)
+            self.against_best = results_against_best(log.game, self._seat, log.read(pages[::-1]))
 
     def against_the_best(self, start: Position) -> History:
         """The game in which the engine gets least."""
@@ -71,7 +69,7 @@ class Games:
             return History.at(self._game.rules, end)
         replies = self._step_back(end, reach, past_faults)
         history = self.back_to_start(replies.position, reach, past_faults)
-        return history.then(reply_leading_to(replies, end))
+        return history.then(replies.leading_to(end))
 
     def prove(self, finding: Finding, history: History, fault: Decision, harshest: bool) -> None:
         """Give the finding its witness: the history, the reply that punishes the fault, the rest.
@@ -83,7 +81,7 @@ class Games:
             whole = history.then(FORFEITED)
         else:
             clean = None if harshest else self._clean_end(history, replies, count(1))
-            punished = history.then(next(worst_replies(replies, self._perfect, self.against_best)))
+            punished = history.then(next(replies.worst(self._perfect, self.against_best)))
             whole = clean or play_on(punished, self._harshest_turn)
             if RESULTS.index(whole.result(self._seat)) > replies.secures(self._perfect):
                 whole = play_on(punished, self._holding_turn)
@@ -94,20 +92,20 @@ class Games:
     def _harshest_turn(self, history: History) -> Turn:
         """The opponent leaves the engine least, and counts on its later mistakes."""
         replies = self._worst_decision(history.end, self.against_best)
-        return next(worst_replies(replies, self.against_best, self._perfect))
+        return next(replies.worst(self.against_best, self._perfect))
 
     def _holding_turn(self, history: History) -> Turn:
         """The opponent gives nothing back, and ties for ever if nothing else holds the draw."""
         replies = self._worst_decision(history.end, self.against_best)
         if self._only_a_tie_holds(replies):
             return replies.tie(mistake=replies.is_fault, endless=True)
-        return next(worst_replies(replies, self._perfect, self.against_best))
+        return next(replies.worst(self._perfect, self.against_best))
 
     def _clean_end(
         self, history: History, replies: Replies, tried: Iterator[int]
     ) -> History | None:
         """An end in which the opponent gives nothing back, and the engine errs no more."""
-        turns = worst_replies(replies, self._perfect, self.against_best, gentle=True)
+        turns = replies.worst(self._perfect, self.against_best, gentle=True)
         for longer in map(history.then, islice(turns, REPLIES_TRIED)):
             if longer.result(self._seat):
                 return longer
@@ -144,9 +142,9 @@ class Games:
         board, state = game.locate(position, seat)
         for square, mark in enumerate(name):
             parent = game.boards.numbers.get(f"{name[:square]}.{name[square + 1 :]}", -1)
-            if mark == "." or not (page := self._log.page_with(seat, "play", parent)):
+            if mark == "." or not (answers := self._log.page_with(seat, "play", parent)):
                 continue
-            answers, rows = page.answers, np.flatnonzero(page.answers.boards == parent)
+            rows = np.flatnonzero(answers.boards == parent)
             states = answers.states[rows]
             auctions = Auctions(
                 game, seat, answers.boards[rows], states, answers.decisions.take(rows)
@@ -155,7 +153,7 @@ class Games:
             for branch in reach.branches(auctions):
                 there = auctions.move == board if branch.won else mark != seat
                 leads |= branch.open & there & (branch.first <= state) & (state <= branch.last)
-            leads &= reach.arises(parent, states) & (past_faults | (page.grades[rows] < FAULTY))
+            leads &= reach.arises(parent, states) & (past_faults | (answers.grades[rows] < FAULTY))
             if leading := [answers[row] for row in rows[leads].tolist()]:
                 best = min(leading, key=lambda a: (a.batch.asking, self._uneven(a.state), a.state))
                 return Replies(game, seat, game.position(seat, parent, best.state), best.decision)

@@ -27,9 +27,9 @@ def patterns(log: Log) -> list[Pattern]:
 def _wrong_claims(log: Log) -> Iterator[Wrong]:
     """One for each board, seat and kind of claim."""
     game = log.game
-    for page in log.read(page for page in log.pages() if page.tally.groups):
-        answers, rows = page.answers, np.arange(len(page.grades))[page.worst_rows()]
-        rows = rows[page.grades[rows] == Grade.WRONG_CLAIM]
+    for answers in log.read(page for page in log.pages() if page.tally.groups):
+        rows = np.arange(len(answers.grades))[answers.worst_rows()]
+        rows = rows[answers.grades[rows] == Grade.WRONG_CLAIM]
         if not rows.size:
             continue
         seat, op, boards = answers.seat, answers.op, answers.boards[rows]

@@ -1,5 +1,6 @@
 """An engine's answers in single states: from the log, or asked now if they are not there."""
 
+from contextlib import suppress
 from functools import cache
 
 import numpy as np
@@ -32,23 +33,17 @@ class Recorded:
 
     def is_alike_alone(self, answer: Answer) -> bool:
         """Whether the engine gives the same answer when the question comes by itself."""
-        try:
-            return self._again(answer).value == answer.value
-        except Unanswered:
-            return False
+        again = self._again(answer)
+        return again is not None and again.value == answer.value
 
     def error(self, answer: Answer) -> str:
         """A response has the words of its first error alone, so any other is asked for again."""
-        if RAISED not in answer.batch.codes[0][: answer.place]:
-            return answer.batch.error
-        try:
-            again = self._again(answer)
-        except Unanswered:
-            return answer.batch.error
-        return (again if again.raised else answer).batch.error
+        again = self._again(answer) if RAISED in answer.batch.codes[0][: answer.place] else None
+        return (again if again and again.raised else answer).batch.error
 
-    def _again(self, answer: Answer) -> Answer:
-        return self.alone(answer.batch.op, answer.batch.board, answer.state)
+    def _again(self, answer: Answer) -> Answer | None:
+        with suppress(Unanswered):
+            return self.alone(answer.batch.op, answer.batch.board, answer.state)
 
     def _ask_alone(self, op: Op, board: int, state: int) -> Answer:
         if not self._has_failed:

@@ -20,7 +20,7 @@ from ..model.signals import endings_as_interrupts
 from ..model.text import one_line
 from ..report import layout
 from ..report.terminal import disagreement_lines, summary
-from ..settings.caller import MOST_RESTARTS, Caller
+from ..settings.caller import Caller
 from ..settings.lookup import merged, stored_settings
 from ..settings.model import checked, parse
 from .fingerprint import check_alike, fingerprint
@@ -44,14 +44,8 @@ def register(config: pytest.Config, given: dict[str, Any]) -> None:
         values = merged(stored_settings(start, [config.rootpath, tested_folder(config)]), given)
         withdraw_earlier_reports(values if controls else {}, start)
         workers: int = worker["workercount"] if worker else 1
-        caller = Caller(
-            start,
-            notify=partial(_notify, config),
-            workers=workers,
-            restarts=MOST_RESTARTS // workers,
-            jobs=1,
-            python_path=list(map(str, config.getini("pythonpath"))),
-        )
+        notify, paths = partial(_notify, config), list(map(str, config.getini("pythonpath")))
+        caller = Caller(start, notify=notify, workers=workers, jobs=1, python_path=paths)
         tests = Tests(checked(parse(values)), worker or {})
         config.pluginmanager.register(tests)
         if controls:

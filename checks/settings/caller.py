@@ -16,7 +16,7 @@ class Caller(NamedTuple):
     keeps_report: bool = True  # one with findings, even if none is asked for
     raises_interrupts: bool = False  # once the reports are written
     workers: int = 1  # that share the run
-    restarts: int = MOST_RESTARTS  # how often an engine that fails is started again
+    restarts: int = MOST_RESTARTS  # of an engine that fails, by all workers together
     jobs: int | None = None  # in place of the setting
     python_path: Sequence[str] = ()
 

@@ -101,10 +101,6 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
         coverage = msgspec.convert(self, Coverage, from_attributes=True)
         return replace(coverage, questions=list(questions), games=None)
 
-    @property
-    def outputs(self) -> dict[Format, str]:
-        return {name: path for name in FORMATS if (path := getattr(self, name))}
-
 
 def parse(values: Mapping[str, object]) -> Settings:
     """Settings from values as people type them. What is wrong by itself is refused here."""

@@ -41,8 +41,6 @@ def flags_between(rules: Rules, wanted: Rules) -> list[str]:
 def check_limits(rules: Rules) -> None:
     """Known before anything is solved, so a refusal is quick."""
     board = f"{rules.rows}x{rules.columns}"
-    if rules.pot < 0 or min(rules.rows, rules.columns) < 1:
-        raise Refusal("these rules do not describe a game")
     if rules.cells > MOST_CELLS:
         raise Refusal(f"a {board} board has {rules.cells} cells, and the limit is {MOST_CELLS}")
     if rules.pot > LARGEST_POT[rules.payment]:

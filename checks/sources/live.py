@@ -111,8 +111,8 @@ def _add_games(log: Log, games: list[Played]) -> list[Batch]:
     }
     by_the_judge = {
         (answers.seat, answers.boards.item(row), answers.states.item(row))
-        for answers, grades, _ in log.read(p for p in log.pages(op="play") if p.tally.groups)
-        for row in np.flatnonzero(grades >= FAULTY).tolist()
+        for answers in log.read(p for p in log.pages(op="play") if p.tally.groups)
+        for row in np.flatnonzero(answers.grades >= FAULTY).tolist()
     }
     if by_the_judge != by_the_opponent:
         raise OwnFault("the judge and the opponent of the live games differ on a decision")

@@ -38,9 +38,7 @@ class OwnGames(Sweep):
             sizes = np.zeros((len(seats), game.boards.size), np.int64)
             sizes[:, layer] = [each.sizes(layer) for each in reach.values()]
             yield sizes, reached
-            for answers, _, _ in log.read(
-                p for p in log.pages(op="play") if p.boards[0] >= layer[0]
-            ):
+            for answers in log.read(p for p in log.pages(op="play") if p.boards[0] >= layer[0]):
                 reach[answers.seat].follow(answers.boards, answers.states, answers.decisions)
 
     def _asked(self, log: Log, seat: Seat) -> tuple[Array, Choose]:

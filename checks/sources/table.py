@@ -62,7 +62,8 @@ class TableFile(Source):
             pages[cell.seat, cell.op].append(batch)
         for batches in pages.values():
             are_true = np.array([batch.cell not in wrong for batch in batches])
-            log.add_page(grade_claims(Answers(batches), are_true))
+            grade_claims(claims := Answers(batches), are_true)
+            log.add_page(claims)
 
     def prove(self, log: Log, report: Report) -> Openings:
         """Each group's finding is its deepest cell, since errors spread from the game's end."""
@@ -71,8 +72,8 @@ class TableFile(Source):
         wrong, sizes = self._judged(log.game)[1], log.tally().groups
         groups = {
             batch.cell: Group.of(batch.seat, key)
-            for answers, _, keys in log.read(log.pages())
-            for batch, key in zip(answers.batches, keys.tolist(), strict=True)
+            for answers in log.read(log.pages())
+            for batch, key in zip(answers.batches, answers.groups.tolist(), strict=True)
             if key
         }
         deepest: dict[Group, WrongCell] = {}

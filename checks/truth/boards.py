@@ -23,6 +23,7 @@ class Boards:
         self.layers: list[Array] = tree.layers  # the open boards, by their count of marks
         self.marks: Array = tree.depth  # how many each board has
         self.lines: list[list[int]] = [line.tolist() for line in lines_of(rules)]
+        self.moves = tree.moves
         self.children = lru_cache(1 << 15)(self._children_of)
 
     def goes_on(self, name: str) -> bool:
@@ -49,10 +50,6 @@ class Boards:
             seat: np.column_stack([children, np.full(self.size, NO_BOARD, np.int32)])
             for seat, children in self._tree.children.items()
         }
-
-    def moves(self, seat: Seat, boards: Array) -> Array:
-        """All that the seat can make, in a row for each of some open boards of one layer."""
-        return self._tree.moves(seat, boards)
 
     def symmetries(self) -> list[Array]:
         """For each turn and reflection of the grid, what each board becomes, or NO_BOARD."""

@@ -23,7 +23,7 @@ class Results:
     """`results[board][state]` is LOSS, DRAW or WIN."""
 
     def __init__(self, table: Table) -> None:
-        self._table = table
+        self._table, self.at = table, table.at  # `at` takes boards and states, broadcast
 
     def __getitem__(self, boards: int | Array) -> Array:
         return self._table[boards]
@@ -50,10 +50,6 @@ class Results:
     def totals(self) -> Array:
         """By board, the sum over its states: the more, the better for the seat."""
         return self._table.rows.sum(axis=1, dtype=np.int64)[self._table.row_of]
-
-    def at(self, boards: Array, states: Array) -> Array:
-        """One result for each pair, broadcast."""
-        return self._table.at(boards, states)
 
     def least(self, boards: Array, first: Array, last: Array) -> Array:
         """The least result in the states from `first` to `last`, broadcast."""

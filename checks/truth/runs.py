@@ -21,20 +21,13 @@ def spell(mask: Array) -> str:
     return " ".join(str(a) if a == b else f"{a}-{b}" for a, b in runs_of(mask))
 
 
-def read(text: str, size: int) -> list[slice]:
-    if not _RUNS.fullmatch(text):
+def mask_of(text: str, size: int) -> Array:
+    if text and not _RUNS.fullmatch(text):
         raise ValueError(f"{text[:40]!r} is not a list of numbers and ranges")
-    spans: list[slice] = []
+    mask = np.zeros(size, np.bool_)
     for run in text.split():
         first, _, last = run.partition("-")
-        spans.append(slice(int(first), int(last or first) + 1))
-        if not spans[-1].start < spans[-1].stop <= size:
+        if not int(first) <= int(last or first) < size:
             raise ValueError(f"{run} is not a range within 0-{size - 1}")
-    return spans
-
-
-def mask_of(text: str, size: int) -> Array:
-    mask = np.zeros(size, np.bool_)
-    for span in read(text, size) if text else ():
-        mask[span] = True
+        mask[int(first) : int(last or first) + 1] = True
     return mask
