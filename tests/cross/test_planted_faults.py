@@ -240,6 +240,17 @@ def test_no_engine_is_judged_while_the_solvers_disagree(folder):
     assert run_with(fault, "bidcheck", "table", *flags(SMALL)).returncode == 4
 
 
+@pytest.mark.parametrize("scope", ["all", "live"])
+def test_answers_that_came_before_the_disagreement_reach_no_report_and_no_baseline(folder, scope):
+    options = SMALL | {"scope": scope, "baseline": "b.json", "json": "r.json"}
+    words = ["audit", SHELF / "no_defence.py", *flags(options), "--update-baseline"]
+    done = run_with("brute-wrong comparison", "bidcheck", *words)
+    report = read_json("r.json")
+    assert (done.returncode, done.stderr, report["status"]) == (4, "", "solvers_disagree")
+    assert (report["engine"], report["findings"], report["baseline"]) == (None, [], None)
+    assert not (folder / "b.json").exists()
+
+
 def test_pytest_judges_no_engine_then_either(folder):
     options = flags(SMALL | {"engine": SHELF / "reference.py", "json": "r.json"}, "--bidcheck-")
     done = run_with("exact-wrong comparison", "pytest", *options)

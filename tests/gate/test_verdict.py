@@ -2,6 +2,7 @@
 
 import re
 import sys
+from contextlib import nullcontext
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -25,8 +26,10 @@ from support import (
 )
 
 from bidcheck import BidcheckError, __version__
+from bidcheck.checks.cross.run import Solved
 from bidcheck.checks.judge.log import Log
 from bidcheck.checks.report.words import STATUS
+from bidcheck.checks.settings.model import parse
 
 EVERY_FORMAT = {"json": "r.json", "html": "r.html", "markdown": "r.md", "junit": "r.xml"}
 CODES = {"pass": 0, "fail": 1, "refused": 2, "incomplete": 3}
@@ -142,6 +145,31 @@ def test_an_interrupt_while_answers_are_graded_leaves_an_incomplete_report(
     with pytest.raises(KeyboardInterrupt):
         audit(**TINY | {"engine": write("engine.py", WEAK), "json": "r.json"} | options)
     assert read_json("r.json")["fault"]["reason"] == "The run was interrupted."
+
+
+def test_an_interrupt_while_the_solvers_are_compared_gives_no_verdict(audit, monkeypatch):
+    def interrupted(solved):
+        raise KeyboardInterrupt
+
+    engine = good_but("")
+    monkeypatch.setattr(Solved, "cross_check", interrupted)
+    with pytest.raises(KeyboardInterrupt):
+        audit(engine, json="r.json", baseline="b.json", update_baseline=True, **S)
+    report = read_json("r.json")
+    assert (report["status"], report["engine"]) == ("incomplete", None)
+    assert report["fault"]["reason"] == "The run was interrupted."
+    assert not Path("b.json").exists()
+
+
+@pytest.mark.parametrize("disagreements", [0, 1])
+def test_a_crash_in_the_judge_is_hidden_only_by_solvers_that_disagree(
+    audit, monkeypatch, cross_checked, disagreements
+):
+    engine = good_but("")
+    monkeypatch.setattr(cross_checked(parse(S).rules)[0], "disagreements", disagreements)
+    monkeypatch.setattr(Log, "add_page", lambda *_: 1 / 0)
+    with nullcontext() if disagreements else pytest.raises(ZeroDivisionError):
+        assert audit(engine, **S).status == "solvers_disagree"
 
 
 def test_only_a_whole_audit_says_no_mistake(audit):
