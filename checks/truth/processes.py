@@ -88,6 +88,6 @@ def serve(name: str, rules: bytes) -> None:
 
     gc.disable()  # solvers build many small lists and no cycles
     signal.signal(signal.SIGPIPE, signal.SIG_DFL)  # if the audit is gone, end without a word
-    pickle.dump(attempt(name, pickle.loads(rules)), sys.stdout.buffer)
-    sys.stdout.flush()
+    with open(1, "wb") as output:  # sys.stdout may be unbuffered, and then a write may stop short
+        pickle.dump(attempt(name, pickle.loads(rules)), output)
     os._exit(0)  # the audit is waiting, and nothing here needs tearing down
