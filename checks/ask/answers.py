@@ -151,5 +151,5 @@ class Answers:
         if all((a, last) < (b, first) for (a, _, last), (b, first, _) in pairwise(ends)):
             return slice(None)  # no state has two answers, and they are in order
         keys = self.boards << 32 | self.states
-        order = np.argsort(keys << 8 | ~self.grades, kind="stable")
+        order = np.argsort(keys << 8 | 255 - self.grades, kind="stable")  # the worst first
         return order[np.diff(keys[order], prepend=-1) != 0]

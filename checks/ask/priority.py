@@ -48,10 +48,10 @@ class Priority:
             boards = np.array([board for board, _ in some])
             waits = self._random(seat, boards[:, None] * states.size + states.all)
             waits *= self._waits[seat](boards)
-            waits = waits * states.size + states.all  # the state's number settles a tie
-            for (board, allowed), wait in zip(some, waits, strict=True):
+            keys = waits * states.size + states.all  # by the wait, and then by the state
+            for (board, allowed), row in zip(some, keys, strict=True):
                 size = self.sizes[seat].item(board)
-                shortest = np.partition(wait[allowed], size - 1)[:size]
+                shortest = np.partition(row[allowed], size - 1)[:size]
                 chosen.append((board, np.sort(shortest % states.size)))
         return chosen
 

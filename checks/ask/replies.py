@@ -68,14 +68,14 @@ class Replies:
         game, seat = self.game, self.seat
         return self.secures(game.with_luck(seat)) < game.guarantee(self.position, seat)
 
-    def worst(self, results: Results, tie_break: Results, gentle: bool = False) -> Iterator[Turn]:
-        """For a witness: those that leave the engine least by `results`, the favourite first.
+    def worst(self, by: Results, tie_break: Results, *, gentle: bool = False) -> Iterator[Turn]:
+        """For a witness: the replies that leave the engine least, the opponent's choice first.
 
         That is a reply that leaves the engine least by `tie_break` (or if `gentle`, most), then
         one that ends the game, then one that is no tie, and then the lowest bid. One reply for
         each board comes before the rest, so that the first few are a wide choice.
         """
-        runs = self.open_to_the_opponent(results, if_equal=self.seat)
+        runs = self.open_to_the_opponent(by, if_equal=self.seat)
         if not runs:
             yield FORFEITED if self.forfeits else self.tie(mistake=self.is_fault, endless=True)
             return
@@ -86,7 +86,7 @@ class Replies:
         boards, bids, states = np.array([(r.board, r.bids[0], r.states[0]) for r in runs])[run_of].T
         bids, states = bids + steps, states + steps
 
-        left, later = results.at(boards, states), tie_break.at(boards, states)
+        left, later = by.at(boards, states), tie_break.at(boards, states)
         ties, goes_on = bids == self.decision.bid, self.game.boards.is_open[boards]
         order = np.lexsort((bids, ties, goes_on, -later if gentle else later))
         order = order[left[order] == left.min()]

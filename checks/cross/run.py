@@ -1,8 +1,9 @@
 """The cross-check: solve three ways, run the catalogue, and sum it up."""
 
-from concurrent.futures import ThreadPoolExecutor
+from functools import cache, partial
 from itertools import groupby
-from time import perf_counter
+from threading import Lock
+from time import perf_counter, thread_time
 
 import numpy as np
 from msgspec.structs import replace
@@ -24,23 +25,20 @@ MOST_EXAMPLES = 12
 
 
 class Solved:
-    """What the solvers found. A thread compares them, so that an engine can warm up meanwhile.
-
-    Nothing that comes from `game` may be reported unless the cross-check has passed.
-    """
+    """What the solvers found. Nothing from `game` may be reported unless the cross-check passes."""
 
     def __init__(self, solving: Solving) -> None:
         started, outputs = perf_counter(), solving.finish()
         self.timings = {"solvers_finish": perf_counter() - started}  # each check's seconds
         crashes = {name: one_line(s.reason) for name, s in outputs.items() if isinstance(s, Crash)}
         self.game = None if crashes else SolvedGame(Solutions(outputs))
-        thread = ThreadPoolExecutor(1)
-        self._comparing = thread.submit(_compare, solving.rules, crashes, self.game, self.timings)
-        thread.shutdown(wait=False)
+        self._compare = cache(partial(_compare, self, solving.rules, crashes))
+        self._lock = Lock()
 
     def cross_check(self) -> CrossCheck:
-        """Waits for the comparison to end."""
-        return self._comparing.result()
+        """The first call compares the solvers. Any other waits for it, and gets its record."""
+        with self._lock:
+            return self._compare()
 
 
 def agreed(rules: Rules) -> SolvedGame:
@@ -65,9 +63,7 @@ def at_pot(game: SolvedGame, pot: int) -> SolvedGame:
     return SolvedGame(solutions)
 
 
-def _compare(
-    rules: Rules, crashes: dict[str, str], game: SolvedGame | None, timings: dict[str, float]
-) -> CrossCheck:
+def _compare(solved: Solved, rules: Rules, crashes: dict[str, str]) -> CrossCheck:
     record = CrossCheck(solvers=_roles(rules))
     covers = "Each solver runs to its end."
     record.checks.append(CheckResult("solvers_finish", covers, len(SOLVERS), len(crashes)))
@@ -75,11 +71,11 @@ def _compare(
         crash = Disagreement("solvers_finish", "." * rules.cells, None, {name: reason}, name)
         crash.about = "a solver that raised"
         record.examples.append(crash)
-    if game:
+    if game := solved.game:
         for check in CATALOGUE:
-            started = perf_counter()
+            started = thread_time()  # other threads may be grading an engine meanwhile
             result, examples = check.run(game.solutions)
-            timings[check.name] = perf_counter() - started
+            solved.timings[check.name] = thread_time() - started
             record.checks.append(result)
             record.examples += examples
         record.boards, record.states = game.boards.size, game.boards.size * game.states.size

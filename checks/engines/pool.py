@@ -44,6 +44,10 @@ class Pool:
         for closed in closing:
             closed.result()
 
+    def cancel(self) -> None:
+        for engine in self._engines:
+            engine.cancel()
+
     def share_out(
         self,
         parts: Iterable[Part],
@@ -54,13 +58,13 @@ class Pool:
         """Each part's task asks an engine, and `then` gets what it yielded, even if cut short.
 
         Tasks are begun in order, and each is made while the engines work on the earlier ones. With
-        two engines or more, the last first does the `aside`, in a process that then ends.
+        two engines or more, one of them does `aside` first, in a process of its own.
 
         The first failure or interrupt ends every process, and is raised once every thread has
         stopped. If there is an `OwnFault` too, that is raised in its place.
         """
         waiting, idle, stops = deque(parts), SimpleQueue[Engine](), list[BaseException]()
-        half, (*engines, spare) = len(waiting) / 2, self._engines
+        half, others, spare = len(waiting) / 2, self._engines[:-1], self._engines[-1]
 
         @contextmanager
         def or_stop() -> Generator[None]:
@@ -68,8 +72,7 @@ class Pool:
                 yield
             except BaseException as cause:
                 stops.append(cause)
-                for engine in self._engines:
-                    engine.cancel()
+                self.cancel()
 
         def take_a_turn(task: Callable[[Engine], Iterable[Heard]], engine: Engine) -> None:
             heard: list[Heard] = []
@@ -90,8 +93,8 @@ class Pool:
 
         # With one thread to spare, an engine has its next task while its last is being judged.
         with ThreadPoolExecutor(self.size + 1) as threads, or_stop():
-            turns = [threads.submit(step_aside, aside)] if aside and engines else []
-            for engine in engines if turns else self._engines:
+            turns = [threads.submit(step_aside, aside)] if aside and others else []
+            for engine in others if turns else self._engines:
                 idle.put(engine)
             while waiting and not stops:
                 turns.append(threads.submit(take_a_turn, task_for(waiting.popleft()), idle.get()))

@@ -16,7 +16,7 @@ OPEN_FILES = 4  # for each process
 LONGEST_LINE = 16 << 20
 STDERR_KEPT = 2000
 GRACE_SECONDS = 1.0
-SHORTEST_PAUSE, LONGEST_PAUSE = 0.0001, 0.01  # seconds, in which replies gather
+SHORTEST_PAUSE, LONGEST_PAUSE = 0.0001, 0.01  # seconds to sleep while replies pile up
 FEW_REPLIES, FEW_BYTES = 8, 1 << 14  # far from a full pipe, which would hold the engine up
 WATCHING_SECONDS = 0.0003
 # Holds a pipe from bidcheck, which closes even on SIGKILL, and then ends the engine's group.

@@ -107,7 +107,7 @@ FIELDS: dict[Op, tuple[str, ...]] = {
 
 
 def read_response(line: bytes, id: int, request: Request | Event) -> Response | int:
-    """A line of progress gives how many purses are done. A bare error has no columns."""
+    """For a line of progress, how many are done. An `error` without `failed` gives no columns."""
     response = _decode(line, _Line)
     if isinstance(response.id, bool) or response.id != id:
         said = one_line(repr(response.id), 40)

@@ -11,11 +11,12 @@ import time
 from collections.abc import Mapping
 from contextlib import ExitStack
 from dataclasses import dataclass, field
+from threading import Thread
 from typing import TYPE_CHECKING, Any
 
 from ..ask.recipe import command_for
 from ..model.errors import OtherRules
-from ..model.record import CrossCheck, Failure, Report, noting_failure
+from ..model.record import Failure, Report, noting_failure
 from ..model.signals import require_posix
 from ..model.version import __version__
 from ..report.verdict import verdict_of
@@ -89,7 +90,7 @@ def greet(values: Mapping[str, object], caller: Caller, stack: ExitStack) -> Job
 
 
 def solve(job: Job) -> Solved | None:
-    """Wait for the three solvers, and begin to compare them. None if the run is interrupted."""
+    """Wait for the three solvers. None if the run is interrupted."""
     if not (job.failure and job.failure.is_interrupt):
         with noting_failure(job), job.solving:
             from ..cross.run import Solved
@@ -104,13 +105,15 @@ def collect(job: Job, solved: Solved | None, shard: Shard) -> Log | None:
         return None
     from ..judge.log import Log
 
-    log = Log(solved.game, job.source.coverage)
-    try:
-        with noting_failure(log):
-            job.source.collect(log, shard)
-    except Exception:
-        if solved.cross_check().passed:  # else a wrong solver may be the cause: report that
-            raise
+    source, log = job.source, Log(solved.game, job.source.coverage)
+    # The solvers are compared meanwhile. If they disagree, there is no use in asking on.
+    Thread(target=lambda: solved.cross_check().passed or source.cancel(), daemon=True).start()
+    with noting_failure(log):
+        try:
+            source.collect(log, shard)
+        except Exception:
+            if solved.cross_check().passed:  # else a wrong solver may be the cause: report that
+                raise
     return log
 
 
@@ -125,9 +128,11 @@ def conclude(job: Job, solved: Solved | None, log: Log | None) -> Report:
         version=__version__,
     )
     with noting_failure(job):
-        report.cross_check = solved.cross_check() if solved else CrossCheck()
-    if not report.cross_check.passed:
-        log = None  # its grades cannot be trusted
+        report.cross_check = solved.cross_check() if solved else report.cross_check
+    if log and not report.cross_check.passed:  # its grades cannot be trusted
+        if log.failure and log.failure.is_interrupt:
+            job.failure = log.failure
+        log = None
     if source and log:
         with noting_failure(log):
             source.follow_up(log)

@@ -43,7 +43,7 @@ class FromAnswers(Prover):
 
     def _worst_game(self, start: Position) -> History | None:
         with suppress(Unanswered):
-            return self._games.against_the_best(start)
+            return self._games.worst_game(start)
 
     def _examples_in_games(self, openings: Openings) -> dict[Group, Example]:
         """A fault that loses a whole game; and for other groups the earliest that the engine's
@@ -74,7 +74,7 @@ class FromAnswers(Prover):
             met: list[tuple[int, int, Group]] = []
             for answers in log.read(p for p in layer if wanted and reach.sizes(p.boards).any()):
                 arising = reach.arises(answers.boards, answers.states)
-                answers.groups = answers.groups * arising
+                answers.groups = answers.groups * arising  # `read` gives a copy of our own
                 met += first_of_each_group(answers)
                 goes_on = arising & (past_faults | (answers.grades < FAULTY))
                 if (rows := np.flatnonzero(goes_on)).size:

@@ -35,7 +35,7 @@ class Games:
         if any(page.tally.groups for page in pages):
             self.against_best = results_against_best(log.game, self._seat, log.read(pages[::-1]))
 
-    def against_the_best(self, start: Position) -> History:
+    def worst_game(self, start: Position) -> History:
         """The game in which the engine gets least."""
         return play_on(History.at(self._game.rules, start), self._harshest_turn)
 

@@ -81,9 +81,10 @@ class Tests:
         return solve(self.job)
 
     def solve_or_stop(self) -> Solved:
-        """As `solved`, but an interrupt that the audit has noted is raised again, for pytest."""
+        """Solved and compared. An interrupt that the audit has noted is raised again."""
         if self.solved is None:
             raise KeyboardInterrupt
+        self.solved.cross_check()
         return self.solved
 
     @pytest.hookimpl(wrapper=True, tryfirst=True)

@@ -6,17 +6,15 @@ from typing import NamedTuple
 
 from ..model.progress import Notify, unwatched
 
-MOST_RESTARTS = 2  # in a whole audit. They only serve to gather more findings.
-
 
 class Caller(NamedTuple):
     start: Path  # every path among the settings is from here
     shows_progress: bool = False
     notify: Notify = unwatched
-    keeps_report: bool = True  # one with findings, even if none is asked for
-    raises_interrupts: bool = False  # once the reports are written
+    keeps_report: bool = True  # keep a report with findings in .bidcheck/, unasked
+    raises_interrupts: bool = False  # raise Ctrl-C again once the reports are written
     workers: int = 1  # that share the run
-    restarts: int = MOST_RESTARTS  # of an engine that fails, by all workers together
+    restarts: int = 2  # of an engine that fails, in the whole audit. They only gather findings.
     jobs: int | None = None  # in place of the setting
     python_path: Sequence[str] = ()
 

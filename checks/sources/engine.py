@@ -54,6 +54,9 @@ class EngineSource(Source):
         with self._asking(log):
             self._ask(log, shard)
 
+    def cancel(self) -> None:
+        self._pool.cancel()
+
     def follow_up(self, log: Log) -> None:
         self._pool.failures.allow_no_more()  # from here on a restart would find nothing more
         if not (log.failure or log.first_failure):

@@ -26,6 +26,9 @@ class Source(ABC):
     def collect(self, log: Log, shard: Shard) -> None:
         """Add the answers to the log. If that is cut short, those so far are in it."""
 
+    def cancel(self) -> None:  # noqa: B027
+        """From another thread: make `collect` fail soon."""
+
     def follow_up(self, log: Log) -> None:  # noqa: B027
         """Once all shards are in one log, ask what depends on all of it."""
 

@@ -5,7 +5,7 @@ from functools import lru_cache, partial
 
 import numpy as np
 
-from ...solvers.brute import auction
+from ...solvers.brute.auction import NO_BID
 from ...solvers.brute.selfplay import safe_move
 from ...solvers.brute.solve import least_bids_for
 from ...solvers.rules import SEATS, Seat
@@ -16,15 +16,14 @@ from .results import Array, Results, distinct
 from .solutions import Solutions
 from .thresholds import distances
 
-NO_BID = auction.NO_BID
 BYTES_REMEMBERED = 32 << 20
 
 
 class SolvedGame:
-    """It answers from the brute solver's tables, which the cross-check holds to the others'."""
+    """It answers from the brute solver's tables. Trust it only once the cross-check has passed."""
 
     def __init__(self, solutions: Solutions) -> None:
-        self.solutions = solutions  # for the cross-check alone
+        self.solutions = solutions  # outside this class, only `cross/` reads it
         self.rules, self.boards, self.states = solutions.rules, solutions.boards, solutions.states
         self.decisions = int(np.count_nonzero(self.boards.is_open)) * self.states.size  # a seat's
         self._guarantees = {seat: Results(solutions.brute.guarantees(seat)) for seat in SEATS}

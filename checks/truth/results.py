@@ -1,15 +1,12 @@
 """A result for one seat on every board in every state. Boards with equal results share a row."""
 
 from collections.abc import Callable, Iterable
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from ...solvers.brute.table import Table, alike
+from ...solvers.brute.table import Array, Table, alike
 from ..model.terms import DRAW, WIN
 
-Array = NDArray[Any]
 STATES_AT_ONCE = 1 << 15  # so that the arrays of one step stay in a processor's cache
 
 

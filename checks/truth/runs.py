@@ -11,9 +11,7 @@ _RUNS = re.compile(r"[0-9]{1,9}(-[0-9]{1,9})?( [0-9]{1,9}(-[0-9]{1,9})?)*")
 
 def runs_of(mask: Array) -> list[tuple[int, int]]:
     """The first and the last place of each run of true values."""
-    padded = np.zeros(len(mask) + 2, np.bool_)
-    padded[1:-1] = mask
-    edges: list[int] = np.flatnonzero(padded[1:] != padded[:-1]).tolist()
+    edges: list[int] = np.flatnonzero(np.diff(mask, prepend=False, append=False)).tolist()
     return [(first, end - 1) for first, end in zip(edges[::2], edges[1::2], strict=True)]
 
 

@@ -12,7 +12,7 @@ from ..model.terms import Position, holders
 from .results import Array
 
 
-class States(Purses):
+class States(Purses):  # for the numbering alone: a judge must not use the solver's auctions
     def __init__(self, rules: Rules) -> None:
         super().__init__(rules)
         self.rules = rules

@@ -6,7 +6,7 @@ from fractions import Fraction
 import forked
 import numpy as np
 import pytest
-from support import SHELF, SMALL, flags, flat, read_json, slow, solve_here
+from support import SHELF, SMALL, flags, flat, read_json, slow, solve_here, write
 
 from bidcheck.checks.cross.catalogue import CATALOGUE
 from bidcheck.checks.truth.solutions import Solutions
@@ -249,6 +249,14 @@ def test_answers_that_came_before_the_disagreement_reach_no_report_and_no_baseli
     assert (done.returncode, done.stderr, report["status"]) == (4, "", "solvers_disagree")
     assert (report["engine"], report["findings"], report["baseline"]) == (None, [], None)
     assert not (folder / "b.json").exists()
+
+
+@pytest.mark.parametrize("scope", ["all", "live"])
+def test_an_engine_is_not_waited_for_once_the_solvers_disagree(folder, scope):
+    write("hangs.py", "import signal\ndef play(*state): signal.pause()")
+    options = SMALL | {"scope": scope, "timeout": 1_000_000, "json": "r.json"}
+    done = run_with("brute-wrong comparison", "bidcheck", "audit", "hangs.py", *flags(options))
+    assert (done.returncode, read_json("r.json")["fault"]) == (4, None)
 
 
 def test_pytest_judges_no_engine_then_either(folder):

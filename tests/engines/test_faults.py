@@ -13,7 +13,6 @@ from support import TINY, flags, flat, found, read_json, slow, variant, wait_unt
 from bidcheck.checks.engines import engine as engine_module
 from bidcheck.checks.engines import process
 from bidcheck.checks.engines.pool import Pool
-from bidcheck.checks.settings.caller import MOST_RESTARTS
 
 
 def bare(habit):
@@ -57,7 +56,7 @@ def test_a_fault_leaves_an_incomplete_report(audit, monkeypatch, habit, reason):
     assert reason in report.fault.reason
     assert '"op": "play", "board": "X.."' in report.fault.request
     assert report.fault.stderr.endswith("last words")
-    assert report.engine.restarts == MOST_RESTARTS
+    assert report.engine.restarts == 2
     assert 0 < report.engine.share_judged < 1
     assert found(report) == ({"illegal": 1} if habit in ("exit", "hang") else {})
 

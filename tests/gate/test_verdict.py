@@ -4,6 +4,7 @@ import re
 import sys
 from contextlib import nullcontext
 from pathlib import Path
+from threading import current_thread, main_thread
 from xml.etree import ElementTree
 
 import forked
@@ -30,6 +31,7 @@ from bidcheck.checks.cross.run import Solved
 from bidcheck.checks.judge.log import Log
 from bidcheck.checks.report.words import STATUS
 from bidcheck.checks.settings.model import parse
+from bidcheck.checks.sources.sweep import Sweep
 
 EVERY_FORMAT = {"json": "r.json", "html": "r.html", "markdown": "r.md", "junit": "r.xml"}
 CODES = {"pass": 0, "fail": 1, "refused": 2, "incomplete": 3}
@@ -149,9 +151,11 @@ def test_an_interrupt_while_answers_are_graded_leaves_an_incomplete_report(
 
 def test_an_interrupt_while_the_solvers_are_compared_gives_no_verdict(audit, monkeypatch):
     def interrupted(solved):
-        raise KeyboardInterrupt
+        if current_thread() is main_thread():
+            raise KeyboardInterrupt
+        return cross_check(solved)
 
-    engine = good_but("")
+    engine, cross_check = good_but(""), Solved.cross_check
     monkeypatch.setattr(Solved, "cross_check", interrupted)
     with pytest.raises(KeyboardInterrupt):
         audit(engine, json="r.json", baseline="b.json", update_baseline=True, **S)
@@ -170,6 +174,18 @@ def test_a_crash_in_the_judge_is_hidden_only_by_solvers_that_disagree(
     monkeypatch.setattr(Log, "add_page", lambda *_: 1 / 0)
     with nullcontext() if disagreements else pytest.raises(ZeroDivisionError):
         assert audit(engine, **S).status == "solvers_disagree"
+
+
+def test_an_interrupt_is_raised_even_if_the_solvers_disagree(audit, monkeypatch, cross_checked):
+    def interrupted(*_):
+        raise KeyboardInterrupt
+
+    engine = good_but("")
+    monkeypatch.setattr(cross_checked(parse(S).rules)[0], "disagreements", 1)
+    monkeypatch.setattr(Sweep, "_ask", interrupted)
+    with pytest.raises(KeyboardInterrupt):
+        audit(engine, json="r.json", **S)
+    assert read_json("r.json")["status"] == "solvers_disagree"
 
 
 def test_only_a_whole_audit_says_no_mistake(audit):
