@@ -66,7 +66,7 @@ STATES_BY_SCOPE = {"all": _every_state, "boundary": _near_the_boundary}
 
 
 def blocks(game: SolvedGame, sizes: Array, shard: Shard, at_least: int) -> Iterator[Array]:
-    """The shard's boards, in blocks of about even work.
+    """The shard's boards, in blocks of about even work. A block's boards have equally many marks.
 
     `sizes` has a row for each seat: how many states of each board are asked. Boards with most
     marks come first, so that even a run that is cut short knows how its games go on.
@@ -77,6 +77,7 @@ def blocks(game: SolvedGame, sizes: Array, shard: Shard, at_least: int) -> Itera
     before = np.cumsum(work[boards]) - work[boards]
     parts = before * shard.of * at_least // max(work.sum(), 1)
     boards, parts = (column[parts // at_least == shard.number] for column in (boards, parts))
-    for part in np.split(boards, np.flatnonzero(np.diff(parts)) + 1) if boards.size else ():
+    cuts = np.flatnonzero(np.diff(parts) | np.diff(marks[boards])) + 1
+    for part in np.split(boards, cuts) if boards.size else ():
         step = min(max(QUESTIONS_IN_A_BLOCK // int(sizes[:, part].max()), 1), BOARDS_IN_A_BLOCK)
         yield from np.split(part, range(step, len(part), step))

@@ -123,7 +123,6 @@ def read_response(line: bytes, id: int, request: Request | Event) -> Response | 
         return Response({}, error=error)
 
     columns: dict[str, Column] = {}
-    size = request.size
     for name in FIELDS[request.op]:
         text = bytes(getattr(response, name))
         if text == b"null" and name == "spend":
@@ -132,9 +131,9 @@ def read_response(line: bytes, id: int, request: Request | Event) -> Response | 
             columns[name] = column(name, b"[%s]" % text if name == "price" else text)
         except (ValueError, RecursionError):
             raise EngineFailure(f'its reply has no list of "{name}"') from None
-        if (count := len(columns[name].codes)) != size:
-            raise EngineFailure(f'it gave {count} "{name}" for {size} purses')
-    if not all(0 <= place < size for place in response.failed or ()):
+        if (count := len(columns[name].codes)) != request.size:
+            raise EngineFailure(f'it gave {count} "{name}" for {request.size} purses')
+    if not all(0 <= place < request.size for place in response.failed or ()):
         raise EngineFailure('its "failed" names a place that the request does not have')
     return Response(columns, response.failed or [], error)
 
