@@ -1,7 +1,8 @@
 """The log of an audit: every answer with its grade, whatever its source.
 
-It is kept in compressed pages, so that memory follows the page and not the audit. A page has one
-seat's answers to one kind of question on some boards. No board is on two such pages.
+It is kept in pages. All but the first few are compressed, so that memory follows the page and not
+the audit. A page has one seat's answers to one kind of question on some boards. No board is on two
+such pages.
 """
 
 import os
@@ -10,12 +11,13 @@ import weakref
 import zlib
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
+from copy import copy
 from functools import lru_cache
 from tempfile import SpooledTemporaryFile
 from threading import Lock
-from typing import NamedTuple
 
 import numpy as np
+from msgspec import Struct
 from msgspec.structs import replace
 
 from ...solvers.rules import Seat
@@ -30,15 +32,17 @@ from .double_check import confirm_a_sample
 from .grading import grade
 from .tally import Tally, count, with_novelties
 
+ANSWERS_UNPACKED = 20_000  # packing takes a small audit about as long as grading
 BYTES_IN_MEMORY = 16 << 20  # beyond this, in a file that has no name and so is never left behind
 
 
-class Page(NamedTuple):
+class Page(Struct, eq=False):
     seat: Seat
     op: Op
     boards: Array  # rising
     tally: Tally
-    start: int = 0  # of its compressed answers in the log's file
+    unpacked: Answers | None = None
+    start: int = 0  # otherwise, of its packed answers in the log's file
     size: int = 0
 
 
@@ -61,7 +65,7 @@ class Log:
         self._first_board: dict[tuple[Seat, Op], dict[int, int]] = defaultdict(dict)
         self._file, self._lock = SpooledTemporaryFile(BYTES_IN_MEMORY), Lock()  # noqa: SIM115
         weakref.finalize(self, self._file.close)
-        self._recently_read = lru_cache(12)(self._read)
+        self._answers_added, self._recently_read = 0, lru_cache(12)(self._read)
 
     def add(self, batches: Iterable[Batch]) -> None:
         """Grade some answers, and keep them beside any earlier ones on the same boards."""
@@ -81,8 +85,11 @@ class Log:
     def add_page(self, graded: Answers, before: Array | None = None) -> None:
         boards = np.array(sorted({batch.board for batch in graded.batches}))
         page = Page(graded.seat, graded.op, boards, count(self.game, graded, before))
-        columns = graded.batches, graded.grades, graded.groups
-        self.put(page, zlib.compress(pickle.dumps(columns), 1))
+        self._answers_added += len(graded.grades)
+        if self._answers_added <= ANSWERS_UNPACKED:
+            self.put(replace(page, unpacked=graded))
+        else:
+            self.put(page, _pack(graded))
 
     def compare_with(self, grades_before: Callable[[list[Batch]], Array]) -> None:
         """Count all pages again, and tell the faults that a baseline knows from the others."""
@@ -91,16 +98,16 @@ class Log:
             answers.groups = with_novelties(answers, before)
             self.add_page(answers, before)
 
-    def put(self, page: Page, packed: bytes) -> None:
+    def put(self, page: Page, packed: bytes = b"") -> None:
         first = page.boards.item(0)
         with self._lock:
-            start, size = self._file.seek(0, os.SEEK_END), self._file.write(packed)
-            self._pages[page.seat, page.op, first] = page._replace(start=start, size=size)
+            page.start, page.size = self._file.seek(0, os.SEEK_END), self._file.write(packed)
+            self._pages[page.seat, page.op, first] = page
             self._first_board[page.seat, page.op] |= dict.fromkeys(page.boards.tolist(), first)
 
     def packed(self) -> list[tuple[Page, bytes]]:
         """For `put` in another process."""
-        return [(page, self._bytes(page.start, page.size)) for page in self.pages()]
+        return [(replace(page, unpacked=None), self._packed(page)) for page in self.pages()]
 
     def pages(self, seat: Seat | None = None, op: Op | None = None) -> list[Page]:
         """Those with the fewest marks first."""
@@ -112,11 +119,11 @@ class Log:
         return np.array(sorted({b for page in self.pages(seat) for b in page.boards.tolist()}), int)
 
     def read(self, pages: Iterable[Page]) -> Iterator[Answers]:
-        return (self._read(page.start, page.size) for page in pages)
+        return map(self._read, pages)
 
     def page_with(self, seat: Seat, op: Op, board: int) -> Answers | None:
         page = self._pages.get((seat, op, self._first_board[seat, op].get(board, NO_BOARD)))
-        return page and self._recently_read(page.start, page.size)
+        return page and self._recently_read(page)
 
     def on_board(self, seat: Seat, op: Op, board: int) -> list[Batch]:
         """In the order of asking."""
@@ -142,13 +149,21 @@ class Log:
         everything = self.tally().decisions == self.game.decisions * len(self.coverage.seats)
         return not (self.failure or self.games) and (everything or self.coverage.follows_games)
 
-    def _read(self, start: int, size: int) -> Answers:
-        batches, grades, groups = pickle.loads(zlib.decompress(self._bytes(start, size)))
+    def _read(self, page: Page) -> Answers:
+        if page.unpacked:
+            return copy(page.unpacked)
+        batches, grades, groups = pickle.loads(zlib.decompress(self._packed(page)))
         answers = Answers(batches)
         answers.grades, answers.groups = grades, groups
         return answers
 
-    def _bytes(self, start: int, size: int) -> bytes:
+    def _packed(self, page: Page) -> bytes:
+        if page.unpacked:
+            return _pack(page.unpacked)
         with self._lock:
-            self._file.seek(start)
-            return self._file.read(size)
+            self._file.seek(page.start)
+            return self._file.read(page.size)
+
+
+def _pack(answers: Answers) -> bytes:
+    return zlib.compress(pickle.dumps((answers.batches, answers.grades, answers.groups)), 1)
