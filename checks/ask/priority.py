@@ -50,9 +50,9 @@ class Priority:
             waits *= self._waits[seat](boards)
             keys = waits * states.size + states.all  # by the wait, and then by the state
             for (board, allowed), row in zip(some, keys, strict=True):
-                size = self.sizes[seat].item(board)
-                shortest = np.partition(row[allowed], size - 1)[:size]
-                chosen.append((board, np.sort(shortest % states.size)))
+                size, row = self.sizes[seat].item(board), row[allowed]
+                row.partition(size - 1)
+                chosen.append((board, np.sort(row[:size] % states.size)))
         return chosen
 
     def _ranked_boards(self, seat: Seat) -> Array:

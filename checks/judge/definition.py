@@ -9,9 +9,9 @@ import re
 from collections.abc import Callable
 from enum import IntEnum
 from fractions import Fraction
-from functools import cache
+from functools import cache, lru_cache
 
-from ...solvers.rules import Rules, Seat
+from ...solvers.rules import OTHER, Rules, Seat
 from ..model.auction import free_squares, is_legal, legal_bids, marked, ways
 from ..model.terms import DRAW, FORFEIT, RESULTS, Decision, Position
 
@@ -39,15 +39,13 @@ def secures(
 ) -> int:
     if not is_legal(rules, position, seat, decision):
         return FORFEIT
-    free = free_squares(position.board)
 
     @cache
     def after_the_mark(winner: Seat, paid: Position) -> int:
-        squares = [decision.square] if winner == seat else free
-        return min(
-            later(marked(paid, winner, square), seat, lucky) if square in free else FORFEIT
-            for square in squares
-        )
+        if winner != seat:
+            return _after_their_best_mark(later, paid, seat, lucky)
+        is_free = decision.square in free_squares(position.board)
+        return later(marked(paid, seat, decision.square), seat, lucky) if is_free else FORFEIT
 
     of_the_ways = max if lucky and rules.ties_unknown else min
     replies = legal_bids(rules, position.purses(seat)[1])
@@ -55,6 +53,12 @@ def secures(
     # A tie that is bid again has no way to go. If every reply is one, the game is a draw.
     results = (of_the_ways(after_the_mark(*way) for way in some) for some in by_reply if some)
     return min(results, default=DRAW)
+
+
+@lru_cache(1024)  # decisions on one board mostly meet the same positions
+def _after_their_best_mark(later: Guarantee, paid: Position, seat: Seat, lucky: bool) -> int:
+    squares = free_squares(paid.board)
+    return min(later(marked(paid, OTHER[seat], square), seat, lucky) for square in squares)
 
 
 def grade_decision(

@@ -106,8 +106,9 @@ def solve_auction(purses: Purses, ways: Array, moves: list[Array], lost: Array) 
             cheaper = conceding.astype(np.uint16) < bids[choosing].astype(np.uint16)
             bids[choosing[cheaper]], spend[choosing[cheaper]] = conceding[cheaper], False
         others = bids.copy()
-        if target == WIN:  # a single winning bid could be tied for ever, so find a second
-            again = np.flatnonzero((ways[states] == BID_AGAIN) & (bids != NO_BID))
+        # A single winning bid could be tied for ever, so find a second.
+        if target == WIN and (again := np.flatnonzero(ways[states] == BID_AGAIN)).size:
+            again = again[bids[again] != NO_BID]
             again = again[Bid(purses, states[again], bids[again]).can_tie]
             others[again] = search.least_bids(states[again], ways[states[again]], bids[again] + 1)
         met = others != NO_BID

@@ -6,6 +6,7 @@ It may run in the engine's own environment, so it needs only Python 3.9 and its 
 from __future__ import annotations
 
 import ast
+import gc
 import importlib
 import importlib.machinery
 import importlib.util
@@ -334,6 +335,7 @@ def main() -> None:
     os.dup2(2, 1)
     sys.stdout = sys.stderr
     sys.dont_write_bytecode = True
+    gc.freeze()  # the engine's collections need not walk this host's imports
     host = Host(responses)
     handlers = {"hello": host.hello, "new_game": host.hear, "on_auction": host.hear}
     for request in map(decode, requests):
