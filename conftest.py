@@ -6,21 +6,19 @@ import shutil
 import signal
 import subprocess
 import sys
-from contextlib import nullcontext
 from functools import cache
 from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck
 from hypothesis import settings as hypothesis_settings
-from support import solve_here, solved_here
+from support import SolvingHere, solved_here
 
 from bidcheck.checks import api
 from bidcheck.checks.cli import main
 from bidcheck.checks.cross import run
 from bidcheck.checks.gate import audit as stages
 from bidcheck.checks.judge import double_check
-from bidcheck.checks.truth.solutions import Solutions
 from bidcheck.solvers.rules import Rules
 
 # As the command does. It saves every process that the tests start from spinning idle threads.
@@ -42,12 +40,7 @@ hypothesis_settings.load_profile("quick")
 # An audit holds its judge to the definition on up to 32 boards, which is much of a small audit's
 # time. The tests of that check run in processes of their own, and keep the whole sample.
 double_check.MOST_BOARDS_SAMPLED = 2
-_solve = cache(solve_here)
-
-
-@cache
-def _solved(rules):
-    return solved_here(rules, _solve)
+_solved = cache(solved_here)
 
 
 def _cross_check(rules):
@@ -74,7 +67,7 @@ def solved():
 @pytest.fixture(scope="session")
 def solutions():
     """The three solvers' solutions under some rules, agreed or not."""
-    return cache(lambda **options: Solutions(_solve(Rules(**options))))
+    return lambda **options: _solved(Rules(**options)).solutions()
 
 
 @pytest.fixture
@@ -88,13 +81,8 @@ def folder(tmp_path, monkeypatch):
 @pytest.fixture
 def solved_once(monkeypatch):
     """Each rule set is solved and cross-checked once in a worker, not once in every test."""
-
-    class NotSolving(nullcontext):
-        def __init__(self, rules):
-            self.rules, self.enter_result = rules, self
-
     for module in (stages, run):
-        monkeypatch.setattr(module, "Solving", NotSolving)
+        monkeypatch.setattr(module, "Solving", SolvingHere)
     monkeypatch.setattr(run, "Solved", lambda solving: _solved(solving.rules))
 
 

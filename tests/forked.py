@@ -64,12 +64,13 @@ def _plant(module, right, wrong):
 
 def _solve_in_this_process():
     from bidcheck.checks.truth import processes
+    from bidcheck.checks.truth.processes import attempt, solve_by
 
     class Here(nullcontext):
         def __init__(self, rules):
             self.rules, self.enter_result = rules, self
 
         def finish(self):
-            return {name: processes.attempt(name, self.rules) for name in processes.SOLVERS}
+            return {name: attempt(solve_by, name, self.rules) for name in ("exact", "integer")}
 
     processes.Solving = Here

@@ -5,6 +5,7 @@ import pickle
 import re
 import shutil
 import time
+from contextlib import nullcontext
 from functools import cache
 from itertools import product
 from pathlib import Path
@@ -20,7 +21,10 @@ from bidcheck.checks.cross.run import Solved
 from bidcheck.checks.judge.log import Log
 from bidcheck.checks.library import Game
 from bidcheck.checks.settings.model import parse
-from bidcheck.checks.truth.processes import SOLVERS, attempt
+from bidcheck.checks.truth.processes import attempt, solve_by
+from bidcheck.checks.truth.solutions import Solutions
+from bidcheck.solvers.brute.selfplay import self_play
+from bidcheck.solvers.brute.solve import solve
 from bidcheck.solvers.rules import CHOICES, Rules
 
 ROOT = Path(__file__).parent.parent
@@ -102,12 +106,24 @@ def rule_sets(draw, most_cells=5, largest_pot=7):
     )
 
 
-def solve_here(rules):
-    return {name: attempt(name, rules) for name in SOLVERS}
+class SolvingHere(nullcontext):
+    """In place of `Solving`, without the cost of its processes."""
+
+    def __init__(self, rules):
+        self.rules, self.enter_result = rules, self
+
+    def finish(self):
+        return {name: attempt(solve_by, name, self.rules) for name in ("exact", "integer")}
 
 
-def solved_here(rules, solve=solve_here):
-    return Solved(SimpleNamespace(rules=rules, finish=lambda: solve(rules)))
+def solved_here(rules):
+    return Solved(SolvingHere(rules))
+
+
+def solutions_here(rules):
+    """Not yet compared."""
+    brute = solve(rules)
+    return Solutions(brute, self_play(brute), solve_by("integer", rules), *solve_by("exact", rules))
 
 
 def solved_game(rules):

@@ -1,13 +1,16 @@
 """The cross-check: solve three ways, run the catalogue, and sum it up."""
 
-from functools import cache, partial
+from concurrent.futures import Future
 from itertools import groupby
-from threading import Lock
+from threading import Thread
 from time import perf_counter, thread_time
+from typing import Any
 
 import numpy as np
 from msgspec.structs import replace
 
+from ...solvers.brute.selfplay import self_play
+from ...solvers.brute.solve import Solution, solve
 from ...solvers.rules import SEATS, Rules
 from ..model.errors import OwnFault
 from ..model.record import Band, CheckResult, CrossCheck, Disagreement, SolverRole
@@ -15,7 +18,7 @@ from ..model.terms import RESULTS, WIN, holders
 from ..model.text import one_line
 from ..truth.boards import EMPTY_BOARD
 from ..truth.game import SolvedGame
-from ..truth.processes import SOLVERS, Crash, Solving
+from ..truth.processes import Crash, Solving, attempt
 from ..truth.solutions import Solutions
 from .agreement import same_guarantees
 from .cases import alike_boards
@@ -25,29 +28,66 @@ MOST_EXAMPLES = 12
 
 
 class Solved:
-    """What the solvers found. Nothing from `game` may be reported unless the cross-check passes."""
+    """The brute solver's `game`. Nothing from it may be reported unless the cross-check passes.
+
+    A thread waits for the other solvers and compares them, so an engine can be asked meanwhile.
+    """
 
     def __init__(self, solving: Solving) -> None:
-        started, outputs = perf_counter(), solving.finish()
-        self.timings = {"solvers_finish": perf_counter() - started}  # each check's seconds
-        crashes = {name: one_line(s.reason) for name, s in outputs.items() if isinstance(s, Crash)}
-        self.game = None if crashes else SolvedGame(Solutions(outputs))
-        self._compare = cache(partial(_compare, self, solving.rules, crashes))
-        self._lock = Lock()
+        self.timings: dict[str, float] = {}  # each check's seconds
+        self._started, self._record = perf_counter(), Future[CrossCheck]()
+        self._solutions: Solutions | None = None
+        brute = attempt(solve, solving.rules)
+        self.game = None if isinstance(brute, Crash) else SolvedGame(brute, self.solutions)
+
+        def compare() -> None:
+            try:
+                self._record.set_result(self._compare(solving, brute))
+            except Exception as error:
+                self._record.set_exception(error)
+
+        Thread(target=compare, daemon=True).start()  # an executor would hold up an exit on Ctrl-C
 
     def cross_check(self) -> CrossCheck:
-        """The first call compares the solvers. Any other waits for it, and gets its record."""
-        with self._lock:
-            return self._compare()
+        return self._record.result()
+
+    def solutions(self) -> Solutions:
+        self.cross_check()
+        assert self._solutions, "a solver raised"
+        return self._solutions
+
+    def _compare(self, solving: Solving, brute: Solution | Crash) -> CrossCheck:
+        played = brute if isinstance(brute, Crash) else attempt(self_play, brute)
+        outputs: dict[str, Any] = solving.finish() | {"brute": played}
+        rules = solving.rules
+        self.timings["solvers_finish"] = perf_counter() - self._started
+        record = CrossCheck(solvers=_roles(rules))
+        for name, output in outputs.items():
+            if isinstance(output, Crash):
+                said, about = {name: one_line(output.reason)}, "a solver that raised"
+                crash = Disagreement("solvers_finish", "." * rules.cells, None, said, name, about)
+                record.examples.append(crash)
+        covers, crashes = "Each solver runs to its end.", len(record.examples)
+        record.checks.append(CheckResult("solvers_finish", covers, len(outputs), crashes))
+        if not (crashes or isinstance(brute, Crash)):
+            exact, integer = outputs["exact"], outputs["integer"]
+            self._solutions = Solutions(brute, outputs["brute"], integer, *exact)
+            for check in CATALOGUE:
+                started = thread_time()  # other threads may be grading an engine meanwhile
+                result, examples = check.run(self._solutions)
+                self.timings[check.name] = thread_time() - started
+                record.checks.append(result)
+                record.examples += examples
+        return _summed_up(record, self._solutions)
 
 
 def agreed(rules: Rules) -> SolvedGame:
     """For whatever has nothing to say unless the solvers agree."""
     with Solving(rules) as solving:
         solved = Solved(solving)
-    if not (solved.game and solved.cross_check().passed):
-        raise OwnFault("the solvers disagree. `bidcheck audit` under these rules shows where.")
-    return solved.game
+        if solved.game and solved.cross_check().passed:
+            return solved.game
+    raise OwnFault("the solvers disagree. `bidcheck audit` under these rules shows where.")
 
 
 def at_pot(game: SolvedGame, pot: int) -> SolvedGame:
@@ -55,39 +95,26 @@ def at_pot(game: SolvedGame, pot: int) -> SolvedGame:
     rules = replace(game.rules, pot=pot)
     if rules == game.rules or rules.priced:
         return game if rules == game.rules else agreed(rules)
-    solutions = game.solutions.at_pot(rules)
+    solutions = game.solutions().at_pot(rules)
     if Check(same_guarantees).run(solutions)[0].failures:
         raise OwnFault(
             f"the solvers disagree. `bidcheck audit --pot {pot}` under these rules shows where."
         )
-    return SolvedGame(solutions)
+    return SolvedGame(solutions.brute, lambda: solutions)
 
 
-def _compare(solved: Solved, rules: Rules, crashes: dict[str, str]) -> CrossCheck:
-    record = CrossCheck(solvers=_roles(rules))
-    covers = "Each solver runs to its end."
-    record.checks.append(CheckResult("solvers_finish", covers, len(SOLVERS), len(crashes)))
-    for name, reason in crashes.items():
-        crash = Disagreement("solvers_finish", "." * rules.cells, None, {name: reason}, name)
-        crash.about = "a solver that raised"
-        record.examples.append(crash)
-    if game := solved.game:
-        for check in CATALOGUE:
-            started = thread_time()  # other threads may be grading an engine meanwhile
-            result, examples = check.run(game.solutions)
-            solved.timings[check.name] = thread_time() - started
-            record.checks.append(result)
-            record.examples += examples
-        record.boards, record.states = game.boards.size, game.boards.size * game.states.size
-
+def _summed_up(record: CrossCheck, solutions: Solutions | None) -> CrossCheck:
     record.disagreements = sum(check.failures for check in record.checks)
     blamed = {example.odd_one_out for example in record.examples}
     record.suspects = [role.name for role in record.solvers if role.name in blamed]
     record.examples = sorted(record.examples, key=deepest_first)[:MOST_EXAMPLES]
-    if game and not record.disagreements:
-        record.price = str(game.price("X", EMPTY_BOARD))
-        record.bands = _bands(game)
-        record.needs_chance = _states_that_need_chance(game.solutions)
+    if solutions:
+        record.boards = solutions.boards.size
+        record.states = solutions.boards.size * solutions.states.size
+    if solutions and not record.disagreements:
+        record.price = str(solutions.true_prices["X"][EMPTY_BOARD])
+        record.bands = _bands(solutions)
+        record.needs_chance = _states_that_need_chance(solutions)
     return record
 
 
@@ -104,10 +131,10 @@ def _roles(rules: Rules) -> list[SolverRole]:
     ]
 
 
-def _bands(game: SolvedGame) -> list[Band]:
-    bands: list[Band] = []
-    for token in holders(game.rules):
-        x, o = (game.guarantees(s)[EMPTY_BOARD][game.states.by_stake(s, token)] for s in SEATS)
+def _bands(solutions: Solutions) -> list[Band]:
+    brute, states, bands = solutions.brute, solutions.states, list[Band]()
+    for token in holders(solutions.rules):
+        x, o = (brute.guarantees(s)[EMPTY_BOARD][states.by_stake(s, token)] for s in SEATS)
         pairs = [(int(a), int(b)) for a, b in zip(x, o, strict=True)]
         for (for_x, for_o), run in groupby(range(len(pairs)), pairs.__getitem__):
             stakes = list(run)

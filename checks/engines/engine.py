@@ -70,12 +70,15 @@ class Engine:
         self._untold: list[Event] = []
         self._failures = failures
 
-    def start(self) -> Process:
-        """Wait for its greeting. Raises Refusal if it cannot be loaded or is for other rules."""
+    def launch(self) -> Process:
         if self._process is None:
             self._process, self._greeted, self._purses_held = Process(self._command), False, None
             self._process.send(self._hello)
-        process = self._process
+        return self._process
+
+    def start(self) -> Process:
+        """Wait for its greeting. Raises Refusal if it cannot be loaded or is for other rules."""
+        process = self.launch()
         if self.cancelled:
             process.kill()
         if not self._greeted:

@@ -72,7 +72,7 @@ def greet(values: Mapping[str, object], caller: Caller, stack: ExitStack) -> Job
         return job
     try:
         with noting_failure(job):
-            from ..sources.registry import check_options, open_source
+            from ..sources.start import check_options, open_source
 
             source = open_source(settings, caller, processes, bool(values.get("scope")))
             check_options(source)
@@ -90,9 +90,9 @@ def greet(values: Mapping[str, object], caller: Caller, stack: ExitStack) -> Job
 
 
 def solve(job: Job) -> Solved | None:
-    """Wait for the three solvers. None if the run is interrupted."""
+    """Run the brute solver, and start the cross-check. None if the run is interrupted."""
     if not (job.failure and job.failure.is_interrupt):
-        with noting_failure(job), job.solving:
+        with noting_failure(job):
             from ..cross.run import Solved
 
             return Solved(job.solving)
@@ -106,7 +106,7 @@ def collect(job: Job, solved: Solved | None, shard: Shard) -> Log | None:
     from ..judge.log import Log
 
     source, log = job.source, Log(solved.game, job.source.coverage)
-    # The solvers are compared meanwhile. If they disagree, there is no use in asking on.
+    # If the solvers turn out to disagree, there is no use in asking on.
     Thread(target=lambda: solved.cross_check().passed or source.cancel(), daemon=True).start()
     with noting_failure(log):
         try:

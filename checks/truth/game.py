@@ -1,5 +1,6 @@
 """The solved game: all that the rest of bidcheck knows of the solvers."""
 
+from collections.abc import Callable
 from fractions import Fraction
 from functools import lru_cache, partial
 
@@ -7,13 +8,14 @@ import numpy as np
 
 from ...solvers.brute.auction import NO_BID
 from ...solvers.brute.selfplay import safe_move
-from ...solvers.brute.solve import least_bids_for
+from ...solvers.brute.solve import Solution, least_bids_for
 from ...solvers.rules import SEATS, Seat
 from ..model.auction import free_squares
 from ..model.terms import Position
-from .boards import NO_BOARD
+from .boards import NO_BOARD, Boards
 from .results import Array, Results, distinct
 from .solutions import Solutions
+from .states import States
 from .thresholds import distances
 
 BYTES_REMEMBERED = 32 << 20
@@ -22,18 +24,20 @@ BYTES_REMEMBERED = 32 << 20
 class SolvedGame:
     """It answers from the brute solver's tables. Trust it only once the cross-check has passed."""
 
-    def __init__(self, solutions: Solutions) -> None:
-        self.solutions = solutions  # outside this class, only `cross/` reads it
-        self.rules, self.boards, self.states = solutions.rules, solutions.boards, solutions.states
+    def __init__(self, brute: Solution, solutions: Callable[[], Solutions]) -> None:
+        """Only prices need the other solvers' `solutions`, so an engine need not wait for those."""
+        self._brute, self.solutions = brute, solutions
+        self.rules = brute.rules
+        self.boards, self.states = Boards(self.rules, brute.tree), States(self.rules)
         self.decisions = int(np.count_nonzero(self.boards.is_open)) * self.states.size  # a seat's
-        self._guarantees = {seat: Results(solutions.brute.guarantees(seat)) for seat in SEATS}
-        self._with_luck = {seat: Results(solutions.brute.with_luck(seat)) for seat in SEATS}
+        self._guarantees = {seat: Results(brute.guarantees(seat)) for seat in SEATS}
+        self._with_luck = {seat: Results(brute.with_luck(seat)) for seat in SEATS}
         self._distances = {
             seat: results.per_board(partial(distances, self.states))
             for seat, results in self._guarantees.items()
         }
         self._least_bids = lru_cache(BYTES_REMEMBERED // (2 * self.states.size))(
-            partial(least_bids_for, solutions.brute)
+            partial(least_bids_for, brute)
         )
 
     def guarantees(self, seat: Seat) -> Results:
@@ -60,15 +64,15 @@ class SolvedGame:
         return self.states.position(self.boards.names[board], seat, state)
 
     def price(self, seat: Seat, board: int) -> Fraction:
-        return self.solutions.true_prices[seat][board]
+        return self.solutions().true_prices[seat][board]
 
     def price_ranks(self, seat: Seat) -> Array:
         """By board, numbers that compare as the prices do."""
-        return self.solutions.true_prices[seat].ranks
+        return self.solutions().true_prices[seat].ranks
 
     def price_by_solver(self, seat: Seat, board: int) -> dict[str, Fraction | None]:
         """None from a solver that has no price under these rules."""
-        solutions, rules = self.solutions, self.rules
+        solutions, rules = self.solutions(), self.rules
         by_integer = solutions.prices[seat]["integer"][board]
         return {
             "integer": by_integer if rules.payment == "richman" else None,
@@ -78,17 +82,17 @@ class SolvedGame:
 
     def richman_bid(self, seat: Seat, board: int) -> Fraction:
         """The share of all coins that the seat bids to force its line, with real bids."""
-        return self.solutions.bids[seat]["integer"][board]
+        return self.solutions().bids[seat]["integer"][board]
 
     def useful_squares(self, seat: Seat, board: int, squares: list[int]) -> list[int]:
         """Those of some free squares that no other beats in every state; of equals, the first."""
-        table = self.solutions.brute.guarantees(seat)
+        table = self._brute.guarantees(seat)
         rows: list[int] = table.row_of[self.boards.after(seat, board, np.array(squares))].tolist()
         return [squares[rows.index(row)] for row in sorted(table.undominated(rows))]
 
     def auction_key(self, seat: Seat, board: int, squares: list[int]) -> tuple[int, ...]:
         """Boards with the same key are alike for the seat, if it takes one of those squares."""
-        strategy = self.solutions.brute.strategies[seat, False]
+        strategy = self._brute.strategies[seat, False]
         made = self.boards.after(seat, board, np.array(squares))
         return int(strategy.auction_of[board]), *strategy.guarantees.row_of[made].tolist()
 
@@ -99,7 +103,7 @@ class SolvedGame:
 
         The `second` differs only where ties are bid again, and a win takes two bids.
         """
-        brute = self.solutions.brute
+        brute = self._brute
         squares = self.useful_squares(seat, board, free_squares(self.boards.names[board]))
         held, *rows = self.auction_key(seat, board, squares)
         _, bids, spends, second_bids = brute.strategies[seat, False].auctions[held]
@@ -113,7 +117,7 @@ class SolvedGame:
 
         The arrays are flat, and the states are ones with something to lose.
         """
-        strategy = self.solutions.brute.strategies[seat, False]
+        strategy = self._brute.strategies[seat, False]
         moves = self.boards.after(seat, boards, squares)
         rows = len(strategy.guarantees.rows)
         keys = (strategy.auction_of[boards] * rows + strategy.guarantees.row_of[moves]) * 2 + spends

@@ -7,50 +7,39 @@ import pickle
 import subprocess
 import sys
 import traceback
+from collections.abc import Callable
 from contextlib import ExitStack
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from ...solvers.rules import Rules
+
+Output = TypeVar("Output")
 
 
 class Crash(NamedTuple):
     reason: str
 
 
-def _integer(rules: Rules) -> object:
-    from ...solvers.integer.solve import solve
+def attempt(work: Callable[..., Output], *arguments: object) -> Output | Crash:
+    try:
+        return work(*arguments)
+    except Exception as error:  # whatever it is, the solver is at fault and the report says so
+        return Crash(traceback.format_exception_only(error)[-1].strip())
 
-    return solve(rules)
 
+def solve_by(solver: str, rules: Rules) -> object:
+    if solver == "integer":
+        from ...solvers.integer.solve import solve
 
-def _exact(rules: Rules) -> object:
+        return solve(rules)
     from ...solvers.exact.solve import solve
     from .closed_form import gap_to_published_ratio
 
     return solve(rules), gap_to_published_ratio()
 
 
-def _brute(rules: Rules) -> object:
-    from ...solvers.brute.selfplay import self_play
-    from ...solvers.brute.solve import solve
-
-    solution = solve(rules)
-    return solution, self_play(solution)
-
-
-SOLVERS = {"exact": _exact, "integer": _integer, "brute": _brute}
-SolverOutputs = dict[str, Any]  # each solver's solution, or its Crash
-
-
-def attempt(solver: str, rules: Rules) -> object:
-    try:
-        return SOLVERS[solver](rules)
-    except Exception as error:  # whatever it is, the solver is at fault and the report says so
-        return Crash(traceback.format_exception_only(error)[-1].strip())
-
-
 class Solving(ExitStack):
-    """Starts the two processes at once. `finish` runs the brute solver here, and waits for them."""
+    """Starts the two processes at once. `finish` waits for them."""
 
     def __init__(self, rules: Rules) -> None:
         super().__init__()
@@ -69,16 +58,14 @@ class Solving(ExitStack):
                 started.callback(started.enter_context(process).kill)
             self.push(started.pop_all())
 
-    def finish(self) -> SolverOutputs:
-        brute = attempt("brute", self.rules)
-        return {name: _collect(job) for name, job in self._processes.items()} | {"brute": brute}
-
-
-def _collect(process: "subprocess.Popen[bytes]") -> object:
-    output, _ = process.communicate()
-    if process.returncode:
-        return Crash(f"its process ended with status {process.returncode}")
-    return pickle.loads(output)
+    def finish(self) -> dict[str, Any]:
+        """Each solver's solution, or its Crash."""
+        outputs: dict[str, Any] = {}
+        for name, process in self._processes.items():
+            pickled, _ = process.communicate()
+            ended = Crash(f"its process ended with status {process.returncode}")
+            outputs[name] = ended if process.returncode else pickle.loads(pickled)
+        return outputs
 
 
 def serve(name: str, rules: bytes) -> None:
@@ -89,5 +76,5 @@ def serve(name: str, rules: bytes) -> None:
     gc.disable()  # solvers build many small lists and no cycles
     signal.signal(signal.SIGPIPE, signal.SIG_DFL)  # if the audit is gone, end without a word
     with open(1, "wb") as output:  # sys.stdout may be unbuffered, and then a write may stop short
-        pickle.dump(attempt(name, pickle.loads(rules)), output)
+        pickle.dump(attempt(solve_by, name, pickle.loads(rules)), output)
     os._exit(0)  # the audit is waiting, and nothing here needs tearing down

@@ -21,7 +21,6 @@ from ...solvers.integer.solve import solve as solve_by_integer
 from ...solvers.integer.thresholds import Need
 from ...solvers.rules import OTHER, SEATS, Payment, Rules, Seat
 from .boards import Boards
-from .processes import SolverOutputs
 from .states import States
 
 View = tuple[Seat, bool]
@@ -44,12 +43,15 @@ class Shares:
 
 
 class Solutions:
-    def __init__(self, solved: SolverOutputs) -> None:
-        self.brute: BruteSolution = solved["brute"][0]
-        self.self_play: SelfPlay = solved["brute"][1]
-        integer: IntegerSolution = solved["integer"]
-        exact: ExactSolution = solved["exact"][0]
-        self.formula_gap: str = solved["exact"][1]
+    def __init__(
+        self,
+        brute: BruteSolution,
+        self_play: SelfPlay,
+        integer: IntegerSolution,
+        exact: ExactSolution,
+        formula_gap: str,
+    ) -> None:
+        self.brute, self.self_play, self.formula_gap = brute, self_play, formula_gap
         self.rules = self.brute.rules
         self.boards, self.states = Boards(self.rules, self.brute.tree), States(self.rules)
         self.names = {"integer": integer.boards, "exact": exact.boards, "brute": self.boards.names}

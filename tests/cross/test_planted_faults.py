@@ -6,10 +6,9 @@ from fractions import Fraction
 import forked
 import numpy as np
 import pytest
-from support import SHELF, SMALL, flags, flat, read_json, slow, solve_here, write
+from support import SHELF, SMALL, flags, flat, read_json, slow, solutions_here, write
 
 from bidcheck.checks.cross.catalogue import CATALOGUE
-from bidcheck.checks.truth.solutions import Solutions
 from bidcheck.solvers.brute.selfplay import self_play
 from bidcheck.solvers.brute.table import DRAW, WIN
 from bidcheck.solvers.rules import Rules
@@ -355,7 +354,7 @@ def test_each_check_can_fail(check):
     rules = Rules(pot=64, rows=2, columns=3)
 
     def fresh():
-        return Solutions(solve_here(rules))
+        return solutions_here(rules)
 
     assert check.run(fresh())[0].failures == 0
     tampered = fresh()

@@ -3,8 +3,16 @@
 import os
 import select
 import signal
+from concurrent.futures import ThreadPoolExecutor, wait
+from fractions import Fraction
+from threading import Event
+
+import forked
+import pytest
+from support import SHELF, SMALL, SolvingHere, flags, read_json, slow, write
 
 from bidcheck.checks.cross.run import Solved
+from bidcheck.checks.model.terms import WIN, Position
 from bidcheck.checks.truth.processes import Solving
 from bidcheck.solvers.rules import Rules
 
@@ -18,3 +26,39 @@ def test_a_solver_that_is_paused_while_it_writes_loses_nothing(monkeypatch):
         os.waitpid(process.pid, os.WUNTRACED)
         process.send_signal(signal.SIGCONT)
         assert Solved(solving).cross_check().passed
+
+
+def test_the_game_is_known_before_the_other_solvers_finish_but_is_not_yet_passed():
+    class Late(SolvingHere):
+        def finish(self):
+            may_finish.wait()
+            return super().finish()
+
+    may_finish = Event()
+    solved = Solved(Late(Rules(pot=8, rows=1, columns=3)))
+    assert solved.game.guarantee(Position("XX.", 8, 0, None), "X") == WIN
+    with ThreadPoolExecutor() as threads:
+        record = threads.submit(solved.cross_check)
+        price = threads.submit(solved.game.price, "X", 0)
+        assert not wait([record, price], timeout=0.05).done
+        may_finish.set()
+    assert (record.result().passed, price.result()) == (True, Fraction(7, 8))
+
+
+@pytest.mark.parametrize(
+    ("solver", "module", "line", "engine"),
+    [
+        ("exact", "solve.py", "deepest_first = layers(rules)[::-1]", SHELF / "rounded_price.py"),
+        slow("integer", "solve.py", "solution = Solution(game.boards, pot, quotes", "t.csv"),
+        ("brute", "selfplay.py", "fouls = np.zeros(tree.size", SHELF / "reference.py"),
+        slow("brute", "solve.py", "solved: _Solved = {}", SHELF / "reference.py"),
+    ],
+)
+def test_a_solver_that_raises_is_named_and_nothing_is_judged(folder, solver, module, line, engine):
+    write("t.csv", "board,x_price\n......,1")
+    planted = (f"solvers/{solver}/{module}", line, f"1 / 0; {line}")
+    done = forked.run("bidcheck", "audit", engine, *flags(SMALL), "--json=r.json", planted=planted)
+    report = read_json("r.json")
+    assert (done.returncode, done.stderr, report["engine"], report["fault"]) == (4, "", None, None)
+    (crash,) = report["cross_check"]["examples"]
+    assert crash["answers"] == {solver: "ZeroDivisionError: division by zero"}

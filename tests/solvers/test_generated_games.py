@@ -3,14 +3,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
-from support import priced_games, rule_sets, solve_here, solved_game
+from support import priced_games, rule_sets, solutions_here, solved_game
 
 from bidcheck.checks.model import auction as plain
 from bidcheck.checks.model import referee
 from bidcheck.checks.model.record import Auction
 from bidcheck.checks.model.terms import RESULTS, Position, holders
 from bidcheck.checks.play.perfect import Perfect
-from bidcheck.checks.truth.solutions import Solutions
+from bidcheck.checks.truth.processes import solve_by
 from bidcheck.solvers.brute import literal
 from bidcheck.solvers.integer.boards import Game
 from bidcheck.solvers.integer.thresholds import thresholds
@@ -19,7 +19,7 @@ from bidcheck.solvers.rules import OTHER, Rules
 
 def agreed(rules):
     solved_game(rules)
-    return Solutions(solve_here(rules))
+    return solutions_here(rules)
 
 
 def assert_literal_loop_agrees(solutions):
@@ -40,7 +40,7 @@ def test_three_solvers_agree_where_prices_are_whole(rules):
 @given(priced_games())
 def test_the_threshold_recursion_meets_the_plain_one_where_prices_are_whole(rules):
     needs, place_of = thresholds(Game(rules), rules, "O", False, False)
-    by_price = solve_here(rules)["integer"].least_purses["O"]
+    by_price = solve_by("integer", rules).least_purses["O"]
     assert [needs[place][0][0] for place in place_of] == by_price
 
 
