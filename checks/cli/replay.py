@@ -21,7 +21,7 @@ from ..settings.caller import Caller
 from ..settings.lookup import merged, settings_for
 from ..settings.model import Settings, check_state, parse
 from ..settings.rules import as_options, flags_between
-from ..sources.start import open_source
+from ..sources.registry import open_source
 
 
 def run(words: Sequence[str], request: str | None, game: str | None, **given: Any) -> int:

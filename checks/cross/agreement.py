@@ -6,10 +6,9 @@ import numpy as np
 
 from ...solvers.brute.table import WIN, Array
 from ...solvers.rules import SEATS
-from ..model.record import Disagreement
 from ..model.terms import RESULTS
 from ..truth.solutions import Solutions
-from .cases import Cases, alike_boards, example, must_agree, no_state_is_wrong, odd_one_out
+from .cases import Cases, alike_boards, must_agree, no_state_is_wrong, odd_one_out
 
 
 def same_boards(solutions: Solutions, boards: Array) -> Iterator[Cases]:
@@ -21,12 +20,10 @@ def same_boards(solutions: Solutions, boards: Array) -> Iterator[Cases]:
     disputed = set[str]().union(*found.values()) - set[str].intersection(*found.values())
     for board in sorted(disputed):
         said = {name: "yes" if board in found[name] else "no" for name in found}
-        shown = Disagreement("", board, None, said, odd_one_out(said), "whether it arises")
-        yield Cases(1, 1, shown)
+        yield Cases(1, 1, board, "whether it arises", said, odd_one_out(said))
     for solver, names in solutions.names.items():
         if len(names) > len(found[solver]):
-            said = {solver: "lists a board twice"}
-            yield Cases(1, 1, Disagreement("", names[0], None, said, solver, "the boards"))
+            yield Cases(1, 1, names[0], "the boards", {solver: "lists a board twice"}, solver)
 
 
 def same_guarantees(solutions: Solutions, boards: Array) -> Iterator[Cases]:
@@ -35,17 +32,17 @@ def same_guarantees(solutions: Solutions, boards: Array) -> Iterator[Cases]:
     columns = [table.row_of for tables in solutions.tables.values() for table in tables.values()]
     for board, size in alike_boards(boards, *columns):
         disputed = np.zeros(purses.size, np.bool_)  # as X sees them
-        first = None
+        first = Cases(0)
         for (seat, lucky), tables in solutions.tables.items():
             rows = {solver: table[board] for solver, table in tables.items()}
             differs = np.any([row != rows["brute"] for row in rows.values()], axis=0)
             disputed |= differs if seat == "X" else differs[purses.as_other_sees]
-            if first is None and differs.any():
+            if not first.said and differs.any():
                 state = int(differs.argmax())
                 said = {solver: RESULTS[int(row[state])] for solver, row in rows.items()}
                 about = f"{seat}'s guarantee" + (" with lucky ties" if lucky else "")
-                first = example(solutions, board, about, said, odd_one_out(said), (seat, state))
-        yield Cases(size * purses.size, size * int(disputed.sum()), first)
+                first = Cases(0, 0, board, about, said, odd_one_out(said), (seat, state))
+        yield first._replace(checked=size * purses.size, failures=size * int(disputed.sum()))
 
 
 def same_prices(solutions: Solutions, boards: Array) -> Iterator[Cases]:
@@ -56,7 +53,7 @@ def same_prices(solutions: Solutions, boards: Array) -> Iterator[Cases]:
             said = {solver: shares[same.board] for solver, shares in prices.items()}
             if said["integer"] != said["exact"] and solutions.rules.priced:
                 said["brute"] = solutions.price_by_search(seat, same.board)
-            yield must_agree(solutions, same, f"{seat}'s price", said)
+            yield must_agree(same, f"{seat}'s price", said)
 
 
 def same_bids(solutions: Solutions, boards: Array) -> Iterator[Cases]:
@@ -65,7 +62,7 @@ def same_bids(solutions: Solutions, boards: Array) -> Iterator[Cases]:
         bids = solutions.bids[seat]
         for same in alike_boards(boards, *(shares.ranks for shares in bids.values())):
             said = {solver: shares[same.board] for solver, shares in bids.items()}
-            yield must_agree(solutions, same, f"{seat}'s bid", said)
+            yield must_agree(same, f"{seat}'s bid", said)
 
 
 def self_play_ends_as_predicted(solutions: Solutions, boards: Array) -> Iterator[Cases]:
@@ -76,7 +73,7 @@ def self_play_ends_as_predicted(solutions: Solutions, boards: Array) -> Iterator
         least, most = x[same.board], WIN - o[same.board][brute.purses.as_other_sees]
         rows = {"at least": least, "at most": most, "played": played[same.board]}
         wrong = (rows["played"] < least) | (rows["played"] > most)
-        yield no_state_is_wrong(solutions, same, "X's result", rows, wrong, "brute")
+        yield no_state_is_wrong(same, "X's result", rows, wrong, "brute")
 
 
 def order_of_bids_is_no_help(solutions: Solutions, boards: Array) -> Iterator[Cases]:
@@ -86,4 +83,4 @@ def order_of_bids_is_no_help(solutions: Solutions, boards: Array) -> Iterator[Ca
     for same in alike_boards(boards, x.row_of, o.row_of):
         x_first, o_first = x[same.board], WIN - o[same.board][brute.purses.as_other_sees]
         rows = {"X first": x_first, "O first": o_first}
-        yield no_state_is_wrong(solutions, same, "X's result", rows, x_first != o_first, "brute")
+        yield no_state_is_wrong(same, "X's result", rows, x_first != o_first, "brute")

@@ -1,41 +1,32 @@
 """Checks on the few coins around each price, where `>` and `>=` part."""
 
-from collections.abc import Callable, Iterator
-from fractions import Fraction
+from collections.abc import Iterator
 
 import numpy as np
 
 from ...solvers.brute.table import WIN, Array
 from ...solvers.rules import OTHER, SEATS, Seat
 from ..truth.solutions import Solutions
-from .cases import Cases, alike_boards, example, odd_one_out
+from .cases import Cases, alike_boards, odd_one_out
 
 
 def tie_loser_needs_more(solutions: Solutions, boards: Array) -> Iterator[Cases]:
     """A coin below, at and above each price: the seat that loses ties needs `>`."""
-    seat = OTHER[solutions.rules.favoured or "O"]
-    return _at_prices(solutions, boards, seat, False, lambda purse, price: purse > price)
+    return _at_prices(solutions, boards, OTHER[solutions.rules.favoured or "O"], whole_pot=False)
 
 
 def tie_winner_needs_as_much(solutions: Solutions, boards: Array) -> Iterator[Cases]:
     """A coin below, at and above each price: the seat that wins ties needs `>=`."""
-    seat = solutions.rules.favoured or "O"
-    return _at_prices(solutions, boards, seat, False, lambda purse, price: purse >= price)
+    return _at_prices(solutions, boards, solutions.rules.favoured or "O", whole_pot=False)
 
 
 def whole_pot_buys_nothing(solutions: Solutions, boards: Array) -> Iterator[Cases]:
     """Where the price is the whole pot, holding it forces no line."""
     for seat in SEATS:
-        yield from _at_prices(solutions, boards, seat, True, lambda purse, price: False)
+        yield from _at_prices(solutions, boards, seat, whole_pot=True)
 
 
-def _at_prices(
-    solutions: Solutions,
-    boards: Array,
-    seat: Seat,
-    whole_pot: bool,
-    forces: Callable[[int, Fraction], bool],
-) -> Iterator[Cases]:
+def _at_prices(solutions: Solutions, boards: Array, seat: Seat, whole_pot: bool) -> Iterator[Cases]:
     pot, prices = solutions.rules.pot, solutions.true_prices[seat]
     tables = solutions.tables[seat, False]
     words = {True: "forces its line", False: "does not"}
@@ -47,13 +38,14 @@ def _at_prices(
         rows = {solver: table[board] for solver, table in tables.items()}
         for purse in range(max(int(price) - 1, 0), min(int(price) + 1, pot) + 1):
             said = {solver: words[int(row[purse]) == WIN] for solver, row in rows.items()}
-            due = words[forces(purse, price)]
+            enough = purse >= price if seat == solutions.rules.favoured else purse > price
+            due = words[enough and not whole_pot]
             if set(said.values()) == {due}:
                 yield Cases(size)
             else:
                 about = f"{seat}'s line, priced at {price},"
                 odd, said = odd_one_out(said), said | {"due": due}
-                yield Cases(size, size, example(solutions, board, about, said, odd, (seat, purse)))
+                yield Cases(size, size, board, about, said, odd, (seat, purse))
 
 
 def coins_track_the_price(solutions: Solutions, boards: Array) -> Iterator[Cases]:
@@ -79,5 +71,5 @@ def coins_track_the_price(solutions: Solutions, boards: Array) -> Iterator[Cases
             wrong = np.where(table[board] == WIN, poor, rich)
             state = int(wrong.argmax())
             said = {"exact": f"price {price}", "brute": "no line" if rich[state] else "a line"}
-            shown = example(solutions, board, f"{seat}'s line", said, None, (seat, state))
-            yield Cases(size * purses.size, size * int(wrong.sum()), shown)
+            counts = size * purses.size, size * int(wrong.sum())
+            yield Cases(*counts, board, f"{seat}'s line", said, None, (seat, state))

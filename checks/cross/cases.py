@@ -8,17 +8,19 @@ import numpy as np
 
 from ...solvers.brute.table import Array, alike
 from ...solvers.rules import Seat
-from ..model.record import Disagreement
 from ..model.terms import RESULTS
-from ..truth.solutions import Solutions
 
 
 class Cases(NamedTuple):
-    """How many were checked and how many failed, with an example if any did."""
+    """How many were checked and how many failed. The other fields show one that did."""
 
     checked: int
     failures: int = 0
-    example: Disagreement | None = None
+    board: int | str = 0  # by name, if the solvers differ on which boards there are
+    about: str = ""
+    said: Mapping[str, object] = {}
+    odd: str | None = None  # the solver to blame
+    where: tuple[Seat, int] | None = None  # a seat, and a state as it sees it
 
 
 class Alike(NamedTuple):
@@ -43,39 +45,16 @@ def odd_one_out(said: Mapping[str, object]) -> str | None:
     return alone[0] if len(votes) == 2 and len(alone) == 1 else None
 
 
-def example(
-    solutions: Solutions,
-    board: int,
-    about: str,
-    said: Mapping[str, object],
-    odd: str | None,
-    where: tuple[Seat, int] | None = None,
-) -> Disagreement:
-    """`where` is a seat and a state as it sees it. The catalogue fills in the check's name."""
-    spoken = {name: str(answer) for name, answer in said.items()}
-    found = Disagreement("", solutions.boards.names[board], None, spoken, odd, about)
-    if where:
-        _, found.stake, found.o_coins, found.token = solutions.states.position(found.board, *where)
-    return found
-
-
-def must_agree(
-    solutions: Solutions,
-    same: Alike,
-    about: str,
-    said: Mapping[str, object],
-    odd: str | None = None,
-) -> Cases:
+def must_agree(same: Alike, about: str, said: Mapping[str, object], odd: str = "") -> Cases:
     """One case for each board of the group. `odd` is who to blame, if not the minority."""
     first, *others = said.values()
     if all(other == first for other in others):
         return Cases(same.size)
-    blamed = odd or odd_one_out(said)
-    return Cases(same.size, same.size, example(solutions, same.board, about, said, blamed))
+    return Cases(same.size, same.size, same.board, about, said, odd or odd_one_out(said))
 
 
 def no_state_is_wrong(
-    solutions: Solutions, same: Alike, about: str, rows: Mapping[str, Array], wrong: Array, odd: str
+    same: Alike, about: str, rows: Mapping[str, Array], wrong: Array, odd: str
 ) -> Cases:
     """One case for each state of each board. The rows hold results, in X's order of states."""
     cases, failures = same.size * len(wrong), same.size * int(np.count_nonzero(wrong))
@@ -83,4 +62,4 @@ def no_state_is_wrong(
         return Cases(cases)
     state = int(wrong.argmax())
     said = {name: RESULTS[int(row[state])] for name, row in rows.items()}
-    return Cases(cases, failures, example(solutions, same.board, about, said, odd, ("X", state)))
+    return Cases(cases, failures, same.board, about, said, odd, ("X", state))

@@ -10,6 +10,7 @@ import numpy as np
 from ...solvers.brute.table import Array
 from ...solvers.rules import Rules
 from ..model.record import CheckResult, Disagreement
+from ..truth.boards import EMPTY_BOARD
 from ..truth.solutions import Solutions
 from . import agreement, boundary, laws
 from .cases import Cases
@@ -40,10 +41,7 @@ class Check(NamedTuple):
     def name(self) -> str:
         return self.sweep.__name__
 
-    def run(
-        self, solutions: Solutions, marks: int | None = None
-    ) -> tuple[CheckResult, list[Disagreement]]:
-        """Sweep every board, or those with so many marks."""
+    def run(self, solutions: Solutions) -> tuple[CheckResult, list[Disagreement]]:
         covers = (self.sweep.__doc__ or "").splitlines()[0].replace("`", "")
         result = CheckResult(self.name, covers, skipped=self.why_not(solutions.rules))
         if self.follows_moves and not solutions.same_boards:
@@ -53,14 +51,12 @@ class Check(NamedTuple):
 
         tree = solutions.brute.tree
         kind = {"all": True, "open": tree.is_open, "empty": tree.depth == 0}[self.boards]
-        layer = True if marks is None else tree.depth == marks
         examples: list[Disagreement] = []
-        for cases in self._cases(solutions, np.flatnonzero(solutions.shared & kind & layer)):
+        for cases in self._cases(solutions, np.flatnonzero(solutions.shared & kind)):
             result.cases += cases.checked
             result.failures += cases.failures
-            if cases.failures and cases.example:
-                cases.example.check = self.name
-                examples.append(cases.example)
+            if cases.failures:
+                examples.append(self._example(solutions, cases))
         return result, heapq.nsmallest(EXAMPLES_FOR_A_CHECK, examples, key=deepest_first)
 
     def _cases(self, solutions: Solutions, boards: Array) -> Iterator[Cases]:
@@ -68,8 +64,17 @@ class Check(NamedTuple):
             yield from self.sweep(solutions, boards)
         except Exception as error:  # a wrong solver can hand a check anything at all
             said = {"the check": traceback.format_exception_only(error)[-1].strip()}
-            empty = solutions.brute.tree.names[0]
-            yield Cases(1, 1, Disagreement("", empty, None, said, None, "a check that raised"))
+            yield Cases(1, 1, EMPTY_BOARD, "a check that raised", said)
+
+    def _example(self, solutions: Solutions, cases: Cases) -> Disagreement:
+        board = cases.board if isinstance(cases.board, str) else solutions.boards.names[cases.board]
+        said = {name: str(answer) for name, answer in cases.said.items()}
+        found = Disagreement(self.name, board, None, said, cases.odd, cases.about)
+        if cases.where:
+            _, found.stake, found.o_coins, found.token = solutions.states.position(
+                board, *cases.where
+            )
+        return found
 
 
 def deepest_first(example: Disagreement) -> tuple[int, bool]:

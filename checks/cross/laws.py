@@ -10,7 +10,7 @@ from ...solvers.brute.tree import DIGIT
 from ...solvers.rules import OTHER, SEATS, Seat
 from ..truth.coin_flips import no_line_chances
 from ..truth.solutions import Shares, Solutions
-from .cases import Alike, Cases, alike_boards, example, must_agree, no_state_is_wrong
+from .cases import Alike, Cases, alike_boards, must_agree, no_state_is_wrong
 
 
 def turning_changes_nothing(solutions: Solutions, boards: Array) -> Iterator[Cases]:
@@ -20,15 +20,15 @@ def turning_changes_nothing(solutions: Solutions, boards: Array) -> Iterator[Cas
     names = solutions.brute.tree.names
     for image in solutions.boards.symmetries():
         changed = np.zeros(len(boards), np.bool_)
-        first = None
+        first = Cases(0)
         for solver, column in columns:
             differs = (column[boards] != column[image[boards]]) | (image[boards] < 0)
             changed |= differs
-            if first is None and differs.any():
+            if not first.said and differs.any():
                 board = int(boards[differs][-1])
                 said = {solver: f"not the same as on {names[int(image[board])]}"}
-                first = example(solutions, board, "a turned board", said, solver)
-        yield Cases(len(boards), int(changed.sum()), first)
+                first = Cases(0, 0, board, "a turned board", said, solver)
+        yield first._replace(checked=len(boards), failures=int(changed.sum()))
 
 
 def colours_swap(solutions: Solutions, boards: Array) -> Iterator[Cases]:
@@ -38,13 +38,13 @@ def colours_swap(solutions: Solutions, boards: Array) -> Iterator[Cases]:
         x, o = solutions.prices["X"][solver], solutions.prices["O"][solver]
         for same in alike_boards(boards, x.ranks, o.ranks[swapped]):
             said = {"X": x[same.board], "O, swapped": o[swapped[same.board]]}
-            yield must_agree(solutions, same, "the price", said, solver)
+            yield must_agree(same, "the price", said, solver)
     for solver in solutions.tables["X", False] if not solutions.rules.favoured else ():
         x, o = solutions.tables["X", False][solver], solutions.tables["O", False][solver]
         for same in alike_boards(boards, x.row_of, o.row_of[swapped]):
             rows = {"X": x[same.board], "O, swapped": o[swapped[same.board]]}
             differs = rows["X"] != rows["O, swapped"]
-            yield no_state_is_wrong(solutions, same, "the guarantee", rows, differs, solver)
+            yield no_state_is_wrong(same, "the guarantee", rows, differs, solver)
 
 
 def draw_band_is_not_negative(solutions: Solutions, boards: Array) -> Iterator[Cases]:
@@ -53,25 +53,23 @@ def draw_band_is_not_negative(solutions: Solutions, boards: Array) -> Iterator[C
         x, o = solutions.prices["X"][solver], solutions.prices["O"][solver]
         for board, size in alike_boards(boards, x.ranks, o.ranks):
             said = {"X": x[board], "O": o[board]}
-            shown = example(solutions, board, "the prices", said, solver)
-            yield Cases(size, size * (x[board] + o[board] < 1), shown)
+            yield Cases(size, size * (x[board] + o[board] < 1), board, "the prices", said, solver)
     mirror = solutions.brute.purses.as_other_sees
     for solver, x in solutions.tables["X", False].items():
         o = solutions.tables["O", False][solver]
         for same in alike_boards(boards, x.row_of, o.row_of):
             rows = {"X": x[same.board], "O": o[same.board][mirror]}
             too_much = rows["X"] + rows["O"] > WIN
-            yield no_state_is_wrong(solutions, same, "the guarantees", rows, too_much, solver)
+            yield no_state_is_wrong(same, "the guarantees", rows, too_much, solver)
 
 
 def coins_are_conserved(solutions: Solutions, boards: Array) -> Iterator[Cases]:
     """In self-play every bid is legal, and goes from its winner to the loser or the bank."""
     fouls = solutions.self_play.fouls[boards]
-    shown = None
-    if fouls.any():
-        said = {"brute": "an illegal bid, or coins unaccounted for"}
-        shown = example(solutions, int(boards[fouls > 0][-1]), "an auction", said, "brute")
-    yield Cases(len(boards) * solutions.brute.purses.size, int(fouls.sum()), shown)
+    deepest = int(boards[fouls > 0].max(initial=0))
+    said = {"brute": "an illegal bid, or coins unaccounted for"}
+    checked = len(boards) * solutions.brute.purses.size
+    yield Cases(checked, int(fouls.sum()), deepest, "an auction", said, "brute")
 
 
 def bid_balances_the_auction(solutions: Solutions, boards: Array) -> Iterator[Cases]:
@@ -92,7 +90,7 @@ def bid_balances_the_auction(solutions: Solutions, boards: Array) -> Iterator[Ca
                     "best and worst board": f"{cheapest} and {dearest}",
                     "its square and worst board": f"{taken} and {dearest}",
                 }
-                yield must_agree(solutions, same, f"{seat}'s auction", said, solver)
+                yield must_agree(same, f"{seat}'s auction", said, solver)
 
 
 def coin_flips_give_the_price(solutions: Solutions, boards: Array) -> Iterator[Cases]:
@@ -103,14 +101,14 @@ def coin_flips_give_the_price(solutions: Solutions, boards: Array) -> Iterator[C
         for same in alike_boards(boards, chances, *(shares.ranks for shares in prices.values())):
             said = {solver: shares[same.board] for solver, shares in prices.items()}
             said["coin flips"] = Fraction(int(chances[same.board]), whole)
-            yield must_agree(solutions, same, f"{seat}'s price", said)
+            yield must_agree(same, f"{seat}'s price", said)
 
 
 def poorman_formula_is_as_published(solutions: Solutions, boards: Array) -> Iterator[Cases]:
     """The poorman ratio that sympy derives is (1 + low) / (1 + 1/high), in symbols."""
     said = {"exact": solutions.formula_gap, "due": "0"}
     for board in boards.tolist():
-        yield must_agree(solutions, Alike(board, 1), "the gap between the formulas", said, "exact")
+        yield must_agree(Alike(board, 1), "the gap between the formulas", said, "exact")
 
 
 def poorman_ratios_are_as_published(solutions: Solutions, boards: Array) -> Iterator[Cases]:
@@ -134,7 +132,7 @@ def poorman_ratios_are_as_published(solutions: Solutions, boards: Array) -> Iter
                 due = (1 + low) * high / (1 + high)  # the same, and safe at a high of 0
             said = {"exact": ratio(prices[board]), "closed form": due}
             said = {name: "infinity" if value is None else value for name, value in said.items()}
-            yield must_agree(solutions, same, f"{seat}'s poorman ratio", said, "exact")
+            yield must_agree(same, f"{seat}'s poorman ratio", said, "exact")
 
 
 def _cheapest_and_dearest(solutions: Solutions, seat: Seat, prices: Shares) -> tuple[Array, Array]:

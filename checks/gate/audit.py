@@ -72,7 +72,7 @@ def greet(values: Mapping[str, object], caller: Caller, stack: ExitStack) -> Job
         return job
     try:
         with noting_failure(job):
-            from ..sources.start import check_options, open_source
+            from ..sources.registry import check_options, open_source
 
             source = open_source(settings, caller, processes, bool(values.get("scope")))
             check_options(source)

@@ -7,39 +7,42 @@ from itertools import groupby
 
 import numpy as np
 
+from ...solvers.rules import Seat
+from ..ask.answers import Answer
 from ..ask.reach import Reach
+from ..engines.values import RAISED
 from ..judge.definition import FAULTY
+from ..judge.log import Log
 from ..judge.tally import Group, first_of_each_group
 from ..model.history import History
 from ..model.record import Finding
 from ..model.terms import Position
 from ..model.text import excerpt
 from ..truth.boards import EMPTY_BOARD
-from .games import Games
+from .games import AskAlone, Games, Unanswered
 from .opening import Openings
 from .prover import Example, Prover
-from .recorded import Recorded, Unanswered
 
 
 class FromAnswers(Prover):
-    def __init__(self, recorded: Recorded) -> None:
-        super().__init__(recorded.log, recorded.seat)
-        self._recorded, self._games = recorded, Games(recorded)
+    def __init__(self, log: Log, seat: Seat, ask_alone: AskAlone) -> None:
+        super().__init__(log, seat)
+        self._ask_alone, self._games = ask_alone, Games(log, seat, ask_alone)
         self.gets = self._games.against_best[EMPTY_BOARD]
 
-    def finding(self, example: Example) -> Finding:
-        finding = super().finding(example)
-        worst = self.worst_at(finding.question.op, example.position)
-        assert worst is not None
-        finding.question.alone = self._recorded.is_alike_alone(worst)
-        if finding.kind == "error":
-            finding.error = excerpt(self._recorded.error(worst))
-        if finding.question.op == "play":
+    def _add_evidence(self, finding: Finding, example: Example, worst: Answer) -> None:
+        batch = worst.batch
+        with suppress(Unanswered):
+            again = self._ask_alone(self.seat, batch.op, batch.board, worst.state)
+            finding.question.alone = again.value == worst.value
+            # A response has the words of its first error alone.
+            if worst.raised and again.raised and RAISED in batch.codes[0][: worst.place]:
+                finding.error = excerpt(again.batch.error)
+        if batch.op == "play":
             set_up = History.at(self._game.rules, example.position)
             history = example.way_there() if example.way_there else set_up
             with suppress(Unanswered):
                 self._games.prove(finding, history, worst.decision, example.harshest)
-        return finding
 
     def _worst_game(self, start: Position) -> History | None:
         with suppress(Unanswered):

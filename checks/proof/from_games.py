@@ -41,14 +41,12 @@ class FromGames(Prover):
         shown = self._shown_in.get(position) if op == "play" else None
         return shown[2] if shown else super().worst_at(op, position)
 
-    def finding(self, example: Example) -> Finding:
-        finding = super().finding(example)
+    def _add_evidence(self, finding: Finding, example: Example, worst: Answer) -> None:
         if finding.question.op == "play":
             one, at, _ = self._shown_in[example.position]
             finding.question.game, finding.question.states = one.number, self._met(one.answers[at])
             witness = one.history.witness(self.seat, at)
             attach_witness(self._game, finding, witness, one.answers[-1].decision)
-        return finding
 
     def _worst_game(self, start: Position) -> History | None:
         from_there = [one for one in self._played if one.history.positions[0] == start]

@@ -1,34 +1,40 @@
 """Whole games of the engine's recorded answers against an opponent who knows them."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import count, islice
 
 import numpy as np
 
 from ...solvers.rules import Seat
+from ..ask.answers import Answer
 from ..ask.reach import Reach
 from ..ask.replies import Replies
 from ..judge.definition import FAULTY
 from ..judge.fast import results_against_best
+from ..judge.log import Log
 from ..model.errors import OwnFault
 from ..model.history import FORFEITED, History, Turn, play_on
 from ..model.record import Finding
-from ..model.terms import RESULTS, Decision, Position
+from ..model.terms import RESULTS, Decision, Op, Position
 from ..truth.auctions import Auctions
 from ..truth.boards import EMPTY_BOARD
 from ..truth.results import Array, Results
 from .describe import attach_witness
-from .recorded import Recorded
 
 # In the search for a way to end a game without a second mistake.
 REPLIES_TRIED, POSITIONS_TRIED = 4, 24
 
+AskAlone = Callable[[Seat, Op, int, int], Answer]  # one more question, by its board and state
+
+
+class Unanswered(Exception):
+    """The engine failed while it was asked one more question. The log has the failure."""
+
 
 class Games:
-    def __init__(self, recorded: Recorded) -> None:
-        log, self._recorded = recorded.log, recorded
-        self._log, self._game = log, log.game
-        self._seat: Seat = recorded.seat
+    def __init__(self, log: Log, seat: Seat, ask_alone: AskAlone) -> None:
+        self._log, self._game, self._ask_alone = log, log.game, ask_alone
+        self._seat: Seat = seat
         # What the engine gets from each state on: if it played perfectly, and as it does play.
         self._perfect = self.against_best = log.game.with_luck(self._seat)
         pages = log.pages(self._seat, "play")
@@ -123,9 +129,10 @@ class Games:
         return replies.secures(self._perfect) > self._at(self._perfect, replies.position)
 
     def _worst_decision(self, position: Position, later: Results) -> Replies:
-        """The replies to the engine's worst answer there."""
-        decisions = self._recorded.decisions(position)
-        each = (Replies(self._game, self._seat, position, made) for made in decisions)
+        """The replies to the engine's worst answer there. If the log has none, it is asked now."""
+        question = self._seat, "play", *self._game.locate(position, self._seat)
+        answers = self._log.at(*question) or [self._ask_alone(*question)]
+        each = (Replies(self._game, self._seat, position, answer.decision) for answer in answers)
         return min(each, key=lambda replies: replies.secures(later))
 
     def _at(self, results: Results, position: Position) -> int:

@@ -63,9 +63,7 @@ class Prover:
         finding = describe(self._game, position, worst)
         finding.count, finding.baseline = self.tally.groups[group], group.novelty
         finding.reachable, finding.loses_game = example.reachable, example.loses_game
-        if self.deepest_first:
-            goal = WIN if "win" in (finding.claimed, finding.due) else DRAW
-            finding.root = root_of(self._game, op, position, self.seat, goal)
+        self._add_evidence(finding, example, worst)
         return finding
 
     def worst_at(self, op: Op, position: Position) -> Answer | None:
@@ -76,6 +74,10 @@ class Prover:
     def group_at(self, op: Op, position: Position) -> Group | None:
         worst = self.worst_at(op, position)
         return Group.of(self.seat, worst.group) if worst and worst.group else None
+
+    def _add_evidence(self, finding: Finding, example: Example, worst: Answer) -> None:
+        goal = WIN if "win" in (finding.claimed, finding.due) else DRAW
+        finding.root = root_of(self._game, worst.batch.op, example.position, self.seat, goal)
 
     def _worst_game(self, start: Position) -> History | None:
         return None

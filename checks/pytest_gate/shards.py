@@ -22,7 +22,7 @@ from ..report.terminal import disagreement_lines
 from ..settings.caller import Shard
 from ..settings.model import Settings
 from ..settings.rules import most_states
-from ..sources.registry import BY_SCOPE
+from ..sources.registry import kind_of_source
 
 PREFIX = "bidcheck::"
 QUESTIONS_IN_A_SHARD, MOST_SHARDS, SHARDS_FOR_A_WORKER = 5000, 128, 4
@@ -42,7 +42,7 @@ def shard_names(settings: Settings, workers: int) -> list[str]:
     """Their number follows the questions, but each worker gets a few, to even out the work."""
     if not settings.has_engine:
         return []
-    if settings.is_table or not BY_SCOPE[settings.scope].can_be_sharded:
+    if not kind_of_source(settings).can_be_sharded:
         return [f"engine[{settings.scope}]"]
     questions = settings.limit or len(settings.seats) * most_states(settings.rules)
     count = max(min(questions // QUESTIONS_IN_A_SHARD, MOST_SHARDS), SHARDS_FOR_A_WORKER * workers)

@@ -1,14 +1,78 @@
-"""Which source asks an engine in which scope."""
+"""Which source answers for which settings."""
 
+from __future__ import annotations
+
+from contextlib import ExitStack
+from functools import partial
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING, Any
+
+from msgspec.structs import replace
+
+from ..engines.command import command_of
+from ..engines.engine import Engine
+from ..engines.pool import Pool
+from ..model.errors import Refusal
 from ..model.terms import Scope
-from .engine import EngineSource
-from .live import LiveGames
-from .own_games import OwnGames
-from .sweep import Sweep
+from ..settings.caller import Caller
+from ..settings.model import Settings, check_state, refuse_if
 
-BY_SCOPE: dict[Scope, type[EngineSource]] = {
-    "all": Sweep,
-    "boundary": Sweep,
-    "games": OwnGames,
-    "live": LiveGames,
+if TYPE_CHECKING:
+    from .source import Source
+
+# By name, so that a run imports only its own source, and does so while its engine starts.
+BY_SCOPE: dict[Scope, str] = {
+    "all": "sweep:Sweep",
+    "boundary": "sweep:Sweep",
+    "games": "own_games:OwnGames",
+    "live": "live:LiveGames",
 }
+
+
+def kind_of_source(settings: Settings) -> Any:
+    name = "table:TableFile" if settings.is_table else BY_SCOPE[settings.scope]
+    return resolve_name(f"{__package__}.{name}")
+
+
+def open_source(
+    settings: Settings, caller: Caller, stack: ExitStack, scope_is_chosen: bool = True
+) -> Source:
+    """Read the table, or start the engine and greet it. Closing the stack ends the engine."""
+    if settings.is_table:
+        return kind_of_source(settings)(settings, caller)
+    try:
+        command = command_of(settings, caller.start, caller.python_path)
+    except Refusal:
+        check_state(settings)  # a wrong call comes before a missing engine
+        raise
+    make = partial(Engine, command, settings.rules, settings.seed, settings.timeout)
+    pool = Pool(make, caller.jobs or settings.jobs, caller.restarts // caller.workers)
+    stack.callback(pool.close)
+    if settings.cmd:  # our own hosts never forget to flush
+        pool.first.notify = caller.notify
+    pool.first.launch()
+    kind = kind_of_source(settings)
+    pool.first.start()
+    if pool.first.stateful and not scope_is_chosen:
+        kind = kind_of_source(settings := replace(settings, scope="live"))
+    return kind(settings, pool, caller)
+
+
+def check_options(source: Source) -> None:
+    """Refuse those that do not go with the source, or with what its engine is."""
+    settings, run, plays = source.settings, source.coverage, "play" in source.ops
+    needs_play = run.follows_games or run.games or run.stake is not None or run.token
+    refuse_if(
+        (
+            (needs_play or settings.statistical) and not plays,
+            "whole games, --stake, --token and --compare counts need `play`",
+        ),
+        (run.limit and not plays, "--limit counts decisions, so it needs `play`"),
+        (source.stateful and not run.games, "the engine keeps state, so its scope must be live"),
+        *(
+            (getattr(settings, o) != getattr(Settings(), o), why)
+            for o, why in source.refuses.items()
+        ),
+        (run.games and run.games < len(run.seats), "--games must be 2 or more for both seats"),
+    )
+    check_state(settings)

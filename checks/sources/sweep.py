@@ -9,7 +9,7 @@ from math import ceil
 import numpy as np
 
 from ...solvers.rules import SEATS, Seat
-from ..ask.answers import Batch
+from ..ask.answers import Answer, Batch
 from ..ask.questions import Questions, Wanted
 from ..ask.recipe import Recipe
 from ..ask.selection import Selection, blocks
@@ -22,8 +22,8 @@ from ..model.record import Failure
 from ..model.referee import positions
 from ..model.terms import RESULTS, Op, Position
 from ..proof.from_answers import FromAnswers
+from ..proof.games import Unanswered
 from ..proof.prover import Prover
-from ..proof.recorded import Recorded, Unanswered
 from ..settings.caller import Caller, Shard
 from ..settings.model import Settings
 from ..truth import runs
@@ -42,7 +42,7 @@ class Sweep(EngineSource):
     def __init__(self, settings: Settings, pool: Pool, caller: Caller) -> None:
         super().__init__(settings, pool, caller)
         self._selection = cache(partial(Selection, coverage=self.coverage))
-        self._recorded = cache(partial(Recorded, engine=self._engine))
+        self._alone, self._failed_alone = cache(self._ask_alone), set[Seat]()
         self._forecast = cache(partial(Forecast, caller.notify, repeat=settings.repeat))
         self._again: list[Batch] = []  # the answers of the second asking
 
@@ -77,7 +77,7 @@ class Sweep(EngineSource):
                 pool.share_out(cut, partial(task_for, choose), log.add, aside)
 
     def _prover(self, log: Log, seat: Seat) -> Prover:
-        return FromAnswers(self._recorded(log, seat)) if log.plays else Prover(log, seat)
+        return FromAnswers(log, seat, partial(self._alone, log)) if log.plays else Prover(log, seat)
 
     def _planned(self, log: Log) -> int:
         """How many decisions there are to ask. 0 if that is not known beforehand."""
@@ -118,6 +118,17 @@ class Sweep(EngineSource):
         log.asked_again = sum(len(b.states) for b in self._again if b.op == "play") // 2
         log.repeatable = not changed
 
+    def _ask_alone(self, log: Log, seat: Seat, op: Op, board: int, state: int) -> Answer:
+        if seat not in self._failed_alone:
+            questions, wanted = Questions(log.game, log.seed), [(board, np.array([state]))]
+            try:
+                (batch,) = questions.ask(self._engine, seat, wanted, [op])
+                return Answer(batch, 0)
+            except (EngineFailure, Refusal) as failure:
+                self._failed_alone.add(seat)
+                log.failure = log.failure or Failure.of(failure)
+        raise Unanswered
+
     def _judge_real_games(self, log: Log) -> None:
         """A game from the named start may meet a fault outside the scope. That must not pass."""
         game = log.game
@@ -133,7 +144,7 @@ class Sweep(EngineSource):
             for where in (game.locate(position, seat) for position in met[seat]):
                 if not log.at(seat, "play", *where):
                     with suppress(Unanswered):
-                        log.add(self._recorded(log, seat).alone(o, *where).batch for o in self.ops)
+                        log.add(self._alone(log, seat, op, *where).batch for op in self.ops)
 
     def _attempts(
         self, log: Log, recipe: Recipe, op: Op, seat: Seat, position: Position

@@ -20,11 +20,11 @@ from ..model.terms import Op
 from ..model.text import one_line
 from ..proof.opening import Openings
 from ..proof.result import common_result
-from ..proof.roots import root_patterns
+from ..proof.roots import Wrong, root_patterns
 from ..settings.caller import Caller, Shard
 from ..settings.model import Settings
 from ..tables.cells import Cell, read_cells
-from ..tables.judging import WrongCell, as_finding, wrong_cells
+from ..tables.judging import as_finding, wrong_cells
 from ..tables.rows import op_of, read_rows, seat_of
 from ..truth.game import SolvedGame
 from .source import Source
@@ -55,13 +55,14 @@ class TableFile(Source):
     def collect(self, log: Log, shard: Shard) -> None:
         """In the log, a cell's number in the table takes the place of a state."""
         cells, wrong = self._judged(log.game)
+        wrong_ids = {cell.id for cell in wrong}
         pages: dict[tuple[Seat, Op], list[Batch]] = defaultdict(list)
         for number, cell in enumerate(cells):
             board, numbers = log.game.boards.numbers[cell.board], np.array([number])
             batch = Batch(cell.seat, cell.op, board, numbers, (_A_CLAIM,), cell=cell.id)
             pages[cell.seat, cell.op].append(batch)
         for batches in pages.values():
-            are_true = np.array([batch.cell not in wrong for batch in batches])
+            are_true = np.array([batch.cell not in wrong_ids for batch in batches])
             grade_claims(claims := Answers(batches), are_true)
             log.add_page(claims)
 
@@ -76,27 +77,27 @@ class TableFile(Source):
             for batch, key in zip(answers.batches, answers.groups.tolist(), strict=True)
             if key
         }
-        deepest: dict[Group, WrongCell] = {}
-        for one in sorted(wrong.values(), key=lambda one: one.cell.board.count(".")):
-            deepest.setdefault(groups[one.cell.id], one)
-        for group, one in deepest.items():
-            finding = as_finding(log.game, one)
+        deepest: dict[Group, Cell] = {}
+        for cell in sorted(wrong, key=lambda cell: cell.board.count(".")):
+            deepest.setdefault(groups[cell.id], cell)
+        for group, cell in deepest.items():
+            finding = as_finding(log.game, cell)
             report.findings.append(replace(finding, count=sizes[group], baseline=group.novelty))
         report.findings.sort(key=lambda one: not report.plan.fails_on(one.kind, one.baseline))
         report.engine = common_result(log, self.name, self.settings, deepest)
-        report.engine.patterns = root_patterns(log.game, [one.evidence for one in wrong.values()])
+        report.engine.patterns = root_patterns(log.game, list(wrong.values()))
         return Openings(log, {})
 
     def replay(self, log: Log, recipe: Recipe) -> Replayed:
         if not (cells := [cell for cell in self._cells(log.game) if cell.id == recipe.id]):
             raise Refusal(f"{self.name} has no cell {one_line(recipe.id, 60)}")
-        wrong = next(wrong_cells(log.game, cells, show_progress=False), None)
-        return Replayed(wrong and as_finding(log.game, wrong))
+        wrong = wrong_cells(log.game, cells, show_progress=False)
+        return Replayed(as_finding(log.game, cells[0]) if wrong else None)
 
-    def _judge(self, game: SolvedGame) -> tuple[list[Cell], dict[str, WrongCell]]:
-        """All cells, and the wrong ones by their ids."""
+    def _judge(self, game: SolvedGame) -> tuple[list[Cell], dict[Cell, Wrong]]:
+        """All cells, and the wrong ones."""
         cells = self._cells(game)
-        return cells, {one.cell.id: one for one in wrong_cells(game, cells, self._show_progress)}
+        return cells, wrong_cells(game, cells, self._show_progress)
 
     def _cells(self, game: SolvedGame) -> list[Cell]:
         every = read_cells(self._rows, game, self.name)

@@ -1,17 +1,15 @@
 """Each cell of a table against the solved game, at the cell's own pot."""
 
 from collections import defaultdict
-from collections.abc import Iterator
 from fractions import Fraction
 from functools import partial
-from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from ..cross.run import at_pot
 from ..model.errors import Refusal, refusing
 from ..model.progress import progress
-from ..model.record import Finding, Question, Root
+from ..model.record import Finding, Question
 from ..model.terms import RESULTS, WIN, Position
 from ..model.text import one_line
 from ..proof.roots import Wrong, least_purse, root_of
@@ -20,24 +18,20 @@ from ..truth.game import SolvedGame
 from .cells import Cell
 
 
-class WrongCell(NamedTuple):
-    cell: Cell
-    due: Fraction | None
-    evidence: Wrong
-
-
-def wrong_cells(game: SolvedGame, cells: list[Cell], show_progress: bool) -> Iterator[WrongCell]:
+def wrong_cells(game: SolvedGame, cells: list[Cell], show_progress: bool) -> dict[Cell, Wrong]:
     by_pot: dict[int, list[Cell]] = defaultdict(list)
     for cell in cells:
         by_pot[_pot(game, cell)].append(cell)
     for pot, (first, *_) in by_pot.items():
         with refusing(first.place, Refusal):
             check_limits(replace(game.rules, pot=pot))
+    wrong: dict[Cell, Wrong] = {}
     with progress("Solving", len(by_pot), "pots", show_progress and len(by_pot) > 1) as advance:
         for pot, own in by_pot.items():
             there = at_pot(game, pot)
-            yield from filter(None, (_judge(there, cell) for cell in own))
+            wrong |= {cell: why for cell in own if (why := _judge(there, cell))}
             advance(1)
+    return wrong
 
 
 def _pot(game: SolvedGame, cell: Cell) -> int:
@@ -50,34 +44,34 @@ def _start(game: SolvedGame, cell: Cell) -> Position:
     return Position.seen_by(cell.seat, cell.board, 0, game.rules.pot, token)
 
 
-def _judge(game: SolvedGame, cell: Cell) -> WrongCell | None:
+def _judge(game: SolvedGame, cell: Cell) -> Wrong | None:
     board, claimed = game.boards.numbers[cell.board], cell.claim.value
     series = (cell.column, cell.token, cell.pot)
     if cell.op == "price":
         price, says = game.price(cell.seat, board), partial(cell.says_price, cells=game.rules.cells)
         if says(price):
             return None
-        ratio = None if price == 1 else price / (1 - price)
-        due = price if cell.column.endswith("price") else ratio
-        return WrongCell(cell, due, Wrong(series, cell.seat, board, says(Fraction(0)), False, says))
+        return Wrong(series, cell.seat, board, says(Fraction(0)), False, says)
     least = least_purse(game, _start(game, cell), cell.seat, cell.goal)
     if least == claimed:
         return None
     true, said = (game.rules.pot + 1 if stake is None else stake for stake in (least, claimed))
     says_won = claimed is not None if cell.goal == WIN else None
-    evidence = Wrong(series, cell.seat, board, says_won, one_coin=abs(true - said) == 1)
-    return WrongCell(cell, None if least is None else Fraction(least), evidence)
+    return Wrong(series, cell.seat, board, says_won, one_coin=abs(true - said) == 1)
 
 
-def as_finding(game: SolvedGame, wrong: WrongCell) -> Finding:
-    """Its state is the first stake at which the claim and the truth part."""
-    cell, due, _ = wrong
-    game = at_pot(game, _pot(game, cell))
+def as_finding(game: SolvedGame, cell: Cell) -> Finding:
+    """For a wrong cell. Its state is the first stake at which the claim and the truth part."""
+    game, mine = at_pot(game, _pot(game, cell)), 0
     pot, kind = game.rules.pot, "wrong_price" if cell.op == "price" else "wrong_outcome"
-    stakes = [int(stake) for stake in (due, cell.claim.value) if stake is not None]
-    mine = min([*stakes, pot]) if cell.op == "outcome" else 0
+    if cell.op == "price":
+        due = price = game.price(cell.seat, game.boards.numbers[cell.board])
+        if cell.column.endswith("ratio"):
+            due = "inf" if price == 1 else price / (1 - price)
+    else:
+        due = least_purse(game, _start(game, cell), cell.seat, cell.goal)
+        mine = min(int(stake) for stake in (due, cell.claim.value, pot) if stake is not None)
     position = Position.seen_by(cell.seat, cell.board, mine, pot - mine, _start(game, cell).token)
-    root: Root | None = root_of(game, cell.op, position, cell.seat, cell.goal)
     return Finding(
         id=cell.id,
         kind=kind,
@@ -90,8 +84,8 @@ def as_finding(game: SolvedGame, wrong: WrongCell) -> Finding:
         token=cell.token,
         guarantee=RESULTS[game.guarantee(position, cell.seat)],
         claimed=one_line(cell.text, 80),
-        due=str(due) if due is not None else "inf" if cell.op == "price" else "",
+        due="" if due is None else str(due),
         question=Question(cell.op, 0, "", alone=True),
         cell=(cell.place, cell.column),
-        root=root,
+        root=root_of(game, cell.op, position, cell.seat, cell.goal),
     )

@@ -21,7 +21,7 @@ from bidcheck.checks.model.record import CheckResult, CrossCheck
 from bidcheck.checks.model.terms import DRAW, LOSS, RESULTS, WIN, Decision
 from bidcheck.checks.settings.caller import Caller, Shard
 from bidcheck.checks.settings.model import Settings
-from bidcheck.checks.sources.registry import BY_SCOPE
+from bidcheck.checks.sources.registry import kind_of_source
 
 
 class ArbitraryEngine:
@@ -64,7 +64,7 @@ def report_and_log(game, engine, ops=("play", "outcome", "price"), **options):
     pool = Pool(make, jobs=1, restarts=0)
     pool.first.ask, pool.first.ops = engine.ask, list(ops)
     job = Job(settings, Caller(Path()), None)
-    job.source = BY_SCOPE[settings.scope](settings, pool, job.caller)
+    job.source = kind_of_source(settings)(settings, pool, job.caller)
     agreed = CrossCheck(checks=[CheckResult("made_by_the_caller", "")])
     solved = SimpleNamespace(game=game, cross_check=lambda: agreed)
     report = conclude(job, solved, log := collect(job, solved, Shard()))
