@@ -1,25 +1,29 @@
-"""`bidcheck explain`."""
+"""`bidcheck explain`: all that is known of one state, or of one board."""
 
 import re
 from fractions import Fraction
 from typing import Any
 
 import msgspec
+import numpy as np
 
 from ...solvers.rules import SEATS, Seat
 from ..cross.run import agreed
+from ..judge.fast import safe_bids
 from ..model.auction import fits_the_pot, free_squares
 from ..model.boards import read_board
 from ..model.errors import Refusal
 from ..model.overwriting import output
-from ..model.terms import Position
+from ..model.terms import LOSS, RESULTS, WIN, Position, holders
 from ..model.text import count
-from ..play.explain import Explanation, Overview, explain, overview_of
+from ..play.table import thresholds
 from ..report import finding_words as told
 from ..report import words
-from ..report.layout import beside, deliver, fold, hanging, labelled, table
+from ..report.layout import Shown, beside, deliver, fold, hanging, labelled, table
 from ..settings.lookup import settings_for
+from ..truth.game import SolvedGame
 
+SCHEMA = 1
 NO_HOLDER = "these rules have a tie token: name its holder with --token X or --token O"
 
 
@@ -34,82 +38,102 @@ def run(rows: tuple[str, ...], o_coins: int | None, json_path: str | None, **giv
     if settings.stake is None:
         if o_coins is not None:
             raise Refusal("--o-coins needs --stake")
-        found = overview_of(agreed(rules), board, settings.token)
-        lines = _overview_lines(found)
+        lines, record = of_a_board(agreed(rules), board, settings.token)
     else:
         o_coins = rules.pot - stake if o_coins is None else o_coins
         if not fits_the_pot(rules, stake, o_coins):
             raise Refusal(f"purses of {stake} and {o_coins} do not fit a pot of {rules.pot}")
         if rules.has_token and not settings.token:
             raise Refusal(NO_HOLDER)
-        found = explain(agreed(rules), Position(board, stake, o_coins, settings.token))
-        lines = _lines(found)
+        lines, record = of_a_state(agreed(rules), Position(board, stake, o_coins, settings.token))
+    as_json = msgspec.json.encode({"schema": SCHEMA, "rules": rules, "board": board} | record)
     lines = [*labelled([("Rules", words.rules(rules))]), "", *lines]
-    deliver(lines, msgspec.json.format(msgspec.json.encode(found)).decode(), json_file)
+    deliver(lines, msgspec.json.format(as_json).decode(), json_file)
     return 0
 
 
-def _overview_lines(found: Overview) -> list[str]:
-    rows = [
-        [
-            f"{one.seat}{f', token with {one.token}' if one.token else ''}",
-            *("never" if n is None else str(n) for n in (one.draws_from, one.wins_from)),
-        ]
-        for one in found.thresholds
+def of_a_board(game: SolvedGame, board: str, token: Seat | None) -> Shown:
+    """The thresholds are in the seat's own coins, with all of the pot in the two purses."""
+    finished, number = not game.boards.goes_on(board), np.array([game.boards.numbers[board]])
+    found = [
+        (seat, holder, *thresholds(game, seat, holder, number)[0])
+        for seat in SEATS
+        for holder in holders(game.rules, token)
     ]
-    irregular = any(one.irregular for one in found.thresholds)
-    picture = words.board_rows(found.board, found.rules.columns)
-    return [
-        *beside(picture, ["The game is over."] * found.finished),
-        *_price_lines(found.prices, found.rules.pot),
+    rows = [
+        [f"{seat}, token with {holder}" if holder else seat]
+        + ["never" if coins is None else str(coins) for coins in least]
+        for seat, holder, *least, _ in found
+    ]
+    price_lines, prices = _prices(game, board, game.rules.pot)
+    lines = [
+        *beside(words.board_rows(board, game.rules.columns), ["The game is over."] * finished),
+        *price_lines,
         "",
         *fold("The least coins of its own with which a seat can force each result:"),
         *table([["", "a draw", "a win"], *rows], "<>>"),
-        *(fold("Here more coins can be worse.") if irregular else []),
     ]
+    if any(irregular for *_, irregular in found):
+        lines += fold("Here more coins can be worse.")
+    keys = ("seat", "token", "draws_from", "wins_from", "irregular")
+    by_seat = [dict(zip(keys, row, strict=True)) for row in found]
+    return lines, {"finished": finished, "prices": prices, "thresholds": by_seat}
 
 
-def _price_lines(prices: dict[str, dict[Seat, str | None]], coins: int) -> list[str]:
-    rows = [
-        [solver, *(_price(by_seat[s], coins) for s in SEATS)] for solver, by_seat in prices.items()
-    ]
-    return [
-        "",
-        *fold(words.TERMS["price"]),
-        *table([["solver", "X's price", "O's price"], *rows], "<<<"),
-    ]
+def of_a_state(game: SolvedGame, position: Position) -> Shown:
+    (board, stake, o_coins, token), ties_unknown = position, game.rules.ties_unknown
+    finished = not game.boards.goes_on(board)
+    sure = {seat: game.guarantee(position, seat) for seat in SEATS}
+    lucky = {seat: game.guarantee(position, seat, lucky=True) for seat in SEATS}
+    safe = {seat: [] if finished else safe_bids(game, position, seat) for seat in SEATS}
 
-
-def _lines(state: Explanation) -> list[str]:
-    token = f", and {state.token} holds the tie token" if state.token else ""
-    story = [f"X has {count(state.stake, 'coin')} and O has {state.o_coins}{token}."]
-    if state.finished:
-        ending = {"win": "X has won", "draw": "it is a draw", "loss": "O has won"}
-        story.append(f"The game is over: {ending[state.guarantees['X']]}.")
-    else:
-        for seat in SEATS:
-            sure, lucky = state.guarantees[seat], (state.with_lucky_ties or state.guarantees)[seat]
-            with_luck = f" (a {lucky}, if every tie goes its way)" if lucky != sure else ""
-            story.append(f"{seat} {words.CAN[sure]}{with_luck}.")
-    if state.needs_chance:
+    held = f", and {token} holds the tie token" if token else ""
+    story = [f"X has {count(stake, 'coin')} and O has {o_coins}{held}."]
+    if finished:
+        story.append(f"The game is over: {('O has won', 'it is a draw', 'X has won')[sure['X']]}.")
+    for seat in () if finished else SEATS:
+        with_luck = f" (a {RESULTS[lucky[seat]]}, if every tie goes its way)"
+        can = words.CAN[RESULTS[sure[seat]]]
+        story.append(f"{seat} {can}{with_luck if lucky[seat] != sure[seat] else ''}.")
+    if needs_chance := sure["X"] + lucky["O"] < WIN:
         story.append("The guarantees do not meet: best play here needs chance.")
-
-    lines = beside(words.board_rows(state.board, state.rules.columns), story)
-    lines += _price_lines(state.prices, state.stake + state.o_coins)
-    for seat in () if state.finished else SEATS:
-        lost = " (every legal one, as it has nothing to lose)" * (state.guarantees[seat] == "loss")
+    price_lines, prices = _prices(game, board, stake + o_coins)
+    lines = beside(words.board_rows(board, game.rules.columns), story) + price_lines
+    for seat in () if finished else SEATS:
+        lost = " (every legal one, as it has nothing to lose)" * (sure[seat] == LOSS)
         lines += ["", f"Safe bids for {seat}{lost}"]
-        for square in free_squares(state.board):
+        for square in free_squares(board):
             options = [
                 words.spans(option.bids, "or") + told.tie_choice(option.spend)
-                for option in state.safe[seat]
+                for option in safe[seat]
                 if option.square == square
             ]
             lines += hanging(f"  square {square:<2}  ", "; ".join(options) or "none")
-    if state.with_lucky_ties and not state.finished:
+    if ties_unknown and not finished:
         note = "The tie rule is unknown: these bids keep the guarantee however ties go."
         lines += ["", *fold(note)]
-    return lines
+    return lines, {
+        "stake": stake,
+        "o_coins": o_coins,
+        "token": token,
+        "finished": finished,
+        "prices": prices,
+        "guarantees": {seat: RESULTS[sure[seat]] for seat in SEATS},
+        "with_lucky_ties": {seat: RESULTS[lucky[seat]] for seat in SEATS} if ties_unknown else None,
+        "needs_chance": needs_chance,
+        "safe": safe,
+    }
+
+
+def _prices(game: SolvedGame, board: str, all_coins: int) -> Shown:
+    """By solver and seat. None from a solver that has no price under these rules."""
+    prices: dict[str, dict[Seat, str | None]] = {}
+    for seat in SEATS:
+        for solver, price in game.price_by_solver(seat, game.boards.numbers[board]).items():
+            prices.setdefault(solver, {})[seat] = None if price is None else str(price)
+    rows = [[name, *(_price(p, all_coins) for p in both.values())] for name, both in prices.items()]
+    heading = ["solver", "X's price", "O's price"]
+    return ["", *fold(words.TERMS["price"]), *table([heading, *rows], "<<<")], prices
 
 
 def _price(price: str | None, all_coins: int) -> str:

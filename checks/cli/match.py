@@ -18,7 +18,7 @@ from ..model.text import count
 from ..play.match import Rates, Terms, play_match, sampling_error
 from ..play.players import BUILT_IN, BuiltIn, External, Player
 from ..report import words
-from ..report.layout import deliver, fold, labelled, table
+from ..report.layout import Shown, deliver, fold, labelled, table
 from ..settings.lookup import values_for
 from ..settings.model import Settings, check_state, parse, read_range
 from ..settings.rules import as_options, check_limits
@@ -30,7 +30,6 @@ from .human import Human, play_at_the_terminal
 SCHEMA = 1
 CHALLENGERS = ("perfect+table", "perfect+random", "half+table", "random+table", "sixteen+table")
 NO_ENGINE = (*BUILT_IN, "human")
-Shown = tuple[list[str], dict[str, Any]]  # as text and as JSON
 
 
 def run(

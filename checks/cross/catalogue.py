@@ -71,9 +71,8 @@ class Check(NamedTuple):
         said = {name: str(answer) for name, answer in cases.said.items()}
         found = Disagreement(self.name, board, None, said, cases.odd, cases.about)
         if cases.where:
-            _, found.stake, found.o_coins, found.token = solutions.states.position(
-                board, *cases.where
-            )
+            position = solutions.states.position(board, *cases.where)
+            _, found.stake, found.o_coins, found.token = position
         return found
 
 

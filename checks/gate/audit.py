@@ -138,11 +138,11 @@ def conclude(job: Job, solved: Solved | None, log: Log | None) -> Report:
             source.follow_up(log)
             if baseline:
                 baseline.mark(log)
-            openings = source.prove(log, report)
+            source.prove(log, report)
             if baseline and report.engine:
-                report.baseline = result = baseline.compare(report, log, openings)
+                report.baseline = result = baseline.compare(report, log)
                 if result and settings.update_baseline and not (log.failure or result.refused):
-                    baseline.update(log, openings)
+                    baseline.update(log)
                     result.updated = True
         for finding in report.findings:
             finding.replay = command_for(finding, settings, job.caller.start, log.repeatable)

@@ -52,6 +52,7 @@ class Log:
     def __init__(self, game: SolvedGame, coverage: Coverage) -> None:
         self.game, self.coverage, self.seed = game, coverage, coverage.seed or 0
         self.plays = "play" in coverage.questions
+        self.gets: dict[Seat, Array] = {}  # from each start: the worst result that was found
         # From the baseline, for each start: whether the engine could be beaten, and what it got.
         self.starts_before: dict[Seat, tuple[Array, Array]] = {}
         self.games: list[Played] = []  # whole games that were really played

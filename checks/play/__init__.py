@@ -1,1 +1,1 @@
-"""The solved game in use: the perfect player, matches, one state explained, and the table."""
+"""The solved game in use: the perfect player, matches and the table."""

@@ -1,7 +1,5 @@
 """What the engine gets from each start of a whole game, now and in the baseline."""
 
-from collections.abc import Mapping
-
 import numpy as np
 
 from ...solvers.rules import SEATS, Seat
@@ -15,8 +13,7 @@ BySeat = dict[Seat, Array]  # each by state of the empty board
 
 
 class Openings:
-    def __init__(self, log: Log, gets: Mapping[Seat, Array]) -> None:
-        """`gets` has the worst result that was found from each start."""
+    def __init__(self, log: Log) -> None:
         game = self._game = log.game
         self.beaten: BySeat = {}  # held below its guarantee
         self.lost: BySeat = {}
@@ -24,7 +21,7 @@ class Openings:
         self.newly_beaten: BySeat = {}
         self.no_longer_beaten: BySeat = {}
         self.gets_less: BySeat = {}  # than in the baseline's games
-        for seat, now in gets.items():
+        for seat, now in log.gets.items():
             starts = (
                 log.real_starts(seat) if log.coverage.follows_games else game.states.starts(seat)
             )

@@ -5,6 +5,7 @@ import shlex
 import sys
 import unicodedata
 from itertools import zip_longest
+from typing import Any
 
 import click
 
@@ -13,6 +14,8 @@ from ..model.text import one_line, visible
 
 WIDTH = 80
 _LABEL = 13
+
+Shown = tuple[list[str], dict[str, Any]]  # what a command found, as text and for its JSON
 
 
 def _cells(text: str) -> int:

@@ -8,10 +8,10 @@ import numpy as np
 import pytest
 from support import EXAMPLES, flat
 
+from bidcheck.checks.cli.explain import of_a_state
 from bidcheck.checks.model.boards import read_board
 from bidcheck.checks.model.errors import Refusal
 from bidcheck.checks.model.terms import Position
-from bidcheck.checks.play.explain import explain
 from bidcheck.checks.play.table import HEADER, as_csv, rows_of
 from bidcheck.solvers.rules import Rules
 
@@ -96,9 +96,9 @@ def test_explain_says_where_a_state_needs_chance(solved):
     )
     row, state = (int(places[0]) for places in gap.nonzero())
     position = Position(game.boards.names[boards[row]], state % 8, 7 - state % 8, "OX"[state // 8])
-    explained = explain(game, position)
-    assert explained.needs_chance
-    assert explained.prices["brute"] == {"X": None, "O": None}
+    _, explained = of_a_state(game, position)
+    assert explained["needs_chance"]
+    assert explained["prices"]["brute"] == {"X": None, "O": None}
 
 
 def rows(game):
@@ -122,8 +122,8 @@ def test_the_table_under_other_rules(solved):
 
 
 def test_under_unknown_ties_a_safe_bid_holds_however_ties_go(solved):
-    explained = explain(solved(pot=200, ties="unknown"), Position("." * 9, 100, 100, None))
-    assert {option.square: option.bids for option in explained.safe["X"]}[4] == [(29, 35)]
+    _, explained = of_a_state(solved(pot=200, ties="unknown"), Position("." * 9, 100, 100, None))
+    assert {option.square: option.bids for option in explained["safe"]["X"]}[4] == [(29, 35)]
 
 
 def test_explain_without_a_stake_gives_the_prices_and_thresholds(bidcheck):
