@@ -11,7 +11,7 @@ from ..model.auction import chooser, free_squares, legal_bids
 from ..model.record import Auction
 from ..model.terms import LOSS, RESULTS, Decision, Position, holders
 from ..model.text import count, listed, one_line
-from ..play.players import Choice, MustSample, Player
+from ..play.players import Choice, Choices, MustSample, Player
 from ..play.sampled import play_game
 from ..report import finding_words, game_words, words
 from ..report.layout import beside, fold, labelled, show
@@ -26,10 +26,10 @@ class Human(Player):
         self._game = game
         self._made: dict[Seat, Decision] = {}
 
-    def choices(self, seat: Seat, board: int, states: list[int]) -> list[Choice | None]:
+    def choices(self, seat: Seat, board: int, states: list[int]) -> list[Choices]:
         raise MustSample("since a person plays")
 
-    def choice(self, seat: Seat, board: int, state: int, round: int) -> Choice | None:
+    def choice(self, seat: Seat, board: int, state: int, round: int) -> Choices:
         game, rules = self._game, self._game.rules
         position = game.position(seat, board, state)
         mine, theirs = position.purses(seat)
@@ -49,7 +49,7 @@ class Human(Player):
             said = _ask("Spend the token on a tie? (y/n): ", ["y", "n", "yes", "no"], "y or n")
             spend = said.startswith("y")
         self._made[seat] = Decision(bid, square, spend)
-        return Choice(bid, bid, (square,), spend)
+        return (Choice(bid, bid, (square,), spend),)
 
     def tell(self, seat: Seat, held: Auction, before: Position, after: Position) -> None:
         bids = f"X bids {held.x_bid} and O bids {held.o_bid}."

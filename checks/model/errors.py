@@ -46,9 +46,9 @@ class OwnFault(BidcheckError):
 class OtherRules(Refusal):
     """The engine was written for rules other than those that it was greeted with."""
 
-    def __init__(self, message: str, declared: dict[str, object] | None = None) -> None:
+    def __init__(self, message: str, declared: dict[str, object]) -> None:
         super().__init__(message)
-        self.declared = declared or {}  # as options
+        self.declared = declared  # as options
 
     def adopted(self, chosen: Mapping[str, object], now: Mapping[str, object]) -> dict[str, object]:
         """The declared options, unless one differs from what it is `now` and was `chosen` so."""

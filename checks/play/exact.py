@@ -17,7 +17,7 @@ from ..model.progress import Advance
 from ..model.terms import RESULTS, Position
 from ..truth.boards import EMPTY_BOARD
 from ..truth.game import SolvedGame
-from .players import Choice, MustSample, Player
+from .players import Choice, Choices, MustSample, Player
 
 ENDS = ("win", "draw", "loss", "own_forfeit", "other_forfeit")
 MOST_STATES_IN_A_LAYER = 1_500_000  # more would take too much memory
@@ -78,9 +78,9 @@ def exact_rates(
     return {end: Fraction(ends[end], whole * len(starts)) for end in ENDS}
 
 
-def forfeit_ends(seat: Seat, choices: dict[Seat, Choice | None]) -> list[str]:
+def forfeit_ends(seat: Seat, choices: dict[Seat, Choices]) -> list[str]:
     """The result for the seat, and who forfeited. If both did, it is a draw."""
-    own, other = choices[seat] is None, choices[OTHER[seat]] is None
+    own, other = not choices[seat], not choices[OTHER[seat]]
     return [RESULTS[1 + other - own], *["own_forfeit"] * own, *["other_forfeit"] * other]
 
 
@@ -98,17 +98,17 @@ class _Outcomes:
             lambda: defaultdict(lambda: [0, 0])  # at a state: of the level, and of the slope
         )
 
-    def add(self, position: Position, chance: int, x: Choice, o: Choice) -> int:
+    def add(self, position: Position, chance: int, x: Choices, o: Choices) -> int:
         """Returns the chance of ties without end. Other ties that are bid again drop out."""
         token = position.token
-        spend = (x if token == "X" else o).spend if token else None
+        spend = (x if token == "X" else o)[0].spend if token else None
         tie_goes_to = tie_winners(self._game.rules, position, spend)
         pairs = 0
-        for one, other in product(x.each, o.each):
+        for one, other in product(x, o):
             pairs += (one.high - one.low + 1) * (other.high - other.low + 1)
             if not tie_goes_to:
                 pairs -= max(min(one.high, other.high) - max(one.low, other.low) + 1, 0)
-        for one, other in product(x.each, o.each) if pairs else ():
+        for one, other in product(x, o) if pairs else ():
             self._add_wins(position, chance // pairs, "X", one, other, tie_goes_to)
             self._add_wins(position, chance // pairs, "O", other, one, tie_goes_to)
         return 0 if pairs else chance

@@ -33,11 +33,9 @@ class Choice(NamedTuple):
     high: int
     squares: tuple[int, ...]
     spend: bool = True
-    other: "Choice | None" = None  # another single bid, as likely as this one
 
-    @property
-    def each(self) -> list["Choice"]:
-        return [self, self.other] if self.other else [self]
+
+Choices = tuple[Choice, ...]  # each as likely as any other. With none, the player forfeits.
 
 
 class MustSample(Exception):
@@ -49,10 +47,10 @@ class Player(ABC):
     random_bids = random_squares = False
 
     @abstractmethod
-    def choices(self, seat: Seat, board: int, states: list[int]) -> list[Choice | None]:
-        """All that the player may do in each state. None is a forfeit."""
+    def choices(self, seat: Seat, board: int, states: list[int]) -> list[Choices]:
+        """All that the player may do in each state."""
 
-    def choice(self, seat: Seat, board: int, state: int, round: int) -> Choice | None:
+    def choice(self, seat: Seat, board: int, state: int, round: int) -> Choices:
         """The same in one game, in which an engine may use chance."""
         return self.choices(seat, board, [state])[0]
 
@@ -73,7 +71,7 @@ class BuiltIn(Player):
         self._least_safe = lru_cache(128)(game.least_safe_decisions)
         self._fixed = cache(self._fixed_square)
 
-    def choices(self, seat: Seat, board: int, states: list[int]) -> list[Choice | None]:
+    def choices(self, seat: Seat, board: int, states: list[int]) -> list[Choices]:
         name, mine = self._game.boards.names[board], self._game.states.mine[states]
         floor = lowest_bids(self._game.rules, mine)
         bids, table, spends = self._perfect.decisions(seat, board, np.array(states))
@@ -92,16 +90,16 @@ class BuiltIn(Player):
         choices = list(map(Choice, low.tolist(), high.tolist(), squares, spends.tolist()))
         if self._bidder == "perfect" and self._game.rules.rebids:
             return [self._varied(seat, board, *each) for each in zip(states, choices, strict=True)]
-        return [*choices]
+        return [(choice,) for choice in choices]
 
-    def _varied(self, seat: Seat, board: int, state: int, choice: Choice) -> Choice:
+    def _varied(self, seat: Seat, board: int, state: int, choice: Choice) -> Choices:
         """Where a win takes two bids, it picks between them at random."""
         second, squares, _ = self._least_safe(seat, board, second=True)
         if second[state] == self._least_safe(seat, board)[0][state]:
-            return choice
+            return (choice,)
         bid = second.item(state)
         square = choice.squares if self.random_squares else (squares.item(state),)
-        return choice._replace(other=Choice(bid, bid, square))
+        return choice, Choice(bid, bid, square)
 
     def _fixed_square(self, seat: Seat, board: str) -> tuple[int, bool]:
         """Finish a line or block one (both urgent), else take the square on most lines."""
@@ -119,7 +117,7 @@ class External(Player):
         self.name = engine.name
         self._game, self._engine, self._questions = game, engine, Questions(game, seed)
 
-    def choices(self, seat: Seat, board: int, states: list[int]) -> list[Choice | None]:
+    def choices(self, seat: Seat, board: int, states: list[int]) -> list[Choices]:
         if self._engine.stateful:
             raise MustSample("since an engine keeps state")
         first = self._ask(seat, board, states, 0)
@@ -128,7 +126,7 @@ class External(Player):
                 raise MustSample("since an engine is random")
         return first
 
-    def choice(self, seat: Seat, board: int, state: int, round: int) -> Choice | None:
+    def choice(self, seat: Seat, board: int, state: int, round: int) -> Choices:
         return self._ask(seat, board, [state], round)[0]
 
     def begin(self, seat: Seat, start: Position, number: int) -> None:
@@ -137,7 +135,7 @@ class External(Player):
     def tell(self, seat: Seat, held: Auction, before: Position, after: Position) -> None:
         self._engine.on_auction(held)
 
-    def _ask(self, seat: Seat, board: int, states: list[int], round: int) -> list[Choice | None]:
+    def _ask(self, seat: Seat, board: int, states: list[int], round: int) -> list[Choices]:
         wanted = [(board, np.unique(states))]
         answers = Answers(self._questions.ask(self._engine, seat, wanted, ["play"], round))
         order = answers.states.argsort()
@@ -148,7 +146,7 @@ class External(Player):
             forfeits = forfeits | branch.open & branch.won & (auctions.move == NO_BOARD)
         bids, squares, spends = (part.tolist() for part in decisions)
         return [
-            None if forfeit else Choice(bid, bid, (square,), bool(spend))
+            () if forfeit else (Choice(bid, bid, (square,), bool(spend)),)
             for forfeit, bid, square, spend in zip(
                 forfeits.tolist(), bids, squares, spends, strict=True
             )

@@ -10,7 +10,7 @@ from ..model.record import Auction
 from ..model.terms import Position
 from ..truth.game import SolvedGame
 from .exact import forfeit_ends
-from .players import Choice, Player
+from .players import Choice, Choices, Player
 
 TIES_FOR_A_DRAW = 100  # in a row, where they are bid again
 ROUNDS_BETWEEN_TIES = 10**8  # so that an engine gets a new seed for each bid
@@ -25,16 +25,16 @@ def play_game(
     chance: Random,
 ) -> list[str]:
     """The seat's result, and who forfeited."""
-    choices: dict[Seat, Choice | None] = {}
+    choices: dict[Seat, Choices] = {}
 
     def next_turn(history: History) -> Turn:
         position = history.end
         ties = len(list(takewhile(lambda held: not held.winner, history.auctions[::-1])))
         round = number + ties * ROUNDS_BETWEEN_TIES
         choices.update({s: players[s].choice(s, *game.locate(position, s), round) for s in SEATS})
-        x, o = choices["X"], choices["O"]
-        if x is None or o is None:
+        if not all(choices.values()):
             return FORFEITED
+        x, o = (chance.choice(some) if some[1:] else some[0] for some in choices.values())
         held = _auction(game.rules, position, x, o, chance)
         return Turn(held, endless=not held.winner and ties + 1 == TIES_FOR_A_DRAW)
 
@@ -49,7 +49,6 @@ def play_game(
 
 
 def _auction(rules: Rules, position: Position, x: Choice, o: Choice, chance: Random) -> Auction:
-    x, o = (chance.choice(choice.each) if choice.other else choice for choice in (x, o))
     choices: dict[Seat, Choice] = {"X": x, "O": o}
     x_bid, o_bid = chance.randint(x.low, x.high), chance.randint(o.low, o.high)
     spend = choices[position.token].spend if position.token else None

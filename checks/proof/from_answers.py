@@ -1,34 +1,57 @@
-"""For an engine that was asked state by state: its games are put together from its answers."""
+"""For an engine that was asked state by state: its games are put together from its answers.
 
-from collections.abc import Iterator
+The opponent knows those answers. A witness has two halves: a way from the start to the fault, and
+an end in which the opponent punishes it.
+"""
+
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
-from itertools import groupby
+from itertools import count, groupby, islice
 
 import numpy as np
 
 from ...solvers.rules import Seat
 from ..ask.answers import Answer
 from ..ask.reach import Reach
+from ..ask.replies import Replies
 from ..engines.values import RAISED
 from ..judge.definition import FAULTY
+from ..judge.fast import results_against_best
 from ..judge.log import Log
 from ..judge.tally import Group, first_of_each_group
-from ..model.history import History
+from ..model.errors import OwnFault
+from ..model.history import FORFEITED, History, Turn, play_on
 from ..model.record import Finding
-from ..model.terms import Position
+from ..model.terms import RESULTS, Decision, Op, Position
 from ..model.text import excerpt
+from ..truth.auctions import Auctions
 from ..truth.boards import EMPTY_BOARD
-from .games import AskAlone, Games, Unanswered
+from ..truth.results import Array, Results
+from .describe import attach_witness
 from .opening import Openings
 from .prover import Example, Prover
+
+# In the search for a way to end a game without a second mistake.
+REPLIES_TRIED, POSITIONS_TRIED = 4, 24
+
+AskAlone = Callable[[Seat, Op, int, int], Answer]  # one more question, by its board and state
+
+
+class Unanswered(Exception):
+    """The engine failed while it was asked one more question. The log has the failure."""
 
 
 class FromAnswers(Prover):
     def __init__(self, log: Log, seat: Seat, ask_alone: AskAlone) -> None:
         super().__init__(log, seat)
-        self._ask_alone, self._games = ask_alone, Games(log, seat, ask_alone)
-        self.gets = self._games.against_best[EMPTY_BOARD]
+        self._ask_alone = ask_alone
+        # What the engine gets from each state on: if it played perfectly, and as it does play.
+        self._perfect = self._against_best = log.game.with_luck(seat)
+        pages = log.pages(seat, "play")
+        if any(page.tally.groups for page in pages):
+            self._against_best = results_against_best(log.game, seat, log.read(pages[::-1]))
+        self.gets = self._against_best[EMPTY_BOARD]
 
     def _add_evidence(self, finding: Finding, example: Example, worst: Answer) -> None:
         batch = worst.batch
@@ -42,11 +65,11 @@ class FromAnswers(Prover):
             set_up = History.at(self._game.rules, example.position)
             history = example.way_there() if example.way_there else set_up
             with suppress(Unanswered):
-                self._games.prove(finding, history, worst.decision, example.harshest)
+                self._add_witness(finding, history, worst.decision, example.harshest)
 
     def _worst_game(self, start: Position) -> History | None:
         with suppress(Unanswered):
-            return self._games.worst_game(start)
+            return play_on(History.at(self._game.rules, start), self._harshest_turn)
 
     def _examples_in_games(self) -> dict[Group, Example]:
         """A fault that loses a whole game; and for other groups the earliest that the engine's
@@ -65,10 +88,34 @@ class FromAnswers(Prover):
         gets_less = openings.gets_less[self.seat]
         starts = gets_less if gets_less.any() else openings.newly_beaten[self.seat]
         real = starts & np.isin(self._game.states.all, self._log.real_starts(self.seat))
-        history = self._games.to_first_fault(real if real.any() else starts)
+        history = self._to_first_fault(real if real.any() else starts)
         if history and (group := self.group_at("play", history.end)):  # it may be out of scope
             is_real, harshest = bool(real.any()), bool(gets_less.any())
             yield Example(group, history.end, True, True, is_real, harshest, lambda: history)
+
+    def _to_first_fault(self, starts: Array) -> History | None:
+        """From a start at which the engine can be beaten, to the decision that loses the game."""
+        game, seat = self._game, self.seat
+        if not starts.any():
+            return None
+        states: list[int] = np.flatnonzero(starts).tolist()
+        start = game.position(seat, EMPTY_BOARD, min(states, key=self._uneven))
+        due = game.guarantee(start, seat)
+
+        def loses_here(position: Position) -> bool:
+            secures = self._worst_decision(position, self._perfect).secures(self._perfect)
+            return secures < min(due, game.guarantee(position, seat))
+
+        def can_be_beaten(history: History) -> bool:
+            return not history.result(seat) and self._at(self._against_best, history.end) < due
+
+        def next_turn(history: History) -> Turn | None:
+            goes_on = can_be_beaten(history) and not loses_here(history.end)
+            return self._harshest_turn(history) if goes_on else None
+
+        history = play_on(History.at(game.rules, start), next_turn)
+        # Under unknown ties, a game can slip away with no one decision at fault.
+        return history if can_be_beaten(history) else None
 
     def _reached(self, wanted: set[Group], past_faults: bool) -> Iterator[Example]:
         """The earliest fault of each wanted group to which the engine's own games lead."""
@@ -88,5 +135,104 @@ class FromAnswers(Prover):
                 if group in wanted:
                     wanted.remove(group)
                     position = game.position(seat, board, state)
-                    way = partial(self._games.back_to_start, position, reach, past_faults)
+                    way = partial(self._back_to_start, position, reach, past_faults)
                     yield Example(group, position, True, from_real_start=True, way_there=way)
+
+    def _back_to_start(self, end: Position, reach: Reach, past_faults: bool) -> History:
+        """`past_faults` says whether the reach went on after a faulty decision."""
+        if not end.board.strip("."):
+            return History.at(self._game.rules, end)
+        replies = self._step_back(end, reach, past_faults)
+        history = self._back_to_start(replies.position, reach, past_faults)
+        return history.then(replies.leading_to(end))
+
+    def _step_back(self, position: Position, reach: Reach, past_faults: bool) -> Replies:
+        """The replies to a decision that arises, one of which leads to the position."""
+        game, seat, name = self._game, self.seat, position.board
+        board, state = game.locate(position, seat)
+        for square, mark in enumerate(name):
+            parent = game.boards.numbers.get(f"{name[:square]}.{name[square + 1 :]}", -1)
+            if mark == "." or not (answers := self._log.page_with(seat, "play", parent)):
+                continue
+            rows = np.flatnonzero(answers.boards == parent)
+            states = answers.states[rows]
+            auctions = Auctions(
+                game, seat, answers.boards[rows], states, answers.decisions.take(rows)
+            )
+            leads = np.zeros(len(rows), np.bool_)
+            for branch in reach.branches(auctions):
+                there = auctions.move == board if branch.won else mark != seat
+                leads |= branch.open & there & (branch.first <= state) & (state <= branch.last)
+            leads &= reach.arises(parent, states) & (past_faults | (answers.grades[rows] < FAULTY))
+            if leading := [answers[row] for row in rows[leads].tolist()]:
+                best = min(leading, key=lambda a: (a.batch.asking, self._uneven(a.state), a.state))
+                return Replies(game, seat, game.position(seat, parent, best.state), best.decision)
+        raise OwnFault(f"no game leads to {name}, though one was found to")
+
+    def _add_witness(
+        self, finding: Finding, history: History, fault: Decision, harshest: bool
+    ) -> None:
+        """Give the finding its witness: the history, the reply that punishes the fault, the rest.
+
+        Unless the harshest end is wanted, it is one with no other mistake, if that can be found.
+        """
+        replies, last = Replies(self._game, self.seat, history.end, fault), fault
+        if replies.forfeits:
+            whole = history.then(FORFEITED)
+        else:
+            clean = None if harshest else self._clean_end(history, replies, count(1))
+            punished = history.then(next(replies.worst(self._perfect, self._against_best)))
+            whole = clean or play_on(punished, self._harshest_turn)
+            if RESULTS.index(whole.result(self.seat)) > replies.secures(self._perfect):
+                whole = play_on(punished, self._holding_turn)
+            if whole.forfeited:
+                last = self._worst_decision(whole.end, self._against_best).decision
+        attach_witness(self._game, finding, whole.witness(self.seat, len(history.turns)), last)
+
+    def _harshest_turn(self, history: History) -> Turn:
+        """The opponent leaves the engine least, and counts on its later mistakes."""
+        replies = self._worst_decision(history.end, self._against_best)
+        return next(replies.worst(self._against_best, self._perfect))
+
+    def _holding_turn(self, history: History) -> Turn:
+        """The opponent gives nothing back, and ties for ever if nothing else holds the draw."""
+        replies = self._worst_decision(history.end, self._against_best)
+        if self._only_a_tie_holds(replies):
+            return replies.tie(mistake=replies.is_fault, endless=True)
+        return next(replies.worst(self._perfect, self._against_best))
+
+    def _clean_end(
+        self, history: History, replies: Replies, tried: Iterator[int]
+    ) -> History | None:
+        """An end in which the opponent gives nothing back, and the engine errs no more."""
+        turns = replies.worst(self._perfect, self._against_best, gentle=True)
+        for longer in map(history.then, islice(turns, REPLIES_TRIED)):
+            if longer.result(self.seat):
+                return longer
+            if next(tried) > POSITIONS_TRIED:
+                break
+            following = self._worst_decision(longer.end, self._perfect)
+            if following.is_fault or self._only_a_tie_holds(following):
+                continue
+            if end := self._clean_end(longer, following, tried):
+                return end
+        return None
+
+    def _only_a_tie_holds(self, replies: Replies) -> bool:
+        """Where ties are bid again, one bid may win a drawn state against every other reply."""
+        return replies.secures(self._perfect) > self._at(self._perfect, replies.position)
+
+    def _worst_decision(self, position: Position, later: Results) -> Replies:
+        """The replies to the engine's worst answer there. If the log has none, it is asked now."""
+        question = self.seat, "play", *self._game.locate(position, self.seat)
+        answers = self._log.at(*question) or [self._ask_alone(*question)]
+        each = (Replies(self._game, self.seat, position, answer.decision) for answer in answers)
+        return min(each, key=lambda replies: replies.secures(later))
+
+    def _at(self, results: Results, position: Position) -> int:
+        board, state = self._game.locate(position, self.seat)
+        return results.on(board)[state]
+
+    def _uneven(self, state: int) -> int:
+        """A witness has purses that are as near to equal as can be, as in a usual game."""
+        return abs(self._game.states.mine.item(state) - self._game.states.theirs.item(state))

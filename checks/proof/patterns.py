@@ -1,6 +1,5 @@
 """What all of an engine's faults have in common, where that points at one mistake."""
 
-from collections import Counter
 from collections.abc import Iterator
 from fractions import Fraction
 from functools import partial
@@ -48,9 +47,6 @@ def _of_the_counts(tally: Tally, rules: Rules, seats: list[Seat]) -> list[Patter
     decisions = {group: count for group, count in tally.groups.items() if group.cause.op == "play"}
     total = sum(decisions.values())
     kinds = {group.cause.kind for group in decisions}
-    causes: Counter[str] = Counter()
-    for group, count in decisions.items():
-        causes[group.cause.name] += count
     near = [list(DISTANCES).index(name) for name in ("exactly", "1 short")]
     faulty_seats = {group.seat for group in tally.groups}
 
@@ -68,7 +64,7 @@ def _of_the_counts(tally: Tally, rules: Rules, seats: list[Seat]) -> list[Patter
             "engine cannot force its own line, it must bid to stop the other's."
         )
         found.append(Pattern("no_defence", text))
-    if above := causes["bid_above_purse"]:
+    if above := sum(n for group, n in decisions.items() if group.cause.name == "bid_above_purse"):
         text = f"Bids are above the purse in {above:,} decisions. Cap each at the engine's coins."
         found.append(Pattern("above_the_purse", text))
     if len(faulty_seats) < len(seats) and tally.groups.total() > 1:

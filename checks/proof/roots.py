@@ -1,6 +1,6 @@
 """Where a solver's errors start. They spread upwards, so a root has no wrong board after it."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -64,21 +64,16 @@ def root_of(game: SolvedGame, op: Op, position: Position, seat: Seat, goal: int)
     return Root(best, str(own[best]), worst, str(other[worst]), step, str(value(position)))
 
 
-def roots_among(game: SolvedGame, wrong: list[Wrong]) -> list[Wrong]:
-    boards: dict[tuple[object, Seat], set[int]] = {}
-    for one in wrong:
-        boards.setdefault((one.series, one.seat), set()).add(one.board)
-
-    def following(board: int) -> Iterator[int]:
-        for mover in SEATS if game.boards.is_open[board] else ():
-            yield from game.boards.moves(mover, np.array([board]))[0].tolist()
-
-    return [one for one in wrong if boards[one.series, one.seat].isdisjoint(following(one.board))]
-
-
 def root_patterns(game: SolvedGame, wrong: list[Wrong]) -> list[Pattern]:
     """What all of the roots have in common, where that points at one mistake."""
-    roots = roots_among(game, wrong)
+    places = {(one.series, one.seat, one.board) for one in wrong}
+
+    def is_root(one: Wrong) -> bool:
+        name = game.boards.names[one.board]
+        after = (made for mover in SEATS for _, made in game.boards.children(name, mover))
+        return not any((one.series, one.seat, board) in places for board in after)
+
+    roots = list(filter(is_root, wrong))
     if not roots:
         return []
     finished = [not game.boards.is_open[root.board] for root in roots]
@@ -128,8 +123,8 @@ def _on_the_way(game: SolvedGame, roots: list[Wrong]) -> tuple[str, str] | None:
         )
 
     def prices_after(root: Wrong, mover: Seat) -> list[Fraction]:
-        made: list[int] = game.boards.moves(mover, np.array([root.board]))[0].tolist()
-        return [game.price(root.seat, board) for board in made]
+        made = game.boards.children(game.boards.names[root.board], mover)
+        return [game.price(root.seat, board) for _, board in made]
 
     def follows_by(payment: Payment, root: Wrong) -> bool:
         own, other = prices_after(root, root.seat), prices_after(root, OTHER[root.seat])

@@ -41,11 +41,12 @@ def register(config: pytest.Config, given: dict[str, Any]) -> None:
         withdraw_earlier_reports(given if controls else {}, start)
         if not worker:
             check_rootdir(config)
-        values = merged(stored_settings(start, [config.rootpath, tested_folder(config)]), given)
+        stored = stored_settings(start, [config.rootpath, tested_folder(config)])
+        values = merged(stored, given | {"jobs": 1})
         withdraw_earlier_reports(values if controls else {}, start)
         workers: int = worker["workercount"] if worker else 1
         notify, paths = partial(_notify, config), list(map(str, config.getini("pythonpath")))
-        caller = Caller(start, notify=notify, workers=workers, jobs=1, python_path=paths)
+        caller = Caller(start, notify=notify, workers=workers, python_path=paths)
         tests = Tests(checked(parse(values)), worker or {})
         config.pluginmanager.register(tests)
         if controls:

@@ -15,7 +15,6 @@ class Caller(NamedTuple):
     raises_interrupts: bool = False  # raise Ctrl-C again once the reports are written
     workers: int = 1  # that share the run
     restarts: int = 2  # of an engine that fails, in the whole audit. They only gather findings.
-    jobs: int | None = None  # in place of the setting
     python_path: Sequence[str] = ()
 
 

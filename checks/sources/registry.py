@@ -46,7 +46,7 @@ def open_source(
         check_state(settings)  # a wrong call comes before a missing engine
         raise
     make = partial(Engine, command, settings.rules, settings.seed, settings.timeout)
-    pool = Pool(make, caller.jobs or settings.jobs, caller.restarts // caller.workers)
+    pool = Pool(make, settings.jobs, caller.restarts // caller.workers)
     stack.callback(pool.close)
     if settings.cmd:  # our own hosts never forget to flush
         pool.first.notify = caller.notify

@@ -21,8 +21,7 @@ from ..model.progress import Forecast, progress
 from ..model.record import Failure
 from ..model.referee import positions
 from ..model.terms import RESULTS, Op, Position
-from ..proof.from_answers import FromAnswers
-from ..proof.games import Unanswered
+from ..proof.from_answers import FromAnswers, Unanswered
 from ..proof.prover import Prover
 from ..settings.caller import Caller, Shard
 from ..settings.model import Settings

@@ -30,7 +30,7 @@ class Boards:
         return self.is_open.item(self.numbers[name])
 
     def _children_of(self, name: str, seat: Seat) -> list[tuple[int, int]]:
-        """Each free square of an open board, with the board that the seat's mark there makes."""
+        """Each square that the seat can take, with the board that its mark there makes."""
         made: list[int] = self._tree.children[seat][self.numbers[name]].tolist()
         return [(square, board) for square, board in enumerate(made) if board != NO_BOARD]
 
