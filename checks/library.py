@@ -43,7 +43,7 @@ class Game:
 
     def at_pot(self, pot: int) -> "Game":
         """The same rules with another pot. Far quicker than `solve`, and cross-checked too."""
-        check_state(settings := parse(as_options(self.rules) | {"pot": pot}))
+        settings = check_state(parse(as_options(self.rules) | {"pot": pot}))
         return Game(at_pot(self._solved, settings.rules.pot))
 
     def price(self, board: str, seat: str) -> Fraction:
@@ -125,9 +125,7 @@ def solve(**rules: Any) -> Game:
     names = [option.setting for option in RULE_OPTIONS]
     for name in rules.keys() - names:
         raise Refusal(f"there is no rule {name!r}. The rules: {', '.join(names)}")
-    settings = parse(rules)
-    check_state(settings)
-    return Game(agreed(settings.rules))
+    return Game(agreed(check_state(parse(rules)).rules))
 
 
 def audit(engine: str | os.PathLike[str] | None = None, **settings: Any) -> Report:

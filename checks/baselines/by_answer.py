@@ -61,7 +61,8 @@ class ByAnswer(Baseline[Shape]):
 
         # Where the baseline did not ask, a fault or a lost game may be old or new.
         in_doubt: set[Seat] = {group.seat for group in failing if group.novelty == "uncovered"}
-        in_doubt.update(seat for seat in in_play if Openings(log).newly_beaten[seat].any())
+        newly_beaten = Openings(log, log.gets).newly_beaten
+        in_doubt.update(seat for seat in in_play if newly_beaten[seat].any())
         if result.fails or not (seats := set(filter(self._asks_more, in_doubt))):
             return result
         stored = self._stored.coverage

@@ -55,16 +55,14 @@ def run(rows: tuple[str, ...], o_coins: int | None, json_path: str | None, **giv
 def of_a_board(game: SolvedGame, board: str, token: Seat | None) -> Shown:
     """The thresholds are in the seat's own coins, with all of the pot in the two purses."""
     finished, number = not game.boards.goes_on(board), np.array([game.boards.numbers[board]])
-    found = [
-        (seat, holder, *thresholds(game, seat, holder, number)[0])
-        for seat in SEATS
-        for holder in holders(game.rules, token)
-    ]
-    rows = [
-        [f"{seat}, token with {holder}" if holder else seat]
-        + ["never" if coins is None else str(coins) for coins in least]
-        for seat, holder, *least, _ in found
-    ]
+    rows, found = list[list[str]](), list[dict[str, Any]]()
+    for seat in SEATS:
+        for holder in holders(game.rules, token):
+            draws, wins, irregular = thresholds(game, seat, holder, number)[0]
+            least = {"draws_from": draws, "wins_from": wins}
+            found.append({"seat": seat, "token": holder, **least, "irregular": irregular})
+            who = f"{seat}, token with {holder}" if holder else seat
+            rows.append([who, *("never" if n is None else str(n) for n in (draws, wins))])
     price_lines, prices = _prices(game, board, game.rules.pot)
     lines = [
         *beside(words.board_rows(board, game.rules.columns), ["The game is over."] * finished),
@@ -73,11 +71,9 @@ def of_a_board(game: SolvedGame, board: str, token: Seat | None) -> Shown:
         *fold("The least coins of its own with which a seat can force each result:"),
         *table([["", "a draw", "a win"], *rows], "<>>"),
     ]
-    if any(irregular for *_, irregular in found):
+    if any(one["irregular"] for one in found):
         lines += fold("Here more coins can be worse.")
-    keys = ("seat", "token", "draws_from", "wins_from", "irregular")
-    by_seat = [dict(zip(keys, row, strict=True)) for row in found]
-    return lines, {"finished": finished, "prices": prices, "thresholds": by_seat}
+    return lines, {"finished": finished, "prices": prices, "thresholds": found}
 
 
 def of_a_state(game: SolvedGame, position: Position) -> Shown:

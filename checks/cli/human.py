@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from random import Random
 
 from ...solvers.rules import OTHER, Seat
-from ..judge.definition import Grade, grade_decision
+from ..judge.definition import Grade, PlainJudge
 from ..judge.fast import safe_bids
 from ..model.auction import chooser, free_squares, legal_bids
 from ..model.record import Auction
@@ -61,7 +61,7 @@ class Human(Player):
     def _judgement(self, seat: Seat, position: Position) -> str:
         game = self._game
         due = game.guarantee(position, seat)
-        grade = grade_decision(game.rules, game.guarantee, position, seat, self._made[seat])
+        grade = PlainJudge(game.rules, game.guarantee).grade(position, seat, self._made[seat])
         safe = f"Safe: {finding_words.safe(safe_bids(game, position, seat))}."
         if grade == Grade.NOT_JUDGED:
             return f"Whether that was safe for {seat} depends on the tie rule. {safe}"

@@ -93,8 +93,7 @@ def _greet(
     except OtherRules as other:
         stack.close()
         return _greet(names, values | other.adopted(values, as_options(settings.rules)), stack)
-    check_state(settings)
-    return settings, engines
+    return check_state(settings), engines
 
 
 def _player(game: SolvedGame, name: str, engine: Engine | None, seed: int) -> Player:
@@ -128,20 +127,20 @@ def _win_draw_loss(by_end: dict[str, Fraction]) -> list[str]:
 def _as_json(rates: Rates) -> dict[str, Any]:
     return {
         "exact": rates.games is None,
-        "games": rates.all_games,
-        "sampling_error": sampling_error(rates.all_games) if rates.all_games else 0,
+        "games": rates.games,
+        "sampling_error": sampling_error(rates.games) if rates.games else 0,
         "rates": rates.overall,
         "by_seat": rates.by_seat,
     }
 
 
 def _how(rates: Rates) -> str:
-    if not (rates.games and rates.all_games):
+    if not rates.games:
         return "Exact: every line of play is weighed by its chance."
     return (
-        f"Sampled, {rates.why_sampled}: {rates.all_games:,} games. The sampling error (one sigma) "
-        f"is at most {sampling_error(rates.all_games):.2%} overall and "
-        f"{sampling_error(rates.games):.2%} for one seat."
+        f"Sampled, {rates.why_sampled}: {rates.games:,} games. The sampling error (one sigma) "
+        f"is at most {sampling_error(rates.games):.2%} overall and "
+        f"{sampling_error(rates.games // len(rates.by_seat)):.2%} for one seat."
     )
 
 

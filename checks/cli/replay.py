@@ -87,7 +87,7 @@ def _verdict(name: str, then: Finding | None, replayed: Replayed) -> str:
         return (
             f"Asked again, the answer of {name} is not judged: its safety depends on the tie rule."
         )
-    if now is None and replayed.not_reached:
+    if replayed.not_reached:
         return (
             f"Played again, {name} no longer comes to that state, and makes no mistake in the game."
         )

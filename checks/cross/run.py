@@ -1,5 +1,6 @@
 """The cross-check: solve three ways, run the catalogue, and sum it up."""
 
+from collections.abc import Callable
 from concurrent.futures import Future
 from itertools import groupby
 from threading import Thread
@@ -37,6 +38,7 @@ class Solved:
         self.timings: dict[str, float] = {}  # each check's seconds
         self._started, self._record = perf_counter(), Future[CrossCheck]()
         self._solutions: Solutions | None = None
+        self.all_finished = False  # once they have, only the comparing is left to wait for
         brute = attempt(solve, solving.rules)
         self.game = None if isinstance(brute, Crash) else SolvedGame(brute, self.solutions)
 
@@ -51,6 +53,13 @@ class Solved:
     def cross_check(self) -> CrossCheck:
         return self._record.result()
 
+    def on_failure(self, stop: Callable[[], object]) -> None:
+        def unless_passed(record: Future[CrossCheck]) -> None:
+            if record.exception() or not record.result().passed:
+                stop()
+
+        self._record.add_done_callback(unless_passed)
+
     def solutions(self) -> Solutions:
         self.cross_check()
         assert self._solutions, "a solver raised"
@@ -59,7 +68,7 @@ class Solved:
     def _compare(self, solving: Solving, brute: Solution | Crash) -> CrossCheck:
         played = brute if isinstance(brute, Crash) else attempt(self_play, brute)
         outputs: dict[str, Any] = solving.finish() | {"brute": played}
-        rules = solving.rules
+        rules, self.all_finished = solving.rules, True
         self.timings["solvers_finish"] = perf_counter() - self._started
         record = CrossCheck(solvers=_roles(rules))
         for name, output in outputs.items():
@@ -69,9 +78,8 @@ class Solved:
                 record.examples.append(crash)
         covers, crashes = "Each solver runs to its end.", len(record.examples)
         record.checks.append(CheckResult("solvers_finish", covers, len(outputs), crashes))
-        if not (crashes or isinstance(brute, Crash)):
-            exact, integer = outputs["exact"], outputs["integer"]
-            self._solutions = Solutions(brute, outputs["brute"], integer, *exact)
+        if not (crashes or isinstance(brute, Crash) or isinstance(played, Crash)):
+            self._solutions = Solutions(brute, played, outputs["integer"], *outputs["exact"])
             for check in CATALOGUE:
                 started = thread_time()  # other threads may be grading an engine meanwhile
                 result, examples = check.run(self._solutions)

@@ -71,6 +71,7 @@ class Engine:
         self._failures = failures
 
     def launch(self) -> Process:
+        """Start its process, without waiting for its greeting."""
         if self._process is None:
             self._process, self._greeted, self._purses_held = Process(self._command), False, None
             self._process.send(self._hello)

@@ -11,12 +11,11 @@ import time
 from collections.abc import Mapping
 from contextlib import ExitStack
 from dataclasses import dataclass, field
-from threading import Thread
 from typing import TYPE_CHECKING, Any
 
 from ..ask.recipe import command_for
 from ..model.errors import OtherRules
-from ..model.record import Failure, Report, noting_failure
+from ..model.record import INTERRUPTED, Failure, Report, noting_failure
 from ..model.signals import require_posix
 from ..model.version import __version__
 from ..report.verdict import verdict_of
@@ -91,7 +90,7 @@ def greet(values: Mapping[str, object], caller: Caller, stack: ExitStack) -> Job
 
 def solve(job: Job) -> Solved | None:
     """Run the brute solver, and start the cross-check. None if the run is interrupted."""
-    if not (job.failure and job.failure.is_interrupt):
+    if job.failure != INTERRUPTED:
         with noting_failure(job):
             from ..cross.run import Solved
 
@@ -106,9 +105,10 @@ def collect(job: Job, solved: Solved | None, shard: Shard) -> Log | None:
     from ..judge.log import Log
 
     source, log = job.source, Log(solved.game, job.source.coverage)
-    # If the solvers turn out to disagree, there is no use in asking on.
-    Thread(target=lambda: solved.cross_check().passed or source.cancel(), daemon=True).start()
+    solved.on_failure(source.cancel)  # there is no use in asking on
     with noting_failure(log):
+        if "price" in source.ops:  # grading would wait for it too, but where Ctrl-C cannot reach
+            solved.cross_check()
         try:
             source.collect(log, shard)
         except Exception:
@@ -127,11 +127,12 @@ def conclude(job: Job, solved: Solved | None, log: Log | None) -> Report:
         coverage=source and source.coverage,
         version=__version__,
     )
-    with noting_failure(job):
-        report.cross_check = solved.cross_check() if solved else report.cross_check
-    if log and not report.cross_check.passed:  # its grades cannot be trusted
-        if log.failure and log.failure.is_interrupt:
-            job.failure = log.failure
+    if log and log.failure == INTERRUPTED:
+        job.failure = log.failure
+    if solved and (job.failure != INTERRUPTED or solved.all_finished):
+        with noting_failure(job):
+            report.cross_check = solved.cross_check()
+    if not report.cross_check.passed:  # the grades cannot be trusted
         log = None
     if source and log:
         with noting_failure(log):

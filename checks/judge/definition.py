@@ -9,7 +9,7 @@ import re
 from collections.abc import Callable
 from enum import IntEnum
 from fractions import Fraction
-from functools import cache, lru_cache
+from functools import cache
 
 from ...solvers.rules import OTHER, Rules, Seat
 from ..model.auction import free_squares, is_legal, legal_bids, marked, ways
@@ -34,47 +34,45 @@ class Grade(IntEnum):
 FAULTY = Grade.SECURES_DRAW  # this, and every worse grade
 
 
-def secures(
-    rules: Rules, later: Guarantee, position: Position, seat: Seat, decision: Decision, lucky: bool
-) -> int:
-    if not is_legal(rules, position, seat, decision):
-        return FORFEIT
+class PlainJudge:
+    def __init__(self, rules: Rules, guarantee: Guarantee) -> None:
+        self._rules, self._guarantee = rules, guarantee
+        self._after = cache(self._after_the_mark)  # many replies lead to the same position
 
-    @cache
-    def after_the_mark(winner: Seat, paid: Position) -> int:
-        if winner != seat:
-            return _after_their_best_mark(later, paid, seat, lucky)
-        is_free = decision.square in free_squares(position.board)
-        return later(marked(paid, seat, decision.square), seat, lucky) if is_free else FORFEIT
+    def secures(self, position: Position, seat: Seat, decision: Decision, lucky: bool) -> int:
+        rules = self._rules
+        if not is_legal(rules, position, seat, decision):
+            return FORFEIT
 
-    of_the_ways = max if lucky and rules.ties_unknown else min
-    replies = legal_bids(rules, position.purses(seat)[1])
-    by_reply = (ways(rules, position, seat, decision, reply) for reply in replies)
-    # A tie that is bid again has no way to go. If every reply is one, the game is a draw.
-    results = (of_the_ways(after_the_mark(*way) for way in some) for some in by_reply if some)
-    return min(results, default=DRAW)
+        def result(winner: Seat, paid: Position) -> int:
+            return self._after(paid, seat, decision.square if winner == seat else None, lucky)
 
+        of_the_ways = max if lucky and rules.ties_unknown else min
+        replies = legal_bids(rules, position.purses(seat)[1])
+        by_reply = (ways(rules, position, seat, decision, reply) for reply in replies)
+        # A tie that is bid again has no way to go. If every reply is one, the game is a draw.
+        results = (of_the_ways(result(*way) for way in some) for some in by_reply if some)
+        return min(results, default=DRAW)
 
-@lru_cache(1024)  # decisions on one board mostly meet the same positions
-def _after_their_best_mark(later: Guarantee, paid: Position, seat: Seat, lucky: bool) -> int:
-    squares = free_squares(paid.board)
-    return min(later(marked(paid, OTHER[seat], square), seat, lucky) for square in squares)
+    def grade(self, position: Position, seat: Seat, decision: Decision) -> Grade:
+        """Under an unknown tie rule a decision is at fault only if no luck would save it."""
+        at_best = self.secures(position, seat, decision, lucky=True)
+        if at_best == FORFEIT:
+            return Grade.FORFEITS
+        if at_best < self._guarantee(position, seat, False):
+            return Grade.SECURES_DRAW if at_best == DRAW else Grade.SECURES_LOSS
+        if self._rules.ties_unknown:
+            at_worst = self.secures(position, seat, decision, lucky=False)
+            if at_worst < self._guarantee(position, seat, True):
+                return Grade.NOT_JUDGED
+        return Grade.RIGHT
 
-
-def grade_decision(
-    rules: Rules, guarantee: Guarantee, position: Position, seat: Seat, decision: Decision
-) -> Grade:
-    """Under an unknown tie rule a decision is at fault only if no luck with ties would save it."""
-    at_best = secures(rules, guarantee, position, seat, decision, lucky=True)
-    if at_best == FORFEIT:
-        return Grade.FORFEITS
-    if at_best < guarantee(position, seat, False):
-        return Grade.SECURES_DRAW if at_best == DRAW else Grade.SECURES_LOSS
-    if rules.ties_unknown:
-        at_worst = secures(rules, guarantee, position, seat, decision, lucky=False)
-        if at_worst < guarantee(position, seat, True):
-            return Grade.NOT_JUDGED
-    return Grade.RIGHT
+    def _after_the_mark(self, paid: Position, seat: Seat, square: int | None, lucky: bool) -> int:
+        """The seat takes the square. With none, the other seat takes its best."""
+        free, later = free_squares(paid.board), self._guarantee
+        if square is None:
+            return min(later(marked(paid, OTHER[seat], at), seat, lucky) for at in free)
+        return later(marked(paid, seat, square), seat, lucky) if square in free else FORFEIT
 
 
 def is_outcome(claim: object, guarantee: Guarantee, position: Position, seat: Seat) -> bool:

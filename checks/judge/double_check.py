@@ -12,7 +12,7 @@ from ..model.terms import Decision, Position
 from ..truth.auctions import Decisions
 from ..truth.boards import EMPTY_BOARD
 from ..truth.game import SolvedGame
-from .definition import FAULTY, Grade, grade_decision, is_outcome, is_price
+from .definition import FAULTY, Grade, PlainJudge, is_outcome, is_price
 from .grading import grade_decisions
 
 # The definition visits every reply, so fewer boards are sampled the larger the pot.
@@ -20,11 +20,22 @@ COINS_SAMPLED = 4096  # boards times the pot, for each seat, beside the empty bo
 MOST_BOARDS_SAMPLED = 32
 
 
-def confirm(game: SolvedGame, answer: Answer) -> None:
+def confirm(game: SolvedGame, answer: Answer, judge: PlainJudge | None = None) -> None:
     """Raises OwnFault unless the definition gives one answer the grade that it has."""
-    batch = answer.batch
-    position = game.position(batch.seat, batch.board, answer.state)
-    _compare(answer.grade, _plain_grade(game, answer, position), batch.op, batch.seat, position)
+    seat, op, board = answer.batch.seat, answer.batch.op, answer.batch.board
+    position = game.position(seat, board, answer.state)
+    if answer.raised:
+        plain = Grade.FORFEITS
+    elif op == "play":
+        judge = judge or PlainJudge(game.rules, game.guarantee)
+        plain = judge.grade(position, seat, answer.decision)
+    elif op == "outcome":
+        right = is_outcome(answer.said(), game.guarantee, position, seat)
+        plain = Grade.RIGHT if right else Grade.WRONG_CLAIM
+    else:
+        right = is_price(answer.said(), game.price(seat, board), game.rules.cells)
+        plain = Grade.RIGHT if right else Grade.WRONG_CLAIM
+    _compare(answer.grade, plain, op, seat, position)
 
 
 def confirm_a_sample(game: SolvedGame, answers: Answers, seed: int) -> None:
@@ -39,19 +50,23 @@ def confirm_a_sample(game: SolvedGame, answers: Answers, seed: int) -> None:
     expected = sampled * len(boards) / np.count_nonzero(game.boards.is_open)
     count = max(int(expected + chance.random()), int(first.board == EMPTY_BOARD))
     for board in chance.sample(boards, min(count, len(boards))):
+        judge = PlainJudge(game.rules, game.guarantee)
         changes = np.diff(game.guarantees(seat)[board], prepend=-1) != 0
         at_a_threshold = changes | np.roll(changes, -1)
         passed = np.flatnonzero((answers.boards == board) & (answers.grades < FAULTY))
         for rows in (passed, passed[at_a_threshold[answers.states[passed]]]):
             if rows.size:
-                confirm(game, answers[chance.choice(rows.tolist())])
+                confirm(game, answers[chance.choice(rows.tolist())], judge)
         if answers.op == "play":
-            _probe(game, seat, board, np.flatnonzero(changes)[::-1].tolist(), chance)
+            thresholds: list[int] = np.flatnonzero(changes)[::-1].tolist()
+            state = chance.choice(thresholds[:-1] or thresholds)  # the last is only the first state
+            _probe(game, judge, game.position(seat, board, state), seat, chance)
 
 
-def _probe(game: SolvedGame, seat: Seat, board: int, thresholds: list[int], chance: Random) -> None:
-    state = chance.choice(thresholds[:-1] or thresholds)  # the last is only the first state
-    position = game.position(seat, board, state)
+def _probe(
+    game: SolvedGame, judge: PlainJudge, position: Position, seat: Seat, chance: Random
+) -> None:
+    board, state = game.locate(position, seat)
     bid, square, spend = (part.item(state) for part in game.least_safe_decisions(seat, board))
     near_misses = [
         Decision(bid - 1, square, spend),
@@ -61,21 +76,8 @@ def _probe(game: SolvedGame, seat: Seat, board: int, thresholds: list[int], chan
     decisions = Decisions(*np.array(near_misses).T)
     fast, _ = grade_decisions(game, seat, np.full(3, board), np.full(3, state), decisions)
     for decision, grade in zip(near_misses, fast.tolist(), strict=True):
-        plain = grade_decision(game.rules, game.guarantee, position, seat, decision)
+        plain = judge.grade(position, seat, decision)
         _compare(grade, plain, f"a bid of {decision.bid} for {decision.square}", seat, position)
-
-
-def _plain_grade(game: SolvedGame, answer: Answer, position: Position) -> Grade:
-    seat, op = answer.batch.seat, answer.batch.op
-    if answer.raised:
-        return Grade.FORFEITS
-    if op == "play":
-        return grade_decision(game.rules, game.guarantee, position, seat, answer.decision)
-    if op == "outcome":
-        right = is_outcome(answer.said(), game.guarantee, position, seat)
-    else:
-        right = is_price(answer.said(), game.price(seat, answer.batch.board), game.rules.cells)
-    return Grade.RIGHT if right else Grade.WRONG_CLAIM
 
 
 def _compare(fast: int, plain: Grade, what: str, seat: Seat, position: Position) -> None:

@@ -1,4 +1,4 @@
-"""What decisions secure, as `definition.secures` says, for whole arrays of them."""
+"""What decisions secure, as `PlainJudge.secures` says, for whole arrays of them."""
 
 from collections.abc import Iterable
 from functools import reduce

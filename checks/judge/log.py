@@ -86,7 +86,8 @@ class Log:
     def add_page(self, graded: Answers, before: Array | None = None) -> None:
         boards = np.array(sorted({batch.board for batch in graded.batches}))
         page = Page(graded.seat, graded.op, boards, count(self.game, graded, before))
-        self._answers_added += len(graded.grades)
+        with self._lock:
+            self._answers_added += len(graded.grades)
         if self._answers_added <= ANSWERS_UNPACKED:
             self.put(replace(page, unpacked=graded))
         else:

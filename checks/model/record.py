@@ -24,7 +24,6 @@ EXIT_CODES: dict[Status, int] = {
     "incomplete": 3,
     "solvers_disagree": 4,
 }
-INTERRUPTED = "The run was interrupted."
 Novelty = Literal["new", "worse", "uncovered", "known"]  # against a baseline
 Said = int | float | str | bool | None  # a value as the engine gave it
 
@@ -275,20 +274,19 @@ class BaselineResult(Struct):
     summary: list[str] = []  # and its sentences in the summary
 
 
-class Failure(Struct):
+class Failure(Struct, frozen=True):
     """Why a run is incomplete."""
 
     reason: str
     request: str = ""
     stderr: str = ""
 
-    @property
-    def is_interrupt(self) -> bool:
-        return self.reason == INTERRUPTED
-
     @staticmethod
     def of(error: BidcheckError) -> "Failure":
         return Failure(visible(f"The engine failed: {error}."), error.request, error.quoted)
+
+
+INTERRUPTED = Failure("The run was interrupted.")
 
 
 class CanFail(Protocol):
@@ -301,7 +299,7 @@ def noting_failure(record: CanFail) -> Generator[None]:
     try:
         yield
     except KeyboardInterrupt:
-        record.failure = Failure(INTERRUPTED)
+        record.failure = INTERRUPTED
     except EngineFailure as error:
         record.failure = record.failure or Failure.of(error)
 
@@ -388,7 +386,7 @@ class Report(Struct, kw_only=True):
 
     @property
     def interrupted(self) -> bool:
-        return bool(self.fault and self.fault.is_interrupt)
+        return self.fault == INTERRUPTED
 
     @property
     def exit_code(self) -> int:

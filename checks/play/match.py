@@ -29,16 +29,12 @@ class Rates(NamedTuple):
     """The first player's, for each of ENDS."""
 
     by_seat: dict[Seat, dict[str, Fraction]]
-    games: int | None = None  # in each seat, if they are sampled
+    games: int | None = None  # in all seats together, if they are sampled
     why_sampled: str | None = None
 
     @property
     def overall(self) -> dict[str, Fraction]:
         return {end: mean(rates[end] for rates in self.by_seat.values()) for end in ENDS}
-
-    @property
-    def all_games(self) -> int | None:
-        return self.games and self.games * len(self.by_seat)
 
 
 def sampling_error(games: int) -> float:
@@ -79,4 +75,4 @@ def play_match(game: SolvedGame, first: Player, second: Player, terms: Terms) ->
                 ends.update(play_game(game, seated(seat), seat, start, number, chance))
                 advance(1)
             by_seat[seat] = {end: Fraction(ends[end], each) for end in ENDS}
-    return Rates(by_seat, each, reason)
+    return Rates(by_seat, each * len(by_seat), reason)

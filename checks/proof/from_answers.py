@@ -84,7 +84,7 @@ class FromAnswers(Prover):
 
     def _lost_game(self) -> Iterator[Example]:
         """From a start that is worse than in the baseline: one that the user named, if any is."""
-        openings = Openings(self._log)
+        openings = Openings(self._log, {self.seat: self.gets})
         gets_less = openings.gets_less[self.seat]
         starts = gets_less if gets_less.any() else openings.newly_beaten[self.seat]
         real = starts & np.isin(self._game.states.all, self._log.real_starts(self.seat))

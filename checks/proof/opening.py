@@ -13,7 +13,8 @@ BySeat = dict[Seat, Array]  # each by state of the empty board
 
 
 class Openings:
-    def __init__(self, log: Log) -> None:
+    def __init__(self, log: Log, gets: BySeat) -> None:
+        """`gets` has the worst result that was found from each start."""
         game = self._game = log.game
         self.beaten: BySeat = {}  # held below its guarantee
         self.lost: BySeat = {}
@@ -21,7 +22,7 @@ class Openings:
         self.newly_beaten: BySeat = {}
         self.no_longer_beaten: BySeat = {}
         self.gets_less: BySeat = {}  # than in the baseline's games
-        for seat, now in log.gets.items():
+        for seat, now in gets.items():
             starts = (
                 log.real_starts(seat) if log.coverage.follows_games else game.states.starts(seat)
             )

@@ -39,7 +39,7 @@ def engine_result(log: Log, name: str, settings: Settings, starts: list[Start]) 
     if not log.plays:
         on_a_board = sum(1 if op == "price" else game.states.size for op in log.coverage.questions)
         share = tally.claims / (len(SEATS) * game.boards.size * on_a_board)
-    openings = Openings(log)
+    openings = Openings(log, log.gets)
     by_token = {token: openings.stakes(openings.beaten, token) for token in SEATS}
     below_guarantee = sum(one.result < one.best_guarantee(game) for one in log.games)
     return replace(

@@ -130,7 +130,7 @@ class Controller:
             return (yield)
         except KeyboardInterrupt as stop:
             if type(stop) is KeyboardInterrupt:  # pytest's own reasons to stop are subclasses
-                self._failure = Failure(INTERRUPTED)
+                self._failure = INTERRUPTED
             raise
         finally:
             if self._selected or not session.config.getoption("lf", None):

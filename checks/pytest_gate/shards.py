@@ -17,12 +17,12 @@ from ..cross.run import Solved
 from ..gate.audit import Job, collect, solve
 from ..judge.log import Page
 from ..model.errors import BidcheckError
-from ..model.record import Failure, noting_failure
+from ..model.record import INTERRUPTED, Failure
 from ..report.terminal import disagreement_lines
 from ..settings.caller import Shard
 from ..settings.model import Settings
 from ..settings.rules import most_states
-from ..sources.registry import kind_of_source
+from ..sources.registry import source_for
 
 PREFIX = "bidcheck::"
 QUESTIONS_IN_A_SHARD, MOST_SHARDS, SHARDS_FOR_A_WORKER = 5000, 128, 4
@@ -42,7 +42,7 @@ def shard_names(settings: Settings, workers: int) -> list[str]:
     """Their number follows the questions, but each worker gets a few, to even out the work."""
     if not settings.has_engine:
         return []
-    if not kind_of_source(settings).can_be_sharded:
+    if settings.is_table or not source_for(settings.scope).can_be_sharded:
         return [f"engine[{settings.scope}]"]
     questions = settings.limit or len(settings.seats) * most_states(settings.rules)
     count = max(min(questions // QUESTIONS_IN_A_SHARD, MOST_SHARDS), SHARDS_FOR_A_WORKER * workers)
@@ -77,18 +77,14 @@ class Tests:
 
     @cached_property
     def solved(self) -> Solved | None:
-        """And compared. None if the run is interrupted before that."""
         assert self.job is not None
-        with noting_failure(self.job):
-            if solved := solve(self.job):
-                solved.cross_check()
-            return solved
-        return None
+        return solve(self.job)
 
     def solve_or_stop(self) -> Solved:
-        """An interrupt that the audit has noted is raised again."""
+        """Solved and compared. An interrupt that the audit has noted is raised again."""
         if self.solved is None:
             raise KeyboardInterrupt
+        self.solved.cross_check()
         return self.solved
 
     @pytest.hookimpl(wrapper=True, tryfirst=True)
@@ -158,7 +154,7 @@ class Tests:
         failure = log.failure or (log.first_failure if log.restarts else None)
         part.parcel = Parcel(log.packed(), log.games, log.restarts, failure)
         self.job.failure = log.failure  # after a restart that helped, the later shards go on
-        if failure and failure.is_interrupt:
+        if failure == INTERRUPTED:
             raise KeyboardInterrupt
         if failure:
             pytest.fail(failure.reason, pytrace=False)

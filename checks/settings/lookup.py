@@ -25,9 +25,7 @@ def values_for(given: Mapping[str, object]) -> dict[str, Any]:
 
 
 def settings_for(given: Mapping[str, object]) -> Settings:
-    settings = parse(values_for(given))
-    check_state(settings)
-    return settings
+    return check_state(parse(values_for(given)))
 
 
 def merged(stored: Mapping[str, Any], given: Mapping[str, object]) -> dict[str, Any]:

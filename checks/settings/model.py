@@ -146,7 +146,7 @@ def refuse_if(*cases: tuple[object, str]) -> None:
             raise Refusal(reason)
 
 
-def check_state(settings: Settings) -> None:
+def check_state(settings: Settings) -> Settings:
     """Refuse rules that are too large, and a stake or token that they do not have."""
     rules = settings.rules
     check_limits(rules)
@@ -154,6 +154,7 @@ def check_state(settings: Settings) -> None:
         raise Refusal(f"a stake of {settings.stake} is more than the pot of {rules.pot}")
     if settings.token and not rules.has_token:
         raise Refusal("--token needs a tie token, and these rules have none")
+    return settings
 
 
 def read_range(option: str, typed: str, most: int) -> range:

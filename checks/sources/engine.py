@@ -25,6 +25,8 @@ from .source import Source
 
 
 class EngineSource(Source):
+    can_be_sharded = False  # whether pytest may cut `collect` into parts
+
     def __init__(self, settings: Settings, pool: Pool, caller: Caller) -> None:
         self.settings, self._pool, self._caller = settings, pool, caller
         self._engine, self.name, self.ops = pool.first, pool.first.name, pool.first.ops

@@ -5,7 +5,7 @@ from __future__ import annotations
 from contextlib import ExitStack
 from functools import partial
 from pkgutil import resolve_name
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
@@ -18,6 +18,7 @@ from ..settings.caller import Caller
 from ..settings.model import Settings, check_state, refuse_if
 
 if TYPE_CHECKING:
+    from .engine import EngineSource
     from .source import Source
 
 # By name, so that a run imports only its own source, and does so while its engine starts.
@@ -29,9 +30,8 @@ BY_SCOPE: dict[Scope, str] = {
 }
 
 
-def kind_of_source(settings: Settings) -> Any:
-    name = "table:TableFile" if settings.is_table else BY_SCOPE[settings.scope]
-    return resolve_name(f"{__package__}.{name}")
+def source_for(scope: Scope) -> type[EngineSource]:
+    return resolve_name(f"{__package__}.{BY_SCOPE[scope]}")
 
 
 def open_source(
@@ -39,7 +39,9 @@ def open_source(
 ) -> Source:
     """Read the table, or start the engine and greet it. Closing the stack ends the engine."""
     if settings.is_table:
-        return kind_of_source(settings)(settings, caller)
+        from .table import TableFile
+
+        return TableFile(settings, caller)
     try:
         command = command_of(settings, caller.start, caller.python_path)
     except Refusal:
@@ -51,11 +53,11 @@ def open_source(
     if settings.cmd:  # our own hosts never forget to flush
         pool.first.notify = caller.notify
     pool.first.launch()
-    kind = kind_of_source(settings)
+    source_for(settings.scope)  # imports it meanwhile
     pool.first.start()
     if pool.first.stateful and not scope_is_chosen:
-        kind = kind_of_source(settings := replace(settings, scope="live"))
-    return kind(settings, pool, caller)
+        settings = replace(settings, scope="live")
+    return source_for(settings.scope)(settings, pool, caller)
 
 
 def check_options(source: Source) -> None:

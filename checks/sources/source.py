@@ -14,7 +14,6 @@ from ..settings.model import Settings
 class Source(ABC):
     # The settings that this source cannot honour, each with the message that refuses it.
     refuses: ClassVar[dict[str, str]]
-    can_be_sharded: ClassVar[bool] = False  # whether pytest may cut `collect` into parts
     settings: Settings
     name: str  # of the engine or the table
     ops: list[Op]  # every kind of question that it has answers to

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support import SHELF, SMALL, WEAK, flags, flat, rule_sets, solved_game, variant, write
 
-from bidcheck.checks.judge.definition import secures
+from bidcheck.checks.judge.definition import PlainJudge
 from bidcheck.checks.model import auction as plain
 from bidcheck.checks.model.terms import WIN, Decision
 from bidcheck.checks.play import exact
@@ -140,7 +140,7 @@ def test_the_perfect_player_is_safe_and_leaves_the_least_room(rules, seat, chanc
     def room(position, decision):
         """The replies that hold the seat to its guarantee, or None if the decision is not safe."""
         due = game.guarantee(position, seat)
-        if secures(rules, game.guarantee, position, seat, decision, lucky=False) < due:
+        if PlainJudge(rules, game.guarantee).secures(position, seat, decision, lucky=False) < due:
             return None
         return sum(
             any(

@@ -1,17 +1,21 @@
 """The solvers' own processes."""
 
+import gc
 import os
 import select
 import signal
+import weakref
 from concurrent.futures import ThreadPoolExecutor, wait
 from fractions import Fraction
-from threading import Event
+from threading import Event, Timer
 
 import forked
 import pytest
-from support import SHELF, SMALL, SolvingHere, flags, read_json, slow, write
+from support import SHELF, SMALL, TINY, WEAK, SolvingHere, flags, read_json, slow, write
 
+import bidcheck
 from bidcheck.checks.cross.run import Solved
+from bidcheck.checks.gate import audit as stages
 from bidcheck.checks.model.terms import WIN, Position
 from bidcheck.checks.truth.processes import Solving
 from bidcheck.solvers.rules import Rules
@@ -28,14 +32,18 @@ def test_a_solver_that_is_paused_while_it_writes_loses_nothing(monkeypatch):
         assert Solved(solving).cross_check().passed
 
 
-def test_the_game_is_known_before_the_other_solvers_finish_but_is_not_yet_passed():
-    class Late(SolvingHere):
-        def finish(self):
-            may_finish.wait()
-            return super().finish()
+@pytest.fixture
+def may_finish(monkeypatch):
+    """The integer and exact solvers of an audit wait for this."""
+    event, finish = Event(), SolvingHere.finish
+    monkeypatch.setattr(SolvingHere, "finish", lambda solving: event.wait() and finish(solving))
+    monkeypatch.setattr(stages, "Solving", SolvingHere)
+    yield event
+    event.set()
 
-    may_finish = Event()
-    solved = Solved(Late(Rules(pot=8, rows=1, columns=3)))
+
+def test_the_game_is_known_before_the_other_solvers_finish_but_is_not_yet_passed(may_finish):
+    solved = Solved(SolvingHere(Rules(pot=8, rows=1, columns=3)))
     assert solved.game.guarantee(Position("XX.", 8, 0, None), "X") == WIN
     with ThreadPoolExecutor() as threads:
         record = threads.submit(solved.cross_check)
@@ -43,6 +51,40 @@ def test_the_game_is_known_before_the_other_solvers_finish_but_is_not_yet_passed
         assert not wait([record, price], timeout=0.05).done
         may_finish.set()
     assert (record.result().passed, price.result()) == (True, Fraction(7, 8))
+
+
+@pytest.mark.parametrize(
+    "engine",
+    ["import signal\ndef play(*state): signal.pause()", WEAK + "def price(*board): return 1"],
+    ids=["hangs", "claims prices"],
+)
+def test_an_interrupt_does_not_wait_for_a_solver_and_reports_no_grades(
+    folder, monkeypatch, may_finish, engine
+):
+    def interrupted_soon(solved, stop):
+        on_failure(solved, stop)
+        timer.start()
+
+    on_failure, timer = Solved.on_failure, Timer(0.2, os.kill, (os.getpid(), signal.SIGINT))
+    monkeypatch.setattr(Solved, "on_failure", interrupted_soon)
+    with pytest.raises(KeyboardInterrupt):
+        bidcheck.audit(write("engine.py", engine), json="r.json", **TINY)
+    report = read_json("r.json")
+    assert (report["status"], report["engine"], report["findings"]) == ("incomplete", None, [])
+
+
+def test_a_finished_audit_lets_go_of_the_solved_game(folder, monkeypatch, may_finish):
+    games, solve = [], stages.solve
+
+    def noting_the_game(job):
+        games.append(weakref.ref((solved := solve(job)).game))
+        return solved
+
+    monkeypatch.setattr(stages, "solve", noting_the_game)
+    may_finish.set()
+    assert bidcheck.audit(write("engine.py", WEAK), **TINY).status == "fail"
+    gc.collect()
+    assert [game() for game in games] == [None]
 
 
 @pytest.mark.parametrize(

@@ -211,6 +211,15 @@ def test_an_engine_runs_in_its_own_environment_without_msgspec(audit, shell, fol
     assert set(found(audit(engine, python="own/bin/python", **TINY))) == {"illegal"}
 
 
+def test_an_interpreter_that_cannot_freeze_its_garbage_collector_will_do(audit, monkeypatch):
+    write("like_pypy/sitecustomize.py", "import gc; del gc.freeze")
+    monkeypatch.setenv("PYTHONPATH", "like_pypy")
+    assert (
+        audit(variant("", top="import gc; assert not hasattr(gc, 'freeze')"), **TINY).status
+        == "pass"
+    )
+
+
 def test_the_python_host_is_python_3_9():
     source = (ROOT / "checks" / "engines" / "hosts" / "python_host.py").read_text()
     tree = ast.parse(source, feature_version=(3, 9))

@@ -21,7 +21,7 @@ from bidcheck.checks.model.record import CheckResult, CrossCheck
 from bidcheck.checks.model.terms import DRAW, LOSS, RESULTS, WIN, Decision
 from bidcheck.checks.settings.caller import Caller, Shard
 from bidcheck.checks.settings.model import Settings
-from bidcheck.checks.sources.registry import kind_of_source
+from bidcheck.checks.sources.registry import source_for
 
 
 class ArbitraryEngine:
@@ -64,9 +64,9 @@ def report_and_log(game, engine, ops=("play", "outcome", "price"), **options):
     pool = Pool(make, jobs=1, restarts=0)
     pool.first.ask, pool.first.ops = engine.ask, list(ops)
     job = Job(settings, Caller(Path()), None)
-    job.source = kind_of_source(settings)(settings, pool, job.caller)
+    job.source = source_for(settings.scope)(settings, pool, job.caller)
     agreed = CrossCheck(checks=[CheckResult("made_by_the_caller", "")])
-    solved = SimpleNamespace(game=game, cross_check=lambda: agreed)
+    solved = SimpleNamespace(game=game, cross_check=lambda: agreed, on_failure=lambda _: None)
     report = conclude(job, solved, log := collect(job, solved, Shard()))
     assert report.fault is None
     return replace(report, rules=game.rules), log
@@ -91,8 +91,8 @@ class PlainSearch:
         chooses = plain.chooser(self.rules, position.token) == seat
         secured = [
             (
-                definition.secures(
-                    self.rules, self.guarantee, position, seat, Decision(bid, square, spend), lucky
+                definition.PlainJudge(self.rules, self.guarantee).secures(
+                    position, seat, Decision(bid, square, spend), lucky
                 ),
                 bid,
             )
@@ -107,8 +107,8 @@ class PlainSearch:
         return max(secured)[0]
 
     def kind(self, position):
-        grade = definition.grade_decision(
-            self.rules, self.guarantee, position, self.seat, self.decision(position)
+        grade = definition.PlainJudge(self.rules, self.guarantee).grade(
+            position, self.seat, self.decision(position)
         )
         named = {Grade.RIGHT: None, Grade.NOT_JUDGED: "not_judged", Grade.FORFEITS: "illegal"}
         return named.get(grade, f"{RESULTS[self.guarantee(position, self.seat, False)]}_lost")
@@ -117,7 +117,9 @@ class PlainSearch:
         if result := plain.result(self.rules, position, seat):
             return RESULTS.index(result)
         decision = self.decision(position)
-        gets = definition.secures(self.rules, self.against_best, position, seat, decision, True)
+        gets = definition.PlainJudge(self.rules, self.against_best).secures(
+            position, seat, decision, True
+        )
         return max(gets, LOSS)
 
     def arising(self, starts):

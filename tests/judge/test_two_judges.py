@@ -100,8 +100,8 @@ def assert_the_judges_agree(game, seat, chance, decisions=40):
     arrays = Decisions(*np.array(made).T)
     fast, _ = grade_decisions(game, seat, np.full(decisions, board), np.array(states), arrays)
     assert fast.tolist() == [
-        definition.grade_decision(
-            game.rules, game.guarantee, game.position(seat, board, state), seat, decision
+        definition.PlainJudge(game.rules, game.guarantee).grade(
+            game.position(seat, board, state), seat, decision
         )
         for state, decision in zip(states, made, strict=True)
     ]

@@ -335,7 +335,8 @@ def main() -> None:
     os.dup2(2, 1)
     sys.stdout = sys.stderr
     sys.dont_write_bytecode = True
-    gc.freeze()  # the engine's collections need not walk this host's imports
+    with suppress(AttributeError):  # PyPy lacks it
+        gc.freeze()  # the engine's collections need not walk this host's imports
     host = Host(responses)
     handlers = {"hello": host.hello, "new_game": host.hear, "on_auction": host.hear}
     for request in map(decode, requests):
