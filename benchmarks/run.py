@@ -23,29 +23,30 @@ class Work(NamedTuple):
     states: int | None = None  # of a cross-check, to compare growth with
 
 
+# Each comes soon after what it is measured against, since the machine's speed drifts.
 WORK = {
     "python -c pass": Work([sys.executable, "-c", "pass"]),
     "--help": Work([BIDCHECK, "--help"], "python -c pass"),
     "plain prices": Work([sys.executable, HERE / "plain_prices.py"]),
     "cross-check": Work([BIDCHECK, "audit"], "plain prices", states=18_753 * 513),
-    "bare loop": Work([sys.executable, HERE / "bare_loop.py"]),
-    "Python engine": Work([BIDCHECK, "audit", EXAMPLES / "engine.py"], "bare loop"),
-    "JavaScript engine": Work([BIDCHECK, "audit", EXAMPLES / "engine.js"], "bare loop"),
-    "hopeless engine": Work(
-        [BIDCHECK, "audit", HERE / "hopeless_engine.py", *EVERY_REPORT], "Python engine", 1
-    ),
     "--limit 5000": Work(
         [BIDCHECK, "audit", EXAMPLES / "engine.py", "--limit=5000"], "cross-check"
     ),
     "live games": Work([BIDCHECK, "audit", EXAMPLES / "engine.py", "--scope=live"], "cross-check"),
     "rebid": Work([BIDCHECK, "audit", "--pot=200", "--ties=rebid"], "cross-check"),
     "all-pay-poorman": Work([BIDCHECK, "audit", "--payment=all-pay-poorman"], "cross-check"),
+    "pot 5120": Work([BIDCHECK, "audit", "--pot=5120"], "cross-check", states=18_753 * 5121),
+    "3x4, pot 512": Work([BIDCHECK, "audit", "--board=3x4"], "cross-check", states=453_831 * 513),
     "256 pots": Work(
         [BIDCHECK, "table", "--ties=advantage", "--pots=0-255", "--position=........."],
         "cross-check",
     ),
-    "pot 5120": Work([BIDCHECK, "audit", "--pot=5120"], "cross-check", states=18_753 * 5121),
-    "3x4, pot 512": Work([BIDCHECK, "audit", "--board=3x4"], "cross-check", states=453_831 * 513),
+    "bare loop": Work([sys.executable, HERE / "bare_loop.py"]),
+    "Python engine": Work([BIDCHECK, "audit", EXAMPLES / "engine.py"], "bare loop"),
+    "JavaScript engine": Work([BIDCHECK, "audit", EXAMPLES / "engine.js"], "bare loop"),
+    "hopeless engine": Work(
+        [BIDCHECK, "audit", HERE / "hopeless_engine.py", *EVERY_REPORT], "Python engine", 1
+    ),
 }
 
 

@@ -2,8 +2,9 @@
 
 from collections.abc import Callable
 from concurrent.futures import Future
+from contextlib import suppress
 from itertools import groupby
-from threading import Thread
+from threading import Lock, Thread
 from time import perf_counter, thread_time
 from typing import Any
 
@@ -31,34 +32,35 @@ MOST_EXAMPLES = 12
 class Solved:
     """The brute solver's `game`. Nothing from it may be reported unless the cross-check passes.
 
-    A thread waits for the other solvers and compares them, so an engine can be asked meanwhile.
+    The cross-check waits for the other solvers. It can run in a thread while an engine is asked.
     """
 
     def __init__(self, solving: Solving) -> None:
-        self.timings: dict[str, float] = {}  # each check's seconds
-        self._started, self._record = perf_counter(), Future[CrossCheck]()
+        self._solving, self._started = solving, perf_counter()
+        self._begun, self._record = Lock(), Future[CrossCheck]()
         self._solutions: Solutions | None = None
+        self.timings: dict[str, float] = {}  # each check's seconds
         self.all_finished = False  # once they have, only the comparing is left to wait for
-        brute = attempt(solve, solving.rules)
+        self._brute = brute = attempt(solve, solving.rules)
         self.game = None if isinstance(brute, Crash) else SolvedGame(brute, self.solutions)
 
-        def compare() -> None:
-            try:
-                self._record.set_result(self._compare(solving, brute))
-            except Exception as error:
-                self._record.set_exception(error)
-
-        Thread(target=compare, daemon=True).start()  # an executor would hold up an exit on Ctrl-C
-
     def cross_check(self) -> CrossCheck:
+        """The first call compares the solvers. Any other waits for it, and gets its record."""
+        if self._begun.acquire(blocking=False):
+            try:
+                self._record.set_result(self._compare(self._solving, self._brute))
+            except BaseException as error:
+                self._record.set_exception(error)
         return self._record.result()
 
-    def on_failure(self, stop: Callable[[], object]) -> None:
-        def unless_passed(record: Future[CrossCheck]) -> None:
-            if record.exception() or not record.result().passed:
-                stop()
+    def check_meanwhile(self, on_failure: Callable[[], object]) -> None:
+        def check() -> None:
+            with suppress(BaseException):  # whoever waits for the record gets that
+                if self.cross_check().passed:
+                    return
+            on_failure()
 
-        self._record.add_done_callback(unless_passed)
+        Thread(target=check, daemon=True).start()
 
     def solutions(self) -> Solutions:
         self.cross_check()

@@ -105,7 +105,7 @@ def collect(job: Job, solved: Solved | None, shard: Shard) -> Log | None:
     from ..judge.log import Log
 
     source, log = job.source, Log(solved.game, job.source.coverage)
-    solved.on_failure(source.cancel)  # there is no use in asking on
+    solved.check_meanwhile(on_failure=source.cancel)
     with noting_failure(log):
         if "price" in source.ops:  # grading would wait for it too, but where Ctrl-C cannot reach
             solved.cross_check()

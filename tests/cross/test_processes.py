@@ -61,12 +61,15 @@ def test_the_game_is_known_before_the_other_solvers_finish_but_is_not_yet_passed
 def test_an_interrupt_does_not_wait_for_a_solver_and_reports_no_grades(
     folder, monkeypatch, may_finish, engine
 ):
-    def interrupted_soon(solved, stop):
-        on_failure(solved, stop)
+    def interrupted_soon(solved, on_failure):
+        check_meanwhile(solved, on_failure)
         timer.start()
 
-    on_failure, timer = Solved.on_failure, Timer(0.2, os.kill, (os.getpid(), signal.SIGINT))
-    monkeypatch.setattr(Solved, "on_failure", interrupted_soon)
+    check_meanwhile, timer = (
+        Solved.check_meanwhile,
+        Timer(0.2, os.kill, (os.getpid(), signal.SIGINT)),
+    )
+    monkeypatch.setattr(Solved, "check_meanwhile", interrupted_soon)
     with pytest.raises(KeyboardInterrupt):
         bidcheck.audit(write("engine.py", engine), json="r.json", **TINY)
     report = read_json("r.json")

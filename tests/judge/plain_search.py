@@ -66,7 +66,9 @@ def report_and_log(game, engine, ops=("play", "outcome", "price"), **options):
     job = Job(settings, Caller(Path()), None)
     job.source = source_for(settings.scope)(settings, pool, job.caller)
     agreed = CrossCheck(checks=[CheckResult("made_by_the_caller", "")])
-    solved = SimpleNamespace(game=game, cross_check=lambda: agreed, on_failure=lambda _: None)
+    solved = SimpleNamespace(
+        game=game, cross_check=lambda: agreed, check_meanwhile=lambda on_failure: None
+    )
     report = conclude(job, solved, log := collect(job, solved, Shard()))
     assert report.fault is None
     return replace(report, rules=game.rules), log
