@@ -13,6 +13,7 @@ from typing import NamedTuple
 HERE = Path(__file__).resolve().parent
 EXAMPLES = HERE.parent / "examples"
 BIDCHECK = Path(sys.executable).with_name("bidcheck")
+SHORT_SECONDS = 4
 EVERY_REPORT = ["--json=r.json", "--html=r.html", "--markdown=r.md", "--junit=r.xml"]
 
 
@@ -72,13 +73,17 @@ def main() -> None:
     options = parser.parse_args()
     chosen = {name: work for name, work in WORK.items() if name not in options.without}
     rounds = [{name: measure(work) for name, work in chosen.items()} for _ in range(options.rounds)]
+    # Short times vary most, and cost least to take again.
+    short = {name: work for name, work in chosen.items() if rounds[0][name][0] < SHORT_SECONDS}
+    rounds += [{name: measure(short[name]) for name in short} for _ in range(2 * options.rounds)]
 
     print(f"{'work':<18}{'seconds':>8}{'peak MB':>9}{'ratio':>8}  against")
     for name, work in chosen.items():
-        seconds, peak = median(r[name][0] for r in rounds), max(r[name][1] for r in rounds)
+        own = [r for r in rounds if name in r]
+        seconds, peak = median(r[name][0] for r in own), max(r[name][1] for r in own)
         line = f"{name:<18}{seconds:>8.2f}{peak:>9.0f}"
         if work.baseline in chosen:
-            ratio = median(r[name][0] / r[work.baseline][0] for r in rounds)
+            ratio = median(r[name][0] / r[work.baseline][0] for r in own if work.baseline in r)
             line += f"{ratio:>7.2f}x  {work.baseline}"
             if work.states and (fewer := WORK[work.baseline].states):
                 line += f", with {work.states / fewer:.1f}x the states"

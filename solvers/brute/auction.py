@@ -93,7 +93,7 @@ class SolvedAuction(NamedTuple):
 def solve_auction(purses: Purses, ways: Array, moves: list[Array], lost: Array) -> SolvedAuction:
     """Look for a bid that draws and then, in the states that have one, for a bid that wins."""
     results = np.zeros(purses.size, np.int8)
-    least, second = np.tile(purses.my_floor.astype(np.int16), (2, 1))
+    least, second = purses.my_floor.astype(np.int16), purses.my_floor.astype(np.int16)
     spends = np.ones(purses.size, np.bool_)
     states = purses.all
     for target in TARGETS:
