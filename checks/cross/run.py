@@ -4,7 +4,7 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import suppress
 from itertools import groupby
-from threading import Lock, Thread
+from threading import Event, Lock, Thread
 from time import perf_counter, thread_time
 from typing import Any
 
@@ -40,7 +40,7 @@ class Solved:
         self._begun, self._record = Lock(), Future[CrossCheck]()
         self._solutions: Solutions | None = None
         self.timings: dict[str, float] = {}  # each check's seconds
-        self.all_finished = False  # once they have, only the comparing is left to wait for
+        self.finished = Event()  # all three solvers. Then only the comparing is left.
         self._brute = brute = attempt(solve, solving.rules)
         self.game = None if isinstance(brute, Crash) else SolvedGame(brute, self.solutions)
 
@@ -70,9 +70,9 @@ class Solved:
     def _compare(self, solving: Solving, brute: Solution | Crash) -> CrossCheck:
         played = brute if isinstance(brute, Crash) else attempt(self_play, brute)
         outputs: dict[str, Any] = solving.finish() | {"brute": played}
-        rules, self.all_finished = solving.rules, True
+        self.finished.set()
         self.timings["solvers_finish"] = perf_counter() - self._started
-        record = CrossCheck(solvers=_roles(rules))
+        record = CrossCheck(solvers=_roles(rules := solving.rules))
         for name, output in outputs.items():
             if isinstance(output, Crash):
                 said, about = {name: one_line(output.reason)}, "a solver that raised"

@@ -31,6 +31,8 @@ if TYPE_CHECKING:
     from ..judge.log import Log
     from ..sources.source import Source
 
+SECONDS_FOR_SOLVERS = 2  # after Ctrl-C. Without them, what was found cannot be reported.
+
 
 @dataclass
 class Job:
@@ -129,7 +131,7 @@ def conclude(job: Job, solved: Solved | None, log: Log | None) -> Report:
     )
     if log and log.failure == INTERRUPTED:
         job.failure = log.failure
-    if solved and (job.failure != INTERRUPTED or solved.all_finished):
+    if solved and (job.failure != INTERRUPTED or solved.finished.wait(SECONDS_FOR_SOLVERS)):
         with noting_failure(job):
             report.cross_check = solved.cross_check()
     if not report.cross_check.passed:  # the grades cannot be trusted

@@ -69,6 +69,7 @@ def test_an_interrupt_does_not_wait_for_a_solver_and_reports_no_grades(
         Solved.check_meanwhile,
         Timer(0.2, os.kill, (os.getpid(), signal.SIGINT)),
     )
+    monkeypatch.setattr(stages, "SECONDS_FOR_SOLVERS", 0)
     monkeypatch.setattr(Solved, "check_meanwhile", interrupted_soon)
     with pytest.raises(KeyboardInterrupt):
         bidcheck.audit(write("engine.py", engine), json="r.json", **TINY)
