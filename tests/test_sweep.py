@@ -47,7 +47,7 @@ def test_the_boundary(solved, seat, forces_its_line, misjudged):
     game = solved()
     boards = np.flatnonzero(game.boards.is_open)
     prices = np.array([[int(512 * game.price(seat, board))] for board in boards])
-    wins = game.guarantees(seat)[boards] == WIN  # by the seat's own purse
+    wins = game.guarantees[seat][boards] == WIN  # by the seat's own purse
     assert np.count_nonzero(forces_its_line(STAKES, prices) != wins) == misjudged
 
 

@@ -1,7 +1,6 @@
 """Whole games from the empty board, in order, with the engine told of each auction."""
 
 from collections.abc import Iterator, Sequence
-from functools import cache
 from random import Random
 from typing import NamedTuple
 
@@ -50,7 +49,6 @@ class Live:
     def __init__(self, game: SolvedGame, settings: Settings, engine: Engine) -> None:
         self._game, self._settings, self._engine = game, settings, engine
         self._opponent = Opponent(game, remembers=not settings.statistical)
-        self._thresholds = cache(self._opening_thresholds)
 
     def games(self, count: int) -> Iterator[Played]:
         """The first games of the audit. A seed gives an engine the same ones, if it plays alike."""
@@ -94,7 +92,7 @@ class Live:
         rules, stake = self._game.rules, self._settings.stake
         token = chance.choice(holders(rules, self._settings.token))
         if stake is None:
-            purse, thresholds = chance.randint(0, rules.pot), self._thresholds(seat, token)
+            purse, thresholds = chance.randint(0, rules.pot), self._opening_thresholds(seat, token)
             if thresholds and chance.random() < SHARE_NEAR_THRESHOLDS:
                 purse = min(max(chance.choice(thresholds) + chance.choice(OFFSETS), 0), rules.pot)
             stake = purse if seat == "X" else rules.pot - purse
@@ -103,6 +101,6 @@ class Live:
     def _opening_thresholds(self, seat: Seat, token: Seat | None) -> list[int]:
         """The seat's purses at which its guarantee on the empty board changes."""
         game = self._game
-        by_stake = game.guarantees(seat)[EMPTY_BOARD][game.states.by_stake(seat, token)]
+        by_stake = game.guarantees[seat][EMPTY_BOARD][game.states.by_stake(seat, token)]
         by_purse = by_stake if seat == "X" else by_stake[::-1]
-        return (np.flatnonzero(by_purse[1:] != by_purse[:-1]) + 1).tolist()
+        return (np.flatnonzero(np.diff(by_purse)) + 1).tolist()

@@ -58,7 +58,7 @@ class Opponent:
 
         So the reply that leaves the engine least is always among them.
         """
-        lucky, found = self._game.with_luck(replies.seat), list[Candidate]()
+        lucky, found = self._game.with_luck[replies.seat], list[Candidate]()
         for run in replies.outright + replies.tied:
             results, first, end = lucky.on(run.board), run.states.start, run.states.stop
             states = {chance.choice(run.states)}

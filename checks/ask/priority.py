@@ -29,7 +29,7 @@ class Priority:
     ) -> None:
         """`in_scope` has, for each seat and board, how many states may be asked."""
         self._game, self._seed = game, seed_for(seed, "telling")
-        self._waits = {seat: game.guarantees(seat).per_board(self._mean_waits) for seat in in_scope}
+        self._waits = {seat: game.guarantees[seat].per_board(self._mean_waits) for seat in in_scope}
         ranked: dict[Seat, Array] = {seat: self._ranked_boards(seat) for seat in in_scope}
         # The seats take turns.
         most = np.column_stack([in_scope[seat][boards] for seat, boards in ranked.items()])
@@ -62,7 +62,7 @@ class Priority:
         repeat, and then one with few best squares before one with many.
         """
         game = self._game
-        worth = game.guarantees(seat).totals()
+        worth = game.guarantees[seat].totals()
         turns: list[Array] = []
         layers = [
             layer[self._random(seat, layer).argsort(kind="stable")] for layer in game.boards.layers

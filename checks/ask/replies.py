@@ -66,7 +66,7 @@ class Replies:
     @property
     def is_fault(self) -> bool:
         game, seat = self.game, self.seat
-        return self.secures(game.with_luck(seat)) < game.guarantee(self.position, seat)
+        return self.secures(game.with_luck[seat]) < game.guarantee(self.position, seat)
 
     def worst(self, by: Results, tie_break: Results, *, gentle: bool = False) -> Iterator[Turn]:
         """For a witness: the replies that leave the engine least, the opponent's choice first.

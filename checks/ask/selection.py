@@ -56,10 +56,10 @@ def _near_the_boundary(game: SolvedGame, seat: Seat, boards: Array) -> list[Arra
     def states_near(guarantees: Array) -> list[Array]:
         return list(map(np.flatnonzero, near_boundary(game.states, guarantees)))
 
-    sure = game.guarantees(seat).per_board(states_near)(boards)
+    sure = game.guarantees[seat].per_board(states_near)(boards)
     if not game.rules.ties_unknown:
         return sure
-    return list(map(np.union1d, sure, game.with_luck(seat).per_board(states_near)(boards)))
+    return list(map(np.union1d, sure, game.with_luck[seat].per_board(states_near)(boards)))
 
 
 STATES_BY_SCOPE = {"all": _every_state, "boundary": _near_the_boundary}

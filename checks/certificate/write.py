@@ -26,7 +26,7 @@ def certificate(game: SolvedGame, advance: Advance) -> str:
     known: dict[tuple[object, ...], int] = {}
 
     def entry(seat: Seat, board: int) -> tuple[int, list[int]]:
-        results, squares = game.guarantees(seat)[board], list[int]()
+        results, squares = game.guarantees[seat][board], list[int]()
         key: tuple[object, ...] = (results.tobytes(),)
         if game.boards.is_open[board]:
             squares = game.useful_squares(seat, board, free_squares(game.boards.names[board]))
@@ -52,7 +52,7 @@ def _decisions(game: SolvedGame, seat: Seat, board: int, squares: list[int]) -> 
     """
     if not squares:
         return
-    states, results = game.states, game.guarantees(seat)[board]
+    states, results = game.states, game.guarantees[seat][board]
     made = np.vstack([game.least_safe_decisions(seat, board, second=s) for s in (False, True)])
     begins = (np.diff(results, prepend=-1) != 0) | (np.roll(states.theirs, 1) == 0)
     stretch, left = np.cumsum(begins), states.all

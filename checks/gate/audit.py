@@ -31,7 +31,7 @@ if TYPE_CHECKING:
     from ..judge.log import Log
     from ..sources.source import Source
 
-SECONDS_FOR_SOLVERS = 2  # after Ctrl-C. Without them, what was found cannot be reported.
+SECONDS_FOR_SOLVERS = 3  # after Ctrl-C. Without them, what was found cannot be reported.
 
 
 @dataclass

@@ -76,4 +76,4 @@ def why_unsafe(
         left = left[causes[left] == code_of("several_changes")]
     choosing = np.flatnonzero(chooses(game.rules, game.states.holds[states]))
     causes[mended(choosing, spends=made.spends == 0)] = code_of("wrong_tie_choice")
-    return causes + (game.guarantees(seat).at(boards, states) < WIN) * np.uint8(len(_UNSAFE))
+    return causes + (game.guarantees[seat].at(boards, states) < WIN) * np.uint8(len(_UNSAFE))

@@ -51,7 +51,7 @@ def confirm_a_sample(game: SolvedGame, answers: Answers, seed: int) -> None:
     count = max(int(expected + chance.random()), int(first.board == EMPTY_BOARD))
     for board in chance.sample(boards, min(count, len(boards))):
         judge = PlainJudge(game.rules, game.guarantee)
-        changes = np.diff(game.guarantees(seat)[board], prepend=-1) != 0
+        changes = np.diff(game.guarantees[seat][board], prepend=-1) != 0
         at_a_threshold = changes | np.roll(changes, -1)
         passed = np.flatnonzero((answers.boards == board) & (answers.grades < FAULTY))
         for rows in (passed, passed[at_a_threshold[answers.states[passed]]]):

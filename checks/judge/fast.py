@@ -46,7 +46,7 @@ def is_safe(
     game: SolvedGame, seat: Seat, boards: Array, states: Array, decisions: Decisions
 ) -> Array:
     """However ties of unknown rule go."""
-    sure = game.guarantees(seat)
+    sure = game.guarantees[seat]
     auctions = Auctions(game, seat, boards, states, decisions)
     return secured(auctions, sure, lucky=False) >= sure.at(boards, states)
 
@@ -80,7 +80,7 @@ def results_against_best(
     that follow. Where it was not asked, it is taken to play perfectly. If ties are bid again,
     this opponent ties only where it has no other bid.
     """
-    results = game.with_luck(seat).copy()
+    results = game.with_luck[seat].copy()
     for answers in last_layer_first:
         boards, states, made = answers.grid
         gets = secured(Auctions(game, seat, boards, states, made), results)

@@ -26,7 +26,7 @@ def grade_decisions(
     game: SolvedGame, seat: Seat, boards: Array, states: Array, made: Decisions
 ) -> tuple[Array, Array]:
     """The grades and the causes. The boards are of one layer, and the arrays are broadcast."""
-    sure, lucky = game.guarantees(seat), game.with_luck(seat)
+    sure, lucky = game.guarantees[seat], game.with_luck[seat]
     auctions = Auctions(game, seat, boards, states, made)
     at_best, due = secured(auctions, lucky), sure.at(boards, states)
     grades = np.full(at_best.shape, Grade.RIGHT, np.uint8)
@@ -58,8 +58,8 @@ def _are_true(game: SolvedGame, claims: Answers) -> Array:
     seat = claims.seat
     if claims.op == "outcome":
         said, where = claims.codes[0], (claims.boards, claims.states)
-        return (game.guarantees(seat).at(*where) <= said) & (
-            said <= game.with_luck(seat).at(*where)
+        return (game.guarantees[seat].at(*where) <= said) & (
+            said <= game.with_luck[seat].at(*where)
         )
     return np.array(
         [

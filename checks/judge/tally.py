@@ -106,7 +106,7 @@ def count(game: SolvedGame, answers: Answers, before: Array | None = None) -> Ta
     if answers.op == "play":
         tally.decisions = len(grades)
         tally.not_judged = int(np.count_nonzero(grades == Grade.NOT_JUDGED))
-        guarantees = game.guarantees(seat).at(*answers.grid[:2]).ravel()
+        guarantees = game.guarantees[seat].at(*answers.grid[:2]).ravel()
         tally.at_stake = int(np.count_nonzero(guarantees[worst] > LOSS))
     else:
         tally.claims = len(grades)

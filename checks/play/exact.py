@@ -71,7 +71,7 @@ def exact_rates(
                     for state, chance in after:
                         ahead[state] = ahead.get(state, 0) + chance
                 else:
-                    results = game.guarantees(seat)[child].tolist()
+                    results = game.guarantees[seat][child].tolist()
                     for state, chance in after:
                         ends[RESULTS[results[state if seat == "X" else mirror[state]]]] += chance
         layer = following

@@ -24,7 +24,7 @@ class Perfect:
 
     def decisions(self, seat: Seat, board: int, states: Array) -> Decisions:
         game = self._game
-        can_win = game.guarantees(seat)[board][states] == WIN
+        can_win = game.guarantees[seat][board][states] == WIN
         if game.rules.priced:
             return self._by_price(seat, board, states, can_win)
         decisions = Decisions(*(part[states] for part in game.least_safe_decisions(seat, board)))
@@ -73,7 +73,7 @@ class Perfect:
         tried = Decisions(
             *np.broadcast_arrays(bids, np.array(squares)[places], 1 - concedes, states)[:3]
         )
-        due = game.guarantees(seat)[board][states]
+        due = game.guarantees[seat][board][states]
         replies = _good_replies(Auctions(game, seat, boards, states, tried), due)
         by_price = np.ceil(float(share) * (mine + theirs))
         badness = replies + abs(bids - by_price) / (game.rules.pot + 1)
@@ -95,7 +95,7 @@ class Perfect:
 
 def _good_replies(auctions: Auctions, due: Array) -> Array:
     """How many of the other seat's bids can keep the seat from doing better than is due."""
-    later = auctions.game.guarantees(auctions.seat)
+    later = auctions.game.guarantees[auctions.seat]
     after_their_best, place = after_their_mark(auctions, later)
     by_bids = by_a_tie = np.zeros(auctions.bids.shape, np.int32)
     for branch in auctions.branches:

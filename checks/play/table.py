@@ -37,5 +37,5 @@ def thresholds(game: SolvedGame, seat: Seat, token: Seat | None, boards: Array) 
         least = [int(purses.argmax()) if purses.any() else None for purses in reached]
         return np.array([*least, int((np.diff(results) < 0).any())], object)
 
-    summaries = game.guarantees(seat).per_board(lambda rows: map(summary, rows[:, by_purse]))
+    summaries = game.guarantees[seat].per_board(lambda rows: map(summary, rows[:, by_purse]))
     return np.array(summaries(boards))

@@ -47,7 +47,7 @@ class FromAnswers(Prover):
         super().__init__(log, seat)
         self._ask_alone = ask_alone
         # What the engine gets from each state on: if it played perfectly, and as it does play.
-        self._perfect = self._against_best = log.game.with_luck(seat)
+        self._perfect = self._against_best = log.game.with_luck[seat]
         pages = log.pages(seat, "play")
         if any(page.tally.groups for page in pages):
             self._against_best = results_against_best(log.game, seat, log.read(pages[::-1]))

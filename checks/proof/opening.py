@@ -29,7 +29,7 @@ class Openings:
             asked = np.isin(game.states.all, starts)
             whole = asked & log.knows_whole_games()
             was_beaten, got = log.starts_before.get(seat, (np.False_, NOT_KNOWN))
-            beaten = self.beaten[seat] = asked & (now < game.guarantees(seat)[EMPTY_BOARD])
+            beaten = self.beaten[seat] = asked & (now < game.guarantees[seat][EMPTY_BOARD])
             self.lost[seat] = asked & (now == LOSS)
             self.results[seat] = np.where(whole, now, NOT_KNOWN)
             self.newly_beaten[seat] = beaten & ~was_beaten

@@ -36,7 +36,7 @@ class Prover:
         self.seat: Seat = seat
         self.deepest_first = not log.plays  # a solver's errors spread from the end of the game
         # By state of the empty board: the worst result found, or else that of perfect play.
-        self.gets: Array = log.game.with_luck(seat)[EMPTY_BOARD].copy()
+        self.gets: Array = log.game.with_luck[seat][EMPTY_BOARD].copy()
 
     def real_games(self) -> Iterator[Start]:
         """The worst game from each start with the stake that the user named."""

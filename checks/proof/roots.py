@@ -40,7 +40,7 @@ def least_purse(game: SolvedGame, position: Position, seat: Seat, goal: int) -> 
     """With which the seat reaches a goal, if the same coins are shared out otherwise."""
     purses = np.arange(position.x_coins + position.o_coins + 1)
     states = game.states.number(purses, purses[::-1], np.full_like(purses, position.token == seat))
-    reaches = game.guarantees(seat)[game.boards.numbers[position.board]][states] >= goal
+    reaches = game.guarantees[seat][game.boards.numbers[position.board]][states] >= goal
     return int(reaches.argmax()) if reaches.any() else None
 
 

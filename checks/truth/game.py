@@ -30,25 +30,19 @@ class SolvedGame:
         self.rules = brute.rules
         self.boards, self.states = Boards(self.rules, brute.tree), States(self.rules)
         self.decisions = int(np.count_nonzero(self.boards.is_open)) * self.states.size  # a seat's
-        self._guarantees = {seat: Results(brute.guarantees(seat)) for seat in SEATS}
-        self._with_luck = {seat: Results(brute.with_luck(seat)) for seat in SEATS}
+        self.guarantees = {seat: Results(brute.guarantees(seat)) for seat in SEATS}
+        # The guarantees if ties of unknown rule all go the seat's way. Otherwise the same.
+        self.with_luck = {seat: Results(brute.with_luck(seat)) for seat in SEATS}
         self._distances = {
             seat: results.per_board(partial(distances, self.states))
-            for seat, results in self._guarantees.items()
+            for seat, results in self.guarantees.items()
         }
         self._least_bids = lru_cache(BYTES_REMEMBERED // (2 * self.states.size))(
             partial(least_bids_for, brute)
         )
 
-    def guarantees(self, seat: Seat) -> Results:
-        return self._guarantees[seat]
-
-    def with_luck(self, seat: Seat) -> Results:
-        """The guarantees if ties of unknown rule all go the seat's way. Otherwise the same."""
-        return self._with_luck[seat]
-
     def guarantee(self, position: Position, seat: Seat, lucky: bool = False) -> int:
-        results = self._with_luck[seat] if lucky else self._guarantees[seat]
+        results = self.with_luck[seat] if lucky else self.guarantees[seat]
         return results.on(self.boards.numbers[position.board])[self.states.of(position, seat)]
 
     def distances(self, seat: Seat, boards: Array, states: Array) -> Array:

@@ -91,7 +91,7 @@ def test_explain_says_where_a_state_needs_chance(solved):
     game = solved(pot=7, ties="alternate", min_bid=1, full_board="richer")
     boards = game.boards.is_open.nonzero()[0]
     gap = (
-        game.guarantees("X")[boards] + game.guarantees("O")[boards][:, game.states.as_other_sees]
+        game.guarantees["X"][boards] + game.guarantees["O"][boards][:, game.states.as_other_sees]
         < 2
     )
     row, state = (int(places[0]) for places in gap.nonzero())

@@ -140,7 +140,7 @@ def test_a_lenient_judge_gives_exit_4_though_the_engine_errs_only_once(folder, f
     ("right", "wrong", "engine", "says"),
     [
         ("= at_best < due", "= at_best <= due", "reference", "secures_loss"),
-        ("said <= game.with_luck(seat).at(*where)", "said < 2", "perfect_random", "wrong_claim"),
+        ("said <= game.with_luck[seat].at(*where)", "said < 2", "perfect_random", "wrong_claim"),
     ],
 )
 def test_a_harsh_judge_gives_exit_4_too(folder, right, wrong, engine, says):

@@ -21,7 +21,7 @@ EMPTY = "........."
 
 
 def opening_results(game, token=None):
-    return game.guarantees("X")[0][game.states.by_stake("X", token)]
+    return game.guarantees["X"][0][game.states.by_stake("X", token)]
 
 
 def test_reachable_boards(solutions):
@@ -254,7 +254,7 @@ def test_prices_and_whole_coins_where_both_seats_pay(solved):
     assert solved(pot=200, payment="all-pay-richman").price("X", 0) == Fraction(7, 8)
     game = solved(pot=55, payment="all-pay-poorman")
     assert game.price("X", 0) == Fraction(51, 82)
-    wins, states = game.guarantees("X")[0] == WIN, game.states
+    wins, states = game.guarantees["X"][0] == WIN, game.states
     needs = [states.mine[wins & (states.theirs == coins)].min() for coins in (0, 1, 4, 10, 20)]
     assert needs == [3, 4, 9, 19, 35]
 
