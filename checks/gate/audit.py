@@ -10,6 +10,7 @@ from __future__ import annotations
 import time
 from collections.abc import Mapping
 from contextlib import ExitStack
+from copy import copy
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
@@ -149,7 +150,7 @@ def conclude(job: Job, solved: Solved | None, log: Log | None) -> Report:
                     result.updated = True
         for finding in report.findings:
             finding.replay = command_for(finding, settings, job.caller.start, log.repeatable)
-    report.fault = log.failure if log else job.failure
+    report.fault = copy(log.failure if log else job.failure)  # INTERRUPTED is shared between runs
     report.status, report.verdict = verdict_of(report)
     report.seconds = round(time.perf_counter() - job.started, 2)
     return report

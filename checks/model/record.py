@@ -274,7 +274,7 @@ class BaselineResult(Struct):
     summary: list[str] = []  # and its sentences in the summary
 
 
-class Failure(Struct, frozen=True):
+class Failure(Struct):
     """Why a run is incomplete."""
 
     reason: str

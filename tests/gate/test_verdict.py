@@ -262,3 +262,9 @@ def test_windows_gets_one_line(shell):
     done = shell(sys.executable, "-c", script, "--help")
     assert (done.returncode, done.stderr.count("\n")) == (2, 1)
     assert "WSL" in done.stderr
+
+
+def test_a_caller_may_change_the_fault_of_its_report(audit):
+    report = audit(write("engine.py", "import os\ndef play(*state): os._exit(1)"), **TINY)
+    report.fault.stderr = "removed"
+    assert (report.status, report.fault.stderr) == ("incomplete", "removed")
