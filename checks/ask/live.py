@@ -1,6 +1,7 @@
 """Whole games from the empty board, in order, with the engine told of each auction."""
 
 from collections.abc import Iterator, Sequence
+from functools import cache
 from random import Random
 from typing import NamedTuple
 
@@ -49,6 +50,7 @@ class Live:
     def __init__(self, game: SolvedGame, settings: Settings, engine: Engine) -> None:
         self._game, self._settings, self._engine = game, settings, engine
         self._opponent = Opponent(game, remembers=not settings.statistical)
+        self._thresholds = cache(self._opening_thresholds)
 
     def games(self, count: int) -> Iterator[Played]:
         """The first games of the audit. A seed gives an engine the same ones, if it plays alike."""
@@ -92,7 +94,7 @@ class Live:
         rules, stake = self._game.rules, self._settings.stake
         token = chance.choice(holders(rules, self._settings.token))
         if stake is None:
-            purse, thresholds = chance.randint(0, rules.pot), self._opening_thresholds(seat, token)
+            purse, thresholds = chance.randint(0, rules.pot), self._thresholds(seat, token)
             if thresholds and chance.random() < SHARE_NEAR_THRESHOLDS:
                 purse = min(max(chance.choice(thresholds) + chance.choice(OFFSETS), 0), rules.pot)
             stake = purse if seat == "X" else rules.pot - purse
@@ -103,4 +105,4 @@ class Live:
         game = self._game
         by_stake = game.guarantees[seat][EMPTY_BOARD][game.states.by_stake(seat, token)]
         by_purse = by_stake if seat == "X" else by_stake[::-1]
-        return (np.flatnonzero(np.diff(by_purse)) + 1).tolist()
+        return (np.flatnonzero(by_purse[1:] != by_purse[:-1]) + 1).tolist()

@@ -1,5 +1,6 @@
 """`bidcheck table`."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -15,6 +16,8 @@ from ..play.table import HEADER, as_csv, rows_of
 from ..settings.lookup import settings_for
 from ..settings.model import read_range
 from ..settings.rules import LARGEST_POT, check_limits
+from ..truth.game import SolvedGame
+from ..truth.results import Array
 
 
 def run(path: str, pots: str | None, position: str | None, **given: Any) -> int:
@@ -28,10 +31,15 @@ def run(path: str, pots: str | None, position: str | None, **given: Any) -> int:
     check_output(file := files.File.at(path))
     game = agreed(replace(rules, pot=each[0]) if each else rules)
     boards = np.array([game.boards.numbers[board]]) if board else np.arange(game.boards.size)
-    rows: list[list[object]] = []
-    with progress("Solving", len(each or ()), "pots", show=bool(each)) as advance:
-        for pot in each or [rules.pot]:
-            rows += ([pot, *row] if each else row for row in rows_of(at_pot(game, pot), boards))
-            advance(1)
-    files.write(file, as_csv(("pot", *HEADER) if each else HEADER, rows))
+    if each:
+        files.write(file, as_csv(("pot", *HEADER), _at_each_pot(game, each, boards)))
+    else:
+        files.write(file, as_csv(HEADER, rows_of(game, boards)))
     return 0
+
+
+def _at_each_pot(game: SolvedGame, pots: range, boards: Array) -> Iterator[list[object]]:
+    with progress("Solving", len(pots), "pots") as advance:
+        for pot in pots:
+            yield from ([pot, *row] for row in rows_of(at_pot(game, pot), boards))
+            advance(1)
