@@ -12,6 +12,7 @@ from ..model import files
 from ..model.errors import Refusal
 from ..model.record import BaselineResult, Coverage, Report
 from ..model.text import listed, visible
+from ..proof.opening import Openings
 from ..settings.rules import flags_between
 from ..sources.source import Source
 
@@ -58,17 +59,17 @@ class Baseline(ABC, Generic[Shape]):
         """Tell the log which of its faults are known, if this kind keeps single faults."""
 
     @abstractmethod
-    def compare(self, report: Report, log: Log) -> BaselineResult | None:
+    def compare(self, report: Report, log: Log, openings: Openings) -> BaselineResult | None:
         """None if the run is too incomplete to be compared."""
 
-    def update(self, log: Log) -> None:
+    def update(self, log: Log, openings: Openings) -> None:
         """Accept what the run found, and keep what it did not cover."""
         with files.locked(self._file):
             self._stored = stored = self._read()  # another update may have come first
             stored.coverage, stored.schema = self._coverage_with_this_run(), SCHEMA
             for run in stored.coverage:
                 run.questions = [op for op in self._source.ops if op in run.questions]
-            self._accept(log)
+            self._accept(log, openings)
             files.write(self._file, _laid_out(msgspec.to_builtins(stored)))
 
     def _check_questions(self, seat: Seat) -> None:
@@ -97,7 +98,7 @@ class Baseline(ABC, Generic[Shape]):
         return [*kept[-1:], self._run]
 
     @abstractmethod
-    def _accept(self, log: Log) -> None: ...
+    def _accept(self, log: Log, openings: Openings) -> None: ...
 
     def _opened(self, stored: Shape) -> Shape:
         """Refuses what is damaged, and brings a file of an older version up to date."""

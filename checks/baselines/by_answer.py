@@ -39,7 +39,7 @@ class ByAnswer(Baseline[Shape]):
     def grades(self, batches: Sequence[Batch]) -> Array:
         """For each answer, the baseline's grade there. UNASKED if it does not cover that state."""
 
-    def compare(self, report: Report, log: Log) -> BaselineResult:
+    def compare(self, report: Report, log: Log, openings: Openings) -> BaselineResult:
         result, tally, plan = BaselineResult(self._name), log.tally(), report.plan
         if not log.repeatable:
             return self._refuse(result, "it is not repeatable", NOT_REPEATABLE)
@@ -49,7 +49,7 @@ class ByAnswer(Baseline[Shape]):
         result.new, result.worse, result.known = faults["new"], faults["worse"], faults["known"]
         result.uncovered, result.fixed = faults["uncovered"], tally.fixed
         result.improved = tally.improved
-        self._add_details(result, log)
+        self._add_details(result, log, openings)
 
         failing = [group for group in tally.groups if group.cause.kind in plan.fail_on]
         in_play: list[Seat] = [group.seat for group in failing if group.cause.op == "play"]
@@ -61,8 +61,7 @@ class ByAnswer(Baseline[Shape]):
 
         # Where the baseline did not ask, a fault or a lost game may be old or new.
         in_doubt: set[Seat] = {group.seat for group in failing if group.novelty == "uncovered"}
-        newly_beaten = Openings(log, log.gets).newly_beaten
-        in_doubt.update(seat for seat in in_play if newly_beaten[seat].any())
+        in_doubt.update(seat for seat in in_play if openings.newly_beaten[seat].any())
         if result.fails or not (seats := set(filter(self._asks_more, in_doubt))):
             return result
         stored = self._stored.coverage
@@ -72,7 +71,7 @@ class ByAnswer(Baseline[Shape]):
         return self._refuse(result, reason, NOT_COVERED.format(" ".join(flags)))
 
     @abstractmethod
-    def _add_details(self, result: BaselineResult, log: Log) -> None: ...
+    def _add_details(self, result: BaselineResult, log: Log, openings: Openings) -> None: ...
 
     def _check_questions(self, seat: Seat) -> None:
         """Refuses nothing: answers are compared one by one, so a run may ask other questions."""

@@ -9,6 +9,7 @@ from ..ask.answers import Batch
 from ..judge.definition import Grade
 from ..judge.log import Log
 from ..model.record import BaselineResult, Coverage
+from ..proof.opening import Openings
 from ..tables.rows import op_of
 from ..truth.results import Array
 from .baseline import SCHEMA, BaselineFile
@@ -36,11 +37,11 @@ class CellBaseline(ByAnswer[_File]):
             stored.coverage = [Coverage([*SEATS], "all", [op_of(one) for one in columns])]
         return stored
 
-    def _add_details(self, result: BaselineResult, log: Log) -> None:
+    def _add_details(self, result: BaselineResult, log: Log, openings: Openings) -> None:
         right = _cells(log, wrong=False).intersection(self._stored.cells)
         result.fixed_examples = sorted(right)[:FIXED_EXAMPLES]
 
-    def _accept(self, log: Log) -> None:
+    def _accept(self, log: Log, openings: Openings) -> None:
         still_wrong = set(self._stored.cells) - _cells(log, wrong=False)
         self._stored.cells = sorted(still_wrong | _cells(log, wrong=True))
 

@@ -17,6 +17,7 @@ from ..judge.log import Log
 from ..model import text
 from ..model.record import BaselineResult, Change, Report
 from ..model.terms import KINDS, Kind
+from ..proof.opening import Openings
 from .baseline import EXCUSED, Baseline, BaselineFile
 
 SQUARED_BOUND = 19
@@ -49,7 +50,7 @@ class CountBaseline(Baseline[_File]):
     shape, empty = _File, {"counts": dict[str, object]()}
     advice = "keeps counts. Pass --compare counts"
 
-    def compare(self, report: Report, log: Log) -> BaselineResult | None:
+    def compare(self, report: Report, log: Log, openings: Openings) -> BaselineResult | None:
         """A rise makes the findings of its seat and kind worse. All others are known."""
         if log.failure or report.engine is None:
             return None
@@ -79,7 +80,7 @@ class CountBaseline(Baseline[_File]):
         _put_into_words(result, self._source.name, stale)
         return result
 
-    def _accept(self, log: Log) -> None:
+    def _accept(self, log: Log, openings: Openings) -> None:
         self._stored.counts.update({seat: _counted(log, seat) for seat in self._run.seats})
 
     def _asked(self, seat: Seat) -> dict[str, object] | None:

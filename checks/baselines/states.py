@@ -84,8 +84,7 @@ class StateBaseline(ByAnswer[_File]):
             for token in holders(self._stored.rules, self._run.token)
         )
 
-    def _add_details(self, result: BaselineResult, log: Log) -> None:
-        openings = Openings(log, log.gets)
+    def _add_details(self, result: BaselineResult, log: Log, openings: Openings) -> None:
         # A run that asks more can show a way to beat the engine that was always there.
         newly: BySeat = {s: at for s, at in openings.newly_beaten.items() if not self._asks_more(s)}
         result.new_opening, result.ops = openings.stakes(newly), _ops_with_findings(self._stored)
@@ -98,8 +97,8 @@ class StateBaseline(ByAnswer[_File]):
             purses = "" if op == "price" else f" with {mine} coins against {theirs}"
             result.fixed_examples.append(f"{op} as {seat} on {names[board]}{purses}")
 
-    def _accept(self, log: Log) -> None:
-        stored, openings = self._stored, Openings(log, log.gets)
+    def _accept(self, log: Log, openings: Openings) -> None:
+        stored = self._stored
         for seat in self._run.seats:
             whole = any(run.is_everything and seat in run.seats for run in stored.coverage)
             if whole:

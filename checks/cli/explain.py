@@ -86,7 +86,8 @@ def of_a_state(game: SolvedGame, position: Position) -> Shown:
     held = f", and {token} holds the tie token" if token else ""
     story = [f"X has {count(stake, 'coin')} and O has {o_coins}{held}."]
     if finished:
-        story.append(f"The game is over: {('O has won', 'it is a draw', 'X has won')[sure['X']]}.")
+        ending = {"win": "X has won", "draw": "it is a draw", "loss": "O has won"}
+        story.append(f"The game is over: {ending[RESULTS[sure['X']]]}.")
     for seat in () if finished else SEATS:
         with_luck = f" (a {RESULTS[lucky[seat]]}, if every tie goes its way)"
         can = words.CAN[RESULTS[sure[seat]]]

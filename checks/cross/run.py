@@ -40,7 +40,7 @@ class Solved:
         self._begun, self._record = Lock(), Future[CrossCheck]()
         self._solutions: Solutions | None = None
         self.timings: dict[str, float] = {}  # each check's seconds
-        self.finished = Event()  # all three solvers. Then only the comparing is left.
+        self.finished = Event()  # set once all three solvers are done, before they are compared
         self._brute = brute = attempt(solve, solving.rules)
         self.game = None if isinstance(brute, Crash) else SolvedGame(brute, self.solutions)
 
@@ -54,8 +54,10 @@ class Solved:
         return self._record.result()
 
     def check_meanwhile(self, on_failure: Callable[[], object]) -> None:
+        """Run the cross-check in a thread, and call `on_failure` unless it passes."""
+
         def check() -> None:
-            with suppress(BaseException):  # whoever waits for the record gets that
+            with suppress(BaseException):  # the next call of `cross_check` raises it again
                 if self.cross_check().passed:
                     return
             on_failure()

@@ -32,7 +32,8 @@ if TYPE_CHECKING:
     from ..judge.log import Log
     from ..sources.source import Source
 
-SECONDS_FOR_SOLVERS = 3  # after Ctrl-C. Without them, what was found cannot be reported.
+# How long to wait for the solvers after Ctrl-C. Findings are reported only if they all agree.
+SECONDS_FOR_SOLVERS = 3
 
 
 @dataclass
@@ -92,7 +93,7 @@ def greet(values: Mapping[str, object], caller: Caller, stack: ExitStack) -> Job
 
 
 def solve(job: Job) -> Solved | None:
-    """Run the brute solver, and start the cross-check. None if the run is interrupted."""
+    """Run the brute solver. The other two may still be at work. None if the run is interrupted."""
     if job.failure != INTERRUPTED:
         with noting_failure(job):
             from ..cross.run import Solved
@@ -110,7 +111,8 @@ def collect(job: Job, solved: Solved | None, shard: Shard) -> Log | None:
     source, log = job.source, Log(solved.game, job.source.coverage)
     solved.check_meanwhile(on_failure=source.cancel)
     with noting_failure(log):
-        if "price" in source.ops:  # grading would wait for it too, but where Ctrl-C cannot reach
+        # Grading a price needs the other solvers. Wait here: Ctrl-C cannot wake a grading thread.
+        if "price" in source.ops:
             solved.cross_check()
         try:
             source.collect(log, shard)
@@ -142,11 +144,11 @@ def conclude(job: Job, solved: Solved | None, log: Log | None) -> Report:
             source.follow_up(log)
             if baseline:
                 baseline.mark(log)
-            source.prove(log, report)
+            openings = source.prove(log, report)
             if baseline and report.engine:
-                report.baseline = result = baseline.compare(report, log)
+                report.baseline = result = baseline.compare(report, log, openings)
                 if result and settings.update_baseline and not (log.failure or result.refused):
-                    baseline.update(log)
+                    baseline.update(log, openings)
                     result.updated = True
         for finding in report.findings:
             finding.replay = command_for(finding, settings, job.caller.start, log.repeatable)

@@ -35,6 +35,8 @@ FAULTY = Grade.SECURES_DRAW  # this, and every worse grade
 
 
 class PlainJudge:
+    """It remembers what `guarantee` says, so that must not change while the judge is in use."""
+
     def __init__(self, rules: Rules, guarantee: Guarantee) -> None:
         self._rules, self._guarantee = rules, guarantee
         self._after = cache(self._after_the_mark)  # many replies lead to the same position

@@ -42,7 +42,7 @@ class Page(Struct, eq=False):
     boards: Array  # rising
     tally: Tally
     unpacked: Answers | None = None
-    start: int = 0  # otherwise, of its packed answers in the log's file
+    start: int = 0  # where its answers are in the log's file, if they are packed
     size: int = 0
 
 
@@ -52,7 +52,6 @@ class Log:
     def __init__(self, game: SolvedGame, coverage: Coverage) -> None:
         self.game, self.coverage, self.seed = game, coverage, coverage.seed or 0
         self.plays = "play" in coverage.questions
-        self.gets: dict[Seat, Array] = {}  # from each start: the worst result that was found
         # From the baseline, for each start: whether the engine could be beaten, and what it got.
         self.starts_before: dict[Seat, tuple[Array, Array]] = {}
         self.games: list[Played] = []  # whole games that were really played

@@ -1,5 +1,7 @@
 """What the engine gets from each start of a whole game, now and in the baseline."""
 
+from collections.abc import Mapping
+
 import numpy as np
 
 from ...solvers.rules import SEATS, Seat
@@ -13,7 +15,7 @@ BySeat = dict[Seat, Array]  # each by state of the empty board
 
 
 class Openings:
-    def __init__(self, log: Log, gets: BySeat) -> None:
+    def __init__(self, log: Log, gets: Mapping[Seat, Array]) -> None:
         """`gets` has the worst result that was found from each start."""
         game = self._game = log.game
         self.beaten: BySeat = {}  # held below its guarantee

@@ -13,6 +13,7 @@ from ..model.terms import DRAW, RESULTS, WIN, Op, Position
 from ..truth.boards import EMPTY_BOARD
 from ..truth.results import Array
 from .describe import describe
+from .opening import Openings
 from .roots import root_of
 
 
@@ -47,9 +48,9 @@ class Prover:
                 own, other = game.guarantee(start, seat), game.guarantee(start, OTHER[seat])
                 yield Start(seat, RESULTS[own], RESULTS[other], history.witness(seat))
 
-    def examples(self) -> list[Example]:
+    def examples(self, openings: Openings) -> list[Example]:
         """One for each group: a fault in a game if there is one, and else the first."""
-        found, marks = self._examples_in_games(), self._game.boards.marks.item
+        found, marks = self._examples_in_games(openings), self._game.boards.marks.item
         firsts = sorted(self.tally.firsts, key=lambda f: (-marks(f[0]) * self.deepest_first, f))
         for board, state, group in firsts:
             found.setdefault(group, Example(group, self._game.position(self.seat, board, state)))
@@ -75,11 +76,12 @@ class Prover:
         return Group.of(self.seat, worst.group) if worst and worst.group else None
 
     def _add_evidence(self, finding: Finding, example: Example, worst: Answer) -> None:
+        """For a solver's claim, the boards that decide its value. The subclasses add a game."""
         goal = WIN if "win" in (finding.claimed, finding.due) else DRAW
         finding.root = root_of(self._game, worst.batch.op, example.position, self.seat, goal)
 
     def _worst_game(self, start: Position) -> History | None:
         return None
 
-    def _examples_in_games(self) -> dict[Group, Example]:
+    def _examples_in_games(self, openings: Openings) -> dict[Group, Example]:
         return {}

@@ -33,13 +33,14 @@ def common_result(log: Log, name: str, settings: Settings, order: Iterable[Group
     )
 
 
-def engine_result(log: Log, name: str, settings: Settings, starts: list[Start]) -> EngineResult:
+def engine_result(
+    log: Log, name: str, settings: Settings, openings: Openings, starts: list[Start]
+) -> EngineResult:
     game, tally, possible = log.game, log.tally(), len(SEATS) * log.game.decisions
     share = (tally.decisions - tally.not_judged) / possible
     if not log.plays:
         on_a_board = sum(1 if op == "price" else game.states.size for op in log.coverage.questions)
         share = tally.claims / (len(SEATS) * game.boards.size * on_a_board)
-    openings = Openings(log, log.gets)
     by_token = {token: openings.stakes(openings.beaten, token) for token in SEATS}
     below_guarantee = sum(one.result < one.best_guarantee(game) for one in log.games)
     return replace(

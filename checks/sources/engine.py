@@ -16,6 +16,7 @@ from ..model.errors import Refusal
 from ..model.record import Failure, Report, noting_failure
 from ..model.terms import Op, Position
 from ..proof.describe import read_id
+from ..proof.opening import Openings
 from ..proof.prover import Example, Prover
 from ..proof.ranking import findings
 from ..proof.result import engine_result
@@ -66,17 +67,18 @@ class EngineSource(Source):
                 self._ask_again(log)
         log.failure = log.failure or log.first_failure
 
-    def prove(self, log: Log, report: Report) -> None:
+    def prove(self, log: Log, report: Report) -> Openings:
         with ThreadPoolExecutor() as threads:  # numpy and zlib let go of the interpreter
             provers = list(threads.map(partial(self._prover, log), self.settings.seats))
         starts = [start for prover in provers for start in prover.real_games()]
-        log.gets = {prover.seat: prover.gets for prover in provers}
-        examples = [example for prover in provers for example in prover.examples()]
+        openings = Openings(log, {prover.seat: prover.gets for prover in provers})
+        examples = [example for prover in provers for example in prover.examples(openings)]
         report.findings = findings({p.seat: p for p in provers}, examples, report.plan)
         with self._asking(log):
             self._pool.close()  # an engine that dies even now does not pass
         log.failure = log.failure or log.first_failure
-        report.engine = engine_result(log, self.name, self.settings, starts)
+        report.engine = engine_result(log, self.name, self.settings, openings, starts)
+        return openings
 
     def replay(self, log: Log, recipe: Recipe) -> Replayed:
         op, seat, position = read_id(recipe.id, log.game)
@@ -89,7 +91,7 @@ class EngineSource(Source):
                 confirm(log.game, answer)
             group = prover.group_at(op, position)
             # If a game no longer comes to the question, any other mistake in it counts.
-            others = [] if answer else prover.examples()
+            others = [] if answer else prover.examples(Openings(log, {seat: prover.gets}))
             if group or others:
                 now = prover.finding(Example(group, position) if group else others[0])
                 return Replayed(now, only_in_request=only_in_request)

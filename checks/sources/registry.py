@@ -53,7 +53,7 @@ def open_source(
     if settings.cmd:  # our own hosts never forget to flush
         pool.first.notify = caller.notify
     pool.first.launch()
-    source_for(settings.scope)  # imports it meanwhile
+    source_for(settings.scope)  # import the source while the engine starts
     pool.first.start()
     if pool.first.stateful and not scope_is_chosen:
         settings = replace(settings, scope="live")

@@ -7,6 +7,7 @@ from ..ask.recipe import Recipe, Replayed
 from ..judge.log import Log
 from ..model.record import Coverage, Report
 from ..model.terms import Op
+from ..proof.opening import Openings
 from ..settings.caller import Shard
 from ..settings.model import Settings
 
@@ -31,8 +32,8 @@ class Source(ABC):
         """Once all shards are in one log, ask what depends on all of it."""
 
     @abstractmethod
-    def prove(self, log: Log, report: Report) -> None:
-        """Fill in `report.findings` and `report.engine`."""
+    def prove(self, log: Log, report: Report) -> Openings:
+        """Fill in `report.findings` and `report.engine`. Returns the results from each start."""
 
     @abstractmethod
     def replay(self, log: Log, recipe: Recipe) -> Replayed:

@@ -118,6 +118,7 @@ class Sweep(EngineSource):
         log.repeatable = not changed
 
     def _ask_alone(self, log: Log, seat: Seat, op: Op, board: int, state: int) -> Answer:
+        """One question by itself. Once the engine fails on one, that seat is asked no more."""
         if seat not in self._failed_alone:
             questions, wanted = Questions(log.game, log.seed), [(board, np.array([state]))]
             try:

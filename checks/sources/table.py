@@ -18,6 +18,7 @@ from ..model.files import File
 from ..model.record import Report
 from ..model.terms import Op
 from ..model.text import one_line
+from ..proof.opening import Openings
 from ..proof.result import common_result
 from ..proof.roots import Wrong, root_patterns
 from ..settings.caller import Caller, Shard
@@ -65,10 +66,10 @@ class TableFile(Source):
             grade_claims(claims := Answers(batches), are_true)
             log.add_page(claims)
 
-    def prove(self, log: Log, report: Report) -> None:
+    def prove(self, log: Log, report: Report) -> Openings:
         """Each group's finding is its deepest cell, since errors spread from the game's end."""
         if log.failure:
-            return
+            return Openings(log, {})
         wrong, sizes = self._judged(log.game)[1], log.tally().groups
         groups = {
             batch.cell: Group.of(batch.seat, key)
@@ -85,6 +86,7 @@ class TableFile(Source):
         report.findings.sort(key=lambda one: not report.plan.fails_on(one.kind, one.baseline))
         report.engine = common_result(log, self.name, self.settings, deepest)
         report.engine.patterns = root_patterns(log.game, list(wrong.values()))
+        return Openings(log, {})
 
     def replay(self, log: Log, recipe: Recipe) -> Replayed:
         if not (cells := [cell for cell in self._cells(log.game) if cell.id == recipe.id]):

@@ -125,10 +125,10 @@ def test_a_new_kind_of_baseline_is_compared_only_on_the_same_questions(gate, mon
     class Total(Baseline):
         shape, empty, advice = File, {"total": 0}, "keeps a total"
 
-        def compare(self, report, log):
+        def compare(self, report, log, openings):
             return BaselineResult(self._name, fails=log.tally().groups.total() > self._stored.total)
 
-        def _accept(self, log):
+        def _accept(self, log, openings):
             self._stored.total = log.tally().groups.total()
 
     monkeypatch.setitem(BY_COMPARE, "states", Total)
