@@ -28,7 +28,8 @@ def secured(auctions: Auctions, later: Results, *, lucky: bool = True) -> Array:
             np.copyto(results, FORFEIT, where=auctions.move == NO_BOARD)
         else:
             results = after_their_best.least(place, branch.first, branch.last)
-        (by_a_tie if branch.tied else outright).append(np.where(branch.open, results, WIN))
+        np.copyto(results, WIN, where=~branch.open)
+        (by_a_tie if branch.tied else outright).append(results)
     if lucky and auctions.game.rules.ties_unknown and by_a_tie:
         by_a_tie = [np.maximum(*by_a_tie)]
     at_most = np.where(auctions.forfeits, np.int8(FORFEIT), np.int8(WIN))

@@ -66,7 +66,7 @@ class Auctions:
             may_win = (mine > theirs) | (mine == theirs) & may_win
             may_lose = (mine < theirs) | (mine == theirs) & may_lose
         # Every reply ties, and is bid again.
-        self.endless: Array = tie & ((floor == theirs) & ~np.logical_or(may_win, may_lose))
+        self.endless: Array = tie & ((floor == theirs) & ~(may_win | may_lose))
         branches = [
             (wins, True, False, floor, matched - (tie & wins)),
             (tie & may_win, True, True, matched, matched),
@@ -108,17 +108,16 @@ def chooses(rules: Rules, holds: Array) -> Array:
     return (holds == 1) & (rules.ties == "advantage")
 
 
-def _tie_ways(
-    rules: Rules, seat: Seat, holds: Array, spends: Array
-) -> tuple[Array | bool, Array | bool]:
+def _tie_ways(rules: Rules, seat: Seat, holds: Array, spends: Array) -> tuple[Array, Array]:
     """Where the seat may win a tie, and where it may lose it. Neither, if it is bid again."""
+    always = np.ones_like(holds)  # numpy combines two arrays far sooner than an array and `True`
     match rule := rules.level_ties:
         case "x" | "o":
-            return seat == rules.favoured, seat != rules.favoured
+            return (always, ~always) if seat == rules.favoured else (~always, always)
         case "toss" | "unknown":
-            return True, True
+            return always, always
         case "rebid":
-            return False, False
+            return ~always, ~always
         case "advantage":
             return ~holds | spends, ~holds | ~spends
         case "alternate" | "last-loser" | "last-winner":
