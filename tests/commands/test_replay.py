@@ -64,6 +64,14 @@ def test_every_command_meets_its_fault_again_even_a_random_one(audit, bidcheck, 
     assert {bidcheck(*finding.replay[1:]).returncode for finding in report.findings} == {1}
 
 
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_every_command_meets_a_fault_that_a_cache_has_kept(audit, bidcheck, jobs):
+    by_board = "bid, square = seen.setdefault((board, seat), (bid, square))"
+    report = audit(variant(by_board, top="seen = {}"), jobs=jobs, **SMALL)
+    assert report.engine.repeatable
+    assert {bidcheck(*finding.replay[1:]).returncode for finding in report.findings} == {1}
+
+
 def test_a_decision_that_depends_on_the_tie_rule_is_not_called_right(bidcheck):
     words = ("replay", "O-OO_-4-4", "--engine", variant("bid = 4"), *flags(TINY), "--ties=unknown")
     assert "is not judged" in flat(bidcheck(*words).stdout)
