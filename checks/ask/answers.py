@@ -147,7 +147,7 @@ class Answers:
 
     def worst_rows(self) -> Array | slice:
         """A state counts once, by the first of its worst answers. By board, and then by state."""
-        ends = [(one.board, one.states[0], one.states[-1]) for one in self.batches]
+        ends = [(one.board, one.states.item(0), one.states.item(-1)) for one in self.batches]
         if all((a, last) < (b, first) for (a, _, last), (b, first, _) in pairwise(ends)):
             return slice(None)  # no state has two answers, and they are in order
         keys = self.boards << 32 | self.states

@@ -25,7 +25,6 @@ from ..ask.answers import Answer, Answers, Batch
 from ..ask.live import Played
 from ..model.record import Coverage, Failure
 from ..model.terms import Op
-from ..truth.boards import NO_BOARD
 from ..truth.game import SolvedGame
 from ..truth.results import Array
 from .double_check import confirm_a_sample
@@ -61,22 +60,21 @@ class Log:
         self.asked_again = 0  # decisions
         self.repeatable = True
         self._pages: dict[tuple[Seat, Op, int], Page] = {}  # by its first board
-        # For each board, the first board of its page.
-        self._first_board: dict[tuple[Seat, Op], dict[int, int]] = defaultdict(dict)
+        self._page_of: dict[tuple[Seat, Op], dict[int, Page]] = defaultdict(dict)  # by any board
         self._file, self._lock = SpooledTemporaryFile(BYTES_IN_MEMORY), Lock()  # noqa: SIM115
         weakref.finalize(self, self._file.close)
         self._answers_added, self._recently_read = 0, lru_cache(12)(self._read)
 
     def add(self, batches: Iterable[Batch]) -> None:
         """Grade some answers, and keep them beside any earlier ones on the same boards."""
-        pages: dict[tuple[Seat, Op, int, int], list[Batch]] = defaultdict(list)
+        pages: dict[tuple[Seat, Op, int, Page | None], list[Batch]] = defaultdict(list)
         for batch in batches:
-            marks, firsts = self.game.boards.marks, self._first_board[batch.seat, batch.op]
-            key = batch.seat, batch.op, marks.item(batch.board), firsts.get(batch.board, NO_BOARD)
-            pages[key].append(batch)
-        for (seat, op, _, first), some in pages.items():
-            if page := self.page_with(seat, op, first):
-                earlier = page.batches
+            page = self._page_of[batch.seat, batch.op].get(batch.board)
+            layer = self.game.boards.marks.item(batch.board)
+            pages[batch.seat, batch.op, layer, page].append(batch)
+        for (*_, page), some in pages.items():
+            if page:
+                earlier = self._recently_read(page).batches
                 some = earlier + [replace(one, asking=earlier[-1].asking + 1) for one in some]
             grade(self.game, answers := Answers(some))
             confirm_a_sample(self.game, answers, self.seed)
@@ -100,11 +98,10 @@ class Log:
             self.add_page(answers, before)
 
     def put(self, page: Page, packed: bytes = b"") -> None:
-        first = page.boards.item(0)
         with self._lock:
             page.start, page.size = self._file.seek(0, os.SEEK_END), self._file.write(packed)
-            self._pages[page.seat, page.op, first] = page
-            self._first_board[page.seat, page.op] |= dict.fromkeys(page.boards.tolist(), first)
+            self._pages[page.seat, page.op, page.boards.item(0)] = page
+            self._page_of[page.seat, page.op] |= dict.fromkeys(page.boards.tolist(), page)
 
     def packed(self) -> list[tuple[Page, bytes]]:
         """For `put` in another process."""
@@ -123,7 +120,7 @@ class Log:
         return map(self._read, pages)
 
     def page_with(self, seat: Seat, op: Op, board: int) -> Answers | None:
-        page = self._pages.get((seat, op, self._first_board[seat, op].get(board, NO_BOARD)))
+        page = self._page_of[seat, op].get(board)
         return page and self._recently_read(page)
 
     def on_board(self, seat: Seat, op: Op, board: int) -> list[Batch]:
