@@ -25,8 +25,10 @@ _BASELINE = re.compile(r'"(coverage|opening|findings|counts|cells)"\s*:\s*[{\[]'
 
 def check_output(file: File, in_use: Iterable[tuple[str, Path]] = ()) -> None:
     """`in_use` has the files that this run needs, each with what it is."""
+    if file.name == STDOUT:
+        return
     check_writable(file)
-    for what, path in in_use if file.name != STDOUT else ():
+    for what, path in in_use:
         if file.is_same(path):
             raise Refusal(f"{file.name} is {what}, so nothing is written over it")
     if what := _someones_work(file):
@@ -39,7 +41,7 @@ def is_report(file: File) -> bool:
 
 def _someones_work(file: File) -> str | None:
     text, path = _text(file), Path(os.path.realpath(file.path))
-    if file.name != STDOUT and path.name in ("bidcheck.toml", "pyproject.toml"):
+    if path.name in ("bidcheck.toml", "pyproject.toml"):
         return "is a settings file"
     if not text.strip() or _REPORT.match(text.lstrip()):
         return None
