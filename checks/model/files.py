@@ -31,6 +31,11 @@ class File(NamedTuple):
         return File(name, (start or Path.cwd()) / name)
 
     @property
+    def target(self) -> Path:
+        """Where its links lead. Unlike `Path.resolve`, this does not raise on a loop."""
+        return Path(os.path.realpath(self.path))
+
+    @property
     def is_appended_to(self) -> bool:
         """Standard output, a device, a pipe or GitHub's step summary. None is ever replaced."""
         summary = os.environ.get("GITHUB_STEP_SUMMARY")
@@ -142,7 +147,7 @@ def locked(file: File) -> Generator[None]:
     """One process at a time. The lock is on the folder, since the file itself gets replaced."""
     import fcntl
 
-    folder = os.open(_draft(file).parent, os.O_RDONLY)
+    folder = os.open(file.target.parent, os.O_RDONLY)
     try:
         fcntl.flock(folder, fcntl.LOCK_EX)
         yield
@@ -151,7 +156,7 @@ def locked(file: File) -> Generator[None]:
 
 
 def _replace(file: File, text: str) -> None:
-    target, draft = Path(os.path.realpath(file.path)), _draft(file)
+    target, draft = file.target, _draft(file)
     try:
         with draft.open("w", encoding="utf-8", newline="") as stream:
             stream.write(text)
@@ -165,5 +170,5 @@ def _replace(file: File, text: str) -> None:
 
 
 def _draft(file: File) -> Path:
-    target = Path(os.path.realpath(file.path))
+    target = file.target
     return target.with_name(f".{target.name}.{os.getpid()}.{threading.get_ident()}.tmp")

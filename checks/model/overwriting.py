@@ -1,6 +1,5 @@
 """Which files a command may write over. The rest may be someone's work."""
 
-import os
 import re
 from collections.abc import Iterable
 from pathlib import Path
@@ -40,7 +39,7 @@ def is_report(file: File) -> bool:
 
 
 def _someones_work(file: File) -> str | None:
-    text, path = _text(file), Path(os.path.realpath(file.path))
+    text, path = _text(file), file.target
     if path.name in ("bidcheck.toml", "pyproject.toml"):
         return "is a settings file"
     if not text.strip() or _REPORT.match(text.lstrip()):
