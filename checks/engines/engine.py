@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from itertools import islice
 from threading import Lock
 from typing import get_args
 
@@ -102,9 +103,7 @@ class Engine:
         refused: list[tuple[int, Response]] = []
         events, self._untold = self._untold, []
         responses = self._exchange([*events, *requests], advance)
-        for place, response in enumerate(responses, -len(events)):
-            if place < 0:
-                continue
+        for place, response in enumerate(islice(responses, len(events), None)):
             if response.columns:
                 if requests[place].op == "play":
                     self._errors_so_far = None
@@ -113,7 +112,7 @@ class Engine:
                 refused.append((place, response))
         for place, response in refused:
             request = requests[place]
-            singles = [response] if request.size == 1 else list(self._exchange(_singly(request)))
+            singles = [response] if request.size == 1 else self._ask_singly(request)
             yield place, (whole := protocol.joined(request.op, singles))
             self._count_errors(request, whole)
 
@@ -149,6 +148,13 @@ class Engine:
             self._failures.note(process.died_unasked() if self._greeted else None)
             process.close()
 
+    def _ask_singly(self, request: Request) -> list[Response]:
+        singles = [
+            replace(request, mine=[m], theirs=[t], seed=protocol.seed_for(request.seed, m, t))
+            for m, t in zip(request.mine, request.theirs, strict=True)
+        ]
+        return list(self._exchange(singles))
+
     def _count_errors(self, request: Request, response: Response) -> None:
         if self._errors_so_far is None or request.op != "play":
             return
@@ -157,7 +163,7 @@ class Engine:
         if (self._errors_so_far or 0) >= ERRORS_IN_A_ROW:
             self._errors_so_far = None
             at_the_start = replace(request, board="." * self._rules.cells)
-            if not any(single.columns for single in list(self._exchange(_singly(at_the_start)))):
+            if not any(single.columns for single in self._ask_singly(at_the_start)):
                 reason = f"it answered `error` to each of its first {errors:,} decisions"
                 reason += ", and on the empty board too"
                 raise EngineFailure(reason, excerpt(response.error))
@@ -261,24 +267,25 @@ class Engine:
         if hello.error is not None:
             missing = self._command.host == "python" and "ModuleNotFoundError" in hello.error
             raise self._unloadable(OWN_ENVIRONMENT * missing, excerpt(hello.error))
-        if not set(hello.ops) & set(get_args(Op)):
-            raise self._unloadable("it has no `play`, `price` or `outcome`", "")
+        ops = [op for op in get_args(Op) if op in hello.ops]
+        if not ops:
+            raise self._unloadable("it has no `play`, `price` or `outcome`")
         self.name = one_line(hello.name or self._command.label)
         self.stateful = hello.stateful
-        self.ops = self.ops or [op for op in get_args(Op) if op in hello.ops]
+        self.ops = self.ops or ops
 
     def _check_declared_rules(self, hello: Hello) -> None:
         fields = msgspec.to_builtins(self._rules)
         if unknown := set(hello.rules or ()) - set(fields):
             names = one_line(", ".join(sorted(unknown)))
-            raise self._unloadable(f"it declares rules that do not exist: {names}", "")
+            raise self._unloadable(f"it declares rules that do not exist: {names}")
         fields |= hello.rules or {}
         fields["board"] = f"{fields.pop('rows')}x{fields.pop('columns')}"
         try:
             declared = parse(fields).rules
         except Refusal as refusal:
             reason = one_line(str(refusal), 400)
-            raise self._unloadable(f"its declared rules are wrong: {reason}", "") from None
+            raise self._unloadable(f"its declared rules are wrong: {reason}") from None
         named = {"board" if name in ("rows", "columns") else name for name in hello.rules or ()}
         options = {name: value for name, value in as_options(declared).items() if name in named}
         flags = flags_between(self._rules, declared)
@@ -286,12 +293,5 @@ class Engine:
             message = f"{self.name} was written for other rules. Pass {' '.join(flags)}"
             raise OtherRules(message, options)
 
-    def _unloadable(self, reason: str, output: str) -> Refusal:
+    def _unloadable(self, reason: str, output: str = "") -> Refusal:
         return Refusal(f"cannot load {one_line(self._command.label)}: {reason}".rstrip(), output)
-
-
-def _singly(request: Request) -> list[Request]:
-    return [
-        replace(request, mine=[m], theirs=[t], seed=protocol.seed_for(request.seed, m, t))
-        for m, t in zip(request.mine, request.theirs, strict=True)
-    ]

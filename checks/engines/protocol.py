@@ -59,7 +59,7 @@ def seed_for(*question: object) -> int:
 class Hello(Struct):
     protocol: Any = None
     name: str | None = None
-    ops: list[str] = msgspec.field(default_factory=lambda: ["play"])
+    ops: tuple[str, ...] = ("play",)
     rules: dict[str, Any] | None = None
     stateful: bool = False
     error: str | None = None
