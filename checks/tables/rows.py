@@ -5,6 +5,7 @@ import io
 import json
 import re
 from collections.abc import Iterator
+from itertools import zip_longest
 from typing import Any, NamedTuple
 
 from ...solvers.rules import Seat
@@ -63,8 +64,9 @@ def _name(typed: str) -> str:
 
 def _known(names: list[str], place: str) -> list[str]:
     names = list(map(_name, names))
-    for name in (name for name in COLUMNS if names.count(name) > 1):
-        raise ValueError(f"{place} has the column {name} twice")
+    for name in COLUMNS:
+        if names.count(name) > 1:
+            raise ValueError(f"{place} has the column {name} twice")
     return names
 
 
@@ -80,8 +82,8 @@ def _lines(text: str) -> Iterator[Row]:
         if any(cells[len(names) :]):
             hint = " A decimal comma needs quotes, or semicolons between cells."
             raise ValueError(f"{place} has more cells than the header.{hint * (separator == ',')}")
-        cells += [""] * (len(names) - len(cells))
-        yield Row(place, {n: cell for n, cell in zip(names, cells, strict=False) if n in COLUMNS})
+        named = zip_longest(names, cells, fillvalue="")
+        yield Row(place, {name: cell for name, cell in named if name in COLUMNS})
 
 
 def _header(lines: list[str]) -> tuple[int, str]:
