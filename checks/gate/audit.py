@@ -54,7 +54,7 @@ class Job:
 def run_audit(values: Mapping[str, object], caller: Caller) -> Report:
     """From the settings, as they were typed or stored, to the written reports."""
     withdraw_earlier_reports(values, caller.start)
-    outputs = Outputs(values, caller)
+    outputs = Outputs(checked(parse(values)), caller)
     with ExitStack() as stack:
         job = greet(values, caller, stack)
         solved = solve(job)

@@ -14,7 +14,7 @@ from ..model.files import File
 from ..model.overwriting import check_output, is_report
 from ..model.record import Report
 from ..settings.caller import Caller
-from ..settings.model import FORMATS, Format, Settings, checked, parse
+from ..settings.model import FORMATS, Format, Settings
 
 # `replay` can take a report, so one with findings is kept here unless --json puts it in a file.
 LAST_REPORT = ".bidcheck/report.json"
@@ -41,22 +41,21 @@ def withdraw_earlier_reports(values: Mapping[str, object], start: Path) -> None:
 
 
 class Outputs:
-    def __init__(self, values: Mapping[str, object], caller: Caller) -> None:
-        settings, start = checked(parse(values)), caller.start
-        self._settings, self._start = settings, start
+    def __init__(self, settings: Settings, caller: Caller) -> None:
+        start = caller.start
         self._files: dict[Format, File] = {
             form: File.at(name, start) for form in FORMATS if (name := getattr(settings, form))
         }
         in_a_file = settings.json and settings.json != files.STDOUT
         self._kept = File.at(LAST_REPORT, start) if caller.keeps_report and not in_a_file else None
-        self._check()
+        self._check(settings, start)
 
-    def _check(self) -> None:
+    def _check(self, settings: Settings, start: Path) -> None:
         """Refuse, before any work, a place that cannot be written or must not be."""
-        settings, in_use = self._settings, list(engine_files(self._settings, self._start))
+        in_use = list(engine_files(settings, start))
         if settings.baseline:
-            baseline = File.at(settings.baseline, self._start)
-            if baseline.is_appended_to or baseline.is_same(self._start / LAST_REPORT):
+            baseline = File.at(settings.baseline, start)
+            if baseline.is_appended_to or baseline.is_same(start / LAST_REPORT):
                 raise Refusal(f"a baseline cannot be kept in {baseline.name}. Name another file.")
             if settings.update_baseline:
                 files.check_writable(baseline)
@@ -64,36 +63,38 @@ class Outputs:
         taken: dict[Format, File] = {}
         for form, file in self._files.items():
             check_output(file, in_use)
-            for other in (other for other, its in taken.items() if file.is_same(its.path)):
-                raise Refusal(f"--{form} and --{other} cannot both be {file.name}")
+            for other, its in taken.items():
+                if file.is_same(its.path):
+                    raise Refusal(f"--{form} and --{other} cannot both be {file.name}")
             taken[form] = file
 
     def write(self, report: Report, timings: Mapping[str, float]) -> None:
         refusals: list[str] = []
         for form, file in self._files.items():
             try:
-                files.write(file, self._render(report, form, timings))
+                files.write(file, _render(report, form, timings))
             except Refusal as refusal:  # the other reports may still be saved
                 refusals.append(str(refusal))
         if self._kept and report.findings:
             with suppress(OSError, Refusal):  # a read-only folder is no reason to lose the verdict
-                self._keep(self._kept, self._render(report, "json", timings))
+                _keep(self._kept, _render(report, "json", timings))
         if refusals:
             raise Refusal("; ".join(refusals))
 
-    def _render(self, report: Report, form: Format, timings: Mapping[str, float]) -> str:
-        if form == "json":
-            return msgspec.json.format(msgspec.json.encode(report), indent=2).decode() + "\n"
-        module = importlib.import_module(f"..report.{form}", __package__)  # each is slow to import
-        return module.render(report, *([timings] if form == "junit" else []))
 
-    @staticmethod
-    def _keep(file: File, text: str) -> None:
-        with suppress(FileExistsError):
-            file.path.parent.mkdir()
-            file.path.with_name(".gitignore").write_text("*\n")
-        check_output(file)
-        files.write(file, text)
+def _render(report: Report, form: Format, timings: Mapping[str, float]) -> str:
+    if form == "json":
+        return msgspec.json.format(msgspec.json.encode(report), indent=2).decode() + "\n"
+    module = importlib.import_module(f"..report.{form}", __package__)  # each is slow to import
+    return module.render(report, *([timings] if form == "junit" else []))
+
+
+def _keep(file: File, text: str) -> None:
+    with suppress(FileExistsError):
+        file.path.parent.mkdir()
+        file.path.with_name(".gitignore").write_text("*\n")
+    check_output(file)
+    files.write(file, text)
 
 
 def engine_files(settings: Settings, start: Path) -> Iterator[tuple[str, Path]]:

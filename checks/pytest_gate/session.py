@@ -47,10 +47,11 @@ def register(config: pytest.Config, given: dict[str, Any]) -> None:
         workers: int = worker["workercount"] if worker else 1
         notify, paths = partial(_notify, config), list(map(str, config.getini("pythonpath")))
         caller = Caller(start, notify=notify, workers=workers, python_path=paths)
-        tests = Tests(checked(parse(values)), worker or {})
+        settings = checked(parse(values))
+        tests = Tests(settings, worker or {})
         config.pluginmanager.register(tests)
         if controls:
-            outputs = Outputs(values, caller)
+            outputs = Outputs(settings, caller)
             stack.enter_context(endings_as_interrupts())
             tests.job = greet(values, caller, stack)
             config.pluginmanager.register(Controller(config, tests.job, tests, outputs))
