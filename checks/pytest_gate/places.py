@@ -42,8 +42,7 @@ def check_rootdir(config: pytest.Config) -> None:
         return
     words = [*shlex.split(os.environ.get("PYTEST_ADDOPTS", "")), *config.invocation_params.args]
     for option, value in pairwise(map(str, words)):
-        dest = option.removeprefix("--").replace("-", "_")
-        is_ours = option.startswith("--bidcheck-") and config.getoption(dest, None) == value
+        is_ours = option.startswith("--bidcheck-") and config.getoption(option, None) == value
         if is_ours and os.path.exists(config.invocation_params.dir / value):  # noqa: PTH110
             raise Refusal(
                 f"pytest took {value} for a path to test, which moved its rootdir and may have "
