@@ -80,7 +80,7 @@ class Controller:
         self._config, self._job, self._tests, self._outputs = config, job, tests, outputs
         self._fingerprint = cache(partial(fingerprint, job))
         self._noticed = False
-        self._workers = 1
+        self._shards = shard_names(job.settings, workers=1)
         self._finished: set[str] = set()  # shards
         self._crashes: dict[str, str] = {}  # by shard
         self._log: Log | None = None  # of all shards together
@@ -92,10 +92,10 @@ class Controller:
 
     @pytest.hookimpl(optionalhook=True)
     def pytest_configure_node(self, node: Any) -> None:
-        self._workers = node.workerinput["workercount"]
+        self._shards = shard_names(self._job.settings, node.workerinput["workercount"])
         node.workerinput.update(
             bidcheck=self._fingerprint(),
-            bidcheck_shards=shard_names(self._job.settings, self._workers),
+            bidcheck_shards=self._shards,
             bidcheck_apart=node.config.option.dist in ("loadfile", "loadscope"),
         )
 
@@ -158,12 +158,12 @@ class Controller:
         self._finished.add(shard)
 
     def _unfinished(self) -> Failure | None:
-        shards = shard_names(self._job.settings, self._workers)
-        missing = [shard for shard in shards if shard not in self._finished]
-        for shard in sorted(missing, key=lambda shard: shard not in self._crashes):
-            why = f"such as {shard}: {self._crashes.get(shard, 'it did not run')}"
-            return Failure(f"{len(missing)} of {len(shards)} shards did not finish, {why}")
-        return None
+        missing = [shard for shard in self._shards if shard not in self._finished]
+        if not missing:
+            return None
+        shard = next((shard for shard in missing if shard in self._crashes), missing[0])
+        why = f"such as {shard}: {self._crashes.get(shard, 'it did not run')}"
+        return Failure(f"{len(missing)} of {len(self._shards)} shards did not finish, {why}")
 
     def _give_verdict(self, session: pytest.Session) -> None:
         job, log = self._job, self._log
