@@ -45,14 +45,15 @@ class Baseline(ABC, Generic[Shape]):
         self._file, self._source, self._name = file, source, visible(file.name)
         self._settings, self._run = source.settings, source.coverage
         self._stored = self._read()
+        if self._settings.update_baseline:
+            return
         covered = {op: None for run in self._stored.coverage for op in run.questions}
-        lost = [f"`{op}`" for op in covered if op not in source.ops]
-        if lost and not self._settings.update_baseline:  # they would pass unjudged
+        if lost := [f"`{op}`" for op in covered if op not in source.ops]:  # would pass unjudged
             raise Refusal(
                 f"the baseline {file.name} covers {listed(lost)}, and {source.name} now has no "
                 "such answers. Bring them back, or add --update-baseline to go on without them."
             )
-        for seat in () if self._settings.update_baseline else self._run.seats:
+        for seat in self._run.seats:
             self._check_questions(seat)
 
     def mark(self, log: Log) -> None:
