@@ -4,7 +4,6 @@ import re
 from fractions import Fraction
 from typing import Any
 
-import msgspec
 import numpy as np
 
 from ...solvers.rules import SEATS, Seat
@@ -46,9 +45,8 @@ def run(rows: tuple[str, ...], o_coins: int | None, json_path: str | None, **giv
         if rules.has_token and not settings.token:
             raise Refusal(NO_HOLDER)
         lines, record = of_a_state(agreed(rules), Position(board, stake, o_coins, settings.token))
-    as_json = msgspec.json.encode({"schema": SCHEMA, "rules": rules, "board": board} | record)
-    lines = [*labelled([("Rules", words.rules(rules))]), "", *lines]
-    deliver(lines, msgspec.json.format(as_json).decode(), json_file)
+    head = {"schema": SCHEMA, "rules": rules, "board": board}
+    deliver([*labelled([("Rules", words.rules(rules))]), "", *lines], head | record, json_file)
     return 0
 
 

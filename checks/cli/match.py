@@ -1,12 +1,11 @@
 """`bidcheck match`."""
 
-import json
 from contextlib import ExitStack
 from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
-import msgspec
+from msgspec.structs import replace
 
 from ..cross.run import agreed
 from ..engines.command import command_of
@@ -70,10 +69,9 @@ def run(
     held = count(coins[0], "coin")
     if len(coins) > 1:
         held = f"{words.spans([ends])} coins, each equally likely"
-    head = {"schema": SCHEMA, "rules": msgspec.to_builtins(rules), "coins": ends}
+    head = {"schema": SCHEMA, "rules": rules, "coins": ends}
     facts = [("Rules", words.rules(rules)), ("Stakes", f"The first player holds {held}.")]
-    as_json = json.dumps(head | record, indent=2, default=float)  # the rates are fractions
-    deliver([*labelled(facts), *lines], as_json, json_file)
+    deliver([*labelled(facts), *lines], head | record, json_file)
     return 0
 
 
@@ -104,7 +102,7 @@ def _player(game: SolvedGame, name: str, engine: Engine | None, seed: int) -> Pl
 
 def _as_engine(name: str, settings: Settings) -> Settings:
     named = {"cmd": name[4:]} if name.startswith("cmd:") else {"engine": name}
-    return msgspec.structs.replace(settings, **named)
+    return replace(settings, **named)
 
 
 def _engine(name: str, settings: Settings) -> Engine:

@@ -1,5 +1,6 @@
 """Text for a terminal: 80 columns, with colour only where it is wanted."""
 
+import json
 import os
 import shlex
 import sys
@@ -8,6 +9,7 @@ from itertools import zip_longest
 from typing import Any
 
 import click
+import msgspec
 
 from ..model import files
 from ..model.text import one_line, visible
@@ -106,9 +108,10 @@ def show(lines: list[str], *, to_stderr: bool = False) -> None:
         click.echo(text, stream, color=colour)
 
 
-def deliver(lines: list[str], as_json: str, json_file: files.File | None) -> None:
-    """A command's text, and its JSON if that is asked for."""
+def deliver(lines: list[str], record: dict[str, Any], json_file: files.File | None) -> None:
+    """A command's text, and its JSON if that is asked for. There a fraction is a float."""
     if json_file:
+        as_json = json.dumps(msgspec.to_builtins(record, enc_hook=float), indent=2)
         files.write(json_file, as_json + "\n")
     if not json_file or json_file.name != files.STDOUT:
         show(lines)
