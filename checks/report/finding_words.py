@@ -31,11 +31,10 @@ _NOVELTY = {"uncovered": "not covered by the baseline"}
 
 def shown(report: Report) -> list[Finding]:
     """With a baseline, a known finding is shown only as proof of a game that is newly lost."""
-    fresh = [finding for finding in report.findings if finding.baseline != "known"]
     baseline = report.baseline
     costly = baseline and any([*baseline.new_opening.values(), *baseline.gets_less.values()])
-    proof = [finding for finding in report.findings if costly and finding.loses_game][:1]
-    return [finding for finding in report.findings if finding in fresh or finding in proof]
+    proof = next((finding for finding in report.findings if costly and finding.loses_game), None)
+    return [one for one in report.findings if one.baseline != "known" or one is proof]
 
 
 def why_first(report: Report) -> str:
