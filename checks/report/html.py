@@ -3,15 +3,16 @@
 import math
 from collections.abc import Iterable
 from functools import partial
+from itertools import groupby
+from operator import attrgetter
 from pathlib import Path
 from typing import NamedTuple
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from ...solvers.rules import SEATS, Seat
+from ...solvers.rules import Seat
 from ..model.record import Finding, Report, SafeBids
 from ..model.referee import positions
-from ..model.terms import holders
 from . import finding_words, game_words, words
 from .layout import command_line
 
@@ -40,13 +41,13 @@ class Strip(NamedTuple):
 def strips(report: Report) -> list[Strip]:
     found: list[Strip] = []
     engine, pot = report.engine, report.rules.pot
-    for token in holders(report.rules) if report.cross_check.bands else ():
-        own = [band for band in report.cross_check.bands if band.token == token]
+    for token, bands in groupby(report.cross_check.bands, attrgetter("token")):
+        own = list(bands)
         beaten: dict[Seat, list[int]] = {}
         if engine and "play" in engine.ops:
             by_token = engine.opening_by_token
             opening = by_token[token] if by_token and token else engine.opening
-            beaten = {seat: opening[seat] for seat in SEATS if seat in report.plan.seats}
+            beaten = {seat: opening[seat] for seat in report.plan.seats}
         close_up = _around(own[0].last, own[-1].first, pot)
         found.append(Strip(token, words.stakes_by_result(own, report.rules), beaten, close_up))
     return found
