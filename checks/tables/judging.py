@@ -39,9 +39,9 @@ def _pot(game: SolvedGame, cell: Cell) -> int:
     return game.rules.pot if cell.pot is None or cell.op == "price" else cell.pot
 
 
-def _start(game: SolvedGame, cell: Cell) -> Position:
+def _position(game: SolvedGame, cell: Cell, mine: int = 0) -> Position:
     token = cell.token or ("X" if game.rules.has_token else None)
-    return Position.seen_by(cell.seat, cell.board, 0, game.rules.pot, token)
+    return Position.seen_by(cell.seat, cell.board, mine, game.rules.pot - mine, token)
 
 
 def _judge(game: SolvedGame, cell: Cell) -> Wrong | None:
@@ -52,7 +52,7 @@ def _judge(game: SolvedGame, cell: Cell) -> Wrong | None:
         if says(price):
             return None
         return Wrong(series, cell.seat, board, says(Fraction(0)), False, says)
-    least = least_purse(game, _start(game, cell), cell.seat, cell.goal)
+    least = least_purse(game, _position(game, cell), cell.seat, cell.goal)
     if least == claimed:
         return None
     true, said = (game.rules.pot + 1 if stake is None else stake for stake in (least, claimed))
@@ -69,9 +69,9 @@ def as_finding(game: SolvedGame, cell: Cell) -> Finding:
         if cell.column.endswith("ratio"):
             due = "inf" if price == 1 else price / (1 - price)
     else:
-        due = least_purse(game, _start(game, cell), cell.seat, cell.goal)
+        due = least_purse(game, _position(game, cell), cell.seat, cell.goal)
         mine = min(int(stake) for stake in (due, cell.claim.value, pot) if stake is not None)
-    position = Position.seen_by(cell.seat, cell.board, mine, pot - mine, _start(game, cell).token)
+    position = _position(game, cell, mine)
     return Finding(
         id=cell.id,
         kind=kind,
