@@ -21,10 +21,10 @@ from ..truth.game import SolvedGame
 
 class Human(Player):
     name = "human"
+    _made: Decision  # its latest. Each seat has a player of its own.
 
     def __init__(self, game: SolvedGame) -> None:
         self._game = game
-        self._made: dict[Seat, Decision] = {}
 
     def choices(self, seat: Seat, board: int, states: list[int]) -> list[Choices]:
         raise MustSample("since a person plays")
@@ -48,7 +48,7 @@ class Human(Player):
         if chooser(rules, position.token) == seat:
             said = _ask("Spend the token on a tie? (y/n): ", ["y", "n", "yes", "no"], "y or n")
             spend = said.startswith("y")
-        self._made[seat] = Decision(bid, square, spend)
+        self._made = Decision(bid, square, spend)
         return (Choice(bid, bid, (square,), spend),)
 
     def tell(self, seat: Seat, held: Auction, before: Position, after: Position) -> None:
@@ -61,7 +61,7 @@ class Human(Player):
     def _judgement(self, seat: Seat, position: Position) -> str:
         game = self._game
         due = game.guarantee(position, seat)
-        grade = PlainJudge(game.rules, game.guarantee).grade(position, seat, self._made[seat])
+        grade = PlainJudge(game.rules, game.guarantee).grade(position, seat, self._made)
         safe = f"Safe: {finding_words.safe(safe_bids(game, position, seat))}."
         if grade == Grade.NOT_JUDGED:
             return f"Whether that was safe for {seat} depends on the tie rule. {safe}"
