@@ -37,9 +37,11 @@ def shown(report: Report) -> list[Finding]:
     return [one for one in report.findings if one.baseline != "known" or one is proof]
 
 
-def why_first(report: Report) -> str:
-    """The reason for the place of the first finding, as `proof/ranking.py` orders them."""
-    first = report.findings[0]
+def why_first(report: Report, findings: list[Finding]) -> str:
+    """Why `proof/ranking.py` put finding 1 first, if it is shown and has others after it."""
+    if len(findings) < 2 or findings[0] is not report.findings[0]:
+        return ""
+    first = findings[0]
     start = "its real start" if report.plan.stake is not None else "the empty board"
     if first.loses_game and first.witness:
         reason = f"it costs a whole game, from stake {first.witness.stake}"

@@ -36,8 +36,7 @@ def render(report: Report) -> str:
         lines = terminal.disagreement_lines(report.cross_check, report.rules)
         parts += ["### Disagreements, deepest first", block(lines[1:])]
     shown = told.shown(report)
-    if shown[1:] and shown[0] is report.findings[0]:
-        parts.append(text(told.why_first(report)))
+    parts.append(text(told.why_first(report, shown)))
     for finding in shown:
         parts += [
             f"### {report.findings.index(finding) + 1}. {text(told.title(finding))}",
@@ -51,5 +50,5 @@ def render(report: Report) -> str:
             lines = terminal.witness_lines(finding.seat, finding.witness, report.rules)
             parts.append(block([line.removeprefix("    ") for line in lines]))
         parts.append(block([command_line(finding.replay)], "sh"))
-    parts += filter(None, [told.not_shown(report, shown)])
-    return "\n\n".join(parts) + "\n\n"  # so that another can be appended
+    parts.append(told.not_shown(report, shown))
+    return "\n\n".join(filter(None, parts)) + "\n\n"  # so that another can be appended

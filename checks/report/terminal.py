@@ -20,8 +20,8 @@ def summary(report: Report) -> list[str]:
     lines += disagreement_lines(report.cross_check, report.rules)
     findings = told.shown(report)
     in_full = one_of_each(findings, lambda finding: finding.kind, findings, FINDINGS_SHOWN)
-    if in_full[1:] and in_full[0] is report.findings[0]:
-        lines += labelled([("Order", told.why_first(report))])
+    if why := told.why_first(report, in_full):
+        lines += labelled([("Order", why)])
     shown_above = [start.game for start in report.engine.starts] if report.engine else []
     for finding in in_full:
         number = f"{report.findings.index(finding) + 1}. "
