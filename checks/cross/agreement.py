@@ -28,21 +28,21 @@ def same_boards(solutions: Solutions, boards: Array) -> Iterator[Cases]:
 
 def same_guarantees(solutions: Solutions, boards: Array) -> Iterator[Cases]:
     """Each seat's guarantee is the same in every state."""
-    purses = solutions.brute.purses
+    states = solutions.states
     columns = [table.row_of for tables in solutions.tables.values() for table in tables.values()]
     for board, size in alike_boards(boards, *columns):
-        disputed = np.zeros(purses.size, np.bool_)  # as X sees them
+        disputed = np.zeros(states.size, np.bool_)  # as X sees them
         first = Cases(0)
         for (seat, lucky), tables in solutions.tables.items():
             rows = {solver: table[board] for solver, table in tables.items()}
             differs = np.any([row != rows["brute"] for row in rows.values()], axis=0)
-            disputed |= differs if seat == "X" else differs[purses.as_other_sees]
+            disputed |= differs if seat == "X" else differs[states.as_other_sees]
             if not first.said and differs.any():
                 state = int(differs.argmax())
                 said = {solver: RESULTS[int(row[state])] for solver, row in rows.items()}
                 about = f"{seat}'s guarantee" + (" with lucky ties" if lucky else "")
                 first = Cases(0, 0, board, about, said, odd_one_out(said), (seat, state))
-        yield first._replace(checked=size * purses.size, failures=size * int(disputed.sum()))
+        yield first._replace(checked=size * states.size, failures=size * int(disputed.sum()))
 
 
 def same_prices(solutions: Solutions, boards: Array) -> Iterator[Cases]:
@@ -70,7 +70,7 @@ def self_play_ends_as_predicted(solutions: Solutions, boards: Array) -> Iterator
     brute, played = solutions.brute, solutions.self_play.results
     x, o = brute.guarantees("X"), brute.guarantees("O")
     for same in alike_boards(boards, played.row_of, x.row_of, o.row_of):
-        least, most = x[same.board], WIN - o[same.board][brute.purses.as_other_sees]
+        least, most = x[same.board], WIN - o[same.board][solutions.states.as_other_sees]
         rows = {"at least": least, "at most": most, "played": played[same.board]}
         wrong = (rows["played"] < least) | (rows["played"] > most)
         yield no_state_is_wrong(same, "X's result", rows, wrong, "brute")
@@ -81,6 +81,6 @@ def order_of_bids_is_no_help(solutions: Solutions, boards: Array) -> Iterator[Ca
     brute = solutions.brute
     x, o = brute.guarantees("X"), brute.guarantees("O")
     for same in alike_boards(boards, x.row_of, o.row_of):
-        x_first, o_first = x[same.board], WIN - o[same.board][brute.purses.as_other_sees]
+        x_first, o_first = x[same.board], WIN - o[same.board][solutions.states.as_other_sees]
         rows = {"X first": x_first, "O first": o_first}
         yield no_state_is_wrong(same, "X's result", rows, x_first != o_first, "brute")

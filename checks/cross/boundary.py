@@ -55,21 +55,22 @@ def coins_track_the_price(solutions: Solutions, boards: Array) -> Iterator[Cases
     its line with that many coins above the price, and the other seat stops it likewise.
     If ties are bid again it needs a second bid, and so a second coin.
     """
-    brute, purses = solutions.brute, solutions.brute.purses
-    money = np.arange(solutions.rules.pot + 1).astype(object)  # poorman prices overflow 64 bits
+    rules, states, marks = solutions.rules, solutions.states, solutions.boards.marks
+    money = np.arange(rules.pot + 1).astype(object)  # poorman prices overflow 64 bits
     for seat in SEATS:
-        prices, table = solutions.true_prices[seat], brute.guarantees(seat)
-        for board, size in alike_boards(boards, prices.ranks, table.row_of, brute.tree.depth):
-            price, auctions = prices[board], brute.rules.cells - int(brute.tree.depth[board])
-            spare = auctions * (1 + brute.rules.rebids)
+        prices, table = solutions.true_prices[seat], solutions.brute.guarantees(seat)
+        for board, size in alike_boards(boards, prices.ranks, table.row_of, marks):
+            price, auctions = prices[board], rules.cells - int(marks[board])
+            spare = auctions * (1 + rules.rebids)
             # For each total of money, the most coins that are not above the price's share of it.
             share = (money * price.numerator // price.denominator).astype(np.int64)
-            total = np.maximum(purses.mine + purses.theirs - spare * purses.to_bank, 0)
-            rich = purses.mine - spare > share[total]
-            poor = purses.mine + spare * (not purses.to_bank) < share[total]
-            poor &= purses.theirs >= spare
+            total = np.maximum(states.mine + states.theirs - spare * rules.to_bank, 0)
+            limit = share.take(total)
+            rich = states.mine - spare > limit
+            poor = states.mine + spare * (not rules.to_bank) < limit
+            poor &= states.theirs >= spare
             wrong = np.where(table[board] == WIN, poor, rich)
             state = int(wrong.argmax())
             said = {"exact": f"price {price}", "brute": "no line" if rich[state] else "a line"}
-            counts = size * purses.size, size * int(wrong.sum())
+            counts = size * states.size, size * int(wrong.sum())
             yield Cases(*counts, board, f"{seat}'s line", said, None, (seat, state))

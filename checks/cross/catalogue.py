@@ -49,8 +49,8 @@ class Check(NamedTuple):
         if result.skipped:
             return result, []
 
-        tree = solutions.brute.tree
-        kind = {"all": True, "open": tree.is_open, "empty": tree.depth == 0}[self.boards]
+        boards = solutions.boards
+        kind = {"all": True, "open": boards.is_open, "empty": boards.marks == 0}[self.boards]
         examples: list[Disagreement] = []
         for cases in self._cases(solutions, np.flatnonzero(solutions.shared & kind)):
             result.cases += cases.checked

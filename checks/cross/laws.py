@@ -6,8 +6,8 @@ from fractions import Fraction
 import numpy as np
 
 from ...solvers.brute.table import WIN, Array
-from ...solvers.brute.tree import DIGIT
 from ...solvers.rules import OTHER, SEATS, Seat
+from ..truth.boards import Boards
 from ..truth.coin_flips import no_line_chances
 from ..truth.solutions import Shares, Solutions
 from .cases import Alike, Cases, alike_boards, must_agree, no_state_is_wrong
@@ -17,7 +17,7 @@ def turning_changes_nothing(solutions: Solutions, boards: Array) -> Iterator[Cas
     """Every turn and reflection of a board has the same prices and guarantees."""
     columns = [(s, t.row_of) for tables in solutions.tables.values() for s, t in tables.items()]
     columns += [(s, p.ranks) for prices in solutions.prices.values() for s, p in prices.items()]
-    names = solutions.brute.tree.names
+    names = solutions.boards.names
     for image in solutions.boards.symmetries():
         changed = np.zeros(len(boards), np.bool_)
         first = Cases(0)
@@ -54,7 +54,7 @@ def draw_band_is_not_negative(solutions: Solutions, boards: Array) -> Iterator[C
         for board, size in alike_boards(boards, x.ranks, o.ranks):
             said = {"X": x[board], "O": o[board]}
             yield Cases(size, size * (x[board] + o[board] < 1), board, "the prices", said, solver)
-    mirror = solutions.brute.purses.as_other_sees
+    mirror = solutions.states.as_other_sees
     for solver, x in solutions.tables["X", False].items():
         o = solutions.tables["O", False][solver]
         for same in alike_boards(boards, x.row_of, o.row_of):
@@ -68,7 +68,7 @@ def coins_are_conserved(solutions: Solutions, boards: Array) -> Iterator[Cases]:
     fouls = solutions.self_play.fouls[boards]
     deepest = int(boards[fouls > 0].max(initial=0))
     said = {"brute": "an illegal bid, or coins unaccounted for"}
-    checked = len(boards) * solutions.brute.purses.size
+    checked = len(boards) * solutions.states.size
     yield Cases(checked, int(fouls.sum()), deepest, "an auction", said, "brute")
 
 
@@ -78,7 +78,7 @@ def bid_balances_the_auction(solutions: Solutions, boards: Array) -> Iterator[Ca
     for seat in SEATS:
         for solver, prices in solutions.prices[seat].items():
             bids = solutions.bids[seat][solver]
-            low, high = _cheapest_and_dearest(solutions, seat, prices)
+            low, high = _cheapest_and_dearest(solutions.boards, seat, prices)
             chosen = prices.ranks[children[seat][np.arange(len(low)), solutions.squares[seat]]]
             chosen = chosen if solver == "integer" else low  # only integer names a square
             for same in alike_boards(boards, prices.ranks, bids.ranks, low, high, chosen):
@@ -117,15 +117,16 @@ def poorman_ratios_are_as_published(solutions: Solutions, boards: Array) -> Iter
     def ratio(share: Fraction) -> Fraction | None:
         return None if share == 1 else share / (1 - share)  # None is infinity
 
-    tree = solutions.brute.tree
+    is_open = solutions.boards.is_open
+    has_line = {seat: solutions.boards.has_line(seat) for seat in SEATS}
     for seat in SEATS:
         prices, _ = solutions.exact_quotes("poorman", seat)
-        lows, highs = _cheapest_and_dearest(solutions, seat, prices)
-        for same in alike_boards(boards, prices.ranks, lows, highs, tree.is_open, tree.winner):
+        lows, highs = _cheapest_and_dearest(solutions.boards, seat, prices)
+        for same in alike_boards(boards, prices.ranks, lows, highs, is_open, *has_line.values()):
             board = same.board
             low, high = (ratio(prices.values[int(ranks[board])]) for ranks in (lows, highs))
-            if not tree.is_open[board]:
-                due = Fraction(0) if tree.winner[board] == DIGIT[seat] else None
+            if not is_open[board]:
+                due = Fraction(0) if has_line[seat][board] else None
             elif low is None or high is None:
                 due = None if low is None else 1 + low
             else:
@@ -135,11 +136,10 @@ def poorman_ratios_are_as_published(solutions: Solutions, boards: Array) -> Iter
             yield must_agree(same, f"{seat}'s poorman ratio", said, "exact")
 
 
-def _cheapest_and_dearest(solutions: Solutions, seat: Seat, prices: Shares) -> tuple[Array, Array]:
+def _cheapest_and_dearest(boards: Boards, seat: Seat, prices: Shares) -> tuple[Array, Array]:
     """The ranks of the cheapest board that the seat can make and the dearest that the other can."""
-    tree = solutions.brute.tree
-    low, high = np.zeros((2, tree.size), np.intp)
-    for boards in tree.layers:
-        low[boards] = prices.ranks[tree.moves(seat, boards)].min(axis=1)
-        high[boards] = prices.ranks[tree.moves(OTHER[seat], boards)].max(axis=1)
+    low, high = np.zeros((2, boards.size), np.intp)
+    for layer in boards.layers:
+        low[layer] = prices.ranks[boards.moves(seat, layer)].min(axis=1)
+        high[layer] = prices.ranks[boards.moves(OTHER[seat], layer)].max(axis=1)
     return low, high
