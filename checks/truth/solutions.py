@@ -120,8 +120,8 @@ class Solutions:
                 "exact": _priced(purses, view[0], self._exact.least_purses, self._in_exact),
             }
         else:
-            goals: dict[Any, Any] = integer.thresholds or integer.purse_sets
-            reached = _meets_threshold if integer.thresholds else _is_in_set
+            goals: dict[Any, Any] = integer.goals
+            reached = _meets_threshold if self.rules.has_thresholds else _is_in_set
             (draws, draw_of), (wins, win_of) = goals[*view, True], goals[*view, False]
             draw: Goal = np.array(draw_of)[self._in_integer], lambda at: reached(purses, draws[at])
             win: Goal = np.array(win_of)[self._in_integer], lambda at: reached(purses, wins[at])

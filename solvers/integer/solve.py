@@ -14,14 +14,14 @@ Goal = tuple[Seat, bool, bool]  # seat, lucky, draw_will_do
 
 @dataclass(frozen=True)
 class Solution:
-    """Only one of `least_purses`, `thresholds` and `purse_sets` is filled."""
+    """It has `least_purses` where prices decide every state, and `goals` elsewhere."""
 
     boards: list[str]
     whole_pot: int  # a pot at which no halving rounds, and so the unit of the quotes
     quotes: dict[Seat, Quotes]
     least_purses: dict[Seat, list[int]]
-    thresholds: dict[Goal, tuple[list[Need], list[int]]]
-    purse_sets: dict[Goal, tuple[list[Sets], list[int]]]
+    # Thresholds if the rules have them, else sets of purses. Then each board's place among them.
+    goals: dict[Goal, tuple[list[Need] | list[Sets], list[int]]]
 
 
 @lru_cache(1)  # `at_pot` solves the same boards at many pots
@@ -35,7 +35,7 @@ def solve(rules: Rules) -> Solution:
     game, quotes = _boards_and_prices(
         Rules(pot, rows=rules.rows, columns=rules.columns, lines=rules.lines)
     )
-    solution = Solution(game.boards, pot, quotes, {}, {}, {})
+    solution = Solution(game.boards, pot, quotes, {}, {})
     goals: list[Goal] = [(*view, draws) for view in rules.views for draws in (False, True)]
     if rules.priced:
         for seat in SEATS:
@@ -43,9 +43,9 @@ def solve(rules: Rules) -> Solution:
             least = [least_purse(price, pot, wins_ties) for price in quotes[seat].prices]
             solution.least_purses[seat] = least
     elif rules.has_thresholds:
-        solution.thresholds.update({goal: thresholds(game, rules, *goal) for goal in goals})
+        solution.goals.update({goal: thresholds(game, rules, *goal) for goal in goals})
     else:
         auctions = AuctionSolver(rules)
         for goal in goals:
-            solution.purse_sets[goal] = purse_sets(game, auctions, rules, *goal)
+            solution.goals[goal] = purse_sets(game, auctions, rules, *goal)
     return solution
