@@ -9,13 +9,13 @@ from typing import Any
 
 import numpy as np
 
-from ...solvers.brute.purses import Purses
 from ...solvers.brute.selfplay import SelfPlay
 from ...solvers.brute.solve import Solution as BruteSolution
 from ...solvers.brute.solve import solve as solve_by_brute
 from ...solvers.brute.table import WIN, Array, Table, alike
 from ...solvers.exact.solution import Solution as ExactSolution
 from ...solvers.integer.purse_sets import Sets
+from ...solvers.integer.solve import Goal
 from ...solvers.integer.solve import Solution as IntegerSolution
 from ...solvers.integer.solve import solve as solve_by_integer
 from ...solvers.integer.thresholds import Need
@@ -113,49 +113,49 @@ class Solutions:
         return Shares.of([Fraction(n, self._integer.whole_pot) for n in values.tolist()], places)
 
     def _tables(self, view: View) -> dict[str, Table]:
-        integer, purses = self._integer, self.brute.purses
+        integer, states = self._integer, self.states
         if self.rules.priced:
             tables = {
-                "integer": _priced(purses, view[0], integer.least_purses, self._in_integer),
-                "exact": _priced(purses, view[0], self._exact.least_purses, self._in_exact),
+                "integer": _from_prices(states, view[0], integer.least_purses, self._in_integer),
+                "exact": _from_prices(states, view[0], self._exact.least_purses, self._in_exact),
             }
         else:
-            goals: dict[Any, Any] = integer.goals
-            reached = _meets_threshold if self.rules.has_thresholds else _is_in_set
-            (draws, draw_of), (wins, win_of) = goals[*view, True], goals[*view, False]
-            draw: Goal = np.array(draw_of)[self._in_integer], lambda at: reached(purses, draws[at])
-            win: Goal = np.array(win_of)[self._in_integer], lambda at: reached(purses, wins[at])
-            tables = {"integer": _table(purses, draw, win)}
+            tables = {"integer": _from_goals(states, view, integer.goals, self._in_integer)}
         return tables | {"brute": self.brute.strategies[view].guarantees}
 
 
-Goal = tuple[Array, Callable[[int], Array]]  # a key for each board, and the states that a key meets
+def _from_prices(states: States, seat: Seat, least: dict[Seat, list[int]], places: Array) -> Table:
+    def row(other: int, own: int) -> Array:  # it is a draw if the other cannot force its line
+        return np.where(states.mine >= own, WIN, states.theirs < other)
+
+    return _table(states, np.array([least[OTHER[seat]], least[seat]]).T[places], row)
 
 
-def _table(purses: Purses, draw: Goal, win: Goal) -> Table:
-    (draw_of, draws), (win_of, wins) = draw, win
-    table = Table(len(draw_of), purses.size)
-    first, group = alike(draw_of, win_of)
-    keys = zip(draw_of[first].tolist(), win_of[first].tolist(), strict=True)
-    rows = [table.number(np.where(wins(to_win), WIN, draws(to_draw))) for to_draw, to_win in keys]
-    table.row_of[:] = np.array(rows)[group]
+def _from_goals(states: States, view: View, goals: dict[Goal, Any], places: Array) -> Table:
+    (draws, draw_of), (wins, win_of) = goals[*view, True], goals[*view, False]
+    reached = _meets_threshold if states.rules.has_thresholds else _is_in_set
+
+    def row(draw: int, win: int) -> Array:
+        return np.where(reached(states, wins[win]), WIN, reached(states, draws[draw]))
+
+    return _table(states, np.array([draw_of, win_of]).T[places], row)
+
+
+def _table(states: States, keys: Array, row: Callable[[int, int], Array]) -> Table:
+    """`keys` has two numbers for each board, from which `row` makes the board's results."""
+    table = Table(len(keys), states.size)
+    first, group = alike(keys)
+    table.row_of[:] = np.array([table.number(row(*key)) for key in keys[first].tolist()])[group]
     return table
 
 
-def _priced(purses: Purses, seat: Seat, least: dict[Seat, list[int]], places: Array) -> Table:
-    own, other = (np.array(least[whose])[places] for whose in (seat, OTHER[seat]))
-    draw: Goal = other, lambda purse: purses.theirs < purse  # the other cannot force its line
-    win: Goal = own, lambda purse: purses.mine >= purse
-    return _table(purses, draw, win)
+def _meets_threshold(states: States, need: Need) -> Array:
+    return states.mine >= np.array(need)[states.holds, states.theirs * states.to_bank]
 
 
-def _meets_threshold(purses: Purses, need: Need) -> Array:
-    return purses.mine >= np.array(need)[purses.holds, purses.theirs * purses.to_bank]
-
-
-def _is_in_set(purses: Purses, sets: Sets) -> Array:
-    stride = (purses.pot + 1) * purses.to_bank
-    size = (purses.pot + 1) * max(stride, 1) // 8 + 1
+def _is_in_set(states: States, sets: Sets) -> Array:
+    stride = (states.pot + 1) * states.to_bank
+    size = (states.pot + 1) * max(stride, 1) // 8 + 1
     packed = np.array([np.frombuffer(bits.to_bytes(size, "little"), np.uint8) for bits in sets])
     unpacked = np.unpackbits(packed, axis=1, bitorder="little")
-    return unpacked[purses.holds, purses.mine + purses.theirs * stride]
+    return unpacked[states.holds, states.mine + states.theirs * stride]
