@@ -6,6 +6,7 @@ can then play as if it did not have the extra coins.
 
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator
+from functools import cache
 from typing import NamedTuple
 
 from ..rules import Rules, Seat
@@ -35,7 +36,6 @@ def thresholds(
     options = tie_options(rules, seat, lucky)
     other_purses = range(pot + 1 if poorman else 1)
     candidates = _poorman_purses if poorman else _richman_purses
-    settled: dict[tuple[int, After], Least] = {}
 
     def finished(winner: Seat | None) -> Need:
         if winner is None and rules.full_board == "richer":
@@ -45,6 +45,13 @@ def thresholds(
             reached = winner == seat or (winner is None and draw_will_do)
             least = [0 if reached else never for _ in other_purses]
         return (tuple(least),) * len(options)
+
+    @cache
+    def settle(token: int, after: After) -> Least:
+        return tuple(
+            min(never, *candidates(after, options[token], theirs if poorman else pot))
+            for theirs in other_purses
+        )
 
     def auction(own: list[Need], other: list[Need]) -> Need:
         need: list[Least] = []
@@ -57,12 +64,7 @@ def thresholds(
                 lost=_each(max, (move[lost] for move in other)),
                 lost_tie=_each(max, (move[lost_tie] for move in other)),
             )
-            if (token, after) not in settled:
-                settled[token, after] = tuple(
-                    min(never, *candidates(after, options[token], theirs if poorman else pot))
-                    for theirs in other_purses
-                )
-            need.append(settled[token, after])
+            need.append(settle(token, after))
         return tuple(need)
 
     return game.fold(seat, finished, auction)
