@@ -34,13 +34,15 @@ def turning_changes_nothing(solutions: Solutions, boards: Array) -> Iterator[Cas
 def colours_swap(solutions: Solutions, boards: Array) -> Iterator[Cases]:
     """X's price is O's with the marks swapped, and so are guarantees if ties favour no colour."""
     swapped = solutions.boards.colours_swapped()
-    for solver in ("integer", "exact"):
-        x, o = solutions.prices["X"][solver], solutions.prices["O"][solver]
+    for solver, x in solutions.prices["X"].items():
+        o = solutions.prices["O"][solver]
         for same in alike_boards(boards, x.ranks, o.ranks[swapped]):
             said = {"X": x[same.board], "O, swapped": o[swapped[same.board]]}
             yield must_agree(same, "the price", said, solver)
-    for solver in solutions.tables["X", False] if not solutions.rules.favoured else ():
-        x, o = solutions.tables["X", False][solver], solutions.tables["O", False][solver]
+    if solutions.rules.favoured:
+        return
+    for solver, x in solutions.tables["X", False].items():
+        o = solutions.tables["O", False][solver]
         for same in alike_boards(boards, x.row_of, o.row_of[swapped]):
             rows = {"X": x[same.board], "O, swapped": o[swapped[same.board]]}
             differs = rows["X"] != rows["O, swapped"]
@@ -49,8 +51,8 @@ def colours_swap(solutions: Solutions, boards: Array) -> Iterator[Cases]:
 
 def draw_band_is_not_negative(solutions: Solutions, boards: Array) -> Iterator[Cases]:
     """The two prices add up to the pot or more, and no state promises both seats too much."""
-    for solver in ("integer", "exact"):
-        x, o = solutions.prices["X"][solver], solutions.prices["O"][solver]
+    for solver, x in solutions.prices["X"].items():
+        o = solutions.prices["O"][solver]
         for board, size in alike_boards(boards, x.ranks, o.ranks):
             said = {"X": x[board], "O": o[board]}
             yield Cases(size, size * (x[board] + o[board] < 1), board, "the prices", said, solver)
