@@ -12,7 +12,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from ...solvers.brute.selfplay import self_play
-from ...solvers.brute.solve import Solution, solve
+from ...solvers.brute.solve import solve
 from ...solvers.rules import SEATS, Rules
 from ..model.errors import OwnFault
 from ..model.record import Band, CheckResult, CrossCheck, Disagreement, SolverRole
@@ -48,7 +48,7 @@ class Solved:
         """The first call compares the solvers. Any other waits for it, and gets its record."""
         if self._begun.acquire(blocking=False):
             try:
-                self._record.set_result(self._compare(self._solving, self._brute))
+                self._record.set_result(self._compare())
             except BaseException as error:
                 self._record.set_exception(error)
         return self._record.result()
@@ -69,12 +69,13 @@ class Solved:
         assert self._solutions, "a solver raised"
         return self._solutions
 
-    def _compare(self, solving: Solving, brute: Solution | Crash) -> CrossCheck:
+    def _compare(self) -> CrossCheck:
+        brute, rules = self._brute, self._solving.rules
         played = brute if isinstance(brute, Crash) else attempt(self_play, brute)
-        outputs: dict[str, Any] = solving.finish() | {"brute": played}
+        outputs: dict[str, Any] = self._solving.finish() | {"brute": played}
         self.finished.set()
         self.timings["solvers_finish"] = perf_counter() - self._started
-        record = CrossCheck(solvers=_roles(rules := solving.rules))
+        record = CrossCheck(solvers=_roles(rules))
         for name, output in outputs.items():
             if isinstance(output, Crash):
                 said, about = {name: one_line(output.reason)}, "a solver that raised"
@@ -105,8 +106,10 @@ def agreed(rules: Rules) -> SolvedGame:
 def at_pot(game: SolvedGame, pot: int) -> SolvedGame:
     """The same game with another pot. Its boards and prices stand, and its states are compared."""
     rules = replace(game.rules, pot=pot)
-    if rules == game.rules or rules.priced:
-        return game if rules == game.rules else agreed(rules)
+    if rules == game.rules:
+        return game
+    if rules.priced:
+        return agreed(rules)
     solutions = game.solutions().at_pot(rules)
     if Check(same_guarantees).run(solutions)[0].failures:
         raise OwnFault(
