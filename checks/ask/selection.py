@@ -24,12 +24,13 @@ class Selection:
     def __init__(self, game: SolvedGame, coverage: Coverage) -> None:
         self._game = game
         # A solver, which does not play, is asked about finished boards too.
-        asked = game.boards.is_open | ("play" not in coverage.questions)
+        is_asked = game.boards.is_open | ("play" not in coverage.questions)
         in_scope = STATES_BY_SCOPE[coverage.scope]
         self._in_scope: dict[Seat, list[Array]] = {s: in_scope(game, s) for s in coverage.seats}
         # By board, how many states are asked.
         self.sizes: dict[Seat, Array] = {
-            seat: asked * list(map(len, by_board)) for seat, by_board in self._in_scope.items()
+            seat: np.where(is_asked, list(map(len, by_board)), 0)
+            for seat, by_board in self._in_scope.items()
         }
         self._priority = None
         if coverage.limit:

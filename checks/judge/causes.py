@@ -70,7 +70,9 @@ def why_unsafe(
     causes = np.where(made.bids < least, code_of("bid_too_low"), code_of("bid_too_high"))
     left = np.flatnonzero(least == NO_BID)
     causes[left] = code_of("several_changes")
-    for square in range(game.rules.cells) if left.size else ():
+    for square in range(game.rules.cells):
+        if not left.size:
+            break
         free = left[game.boards.after(seat, boards[left], square) >= 0]
         causes[mended(free, squares=np.broadcast_to(square, len(boards)))] = code_of("wrong_square")
         left = left[causes[left] == code_of("several_changes")]

@@ -92,6 +92,13 @@ class Tally:
         }
 
 
+def first_of_each_group(answers: Answers) -> list[First]:
+    worst = answers.worst_rows()
+    boards, states, keys = answers.boards[worst], answers.states[worst], answers.groups[worst]
+    rows = {key: int((keys == key).argmax()) for key, _ in _frequencies(keys[keys > 0])}
+    return [(boards.item(r), states.item(r), Group.of(answers.seat, k)) for k, r in rows.items()]
+
+
 def count(game: SolvedGame, answers: Answers, before: Array | None = None) -> Tally:
     """The tally of one page of the log. `before` has the baseline's grades."""
     worst, tally = answers.worst_rows(), Tally()
@@ -104,17 +111,17 @@ def count(game: SolvedGame, answers: Answers, before: Array | None = None) -> Ta
     else:
         tally.claims = len(grades)
 
-    if (faults := np.flatnonzero(answers.groups[worst] > 0)).size:
+    if (faults := np.flatnonzero(grades >= FAULTY)).size:
+        tally.firsts = first_of_each_group(answers)
+        for key, size in _frequencies(answers.groups[worst][faults]):
+            tally.groups[Group.of(seat, key)] = size
+    if faults.size and answers.op == "play":
         boards, states = answers.boards[worst][faults], answers.states[worst][faults]
-        keys = answers.groups[worst][faults]
-        for key, size in _frequencies(keys):
-            group, first = Group.of(seat, key), (keys == key).argmax()
-            tally.groups[group] = size
-            tally.firsts.append((boards.item(first), states.item(first), group))
-        if answers.op == "play":
-            columns = np.digitize(game.distances(seat, boards, states), [*DISTANCES.values()]) - 1
-            for column, size in _frequencies(columns):
-                tally.spread[game.boards.marks.item(boards[0]), column] = size
+        columns = np.searchsorted(
+            [*DISTANCES.values()], game.distances(seat, boards, states), "right"
+        )
+        for column, size in _frequencies(columns - 1):
+            tally.spread[game.boards.marks.item(boards[0]), column] = size
 
     if before is not None:
         before, boards, states = before[worst], answers.boards[worst], answers.states[worst]

@@ -7,7 +7,7 @@ an end in which the opponent punishes it.
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
-from itertools import groupby, islice
+from itertools import count, groupby, islice
 
 import numpy as np
 
@@ -19,7 +19,7 @@ from ..engines.values import RAISED
 from ..judge.definition import FAULTY
 from ..judge.fast import results_against_best
 from ..judge.log import Log
-from ..judge.tally import Group, count
+from ..judge.tally import Group, first_of_each_group
 from ..model.errors import OwnFault
 from ..model.history import FORFEITED, History, Turn, play_on
 from ..model.record import Finding
@@ -125,7 +125,7 @@ class FromAnswers(Prover):
             for answers in log.read(p for p in layer if wanted and reach.sizes(p.boards).any()):
                 arising = reach.arises(answers.boards, answers.states)
                 answers.groups = answers.groups * arising  # `read` gives a copy of our own
-                met += count(game, answers).firsts
+                met += first_of_each_group(answers)
                 goes_on = arising & (past_faults | (answers.grades < FAULTY))
                 if (rows := np.flatnonzero(goes_on)).size:
                     made = answers.decisions.take(rows)
@@ -179,7 +179,7 @@ class FromAnswers(Prover):
         if replies.forfeits:
             whole = history.then(FORFEITED)
         else:
-            clean = None if harshest else self._clean_end(history, replies, [])
+            clean = None if harshest else self._clean_end(history, replies, count(1))
             punished = history.then(next(replies.worst(self._perfect, self._against_best)))
             whole = clean or play_on(punished, self._harshest_turn)
             if RESULTS.index(whole.result(self.seat)) > replies.secures(self._perfect):
@@ -201,15 +201,14 @@ class FromAnswers(Prover):
         return next(replies.worst(self._perfect, self._against_best))
 
     def _clean_end(
-        self, history: History, replies: Replies, tried: list[Position]
+        self, history: History, replies: Replies, tried: Iterator[int]
     ) -> History | None:
         """An end in which the opponent gives nothing back, and the engine errs no more."""
         turns = replies.worst(self._perfect, self._against_best, gentle=True)
         for longer in map(history.then, islice(turns, REPLIES_TRIED)):
             if longer.result(self.seat):
                 return longer
-            tried.append(longer.end)
-            if len(tried) > POSITIONS_TRIED:
+            if next(tried) > POSITIONS_TRIED:
                 break
             following = self._worst_decision(longer.end, self._perfect)
             if following.is_fault or self._only_a_tie_holds(following):

@@ -38,7 +38,7 @@ def shown(report: Report) -> list[Finding]:
 
 
 def why_first(report: Report, findings: list[Finding]) -> str:
-    """Why `proof/ranking.py` put finding 1 first, if it is shown and has others after it."""
+    """Why `proof/ranking.py` put finding 1 first. Empty unless `findings` has it and another."""
     if len(findings) < 2 or findings[0] is not report.findings[0]:
         return ""
     first = findings[0]

@@ -109,7 +109,7 @@ def show(lines: list[str], *, to_stderr: bool = False) -> None:
 
 
 def deliver(lines: list[str], record: dict[str, Any], json_file: files.File | None) -> None:
-    """A command's text, and its JSON if that is asked for. There a fraction is a float."""
+    """A command's text, and its JSON if that is asked for. In the JSON a fraction is a float."""
     if json_file:
         as_json = json.dumps(msgspec.to_builtins(record, enc_hook=float), indent=2)
         files.write(json_file, as_json + "\n")

@@ -65,7 +65,7 @@ class EngineSource(Source):
             with self._asking(log):
                 self._pool.close()
                 self._ask_again(log)
-                self._engine.close()  # `prove` tries what a replay will do, in a fresh process
+                self._engine.close()  # the sample must not sway the questions of `prove`
         log.failure = log.failure or log.first_failure
 
     def prove(self, log: Log, report: Report) -> Openings:

@@ -110,7 +110,7 @@ def chooses(rules: Rules, holds: Array) -> Array:
 
 def _tie_ways(rules: Rules, seat: Seat, holds: Array, spends: Array) -> tuple[Array, Array]:
     """Where the seat may win a tie, and where it may lose it. Neither, if it is bid again."""
-    always = np.ones_like(holds)  # numpy combines two arrays far sooner than an array and `True`
+    always = np.ones_like(holds)  # numpy combines two arrays far faster than an array and `True`
     match rule := rules.level_ties:
         case "x" | "o":
             return (always, ~always) if seat == rules.favoured else (~always, always)

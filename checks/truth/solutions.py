@@ -120,13 +120,14 @@ class Solutions:
                 "exact": _from_prices(states, view[0], self._exact.least_purses, self._in_exact),
             }
         else:
-            tables = {"integer": _from_goals(states, view, integer.goals, self._in_integer)}
+            tables = {"integer": _from_goals(states, view, integer.by_goal, self._in_integer)}
         return tables | {"brute": self.brute.strategies[view].guarantees}
 
 
 def _from_prices(states: States, seat: Seat, least: dict[Seat, list[int]], places: Array) -> Table:
-    def row(other: int, own: int) -> Array:  # it is a draw if the other cannot force its line
-        return np.where(states.mine >= own, WIN, states.theirs < other)
+    def row(they_need: int, i_need: int) -> Array:
+        """It is a draw if the other seat cannot force its line."""
+        return np.where(states.mine >= i_need, WIN, states.theirs < they_need)
 
     return _table(states, np.array([least[OTHER[seat]], least[seat]]).T[places], row)
 
@@ -135,8 +136,8 @@ def _from_goals(states: States, view: View, goals: dict[Goal, Any], places: Arra
     (draws, draw_of), (wins, win_of) = goals[*view, True], goals[*view, False]
     reached = _meets_threshold if states.rules.has_thresholds else _is_in_set
 
-    def row(draw: int, win: int) -> Array:
-        return np.where(reached(states, wins[win]), WIN, reached(states, draws[draw]))
+    def row(draw_at: int, win_at: int) -> Array:
+        return np.where(reached(states, wins[win_at]), WIN, reached(states, draws[draw_at]))
 
     return _table(states, np.array([draw_of, win_of]).T[places], row)
 

@@ -22,7 +22,7 @@ PRICE, BID, LOW, HIGH = algebra.symbols("price bid low high")
 
 
 @cache
-def recurrences(bank: int, both_pay: bool) -> list[tuple[Any, Any]]:
+def recurrences(bank: int, both_pay: bool, /) -> list[tuple[Any, Any]]:
     """For each way to bid: the price and the bid, as expressions in LOW and HIGH."""
     loser_pays = int(both_pay)
     win = (PRICE - BID) - LOW * (1 - bank * BID)

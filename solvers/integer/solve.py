@@ -14,14 +14,14 @@ Goal = tuple[Seat, bool, bool]  # seat, lucky, draw_will_do
 
 @dataclass(frozen=True)
 class Solution:
-    """It has `least_purses` where prices decide every state, and `goals` elsewhere."""
+    """It has `least_purses` where prices decide every state, and `by_goal` elsewhere."""
 
     boards: list[str]
     whole_pot: int  # a pot at which no halving rounds, and so the unit of the quotes
     quotes: dict[Seat, Quotes]
     least_purses: dict[Seat, list[int]]
-    # Thresholds if the rules have them, else sets of purses. Then each board's place among them.
-    goals: dict[Goal, tuple[list[Need] | list[Sets], list[int]]]
+    # The different thresholds (or sets of purses), and for each board the index of its own.
+    by_goal: dict[Goal, tuple[list[Need] | list[Sets], list[int]]]
 
 
 @lru_cache(1)  # `at_pot` solves the same boards at many pots
@@ -43,9 +43,9 @@ def solve(rules: Rules) -> Solution:
             least = [least_purse(price, pot, wins_ties) for price in quotes[seat].prices]
             solution.least_purses[seat] = least
     elif rules.has_thresholds:
-        solution.goals.update({goal: thresholds(game, rules, *goal) for goal in goals})
+        solution.by_goal.update({goal: thresholds(game, rules, *goal) for goal in goals})
     else:
         auctions = AuctionSolver(rules)
         for goal in goals:
-            solution.goals[goal] = purse_sets(game, auctions, rules, *goal)
+            solution.by_goal[goal] = purse_sets(game, auctions, rules, *goal)
     return solution
