@@ -120,15 +120,15 @@ def poorman_ratios_are_as_published(solutions: Solutions, boards: Array) -> Iter
         return None if share == 1 else share / (1 - share)  # None is infinity
 
     is_open = solutions.boards.is_open
-    has_line = {seat: solutions.boards.has_line(seat) for seat in SEATS}
     for seat in SEATS:
+        has_line = solutions.boards.has_line(seat)
         prices, _ = solutions.exact_quotes("poorman", seat)
         lows, highs = _cheapest_and_dearest(solutions.boards, seat, prices)
-        for same in alike_boards(boards, prices.ranks, lows, highs, is_open, *has_line.values()):
+        for same in alike_boards(boards, prices.ranks, lows, highs, is_open, has_line):
             board = same.board
             low, high = (ratio(prices.values[int(ranks[board])]) for ranks in (lows, highs))
             if not is_open[board]:
-                due = Fraction(0) if has_line[seat][board] else None
+                due = Fraction(0) if has_line[board] else None
             elif low is None or high is None:
                 due = None if low is None else 1 + low
             else:
