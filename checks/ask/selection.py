@@ -24,14 +24,16 @@ class Selection:
     def __init__(self, game: SolvedGame, coverage: Coverage) -> None:
         self._game = game
         # A solver, which does not play, is asked about finished boards too.
-        is_asked = game.boards.is_open | ("play" not in coverage.questions)
+        boards = np.flatnonzero(game.boards.is_open | ("play" not in coverage.questions))
         in_scope = STATES_BY_SCOPE[coverage.scope]
-        self._in_scope: dict[Seat, list[Array]] = {s: in_scope(game, s) for s in coverage.seats}
-        # By board, how many states are asked.
-        self.sizes: dict[Seat, Array] = {
-            seat: np.where(is_asked, list(map(len, by_board)), 0)
-            for seat, by_board in self._in_scope.items()
+        self._in_scope: dict[Seat, dict[int, Array]] = {
+            seat: dict(zip(boards.tolist(), in_scope(game, seat, boards), strict=True))
+            for seat in coverage.seats
         }
+        self.sizes: dict[Seat, Array] = {}  # by board, how many states are asked
+        for seat, by_board in self._in_scope.items():
+            self.sizes[seat] = np.zeros(game.boards.size, np.int64)
+            self.sizes[seat][boards] = list(map(len, by_board.values()))
         self._priority = None
         if coverage.limit:
             self._priority = Priority(game, self.sizes, coverage.limit, coverage.seed or 0)
@@ -44,17 +46,16 @@ class Selection:
         return self._priority.within_limit(seat, wanted) if self._priority else wanted
 
 
-def _every_state(game: SolvedGame, seat: Seat) -> list[Array]:
-    return [game.states.all] * game.boards.size
+def _every_state(game: SolvedGame, seat: Seat, boards: Array) -> list[Array]:
+    return [game.states.all] * len(boards)
 
 
-def _near_the_boundary(game: SolvedGame, seat: Seat) -> list[Array]:
+def _near_the_boundary(game: SolvedGame, seat: Seat, boards: Array) -> list[Array]:
     """Under an unknown tie rule there are two boundaries: with luck, and without."""
 
     def states_near(guarantees: Array) -> list[Array]:
         return list(map(np.flatnonzero, near_boundary(game.states, guarantees)))
 
-    boards = np.arange(game.boards.size)
     sure = game.guarantees[seat].per_board(states_near)(boards)
     if not game.rules.ties_unknown:
         return sure
