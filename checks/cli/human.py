@@ -21,7 +21,7 @@ from ..truth.game import SolvedGame
 
 class Human(Player):
     name = "human"
-    _made: Decision  # the person's latest. Each seat has a player of its own.
+    _made: Decision  # the latest decision. If a person plays both seats, each has its own Human.
 
     def __init__(self, game: SolvedGame) -> None:
         self._game = game

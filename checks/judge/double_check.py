@@ -59,7 +59,8 @@ def confirm_a_sample(game: SolvedGame, answers: Answers, seed: int) -> None:
                 confirm(game, answers[chance.choice(rows.tolist())], judge)
         if answers.op == "play":
             thresholds: list[int] = np.flatnonzero(changes)[::-1].tolist()
-            state = chance.choice(thresholds[:-1] or thresholds)  # the last is only the first state
+            # The list ends with state 0, which is no real threshold. Take it only if it is alone.
+            state = chance.choice(thresholds[:-1] or thresholds)
             _probe(game, judge, game.position(seat, board, state), seat, chance)
 
 

@@ -60,7 +60,8 @@ class Log:
         self.asked_again = 0  # decisions
         self.repeatable = True
         self._pages: dict[tuple[Seat, Op, int], Page] = {}  # by its first board
-        self._page_of: dict[tuple[Seat, Op], dict[int, Page]] = defaultdict(dict)  # by any board
+        # For each board, the page that holds it.
+        self._page_of: dict[tuple[Seat, Op], dict[int, Page]] = defaultdict(dict)
         self._file, self._lock = SpooledTemporaryFile(BYTES_IN_MEMORY), Lock()  # noqa: SIM115
         weakref.finalize(self, self._file.close)
         self._answers_added, self._recently_read = 0, lru_cache(12)(self._read)

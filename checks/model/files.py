@@ -32,7 +32,7 @@ class File(NamedTuple):
 
     @property
     def target(self) -> Path:
-        """Where its links lead. Unlike `Path.resolve`, this does not raise on a loop."""
+        """The path with symbolic links followed. `Path.resolve` would raise on a loop of links."""
         return Path(os.path.realpath(self.path))
 
     @property
@@ -102,8 +102,6 @@ def read_json(file: File, what: str, shape: type[Stored], schema: int, way_out: 
 
 def check_writable(file: File) -> None:
     """Refuse now what `write` would fail on after a long run."""
-    if file.name == STDOUT:
-        return
     try:
         if file.path.is_dir() or file.name.endswith(os.sep):
             raise Refusal(f"cannot write {file.name}: it is a folder")

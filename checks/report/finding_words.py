@@ -38,7 +38,10 @@ def shown(report: Report) -> list[Finding]:
 
 
 def why_first(report: Report, findings: list[Finding]) -> str:
-    """Why `proof/ranking.py` put finding 1 first. Empty unless `findings` has it and another."""
+    """Why `proof/ranking.py` put finding 1 first.
+
+    `findings` are those that are shown. If finding 1 is not shown, or is alone, the text is empty.
+    """
     if len(findings) < 2 or findings[0] is not report.findings[0]:
         return ""
     first = findings[0]

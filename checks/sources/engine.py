@@ -65,7 +65,8 @@ class EngineSource(Source):
             with self._asking(log):
                 self._pool.close()
                 self._ask_again(log)
-                self._engine.close()  # the sample must not sway the questions of `prove`
+                # An engine with a cache must forget the sample before `prove` asks it more.
+                self._engine.close()
         log.failure = log.failure or log.first_failure
 
     def prove(self, log: Log, report: Report) -> Openings:

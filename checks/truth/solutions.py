@@ -126,7 +126,7 @@ class Solutions:
 
 def _from_prices(states: States, seat: Seat, least: dict[Seat, list[int]], places: Array) -> Table:
     def row(they_need: int, i_need: int) -> Array:
-        """It is a draw if the other seat cannot force its line."""
+        """A win if the seat can force its line, and otherwise a draw if the other seat cannot."""
         return np.where(states.mine >= i_need, WIN, states.theirs < they_need)
 
     return _table(states, np.array([least[OTHER[seat]], least[seat]]).T[places], row)
