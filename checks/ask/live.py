@@ -93,12 +93,12 @@ class Live:
     def _start(self, seat: Seat, chance: Random) -> Position:
         rules, stake = self._game.rules, self._settings.stake
         token = chance.choice(holders(rules, self._settings.token))
-        if stake is None:
-            purse, thresholds = chance.randint(0, rules.pot), self._thresholds(seat, token)
-            if thresholds and chance.random() < SHARE_NEAR_THRESHOLDS:
-                purse = min(max(chance.choice(thresholds) + chance.choice(OFFSETS), 0), rules.pot)
-            stake = purse if seat == "X" else rules.pot - purse
-        return Position("." * rules.cells, stake, rules.pot - stake, token)
+        if stake is not None:
+            return Position.start(rules, "X", stake, token)
+        purse, thresholds = chance.randint(0, rules.pot), self._thresholds(seat, token)
+        if thresholds and chance.random() < SHARE_NEAR_THRESHOLDS:
+            purse = min(max(chance.choice(thresholds) + chance.choice(OFFSETS), 0), rules.pot)
+        return Position.start(rules, seat, purse, token)
 
     def _opening_thresholds(self, seat: Seat, token: Seat | None) -> list[int]:
         """The seat's purses at which its guarantee on the empty board changes."""

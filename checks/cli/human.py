@@ -78,8 +78,7 @@ def play_at_the_terminal(
     """One game. The first player is X, with half of the pot, unless the options say otherwise."""
     rules, seat, chance = game.rules, settings.seats[0], Random(settings.seed if seeded else None)
     mine = chance.choice(coins or [rules.pot // 2])
-    token = chance.choice(holders(rules, settings.token))
-    start = Position.seen_by(seat, "." * rules.cells, mine, rules.pot - mine, token)
+    start = Position.start(rules, seat, mine, chance.choice(holders(rules, settings.token)))
     seated = dict(zip((seat, OTHER[seat]), players, strict=True))
     sides = f"X is {seated['X'].name} and O is {seated['O'].name}."
     how = f"{words.rules(rules)} {words.TERMS['auction']}"

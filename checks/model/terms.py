@@ -29,6 +29,11 @@ class Position(NamedTuple):
     def seen_by(seat: Seat, board: str, mine: int, theirs: int, token: Seat | None) -> "Position":
         return Position(board, *((mine, theirs) if seat == "X" else (theirs, mine)), token)
 
+    @staticmethod
+    def start(rules: Rules, seat: Seat, coins: int, token: Seat | None) -> "Position":
+        """The empty board. The seat has so many coins, and the other has the rest."""
+        return Position.seen_by(seat, "." * rules.cells, coins, rules.pot - coins, token)
+
     def purses(self, seat: Seat) -> tuple[int, int]:
         """The seat's own coins, and the other's."""
         return (self.x_coins, self.o_coins) if seat == "X" else (self.o_coins, self.x_coins)

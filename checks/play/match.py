@@ -44,11 +44,10 @@ def sampling_error(games: int) -> float:
 
 def play_match(game: SolvedGame, first: Player, second: Player, terms: Terms) -> Rates:
     def starts(seat: Seat) -> list[Position]:
-        rules = game.rules
         return [
-            Position.seen_by(seat, "." * rules.cells, coins, rules.pot - coins, token)
+            Position.start(game.rules, seat, coins, token)
             for coins in terms.coins
-            for token in holders(rules, terms.token)
+            for token in holders(game.rules, terms.token)
         ]
 
     def seated(seat: Seat) -> dict[Seat, Player]:

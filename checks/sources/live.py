@@ -84,7 +84,7 @@ class LiveGames(EngineSource):
         """The one game; and for an engine with a memory, all games up to it."""
         assert recipe.script is not None
         (number, stake, token, auctions), rules = recipe.script, log.game.rules
-        start = Position("." * rules.cells, stake, rules.pot - stake, token)
+        start = Position.start(rules, "X", stake, token)
         with refusing("the game is damaged, or is for other rules", referee.Foul):
             referee.positions(rules, Witness(*start[:3], 0, "loss", auctions, token=token))
         played = Live(log.game, self.settings, self._engine).play(number, seat, start, auctions)
