@@ -140,11 +140,21 @@ class Answers:
             return self.boards, self.states, self.decisions
         return boards, states, Decisions(*(field.reshape(len(boards), -1) for field in self.codes))
 
+    def chosen_squares(self) -> tuple[Array, Array]:
+        """The boards, rising, and for each the squares that the engine chose: 0b101 for 0 and 2."""
+        boards, places = np.unique([batch.board for batch in self.batches], return_inverse=True)
+        squares = np.zeros(len(boards), np.int16)
+        if self.op == "play":
+            bits = np.bitwise_or.reduceat(1 << self.decisions.squares, self._first_rows[:-1])
+            np.bitwise_or.at(squares, places, bits)
+        return boards, squares
+
     def __getitem__(self, row: int) -> Answer:
         number = bisect_right(self._first_rows, row) - 1
         place = row - self._first_rows[number]
         return Answer(self.batches[number], place, self.grades.item(row), self.groups.item(row))
 
+    @cached_property
     def worst_rows(self) -> Array | slice:
         """A state counts once, by the first of its worst answers. By board, and then by state."""
         ends = [(one.board, one.states.item(0), one.states.item(-1)) for one in self.batches]

@@ -71,7 +71,7 @@ class Priority:
             own, other = (worth[game.boards.moves(mover, layer)] for mover in (seat, OTHER[seat]))
             auction = own.max(axis=1) * (worth.max() + 1) + other.min(axis=1)
             best = own == own.max(axis=1, keepdims=True)
-            made = game.boards.after(seat, layer[:, None], np.arange(game.rules.cells))
+            made = game.boards.by_square[seat][layer]
             square = np.where(made == NO_BOARD, -1, worth[made]).argmax(axis=1)
             repeats = _equal_keys_before(auction * game.rules.cells + square)
             order = np.lexsort((best.sum(axis=1), _equal_keys_before(auction), repeats))

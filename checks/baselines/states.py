@@ -119,7 +119,7 @@ class StateBaseline(ByAnswer[_File]):
                     stored.results[start] = spelt
 
     def _accept_page(self, answers: Answers, keeps_games: bool) -> None:
-        stored, worst = self._stored, answers.worst_rows()
+        stored, worst = self._stored, answers.worst_rows
         op, size = answers.op, self._log.game.states.size
         boards, firsts = np.unique(answers.boards[worst], return_index=True)
         by_board = (

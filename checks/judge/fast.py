@@ -1,15 +1,13 @@
 """What decisions secure, as `PlainJudge.secures` says, for whole arrays of them."""
 
-from collections.abc import Iterable
 from functools import reduce
 
 import numpy as np
 
 from ...solvers.rules import OTHER, Seat
-from ..ask.answers import Answers
 from ..model.auction import chooser, free_squares
 from ..model.record import SafeBids
-from ..model.terms import DRAW, FORFEIT, LOSS, WIN, Position
+from ..model.terms import DRAW, FORFEIT, WIN, Position
 from ..truth.auctions import Auctions, Decisions
 from ..truth.boards import NO_BOARD
 from ..truth.game import SolvedGame
@@ -70,20 +68,3 @@ def safe_bids(game: SolvedGame, position: Position, seat: Seat) -> list[SafeBids
         for (square, spend), bids in zip(options, safe, strict=True)
         if bids.any()
     ]
-
-
-def results_against_best(
-    game: SolvedGame, seat: Seat, last_layer_first: Iterable[Answers]
-) -> Results:
-    """What the engine gets against an opponent who knows every answer that it gave.
-
-    In each state that is what its worst decision secures, given these same results on the boards
-    that follow. Where it was not asked, it is taken to play perfectly. If ties are bid again,
-    this opponent ties only where it has no other bid.
-    """
-    results = game.with_luck[seat].copy()
-    for answers in last_layer_first:
-        boards, states, made = answers.grid
-        gets = secured(Auctions(game, seat, boards, states, made), results)
-        results.set_least(boards, states, np.maximum(gets, LOSS))
-    return results

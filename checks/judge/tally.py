@@ -93,7 +93,7 @@ class Tally:
 
 
 def first_of_each_group(answers: Answers) -> list[First]:
-    worst = answers.worst_rows()
+    worst = answers.worst_rows
     boards, states, keys = answers.boards[worst], answers.states[worst], answers.groups[worst]
     rows = {key: int((keys == key).argmax()) for key, _ in _frequencies(keys[keys > 0])}
     return [(boards.item(r), states.item(r), Group.of(answers.seat, k)) for k, r in rows.items()]
@@ -101,7 +101,7 @@ def first_of_each_group(answers: Answers) -> list[First]:
 
 def count(game: SolvedGame, answers: Answers, before: Array | None = None) -> Tally:
     """The tally of one page of the log. `before` has the baseline's grades."""
-    worst, tally = answers.worst_rows(), Tally()
+    worst, tally = answers.worst_rows, Tally()
     seat, grades = answers.seat, answers.grades[worst]
     if answers.op == "play":
         tally.decisions = len(grades)

@@ -17,7 +17,6 @@ from ..ask.reach import Reach
 from ..ask.replies import Replies
 from ..engines.values import RAISED
 from ..judge.definition import FAULTY
-from ..judge.fast import results_against_best
 from ..judge.log import Log
 from ..judge.tally import Group, first_of_each_group
 from ..model.errors import OwnFault
@@ -28,6 +27,7 @@ from ..model.text import excerpt
 from ..truth.auctions import Auctions
 from ..truth.boards import EMPTY_BOARD
 from ..truth.results import Array, Results
+from .against_best import results_against_best
 from .describe import attach_witness
 from .opening import Openings
 from .prover import Example, Prover
@@ -48,9 +48,9 @@ class FromAnswers(Prover):
         self._ask_alone = ask_alone
         # What the engine gets from each state on: if it played perfectly, and as it does play.
         self._perfect = self._against_best = log.game.with_luck[seat]
-        pages = log.pages(seat, "play")
-        if any(page.tally.groups for page in pages):
-            self._against_best = results_against_best(log.game, seat, log.read(pages[::-1]))
+        # A witness begins on the empty board, or else at the first fault of its group.
+        if boards := [board for board, _, group in self._first_faults if group.cause.op == "play"]:
+            self._against_best = results_against_best(log, seat, [EMPTY_BOARD, *boards])
         self.gets = self._against_best[EMPTY_BOARD]
 
     def _add_evidence(self, finding: Finding, example: Example, worst: Answer) -> None:

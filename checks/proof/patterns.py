@@ -27,7 +27,7 @@ def _wrong_claims(log: Log) -> Iterator[Wrong]:
     """One for each board, seat and kind of claim."""
     game = log.game
     for answers in log.read(page for page in log.pages() if page.tally.groups):
-        rows = np.arange(len(answers.grades))[answers.worst_rows()]
+        rows = np.arange(len(answers.grades))[answers.worst_rows]
         rows = rows[answers.grades[rows] == Grade.WRONG_CLAIM]
         if not rows.size:
             continue

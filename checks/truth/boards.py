@@ -24,6 +24,7 @@ class Boards:
         self.marks: Array = tree.depth  # how many each board has
         self.lines: list[list[int]] = [line.tolist() for line in lines_of(rules)]
         self.moves = tree.moves
+        self.by_square = tree.children  # by seat, board and square: the board made, or NO_BOARD
         self.children = lru_cache(1 << 15)(self._children_of)
 
     def goes_on(self, name: str) -> bool:
@@ -31,7 +32,7 @@ class Boards:
 
     def _children_of(self, name: str, seat: Seat) -> list[tuple[int, int]]:
         """Each square that the seat can take, with the board that its mark there makes."""
-        made: list[int] = self._tree.children[seat][self.numbers[name]].tolist()
+        made: list[int] = self.by_square[seat][self.numbers[name]].tolist()
         return [(square, board) for square, board in enumerate(made) if board != NO_BOARD]
 
     def has_line(self, seat: Seat) -> Array:
@@ -48,7 +49,7 @@ class Boards:
         """With one spare column, which takes every square that is off the board."""
         return {
             seat: np.column_stack([children, np.full(self.size, NO_BOARD, np.int32)])
-            for seat, children in self._tree.children.items()
+            for seat, children in self.by_square.items()
         }
 
     def symmetries(self) -> list[Array]:

@@ -1,0 +1,46 @@
+"""What an engine gets against an opponent who knows every answer that it gave."""
+
+import numpy as np
+
+from ...solvers.rules import OTHER, Seat
+from ..ask.answers import Answers
+from ..judge.fast import secured
+from ..judge.log import Log
+from ..model.terms import LOSS
+from ..truth.auctions import Auctions
+from ..truth.results import Array, Results
+
+
+def results_against_best(log: Log, seat: Seat, first_boards: list[int]) -> Results:
+    """Its results on `first_boards`, and on every board that its games can reach from them.
+
+    Do not read other boards: they may still hold the results of perfect play.
+
+    In each state the engine gets what its worst decision secures, given these same results on the
+    boards that follow. Where it was not asked, it is taken to play perfectly. If ties are bid
+    again, this opponent ties only where it has no other bid.
+    """
+    game, needed = log.game, _boards_needed(log, seat, first_boards)
+    results = game.with_luck[seat].copy()
+    for page in log.read(log.pages(seat, "play")[::-1]):
+        if batches := [batch for batch in page.batches if needed[batch.board]]:
+            boards, states, made = Answers(batches).grid
+            gets = secured(Auctions(game, seat, boards, states, made), results)
+            results.set_least(boards, states, np.maximum(gets, LOSS))
+    return results
+
+
+def _boards_needed(log: Log, seat: Seat, first_boards: list[int]) -> Array:
+    """By board: whether the engine's chosen squares and any of the opponent's can lead there."""
+    boards, squares = log.game.boards, np.arange(log.game.rules.cells)
+    if not log.knows_whole_games():  # where it was not asked, the engine may choose any square
+        return np.ones(boards.size, np.bool_)
+    needed = np.zeros(boards.size, np.bool_)
+    needed[first_boards] = True
+    # A square that is not free gives NO_BOARD, -1. That marks the last board, which is finished.
+    for page in log.pages(seat, "play"):
+        here = needed[page.boards]
+        chosen = (page.chosen_squares[here, None] >> squares) & 1 == 1
+        needed[boards.by_square[seat][page.boards[here]][chosen]] = True
+        needed[boards.by_square[OTHER[seat]][page.boards[here]]] = True
+    return needed
