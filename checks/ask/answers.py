@@ -140,8 +140,12 @@ class Answers:
             return self.boards, self.states, self.decisions
         return boards, states, Decisions(*(field.reshape(len(boards), -1) for field in self.codes))
 
-    def chosen_squares(self) -> tuple[Array, Array]:
-        """The boards, rising, and for each the squares that the engine chose: 0b101 for 0 and 2."""
+    def boards_and_chosen_squares(self) -> tuple[Array, Array]:
+        """The boards in rising order, and a bit mask for each of them.
+
+        The mask has the squares that the engine chose in any state of that board: 0b101 means
+        squares 0 and 2. Claims choose no square, so their masks are 0.
+        """
         boards, places = np.unique([batch.board for batch in self.batches], return_inverse=True)
         squares = np.zeros(len(boards), np.int16)
         if self.op == "play":

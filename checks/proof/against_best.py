@@ -12,7 +12,7 @@ from ..truth.results import Array, Results
 
 
 def results_against_best(log: Log, seat: Seat, first_boards: list[int]) -> Results:
-    """Its results on `first_boards`, and on every board that its games can reach from them.
+    """The engine's results on `first_boards`, and on every board that its games reach from them.
 
     Do not read other boards: they may still hold the results of perfect play.
 
@@ -31,16 +31,20 @@ def results_against_best(log: Log, seat: Seat, first_boards: list[int]) -> Resul
 
 
 def _boards_needed(log: Log, seat: Seat, first_boards: list[int]) -> Array:
-    """By board: whether the engine's chosen squares and any of the opponent's can lead there."""
+    """By board: whether a game can reach it from `first_boards`.
+
+    In such a game the engine takes only squares that it chose, and the opponent takes any.
+    """
     boards, squares = log.game.boards, np.arange(log.game.rules.cells)
     if not log.knows_whole_games():  # where it was not asked, the engine may choose any square
         return np.ones(boards.size, np.bool_)
     needed = np.zeros(boards.size, np.bool_)
     needed[first_boards] = True
-    # A square that is not free gives NO_BOARD, -1. That marks the last board, which is finished.
-    for page in log.pages(seat, "play"):
+    # A square that is not free gives NO_BOARD, which is -1, and so makes the last board needed.
+    # That does no harm: the game is over on that board, and it has no decisions.
+    for page in log.pages(seat, "play"):  # those with the fewest marks first
         here = needed[page.boards]
-        chosen = (page.chosen_squares[here, None] >> squares) & 1 == 1
+        chosen = ((page.chosen_squares[here, None] >> squares) & 1) == 1
         needed[boards.by_square[seat][page.boards[here]][chosen]] = True
         needed[boards.by_square[OTHER[seat]][page.boards[here]]] = True
     return needed

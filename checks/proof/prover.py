@@ -36,9 +36,10 @@ class Prover:
         self._log, self._game, self.tally = log, log.game, log.tally(seat)
         self.seat: Seat = seat
         self.deepest_first = not log.plays  # a solver's errors spread from the end of the game
+        # The first fault of each group, as its board, its state and that group.
         marks = log.game.boards.marks.item
         firsts = sorted(self.tally.firsts, key=lambda f: (-marks(f[0]) * self.deepest_first, f))
-        self._first_faults = one_of_each(firsts, lambda first: first[2])  # one for each group
+        self._first_faults = one_of_each(firsts, lambda first: first[2])
         # By state of the empty board: the worst result found, or else that of perfect play.
         self.gets: Array = log.game.with_luck[seat][EMPTY_BOARD].copy()
 

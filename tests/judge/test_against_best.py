@@ -36,7 +36,7 @@ def report_from_every_board(game, engine, **options):
 
 
 @given(rule_sets(5, 4), st.integers(0, 99), st.sampled_from("XO"), st.integers(0, 999))
-def test_they_are_those_of_a_plain_search_from_any_board(rules, seed, seat, pick):
+def test_the_results_equal_those_of_a_plain_search_from_any_board(rules, seed, seat, pick):
     game, engine = solved_game(rules), OneSquareEngine(rules, seed)
     _, log = report_and_log(game, engine, ops=["play"], seat=seat)
     open_boards = np.flatnonzero(game.boards.is_open).tolist()
@@ -64,10 +64,10 @@ def test_the_chosen_squares_are_those_of_all_batches_on_a_board_and_none_that_is
         return Batch("X", "play", board, np.arange(len(squares)), tuple(codes))
 
     answers = Answers([batch(7, 0, 2, -1), batch(3, -3, 32767, 16), batch(7, 11)])
-    assert np.array(answers.chosen_squares()).tolist() == [[3, 7], [0, 0b1000_0000_0101]]
+    assert np.array(answers.boards_and_chosen_squares()).tolist() == [[3, 7], [0, 0b1000_0000_0101]]
 
 
-def test_games_go_on_by_the_engines_square_and_by_any_of_the_others():
+def test_games_go_on_by_the_engines_square_and_by_any_square_of_the_opponent():
     class FirstSquareEngine(ArbitraryEngine):
         def decision(self, board, *state):
             return super().decision(board, *state)._replace(square=board.index("."))
@@ -79,6 +79,13 @@ def test_games_go_on_by_the_engines_square_and_by_any_of_the_others():
         *("...", "X..", "O..", ".O.", "..O"),
         *("XX.", "XO.", "X.O", "OX.", "OO.", "O.O", ".OO"),
     }
+
+
+@pytest.mark.parametrize("options", [{"limit": 40}, {"scope": "boundary"}])
+def test_no_board_is_left_out_if_some_decisions_were_not_asked(options):
+    game = solved_game(rules := Rules(pot=16, rows=1, columns=3))
+    _, log = report_and_log(game, OneSquareEngine(rules, 0), ops=["play"], **options)
+    assert against_best._boards_needed(log, "X", [0]).all()
 
 
 class ErrsOffItsPath(OneSquareEngine):
