@@ -114,6 +114,13 @@ class Log:
         pages = (p for p in self._pages.values() if seat in (None, p.seat) and op in (None, p.op))
         return sorted(pages, key=lambda page: (page.boards[0], page.seat, page.op))
 
+    def layers(self, seat: Seat) -> list[list[Page]]:
+        """The pages of the seat's decisions, by the count of marks on their boards."""
+        layers: list[list[Page]] = [[] for _ in self.game.boards.layers]
+        for page in self.pages(seat, "play"):
+            layers[int(self.game.boards.marks[page.boards[0]])].append(page)
+        return layers
+
     def boards(self, seat: Seat | None = None) -> Array:
         """Those with an answer."""
         return np.array(sorted({b for page in self.pages(seat) for b in page.boards.tolist()}), int)

@@ -10,6 +10,8 @@ from ..model.terms import LOSS
 from ..truth.auctions import Auctions
 from ..truth.results import Array, Results
 
+PAGES_AT_ONCE = 4  # a page has few of the boards that are needed, and each step has a fixed cost
+
 
 def results_against_best(log: Log, seat: Seat, first_boards: list[int]) -> Results:
     """The engine's results on `first_boards`, and on every board that its games reach from them.
@@ -22,11 +24,13 @@ def results_against_best(log: Log, seat: Seat, first_boards: list[int]) -> Resul
     """
     game, needed = log.game, _boards_needed(log, seat, first_boards)
     results = game.with_luck[seat].copy()
-    for page in log.read(log.pages(seat, "play")[::-1]):
-        if batches := [batch for batch in page.batches if needed[batch.board]]:
-            boards, states, made = Answers(batches).grid
-            gets = secured(Auctions(game, seat, boards, states, made), results)
-            results.set_least(boards, states, np.maximum(gets, LOSS))
+    for layer in reversed(log.layers(seat)):
+        for first in range(0, len(layer), PAGES_AT_ONCE):
+            pages = log.read(layer[first : first + PAGES_AT_ONCE])
+            if batches := [one for page in pages for one in page.batches if needed[one.board]]:
+                boards, states, made = Answers(batches).grid
+                gets = secured(Auctions(game, seat, boards, states, made), results)
+                results.set_least(boards, states, np.maximum(gets, LOSS))
     return results
 
 

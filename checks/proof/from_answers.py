@@ -7,7 +7,7 @@ an end in which the opponent punishes it.
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
-from itertools import count, groupby, islice
+from itertools import count, islice
 
 import numpy as np
 
@@ -120,7 +120,7 @@ class FromAnswers(Prover):
         """The earliest fault of each wanted group to which the engine's own games lead."""
         game, log, seat = self._game, self._log, self.seat
         reach = Reach(game, seat, log.real_starts(seat), unknown_ties=False)
-        for _, layer in groupby(log.pages(seat, "play"), lambda p: game.boards.marks[p.boards[0]]):
+        for layer in log.layers(seat):
             met: list[tuple[int, int, Group]] = []
             for answers in log.read(p for p in layer if wanted and reach.sizes(p.boards).any()):
                 arising = reach.arises(answers.boards, answers.states)

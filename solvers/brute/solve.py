@@ -96,10 +96,16 @@ def _strategy(
 
 
 def least_bids_for(solution: Solution, seat: Seat, index: int, row: int, spend: bool) -> Array:
-    """By state, the least safe bid in an auction if the seat's move has that row, or NO_BID."""
+    """By state, the least safe bid in an auction if the seat's move has that row, or NO_BID.
+
+    In a state that is lost anyway the entry means nothing.
+    """
     purses, strategy = solution.purses, solution.strategies[seat, False]
-    board = int((strategy.auction_of == index).argmax())
-    lost = strategy.guarantees[solution.tree.moves(OTHER[seat], np.array([board]))[0]].min(axis=0)
+    table, board = strategy.guarantees, (strategy.auction_of == index).argmax(keepdims=True)
+    own, other = (table.row_of[solution.tree.moves(by, board)[0]] for by in (seat, OTHER[seat]))
+    if [*table.undominated(own.tolist())] == [row] and auction.BETTER_WAY not in strategy.tie_ways:
+        return strategy.auctions[index].bids  # the auction was solved for this very move
+    lost = table.rows[other].min(axis=0)
     bids = np.full(purses.size, auction.NO_BID, np.int16)
     for target in auction.TARGETS:
         states = np.flatnonzero(strategy.auctions[index].results == target)

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from plain_search import ArbitraryEngine, PlainSearch, audit_in_this_process, report_and_log
 from support import rule_sets, solved_game
 
+from bidcheck.checks.ask import selection
 from bidcheck.checks.ask.answers import Answers, Batch
 from bidcheck.checks.model.auction import free_squares
 from bidcheck.checks.model.terms import Decision
@@ -38,7 +39,9 @@ def report_from_every_board(game, engine, **options):
 @given(rule_sets(5, 4), st.integers(0, 99), st.sampled_from("XO"), st.integers(0, 999))
 def test_the_results_equal_those_of_a_plain_search_from_any_board(rules, seed, seat, pick):
     game, engine = solved_game(rules), OneSquareEngine(rules, seed)
-    _, log = report_and_log(game, engine, ops=["play"], seat=seat)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(selection, "BOARDS_IN_A_BLOCK", 3)  # so that a layer has many pages
+        _, log = report_and_log(game, engine, ops=["play"], seat=seat)
     open_boards = np.flatnonzero(game.boards.is_open).tolist()
     start, search = open_boards[pick % len(open_boards)], PlainSearch(rules, seat, engine)
     results = against_best.results_against_best(log, seat, [start])
