@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Iterable
-from functools import cache, cached_property
+from functools import cached_property
 from itertools import accumulate, pairwise
 from typing import Any, NamedTuple
 
@@ -37,9 +37,7 @@ class Batch(Struct, gc=False):
     @staticmethod
     def of(seat: Seat, op: Op, board: int, states: Array, round: int, said: Response) -> "Batch":
         columns = said.columns
-        codes = [
-            columns[f].codes if f in columns else _always_spend(len(states)) for f in FIELDS[op]
-        ]
+        codes = [columns[name].codes for name in FIELDS[op]]
         if said.failed:
             codes[0] = codes[0].copy()  # equal responses share their arrays
             codes[0][said.failed] = RAISED
@@ -52,12 +50,6 @@ class Batch(Struct, gc=False):
         if self.op == "price":
             return Answer(self, 0).value == Answer(other, 0).value
         return all(map(np.array_equal, self.codes, other.codes))
-
-
-@cache
-def _always_spend(states: int) -> Array:
-    """An engine that does not say whether it would win a tie is taken to want to."""
-    return np.ones(states, np.int16)
 
 
 class Answer(NamedTuple):

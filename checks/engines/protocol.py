@@ -125,8 +125,8 @@ def read_response(line: bytes, id: int, request: Request | Event) -> Response | 
     columns: dict[str, Column] = {}
     for name in FIELDS[request.op]:
         text = bytes(getattr(response, name))
-        if text == b"null" and name == "spend":
-            continue
+        if text == b"null" and name == "spend":  # it is taken to want to win every tie
+            text = b"[1%s]" % (b",1" * (request.size - 1))
         try:
             columns[name] = column(name, b"[%s]" % text if name == "price" else text)
         except (ValueError, RecursionError):
@@ -143,7 +143,7 @@ def joined(op: Op, singles: list[Response]) -> Response:
     failed = [at for at, single in enumerate(singles) if single.failed or not single.columns]
     columns: dict[str, Column] = {}
     for name in FIELDS[op]:
-        values = (s.columns[name].text[1:-1] if name in s.columns else b"null" for s in singles)
+        values = (s.columns[name].text[1:-1] if s.columns else b"null" for s in singles)
         columns[name] = column(name, b"[%s]" % b",".join(values))
     return Response(columns, failed, singles[failed[0]].error if failed else "")
 
