@@ -14,8 +14,7 @@ from bidcheck.checks.engines.engine import Engine
 from bidcheck.checks.engines.pool import Pool
 from bidcheck.checks.engines.protocol import read_response
 from bidcheck.checks.gate.audit import Job, collect, conclude
-from bidcheck.checks.judge import definition
-from bidcheck.checks.judge.definition import Grade
+from bidcheck.checks.judge.definition import Grade, PlainJudge
 from bidcheck.checks.model import auction as plain
 from bidcheck.checks.model.record import CheckResult, CrossCheck
 from bidcheck.checks.model.terms import DRAW, LOSS, RESULTS, WIN, Decision
@@ -80,6 +79,7 @@ class PlainSearch:
     def __init__(self, rules, seat, engine):
         self.rules, self.seat, self.engine = rules, seat, engine
         self.guarantee, self.against_best = cache(self.guarantee), cache(self.against_best)
+        self.judge = PlainJudge(rules, self.guarantee)
 
     def question(self, position):
         return position.board, self.seat, *position.purses(self.seat), position.token == self.seat
@@ -92,12 +92,7 @@ class PlainSearch:
             return RESULTS.index(result)
         chooses = plain.chooser(self.rules, position.token) == seat
         secured = [
-            (
-                definition.PlainJudge(self.rules, self.guarantee).secures(
-                    position, seat, Decision(bid, square, spend), lucky
-                ),
-                bid,
-            )
+            (self.judge.secures(position, seat, Decision(bid, square, spend), lucky), bid)
             for bid in plain.legal_bids(self.rules, position.purses(seat)[0])
             for square in plain.free_squares(position.board)
             for spend in ([True, False] if chooses else [True])
@@ -109,9 +104,7 @@ class PlainSearch:
         return max(secured)[0]
 
     def kind(self, position):
-        grade = definition.PlainJudge(self.rules, self.guarantee).grade(
-            position, self.seat, self.decision(position)
-        )
+        grade = self.judge.grade(position, self.seat, self.decision(position))
         named = {Grade.RIGHT: None, Grade.NOT_JUDGED: "not_judged", Grade.FORFEITS: "illegal"}
         return named.get(grade, f"{RESULTS[self.guarantee(position, self.seat, False)]}_lost")
 
@@ -119,9 +112,7 @@ class PlainSearch:
         if result := plain.result(self.rules, position, seat):
             return RESULTS.index(result)
         decision = self.decision(position)
-        gets = definition.PlainJudge(self.rules, self.against_best).secures(
-            position, seat, decision, True
-        )
+        gets = PlainJudge(self.rules, self.against_best).secures(position, seat, decision, True)
         return max(gets, LOSS)
 
     def arising(self, starts):

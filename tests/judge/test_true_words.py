@@ -11,7 +11,6 @@ from hypothesis import strategies as st
 from plain_search import ArbitraryEngine, PlainSearch, audit_in_this_process
 from support import SHELF, SMALL, WEAK, flat, good_but, rule_sets, solved_game, variant, write
 
-from bidcheck.checks.judge.definition import PlainJudge
 from bidcheck.checks.model import auction as plain
 from bidcheck.checks.model import referee
 from bidcheck.checks.model.terms import DRAW, LOSS, RESULTS, WIN, Decision, Position
@@ -32,12 +31,7 @@ def safe_decisions(search, position):
     return {
         (bid, square, spend)
         for bid, square, spend in every
-        if PlainJudge(rules, search.guarantee).secures(
-            position,
-            seat,
-            Decision(bid, square, spend is not False),
-            False,
-        )
+        if search.judge.secures(position, seat, Decision(bid, square, spend is not False), False)
         >= search.guarantee(position, seat, False)
     }
 
