@@ -1,6 +1,7 @@
 """Which findings a report holds, and in what order. `finding_words.why_first` gives the reason."""
 
 from ...solvers.rules import OTHER, Seat
+from ..judge.tally import Group
 from ..model.record import Finding, Plan
 from ..model.terms import KINDS, Position, one_of_each
 from .describe import finding_id
@@ -26,32 +27,27 @@ def findings(provers: dict[Seat, Prover], examples: list[Example], plan: Plan) -
             finding_id(cause.op, seat, example.position),
         )
 
-    folded: dict[Example, Example | None] = {}  # each with its mirror image in the other seat
+    by_group: dict[Group, Example] = {}
+    twins: dict[Example, Group] = {}  # the other seat's group, if it has the example's mirror image
     for example in sorted(examples, key=rank):
-        twin = next((first for first in folded if _mirrors(provers, first, example)), None)
-        folded[twin or example] = example if twin else None
-    ranked = list(folded)
+        seat, cause, novelty = group = example.group
+        first = by_group.get(Group(OTHER[seat], cause, novelty))
+        if first and provers[seat].group_at(cause.op, _swapped(first.position)) == group:
+            twins[first] = group
+        else:
+            by_group[group] = example
+    ranked = list(by_group.values())
     fresh = [example for example in ranked if example.group.novelty != "known"]
     kept = one_of_each(ranked, lambda e: e.group.cause.kind, fresh or ranked, MOST_FINDINGS)
 
     found: list[Finding] = []
     for example in kept:
         finding = provers[example.group.seat].finding(example)
-        if twin := folded[example]:
-            finding.count += provers[twin.group.seat].tally.groups[twin.group]
-            finding.mirror = finding_id(
-                twin.group.cause.op, twin.group.seat, _swapped(example.position)
-            )
+        if twin := twins.get(example):
+            finding.count += provers[twin.seat].tally.groups[twin]
+            finding.mirror = finding_id(twin.cause.op, twin.seat, _swapped(example.position))
         found.append(finding)
     return found
-
-
-def _mirrors(provers: dict[Seat, Prover], first: Example, second: Example) -> bool:
-    """Whether the first one's fault, with the colours swapped, is in the second one's group."""
-    seat, cause, _ = second.group
-    if first.group != second.group._replace(seat=OTHER[seat]):
-        return False
-    return provers[seat].group_at(cause.op, _swapped(first.position)) == second.group
 
 
 def _swapped(position: Position) -> Position:
