@@ -117,7 +117,7 @@ def parse(values: Mapping[str, object]) -> Settings:
             if fields[name] is None and value is not None:
                 raise msgspec.ValidationError("Expected a value")
         except msgspec.ValidationError as error:
-            wanted = KINDS if name == "fail_on" else _choices(shapes[name])
+            wanted = _choices(shapes[name])
             reason = f"choose from {', '.join(map(str, wanted))}" if wanted else _plain(error)
             raise Refusal(f"{name.replace('_', '-')} cannot be {value!r}: {reason}") from None
     return Settings(**fields)
