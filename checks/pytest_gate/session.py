@@ -34,7 +34,7 @@ def register(config: pytest.Config, given: dict[str, Any]) -> None:
     """Whatever can be refused is refused here, before any test runs."""
     stack, start = ExitStack(), config.invocation_params.dir
     config.add_cleanup(stack.close)
-    worker: dict[str, Any] | None = getattr(config, "workerinput", None)
+    worker: dict[str, Any] = getattr(config, "workerinput", {})  # empty in the controller
     runs = not any(config.getoption(o, None) for o in ("collectonly", "setupplan", "setuponly"))
     controls = runs and not worker
     try:
@@ -44,18 +44,18 @@ def register(config: pytest.Config, given: dict[str, Any]) -> None:
         stored = stored_settings(start, [config.rootpath, tested_folder(config)])
         values = merged(stored, given | {"jobs": 1})
         withdraw_earlier_reports(values if controls else {}, start)
-        workers: int = worker["workercount"] if worker else 1
+        workers: int = worker.get("workercount", 1)
         notify, paths = partial(_notify, config), list(map(str, config.getini("pythonpath")))
         caller = Caller(start, notify=notify, workers=workers, python_path=paths)
         settings = checked(parse(values))
-        tests = Tests(settings, worker or {})
+        tests = Tests(settings, worker)
         config.pluginmanager.register(tests)
         if controls:
             outputs = Outputs(settings, caller)
             stack.enter_context(endings_as_interrupts())
             tests.job = greet(values, caller, stack)
             config.pluginmanager.register(Controller(config, tests.job, tests, outputs))
-        elif runs and worker:
+        elif runs:
             try:
                 tests.job = greet(values, caller, stack)
                 check_alike(worker["workerid"], fingerprint(tests.job), worker.get("bidcheck", {}))
