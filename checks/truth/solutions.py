@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from copy import copy
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cache, cached_property
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -63,6 +63,8 @@ class Solutions:
         )
 
         self.exact_quotes = cache(self._exact_quotes)
+        # Under the rules' own payment.
+        self.true_prices = {seat: self.exact_quotes(self.rules.payment, seat)[0] for seat in SEATS}
         self.prices: dict[Seat, dict[str, Shares]] = {}
         self.bids: dict[Seat, dict[str, Shares]] = {}
         self.squares: dict[Seat, Array] = {}
@@ -83,11 +85,6 @@ class Solutions:
         other.tables = {view: other._tables(view) for view in rules.views}
         vars(other).pop("self_play", None)  # it was played at the first pot
         return other
-
-    @cached_property
-    def true_prices(self) -> dict[Seat, Shares]:
-        """Under the rules' own payment."""
-        return {seat: self.exact_quotes(self.rules.payment, seat)[0] for seat in SEATS}
 
     def price_by_search(self, seat: Seat, board: int) -> Fraction:
         """The brute solver has no prices, but where they are whole its table shows them."""
