@@ -1,1 +1,1 @@
-"""The audit from start to verdict, its baseline, and the replay of a finding."""
+"""The audit from start to verdict, and where its reports go."""

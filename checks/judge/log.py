@@ -13,6 +13,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from copy import copy
 from functools import lru_cache
+from itertools import groupby
 from tempfile import SpooledTemporaryFile
 from threading import Lock
 
@@ -115,11 +116,9 @@ class Log:
         return sorted(pages, key=lambda page: (page.boards[0], page.seat, page.op))
 
     def layers(self, seat: Seat) -> list[list[Page]]:
-        """The pages of the seat's decisions, by the count of marks on their boards."""
-        layers: list[list[Page]] = [[] for _ in self.game.boards.layers]
-        for page in self.pages(seat, "play"):
-            layers[int(self.game.boards.marks[page.boards[0]])].append(page)
-        return layers
+        """The pages of the seat's decisions, a list for each layer. The fewest marks come first."""
+        pages, marks = self.pages(seat, "play"), self.game.boards.marks
+        return [list(layer) for _, layer in groupby(pages, lambda page: marks[page.boards[0]])]
 
     def boards(self, seat: Seat | None = None) -> Array:
         """Those with an answer."""
