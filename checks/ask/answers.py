@@ -128,6 +128,7 @@ class Answers:
         That spares a full sweep about half of its arithmetic.
         """
         states, boards = self.batches[0].states, np.array([[one.board] for one in self.batches])
+        # By value, since batches from different pages do not share their arrays.
         if any(batch.states.tobytes() != states.tobytes() for batch in self.batches):
             return self.boards, self.states, self.decisions
         return boards, states, Decisions(*(field.reshape(len(boards), -1) for field in self.codes))

@@ -125,7 +125,7 @@ def read_response(line: bytes, id: int, request: Request | Event) -> Response | 
     columns: dict[str, Column] = {}
     for name in FIELDS[request.op]:
         text = bytes(getattr(response, name))
-        if text == b"null" and name == "spend":  # it is taken to want to win every tie
+        if text == b"null" and name == "spend":  # by default an engine wants to win every tie
             text = b"[1%s]" % (b",1" * (request.size - 1))
         try:
             columns[name] = column(name, b"[%s]" % text if name == "price" else text)

@@ -115,8 +115,8 @@ class Log:
         pages = (p for p in self._pages.values() if seat in (None, p.seat) and op in (None, p.op))
         return sorted(pages, key=lambda page: (page.boards[0], page.seat, page.op))
 
-    def layers(self, seat: Seat) -> list[list[Page]]:
-        """The pages of the seat's decisions, a list for each layer. The fewest marks come first."""
+    def play_pages_by_layer(self, seat: Seat) -> list[list[Page]]:
+        """Those with the fewest marks first."""
         pages, marks = self.pages(seat, "play"), self.game.boards.marks
         return [list(layer) for _, layer in groupby(pages, lambda page: marks[page.boards[0]])]
 

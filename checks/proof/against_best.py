@@ -10,7 +10,8 @@ from ..model.terms import LOSS
 from ..truth.auctions import Auctions
 from ..truth.results import Array, Results
 
-PAGES_AT_ONCE = 4  # a page has few of the boards that are needed, and each step has a fixed cost
+# Pages of one layer do not depend on each other. Joining a few spreads the fixed cost of a step.
+PAGES_AT_ONCE = 4
 
 
 def results_against_best(log: Log, seat: Seat, first_boards: list[int]) -> Results:
@@ -24,7 +25,7 @@ def results_against_best(log: Log, seat: Seat, first_boards: list[int]) -> Resul
     """
     game, needed = log.game, _boards_needed(log, seat, first_boards)
     results = game.with_luck[seat].copy()
-    for layer in reversed(log.layers(seat)):
+    for layer in reversed(log.play_pages_by_layer(seat)):
         for first in range(0, len(layer), PAGES_AT_ONCE):
             pages = log.read(layer[first : first + PAGES_AT_ONCE])
             if batches := [one for page in pages for one in page.batches if needed[one.board]]:

@@ -120,7 +120,7 @@ class FromAnswers(Prover):
         """The earliest fault of each wanted group to which the engine's own games lead."""
         game, log, seat = self._game, self._log, self.seat
         reach = Reach(game, seat, log.real_starts(seat), unknown_ties=False)
-        for layer in log.layers(seat):
+        for layer in log.play_pages_by_layer(seat):
             met: list[tuple[int, int, Group]] = []
             for answers in log.read(p for p in layer if wanted and reach.sizes(p.boards).any()):
                 arising = reach.arises(answers.boards, answers.states)

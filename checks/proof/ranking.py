@@ -28,12 +28,13 @@ def findings(provers: dict[Seat, Prover], examples: list[Example], plan: Plan) -
         )
 
     by_group: dict[Group, Example] = {}
-    twins: dict[Example, Group] = {}  # the other seat's group, if it has the example's mirror image
+    # Two groups make one finding if the first one's fault, with colours swapped, is in the second.
+    mirror_groups: dict[Example, Group] = {}
     for example in sorted(examples, key=rank):
         seat, cause, novelty = group = example.group
         first = by_group.get(Group(OTHER[seat], cause, novelty))
         if first and provers[seat].group_at(cause.op, _swapped(first.position)) == group:
-            twins[first] = group
+            mirror_groups[first] = group
         else:
             by_group[group] = example
     ranked = list(by_group.values())
@@ -43,7 +44,7 @@ def findings(provers: dict[Seat, Prover], examples: list[Example], plan: Plan) -
     found: list[Finding] = []
     for example in kept:
         finding = provers[example.group.seat].finding(example)
-        if twin := twins.get(example):
+        if twin := mirror_groups.get(example):
             finding.count += provers[twin.seat].tally.groups[twin]
             finding.mirror = finding_id(twin.cause.op, twin.seat, _swapped(example.position))
         found.append(finding)

@@ -98,13 +98,15 @@ def _strategy(
 def least_bids_for(solution: Solution, seat: Seat, index: int, row: int, spend: bool) -> Array:
     """By state, the least safe bid in an auction if the seat's move has that row, or NO_BID.
 
-    In a state that is lost anyway the entry means nothing.
+    Do not read a state whose guarantee is a loss: its entry may be any bid.
     """
     purses, strategy = solution.purses, solution.strategies[seat, False]
-    table, board = strategy.guarantees, (strategy.auction_of == index).argmax(keepdims=True)
-    own, other = (table.row_of[solution.tree.moves(by, board)[0]] for by in (seat, OTHER[seat]))
-    if [*table.undominated(own.tolist())] == [row] and auction.BETTER_WAY not in strategy.tie_ways:
-        return strategy.auctions[index].bids  # the auction was solved for this very move
+    table, boards = strategy.guarantees, np.flatnonzero(strategy.auction_of == index)[:1]
+    own, other = (table.row_of[solution.tree.moves(by, boards)[0]] for by in (seat, OTHER[seat]))
+    only_best_move = table.undominated(own.tolist()) == frozenset([row])
+    # Where the seat chooses how a tie goes, the solved bid may be for the other choice.
+    if only_best_move and auction.BETTER_WAY not in strategy.tie_ways:
+        return strategy.auctions[index].bids
     lost = table.rows[other].min(axis=0)
     bids = np.full(purses.size, auction.NO_BID, np.int16)
     for target in auction.TARGETS:

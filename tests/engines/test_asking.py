@@ -40,7 +40,7 @@ def test_a_host_passes_on_the_purses_of_each_request_though_repeats_are_left_out
                 lists and tuple(c.codes.tolist() for c in responses[at].columns.values())
                 for at, lists in enumerate(purses)
             ]
-            assert echoed == [lists and (*lists, [1, 1]) for lists in purses]  # and it spends
+            assert echoed == [lists and (*lists, [1, 1]) for lists in purses]  # `spend` is added
             engine.close()
 
 
