@@ -1,6 +1,5 @@
 """Reading and writing the files that users keep."""
 
-import codecs
 import json
 import os
 import re
@@ -54,8 +53,8 @@ class File(NamedTuple):
 
 
 def decoded(data: bytes, errors: str = "strict") -> str:
-    wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))  # as PowerShell saves
-    return data.decode("utf-16" if wide else "utf-8-sig", errors)
+    """UTF-8 or UTF-16 (as PowerShell saves), with or without a byte-order mark."""
+    return data.decode(json.detect_encoding(data), errors)
 
 
 def read_text(file: File, what: str, errors: str = "strict") -> str:

@@ -50,8 +50,6 @@ def _text(file: File) -> str:
         raise Refusal(f"{file.name} is past the limit of {MOST_BYTES // 10**6} MB for a table")
     if data.startswith(b"PK\x03\x04"):
         raise Refusal(f"{file.name} is a workbook or an archive. Save it as CSV.")
-    if b"\0" in data[:2] and data[:2] != b"\0\0":  # UTF-16 with no byte-order mark
-        return data.decode("utf-16-le" if data[0] else "utf-16-be", "replace")
     try:
         return decoded(data).rstrip("\x1a\0")
     except UnicodeDecodeError:

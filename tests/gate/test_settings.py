@@ -24,7 +24,7 @@ def test_every_option_is_a_setting():
         ("bidcheck.toml", "[tool.bidcheck]"),
     ],
 )
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le"])
 def test_settings_are_read_from_a_file(folder, name, head, encoding):
     text = (
         f'{head}\r\npot = 100\r\nmin-bid = 1\r\nfull_board = "Richer"\r\nfail-on = ["illegal"]\r\n'

@@ -145,6 +145,8 @@ PLAIN = "board,x_price,o_ratio,x_wins_from\n...,7/8,7,8\nXX.,1/2,inf,5\nOOO,1,0,
             .encode("utf-8-sig"),
         ),
         ("t.tsv", PLAIN.replace(",", "\t").replace("\n", "\r\n").encode("utf-16")),
+        ("t.csv", PLAIN.encode("utf-16-le")),
+        ("t.csv", PLAIN.encode("utf-16-be")),
         (
             "t.CSV",
             f"Caf\u00e9 prices, by board\n\n{PLAIN.upper().replace('_', ' ')}\n,,,\n".encode(
@@ -165,7 +167,7 @@ PLAIN = "board,x_price,o_ratio,x_wins_from\n...,7/8,7,8\nXX.,1/2,inf,5\nOOO,1,0,
             b' {"board": "OOO", "x_price": 1, "o_ratio": 0, "x_wins_from": null}]',
         ),
     ],
-    ids=["semicolons", "utf-16", "title", "typed", "json"],
+    ids=["semicolons", "utf-16", "utf-16-le", "utf-16-be", "title", "typed", "json"],
 )
 def test_tables_as_people_save_them(audit, name, data):
     Path(name).write_bytes(data)
