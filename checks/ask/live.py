@@ -103,6 +103,5 @@ class Live:
     def _opening_thresholds(self, seat: Seat, token: Seat | None) -> list[int]:
         """The seat's purses at which its guarantee on the empty board changes."""
         game = self._game
-        by_stake = game.guarantees[seat][EMPTY_BOARD][game.states.by_stake(seat, token)]
-        by_purse = by_stake if seat == "X" else by_stake[::-1]
-        return (np.flatnonzero(by_purse[1:] != by_purse[:-1]) + 1).tolist()
+        states = game.states.by_purse(seat, token, game.rules.pot)
+        return (np.flatnonzero(np.diff(game.guarantees[seat][EMPTY_BOARD][states])) + 1).tolist()

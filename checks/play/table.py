@@ -30,7 +30,7 @@ def as_csv(header: Iterable[str], rows: Iterable[list[object]]) -> str:
 
 def thresholds(game: SolvedGame, seat: Seat, token: Seat | None, boards: Array) -> Array:
     """For each board: the least purses that draw and win, or None, and 1 if more can be worse."""
-    by_purse = game.states.by_stake(seat, token)[:: 1 if seat == "X" else -1]
+    by_purse = game.states.by_purse(seat, token, game.rules.pot)
 
     def summary(results: Array) -> Array:
         reached = (results >= goal for goal in (DRAW, WIN))

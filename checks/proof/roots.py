@@ -4,8 +4,6 @@ from collections.abc import Callable
 from fractions import Fraction
 from typing import NamedTuple
 
-import numpy as np
-
 from ...solvers.rules import OTHER, SEATS, Payment, Seat
 from ..model.auction import free_squares, marked
 from ..model.record import Pattern, Root
@@ -38,8 +36,7 @@ class Wrong(NamedTuple):
 
 def least_purse(game: SolvedGame, position: Position, seat: Seat, goal: int) -> int | None:
     """With which the seat reaches a goal, if the same coins are shared out otherwise."""
-    purses = np.arange(position.x_coins + position.o_coins + 1)
-    states = game.states.number(purses, purses[::-1], np.full_like(purses, position.token == seat))
+    states = game.states.by_purse(seat, position.token, position.x_coins + position.o_coins)
     reaches = game.guarantees[seat][game.boards.numbers[position.board]][states] >= goal
     return int(reaches.argmax()) if reaches.any() else None
 

@@ -30,11 +30,15 @@ class States(Purses):  # for the numbering alone: a judge must not use the solve
         mine, theirs = self.mine.item(state), self.theirs.item(state)
         return Position.seen_by(seat, board, mine, theirs, holder if self.rules.has_token else None)
 
+    def by_purse(self, seat: Seat, token: Seat | None, coins: int) -> Array:
+        """The seat's state at each purse of its own, if the two purses add up to `coins`."""
+        mine = np.arange(coins + 1)
+        return self.number(mine, coins - mine, np.full_like(mine, token == seat))
+
     def by_stake(self, seat: Seat, token: Seat | None) -> Array:
         """The seat's state at each stake, with all of the pot in the two purses."""
-        stakes = np.arange(self.rules.pot + 1)
-        mine = stakes if seat == "X" else stakes[::-1]
-        return self.number(mine, mine[::-1], np.full_like(mine, token == seat))
+        by_purse = self.by_purse(seat, token, self.pot)
+        return by_purse if seat == "X" else by_purse[::-1]
 
     def starts(self, seat: Seat, stake: int | None = None, token: Seat | None = None) -> Array:
         """The seat's states at the start of a game: all, or those with that stake and holder."""
