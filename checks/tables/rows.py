@@ -52,8 +52,10 @@ def _text(file: File) -> str:
         raise Refusal(f"{file.name} is a workbook or an archive. Save it as CSV.")
     try:
         return decoded(data).rstrip("\x1a\0")
-    except UnicodeDecodeError:
-        return data.decode("cp1252", "replace")
+    except UnicodeDecodeError as error:
+        if error.encoding == "utf-8":
+            return data.decode("cp1252", "replace")  # as Excel saves on Windows
+        return decoded(data, "replace")  # UTF-16 with a broken character
 
 
 def _name(typed: str) -> str:

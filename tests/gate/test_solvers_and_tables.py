@@ -175,6 +175,15 @@ def test_tables_as_people_save_them(audit, name, data):
     assert (report.status, report.engine.claims, report.engine.boards) == ("pass", 9, 3)
 
 
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize(("price", "status"), [("7/8", "pass"), ("1/8", "fail")])
+def test_half_an_emoji_in_a_note_does_not_spoil_a_table(audit, encoding, price, status):
+    text = f"note,board,x_price\n\ud83d,...,{price}\n"
+    Path("t.csv").write_bytes(text.encode(encoding, "surrogatepass"))
+    report = audit("t.csv", **TINY)
+    assert (report.status, report.engine.claims) == (status, 1)
+
+
 @pytest.mark.parametrize("claim", ["0.87", "0.8", "0.8751", "87%", "1", "6/8", "0.874999999999"])
 def test_a_decimal_is_judged_to_its_digits(audit, claim):
     right = claim == "0.87" or claim == "87%"  # 0.875 lies halfway, and may be rounded either way
