@@ -35,7 +35,7 @@ class Wrong(NamedTuple):
 
 
 def least_purse(game: SolvedGame, position: Position, seat: Seat, goal: int) -> int | None:
-    """With which the seat reaches a goal, if the same coins are shared out otherwise."""
+    """The fewest of the position's coins with which the seat reaches the goal, or None."""
     states = game.states.by_purse(seat, position.token, position.x_coins + position.o_coins)
     reaches = game.guarantees[seat][game.boards.numbers[position.board]][states] >= goal
     return int(reaches.argmax()) if reaches.any() else None

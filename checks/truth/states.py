@@ -31,7 +31,7 @@ class States(Purses):  # for the numbering alone: a judge must not use the solve
         return Position.seen_by(seat, board, mine, theirs, holder if self.rules.has_token else None)
 
     def by_purse(self, seat: Seat, token: Seat | None, coins: int) -> Array:
-        """The seat's state at each purse of its own, if the two purses add up to `coins`."""
+        """The states in which the seat has 0, 1, 2... of the `coins`, and the other the rest."""
         mine = np.arange(coins + 1)
         return self.number(mine, coins - mine, np.full_like(mine, token == seat))
 
