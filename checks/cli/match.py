@@ -20,7 +20,7 @@ from ..report import words
 from ..report.layout import Shown, deliver, fold, labelled, table
 from ..settings.lookup import values_for
 from ..settings.model import Settings, check_state, parse, read_range
-from ..settings.rules import as_options, check_limits
+from ..settings.rules import check_limits
 from ..truth.boards import EMPTY_BOARD
 from ..truth.coin_flips import no_line_chances
 from ..truth.game import SolvedGame
@@ -90,7 +90,7 @@ def _greet(
                 raise Refusal(f"{engine.name} has no `play`, so it cannot play a match")
     except OtherRules as other:
         stack.close()
-        return _greet(names, values | other.adopted(values, as_options(settings.rules)), stack)
+        return _greet(names, values | other.adopted(values), stack)
     return check_state(settings), engines
 
 

@@ -39,7 +39,6 @@ class Solved:
         self._solving, self._started = solving, perf_counter()
         self._begun, self._record = Lock(), Future[CrossCheck]()
         self._solutions: Solutions | None = None
-        self.timings: dict[str, float] = {}  # each check's seconds
         self.finished = Event()  # set once all three solvers are done, before they are compared
         self._brute = brute = attempt(solve, solving.rules)
         self.game = None if isinstance(brute, Crash) else SolvedGame(brute, self.solutions)
@@ -74,7 +73,6 @@ class Solved:
         played = brute if isinstance(brute, Crash) else attempt(self_play, brute)
         outputs: dict[str, Any] = self._solving.finish() | {"brute": played}
         self.finished.set()
-        self.timings["solvers_finish"] = perf_counter() - self._started
         record = CrossCheck(solvers=_roles(rules))
         for name, output in outputs.items():
             if isinstance(output, Crash):
@@ -82,13 +80,15 @@ class Solved:
                 crash = Disagreement("solvers_finish", "." * rules.cells, None, said, name, about)
                 record.examples.append(crash)
         covers, crashes = "Each solver runs to its end.", len(record.examples)
-        record.checks.append(CheckResult("solvers_finish", covers, len(outputs), crashes))
+        result = CheckResult("solvers_finish", covers, len(outputs), crashes)
+        result.seconds = perf_counter() - self._started
+        record.checks.append(result)
         if not (crashes or isinstance(brute, Crash) or isinstance(played, Crash)):
             self._solutions = Solutions(brute, played, outputs["integer"], *outputs["exact"])
             for check in CATALOGUE:
                 started = thread_time()  # other threads may be grading an engine meanwhile
                 result, examples = check.run(self._solutions)
-                self.timings[check.name] = thread_time() - started
+                result.seconds = thread_time() - started
                 record.checks.append(result)
                 record.examples += examples
         return _summed_up(record, self._solutions)

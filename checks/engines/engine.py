@@ -291,7 +291,7 @@ class Engine:
         flags = flags_between(self._rules, declared)
         if flags := [flag for flag in flags if "pot" in named or not flag.startswith("--pot")]:
             message = f"{self.name} was written for other rules. Pass {' '.join(flags)}"
-            raise OtherRules(message, options)
+            raise OtherRules(message, options, as_options(self._rules))
 
     def _unloadable(self, reason: str, output: str = "") -> Refusal:
         return Refusal(f"cannot load {one_line(self._command.label)}: {reason}".rstrip(), output)

@@ -22,7 +22,6 @@ from ..model.version import __version__
 from ..report.verdict import verdict_of
 from ..settings.caller import Caller, Shard
 from ..settings.model import Settings, checked, parse
-from ..settings.rules import as_options
 from ..truth.processes import Solving
 from .outputs import Outputs, withdraw_earlier_reports
 
@@ -60,7 +59,7 @@ def run_audit(values: Mapping[str, object], caller: Caller) -> Report:
         solved = solve(job)
         log = collect(job, solved, Shard())
         report = conclude(job, solved, log)
-        outputs.write(report, solved.timings if solved else {})
+        outputs.write(report)
     if report.interrupted and caller.raises_interrupts:
         raise KeyboardInterrupt
     return report
@@ -86,7 +85,7 @@ def greet(values: Mapping[str, object], caller: Caller, stack: ExitStack) -> Job
                 job.baseline = open_baseline(settings.baseline, caller.start, source)
     except OtherRules as other:  # start again, under the rules that the engine declares
         processes.close()
-        declared = other.adopted(values, as_options(settings.rules))
+        declared = other.adopted(values)
         job = greet({**values, **declared}, caller, stack)
         job.declared = [name for name in declared if values.get(name) is None]
     return job

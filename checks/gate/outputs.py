@@ -68,25 +68,25 @@ class Outputs:
                     raise Refusal(f"--{form} and --{other} cannot both be {file.name}")
             taken[form] = file
 
-    def write(self, report: Report, timings: Mapping[str, float]) -> None:
+    def write(self, report: Report) -> None:
         refusals: list[str] = []
         for form, file in self._files.items():
             try:
-                files.write(file, _render(report, form, timings))
+                files.write(file, _render(report, form))
             except Refusal as refusal:  # the other reports may still be saved
                 refusals.append(str(refusal))
         if self._kept and report.findings:
             with suppress(OSError, Refusal):  # a read-only folder is no reason to lose the verdict
-                _keep(self._kept, _render(report, "json", timings))
+                _keep(self._kept, _render(report, "json"))
         if refusals:
             raise Refusal("; ".join(refusals))
 
 
-def _render(report: Report, form: Format, timings: Mapping[str, float]) -> str:
+def _render(report: Report, form: Format) -> str:
     if form == "json":
         return msgspec.json.format(msgspec.json.encode(report), indent=2).decode() + "\n"
     module = importlib.import_module(f"..report.{form}", __package__)  # each is slow to import
-    return module.render(report, *([timings] if form == "junit" else []))
+    return module.render(report)
 
 
 def _keep(file: File, text: str) -> None:

@@ -46,13 +46,14 @@ class OwnFault(BidcheckError):
 class OtherRules(Refusal):
     """The engine was written for rules other than those that it was greeted with."""
 
-    def __init__(self, message: str, declared: dict[str, object]) -> None:
+    def __init__(self, message: str, declared: dict[str, object], sent: dict[str, object]) -> None:
+        """Both are rules as options: those that the engine named, and those of the greeting."""
         super().__init__(message)
-        self.declared = declared  # as options
+        self.declared = declared
+        self._differing = [name for name, value in declared.items() if value != sent[name]]
 
-    def adopted(self, chosen: Mapping[str, object], now: Mapping[str, object]) -> dict[str, object]:
-        """The declared options, unless one differs from what it is `now` and was `chosen` so."""
-        differing = (name for name, value in self.declared.items() if value != now[name])
-        if any(chosen.get(name) is not None for name in differing):
+    def adopted(self, chosen: Mapping[str, object]) -> dict[str, object]:
+        """The declared options, unless the user has `chosen` another value for one of them."""
+        if any(chosen.get(name) is not None for name in self._differing):
             raise self
         return self.declared

@@ -39,12 +39,13 @@ class Disagreement(Struct):
     token: Seat | None = None
 
 
-class CheckResult(Struct):
+class CheckResult(Struct, dict=True):
     name: str
     covers: str
     cases: int = 0
     failures: int = 0
     skipped: str | None = None  # the reason
+    seconds = 0.0  # for JUnit. It is not a field, so equal runs give equal results and JSON.
 
 
 class SolverRole(Struct):

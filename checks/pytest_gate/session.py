@@ -174,10 +174,9 @@ class Controller:
         try:
             if self._error:
                 raise self._error
-            solved = self._tests.solved
             (log or job).failure = job.failure or self._unfinished()
-            report = conclude(job, solved, log)
-            self._outputs.write(report, solved.timings if solved else {})
+            report = conclude(job, self._tests.solved, log)
+            self._outputs.write(report)
             self._lines, code = summary(report), report.exit_code
             disagreements = disagreement_lines(report.cross_check, report.rules)
             text = "\n".join([report.verdict, *disagreements])

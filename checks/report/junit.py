@@ -1,6 +1,5 @@
 """The report as JUnit XML: a test case for each check, and for each kind of finding."""
 
-from collections.abc import Mapping
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 import click
@@ -14,16 +13,16 @@ from .layout import command_line
 _ASKED_BY = {"wrong_price": "price", "wrong_outcome": "outcome"}
 
 
-def render(report: Report, timings: Mapping[str, float]) -> str:
-    """`timings` has each check's seconds. The kinds are judged in one pass, and share the rest."""
+def render(report: Report) -> str:
+    """Each check has its own time. The kinds are judged in one pass, and share the rest."""
     suites = Element("testsuites", name="bidcheck", time=str(report.seconds))
     suite = SubElement(suites, "testsuite", name="bidcheck", time=str(report.seconds))
-    engine = report.engine
+    engine, timings = report.engine, {c.name: c.seconds for c in report.cross_check.checks}
     rest = max(report.seconds - sum(timings.values()), 0)
     shared_by = 1 + len(engine.counts if engine else ())
 
     def case(group: str, name: str, outcome: str = "", message: str = "", text: str = "") -> None:
-        seconds = timings.get(name, 0) if group == "cross_check" else rest / shared_by
+        seconds = timings.get(name, rest / shared_by)
         element = SubElement(
             suite, "testcase", classname=f"bidcheck.{group}", name=name, time=f"{seconds:.3f}"
         )

@@ -102,6 +102,14 @@ def test_junit_fails_just_when_the_gate_does(audit, body, failed):
     assert int(root.get("failures")) + int(root.get("errors")) == len(failed)
 
 
+def test_junit_has_each_checks_time_and_the_json_does_not(audit):
+    checks = audit(json="r.json", junit="r.xml", **TINY).cross_check.checks
+    cases = ElementTree.parse("r.xml").findall(".//testcase[@classname='bidcheck.cross_check']")
+    assert [case.get("time") for case in cases] == [f"{check.seconds:.3f}" for check in checks]
+    assert len({check.seconds for check in checks}) > 2
+    assert "seconds" not in read_json("r.json")["cross_check"]["checks"][0]
+
+
 def test_a_report_on_standard_output_is_alone_there(bidcheck):
     done = bidcheck("audit", *flags(TINY), "--json", "-")
     assert json.loads(done.stdout)["status"] == "pass"
