@@ -12,6 +12,7 @@ from ..truth.game import SolvedGame
 from .replies import Replies, Run
 
 CHANCE_OF_A_REBID = 0.1
+NOISE = 2.5  # the most that chance adds to a reply's appeal
 
 
 class Candidate(Struct, gc=False):
@@ -21,7 +22,7 @@ class Candidate(Struct, gc=False):
     bid: int
     state: int  # to which it leads
     result: int  # the engine's guarantee there
-    at_a_threshold: bool
+    appeal: int  # highest if the engine has something to lose there, by one coin, in a new state
 
 
 class Opponent:
@@ -50,7 +51,9 @@ class Opponent:
             candidates = [candidate for candidate in candidates if candidate.result == secures]
         elif replies.can_be_bid_again and chance.random() < CHANCE_OF_A_REBID:
             return replies.tie(mistake=False, endless=False)
-        chosen = self._choose(candidates, seat, chance)
+        chosen = max(candidates, key=lambda candidate: candidate.appeal + NOISE * chance.random())
+        if self._remembers:
+            self._visited.add((seat, chosen.run.board, chosen.state))
         return Turn(replies.auction(chosen.run, chosen.bid), mistake)
 
     def _candidates(self, replies: Replies, chance: Random) -> list[Candidate]:
@@ -58,35 +61,21 @@ class Opponent:
 
         So the reply that leaves the engine least is always among them.
         """
-        lucky, found = self._game.with_luck[replies.seat], list[Candidate]()
+        game, seat, found = self._game, replies.seat, list[Candidate]()
+        lucky = game.with_luck[seat]
         for run in replies.outright + replies.tied:
             results, first, end = lucky.on(run.board), run.states.start, run.states.stop
-            states = {chance.choice(run.states)}
+            goes_on, states = game.boards.is_open.item(run.board), {chance.choice(run.states)}
             for result in (LOSS, DRAW, WIN) if end - first > 1 else ():
                 if (state := results.find(result, first, end)) >= 0:
                     states |= {state, state - (state > first)}
             for state in sorted(states):
                 bid = run.bids[state - first] if end - first > 1 else chance.choice(run.bids)
-                at_a_threshold = state > 0 and results[state - 1] < results[state]
-                found.append(Candidate(run, bid, state, results[state], at_a_threshold))
-        if self._game.rules.ties_unknown:
+                result, is_new = results[state], (seat, run.board, state) not in self._visited
+                at_a_threshold = state > 0 and results[state - 1] < result
+                appeal = 2 * goes_on + (result > LOSS) + at_a_threshold + is_new
+                found.append(Candidate(run, bid, state, result, appeal))
+        if game.rules.ties_unknown:
             allowed = replies.open_to_the_opponent(lucky, if_equal="X")
             return [candidate for candidate in found if candidate.run in allowed]
         return found
-
-    def _choose(self, candidates: list[Candidate], seat: Seat, chance: Random) -> Candidate:
-        """If it can, one that leaves the engine something to lose, by one coin, in a new state."""
-        is_open = self._game.boards.is_open.item
-
-        def appeal(reply: Candidate) -> float:
-            return (
-                2.5 * chance.random()
-                + 2 * is_open(reply.run.board)
-                + (reply.result > LOSS) * (1 + reply.at_a_threshold)
-                + ((seat, reply.run.board, reply.state) not in self._visited)
-            )
-
-        chosen = max(candidates, key=appeal)
-        if self._remembers:
-            self._visited.add((seat, chosen.run.board, chosen.state))
-        return chosen
