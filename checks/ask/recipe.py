@@ -8,11 +8,11 @@ from typing import NamedTuple
 from ...solvers.rules import Rules, Seat
 from ..model.errors import Refusal
 from ..model.record import Auction, Finding, Question
+from ..model.terms import SEAT_NAMED
 from ..model.text import one_line, storable
 from ..settings.model import Settings
 from ..settings.rules import flags_between
 
-_SEATS: dict[str, Seat | None] = {"X": "X", "O": "O", "": None}
 _CHOICES = {"s": True, "c": False, "": None}  # to spend the token, or to concede
 # The token's holder and its choice, the two bids, and the winner and its square.
 _AUCTION = r"([XO]?)(s|c|)(\d{1,9})-(\d{1,9})(?:([XO])(\d{1,2}))?"
@@ -43,8 +43,10 @@ class Script(NamedTuple):
         auctions: list[Auction] = []
         for token, choice, x, o, winner, square in re.findall(_AUCTION, head[4]):
             at, spend = int(square) if square else None, _CHOICES[choice]
-            auctions.append(Auction(int(x), int(o), _SEATS[winner], at, _SEATS[token], spend))
-        return Script(int(head[1]), int(head[2]), _SEATS[head[3]], auctions)
+            auctions.append(
+                Auction(int(x), int(o), SEAT_NAMED.get(winner), at, SEAT_NAMED.get(token), spend)
+            )
+        return Script(int(head[1]), int(head[2]), SEAT_NAMED.get(head[3]), auctions)
 
     def spelt(self) -> str:
         def one(held: Auction) -> str:

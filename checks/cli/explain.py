@@ -59,7 +59,7 @@ def of_a_board(game: SolvedGame, board: str, token: Seat | None) -> Shown:
             draws, wins, irregular = thresholds(game, seat, holder, number)[0]
             least = {"draws_from": draws, "wins_from": wins}
             found.append({"seat": seat, "token": holder, **least, "irregular": irregular})
-            who = f"{seat}, token with {holder}" if holder else seat
+            who = seat + words.token_with(holder)
             rows.append([who, *("never" if n is None else str(n) for n in (draws, wins))])
     price_lines, prices = _prices(game, board, game.rules.pot)
     lines = [

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field
 from typing import NamedTuple, get_args
 
 import numpy as np
@@ -80,8 +80,8 @@ class Tally:
     def total(parts: Iterable["Tally"]) -> "Tally":
         total = Tally()
         for part in parts:
-            for name in (each.name for each in fields(Tally)):
-                vars(total)[name] += vars(part)[name]
+            for name, value in vars(part).items():
+                vars(total)[name] += value
         return total
 
     @property

@@ -59,9 +59,8 @@ def decoded(data: bytes, errors: str = "strict") -> str:
 
 def read_text(file: File, what: str, errors: str = "strict") -> str:
     try:
-        return decoded(file.path.read_bytes(), errors)
-    except OSError as error:
-        raise Refusal(f"cannot read the {what} {file.name}: {error.strerror}") from None
+        with refusing(f"cannot read the {what} {file.name}", OSError):
+            return decoded(file.path.read_bytes(), errors)
     except UnicodeDecodeError:
         raise Refusal(f"the {what} {file.name} is not UTF-8 text") from None
 

@@ -10,10 +10,12 @@ RESULTS: tuple[Result, ...] = get_args(Result)
 FORFEIT, LOSS, DRAW, WIN = -1, 0, 1, 2  # the last three are places in RESULTS
 
 Op = Literal["play", "outcome", "price"]
+CLAIM_OPS: tuple[Op, ...] = ("price", "outcome")
 Kind = Literal["illegal", "win_lost", "draw_lost", "error", "wrong_price", "wrong_outcome"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
 Scope = Literal["all", "boundary", "games", "live"]
 Compare = Literal["states", "counts"]
+SEAT_NAMED: dict[str, Seat] = {seat: seat for seat in SEATS}  # to read a seat from text
 Item = TypeVar("Item")
 
 

@@ -16,7 +16,7 @@ from ..model.auction import chooser, fits_the_pot
 from ..model.boards import read_board
 from ..model.errors import OwnFault, Refusal
 from ..model.record import Finding, Question, Witness
-from ..model.terms import RESULTS, Decision, Op, Position
+from ..model.terms import RESULTS, SEAT_NAMED, Decision, Op, Position
 from ..model.text import excerpt, one_line
 from ..truth.game import SolvedGame
 from ..truth.runs import spell
@@ -37,11 +37,10 @@ def read_id(finding_id: str, game: SolvedGame) -> tuple[Op, Seat, Position]:
         raise Refusal(
             f"{one_line(finding_id, 60)} is not a finding's id, such as O-____O____-184-328"
         )
-    seat: Seat = "X" if parts[1] == "X" else "O"
+    seat, token = SEAT_NAMED[parts[1]], SEAT_NAMED.get(parts[5])
     board = read_board(parts[2], rules)
     if not parts[3]:
         return "price", seat, game.position(seat, game.boards.numbers[board], 0)
-    token: Seat | None = None if not parts[5] else "X" if parts[5] == "X" else "O"
     purses, op = (int(parts[3]), int(parts[4])), "outcome" if parts[6] else "play"
     fits = fits_the_pot(rules, *purses) and bool(token) == rules.has_token
     if not fits or (op == "play" and not game.boards.goes_on(board)):

@@ -4,16 +4,15 @@ from ...solvers.rules import OTHER, Rules, Seat
 from ..model.record import Auction, EngineResult, Start, Witness
 from ..model.terms import Position, Result
 from ..model.text import count
-from .words import CAN
+from .words import CAN, token_with
 
 _ENDS: dict[Result, str] = {"win": "wins", "draw": "draws", "loss": "loses"}
 
 
 def beginning(witness: Witness) -> str:
     board = "this board" if witness.board.strip(".") else "the empty board"
-    token = f", token with {witness.token}" if witness.token else ""
     purses = f"X with {count(witness.stake, 'coin')} and O with {witness.o_coins}"
-    return f"A game from {board}, {purses}{token}"
+    return f"A game from {board}, {purses}{token_with(witness.token)}"
 
 
 def mark(witness: Witness, at: int) -> str:
@@ -50,8 +49,7 @@ def ending(seat: Seat, witness: Witness) -> str:
 def real_start(start: Start, engine: EngineResult) -> str:
     """What can be forced from there, and what the engine gets."""
     seat, game = start.seat, start.game
-    token = f", token with {game.token}" if game.token else ""
-    head = f"As {seat} from stake {game.stake}{token}:"
+    head = f"As {seat} from stake {game.stake}{token_with(game.token)}:"
     if start.guarantee == "loss" and start.other_guarantee == "win":
         return f"{head} that start is lost anyway, whatever {seat} does."
     gets = f"the engine {'forfeits' if game.forfeit else _ENDS[game.result]}"

@@ -1,9 +1,9 @@
 """The one verdict. It follows from the record alone, and every format and exit code shows it."""
 
 from ..model.record import EngineResult, Report, Status
-from ..model.terms import KINDS, Op
+from ..model.terms import CLAIM_OPS, KINDS
 from ..model.text import count, listed
-from .words import KIND, claims_covered, percent
+from .words import KIND, claims_covered, decisions_covered, percent
 
 
 def verdict_of(report: Report) -> tuple[Status, str]:
@@ -59,9 +59,7 @@ def _limits(report: Report, engine: EngineResult) -> str:
     if engine.boards is not None:
         sentences.append(f"Judged: {claims_covered(report, engine)}.")
     elif engine.share_judged < 1:
-        judged = engine.decisions - engine.not_judged
-        share = percent(judged, engine.possible)
-        sentences.append(f"Judged: {judged:,} of {engine.possible:,} decisions ({share}).")
+        sentences.append(f"Judged: {decisions_covered(engine)}.")
     if engine.not_judged:
         share = percent(engine.not_judged, engine.decisions)
         sentences.append(
@@ -73,8 +71,7 @@ def _limits(report: Report, engine: EngineResult) -> str:
     if not engine.repeatable and not report.baseline:
         sentences.append("It is not repeatable, so another run may differ.")
     fail_on, held = report.plan.fail_on, report.baseline.ops if report.baseline else []
-    claims: tuple[Op, ...] = ("price", "outcome")
-    for op in claims:
+    for op in CLAIM_OPS:
         expected = op in held or (f"wrong_{op}" in fail_on and set(fail_on) != set(KINDS))
         if expected and op not in engine.ops:
             sentences.append(f"No {op} claim was checked, since it has no `{op}`.")

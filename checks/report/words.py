@@ -69,6 +69,10 @@ def by_seat(opening: dict[Seat, list[int]]) -> str:
     return "; ".join(f"as {seat} at {stakes(opening[seat])}" for seat in SEATS if opening.get(seat))
 
 
+def token_with(holder: Seat | None) -> str:
+    return f", token with {holder}" if holder else ""
+
+
 def percent(part: int, whole: int) -> str:
     """Rounded down, so that 100% means all."""
     if part in (0, whole):
@@ -156,7 +160,7 @@ def _bands(bands: list[Band], record: Rules) -> str:
 
 
 def _coverage(report: Report, engine: EngineResult) -> str:
-    plan, judged = report.plan, engine.decisions - engine.not_judged
+    plan = report.plan
     limits = [
         *([f"scope {report.scope}"] if report.scope != "all" else []),
         *([f"limit {plan.limit:,}"] if plan.limit else []),
@@ -168,9 +172,14 @@ def _coverage(report: Report, engine: EngineResult) -> str:
     if engine.boards is not None:
         return f"{claims_covered(report, engine)}{''.join(f', {limit}' for limit in limits)}."
     claims = [f"{op}s" for op in engine.ops if op != "play"]
-    share = ", ".join([percent(judged, engine.possible), *limits])
     also = f", and its claimed {listed(claims)}" if claims else ""
-    return f"{judged:,} of {engine.possible:,} decisions ({share}){also}."
+    return f"{decisions_covered(engine, *limits)}{also}."
+
+
+def decisions_covered(engine: EngineResult, *limits: str) -> str:
+    judged = engine.decisions - engine.not_judged
+    share = ", ".join([percent(judged, engine.possible), *limits])
+    return f"{judged:,} of {engine.possible:,} decisions ({share})"
 
 
 def claims_covered(report: Report, engine: EngineResult) -> str:
@@ -258,6 +267,5 @@ def notes(report: Report) -> list[tuple[str, str]]:
 
 def disagreement(example: Disagreement) -> str:
     where = "" if example.stake is None else f" at stake {example.stake} (O has {example.o_coins})"
-    token = f", token with {example.token}" if example.token else ""
     odd = f" The odd one out is {example.odd_one_out}." if example.odd_one_out else ""
-    return f"{example.check}: {example.about}{where}{token}.{odd}"
+    return f"{example.check}: {example.about}{where}{token_with(example.token)}.{odd}"

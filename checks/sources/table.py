@@ -16,7 +16,7 @@ from ..judge.tally import Group
 from ..model.errors import Refusal
 from ..model.files import File
 from ..model.record import Report
-from ..model.terms import Op
+from ..model.terms import CLAIM_OPS, Op
 from ..model.text import one_line
 from ..proof.opening import Openings
 from ..proof.result import common_result
@@ -29,7 +29,6 @@ from ..tables.rows import op_of, read_rows, seat_of
 from ..truth.game import SolvedGame
 from .source import Source
 
-_OPS: tuple[Op, ...] = ("price", "outcome")
 _A_CLAIM = np.array([NOT_A_VALUE])  # which only the cell's text can hold
 
 
@@ -48,8 +47,8 @@ class TableFile(Source):
         )
         columns = {column for row in self._rows for column in row.claims}
         judged = {column for column in columns if seat_of(column) in settings.seats}
-        self.ops = [op for op in _OPS if op in map(op_of, columns)]
-        self.coverage = settings.coverage([op for op in _OPS if op in map(op_of, judged)])
+        self.ops = [op for op in CLAIM_OPS if op in map(op_of, columns)]
+        self.coverage = settings.coverage([op for op in CLAIM_OPS if op in map(op_of, judged)])
         self._judged = cache(self._judge)
 
     def collect(self, log: Log, shard: Shard) -> None:

@@ -8,7 +8,7 @@ from ...solvers.rules import Rules, Seat
 from ..judge.definition import ROUNDINGS_FOR_A_MARK
 from ..model.boards import read_board
 from ..model.errors import Refusal, refusing
-from ..model.terms import DRAW, WIN, Op
+from ..model.terms import DRAW, SEAT_NAMED, WIN, Op
 from ..model.text import one_line
 from ..truth.game import SolvedGame
 from .rows import CLAIMS, Row, op_of, seat_of
@@ -94,7 +94,7 @@ def _cells(row: Row, game: SolvedGame) -> list[Cell]:
 
 
 def _token(typed: str, rules: Rules, needed: bool) -> Seat | None:
-    token: Seat | None = "X" if typed.upper() == "X" else "O" if typed.upper() == "O" else None
+    token = SEAT_NAMED.get(typed.upper())
     if typed and not rules.has_token:
         raise Refusal("it names a token, and these rules have none")
     if rules.has_token and not token and (typed or needed):
