@@ -12,7 +12,7 @@ from ..truth.game import SolvedGame
 from .replies import Replies, Run
 
 CHANCE_OF_A_REBID = 0.1
-NOISE = 2.5  # the most that chance adds to a reply's appeal
+MOST_RANDOM_APPEAL = 2.5
 
 
 class Candidate(Struct, gc=False):
@@ -22,7 +22,7 @@ class Candidate(Struct, gc=False):
     bid: int
     state: int  # to which it leads
     result: int  # the engine's guarantee there
-    appeal: int  # highest if the engine has something to lose there, by one coin, in a new state
+    appeal: int  # 2 if the game goes on, and 1 each for something to lose, a threshold, a new state
 
 
 class Opponent:
@@ -51,7 +51,7 @@ class Opponent:
             candidates = [candidate for candidate in candidates if candidate.result == secures]
         elif replies.can_be_bid_again and chance.random() < CHANCE_OF_A_REBID:
             return replies.tie(mistake=False, endless=False)
-        chosen = max(candidates, key=lambda candidate: candidate.appeal + NOISE * chance.random())
+        chosen = max(candidates, key=lambda one: one.appeal + MOST_RANDOM_APPEAL * chance.random())
         if self._remembers:
             self._visited.add((seat, chosen.run.board, chosen.state))
         return Turn(replies.auction(chosen.run, chosen.bid), mistake)
@@ -61,21 +61,22 @@ class Opponent:
 
         So the reply that leaves the engine least is always among them.
         """
-        game, seat, found = self._game, replies.seat, list[Candidate]()
-        lucky = game.with_luck[seat]
+        lucky, found = self._game.with_luck[replies.seat], list[Candidate]()
         for run in replies.outright + replies.tied:
             results, first, end = lucky.on(run.board), run.states.start, run.states.stop
-            goes_on, states = game.boards.is_open.item(run.board), {chance.choice(run.states)}
+            goes_on = self._game.boards.is_open.item(run.board)
+            states = {chance.choice(run.states)}
             for result in (LOSS, DRAW, WIN) if end - first > 1 else ():
                 if (state := results.find(result, first, end)) >= 0:
                     states |= {state, state - (state > first)}
             for state in sorted(states):
                 bid = run.bids[state - first] if end - first > 1 else chance.choice(run.bids)
-                result, is_new = results[state], (seat, run.board, state) not in self._visited
-                at_a_threshold = state > 0 and results[state - 1] < result
-                appeal = 2 * goes_on + (result > LOSS) + at_a_threshold + is_new
-                found.append(Candidate(run, bid, state, result, appeal))
-        if game.rules.ties_unknown:
+                guarantee = results[state]
+                at_a_threshold = state > 0 and results[state - 1] < guarantee
+                is_new = (replies.seat, run.board, state) not in self._visited
+                appeal = 2 * goes_on + (guarantee > LOSS) + at_a_threshold + is_new
+                found.append(Candidate(run, bid, state, guarantee, appeal))
+        if self._game.rules.ties_unknown:
             allowed = replies.open_to_the_opponent(lucky, if_equal="X")
             return [candidate for candidate in found if candidate.run in allowed]
         return found

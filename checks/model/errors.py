@@ -47,7 +47,7 @@ class OtherRules(Refusal):
     """The engine was written for rules other than those that it was greeted with."""
 
     def __init__(self, message: str, declared: dict[str, object], sent: dict[str, object]) -> None:
-        """Both are rules as options: those that the engine named, and those of the greeting."""
+        """`declared` has the engine's rules and `sent` the greeting's, each as options."""
         super().__init__(message)
         self.declared = declared
         self._differing = [name for name, value in declared.items() if value != sent[name]]

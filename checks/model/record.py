@@ -45,7 +45,8 @@ class CheckResult(Struct, dict=True):
     cases: int = 0
     failures: int = 0
     skipped: str | None = None  # the reason
-    seconds = 0.0  # for JUnit. It is not a field, so equal runs give equal results and JSON.
+    # For JUnit. With no annotation it is no field, so JSON, equality and copies leave it out.
+    seconds = 0.0
 
 
 class SolverRole(Struct):

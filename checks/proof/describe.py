@@ -51,8 +51,10 @@ def read_id(finding_id: str, game: SolvedGame) -> tuple[Op, Seat, Position]:
 def describe(game: SolvedGame, position: Position, answer: Answer) -> Finding:
     """Its count and its witness are the caller's to add."""
     confirm(game, answer)
-    batch, cause = answer.batch, Group.of(answer.batch.seat, answer.group).cause
-    op, seat, (mine, theirs) = batch.op, batch.seat, position.purses(batch.seat)
+    batch = answer.batch
+    op, seat = batch.op, batch.seat
+    cause = Group.of(seat, answer.group).cause
+    mine, theirs = position.purses(seat)
     finding = Finding(
         id=finding_id(op, seat, position),
         kind=cause.kind,

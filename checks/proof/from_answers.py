@@ -106,8 +106,7 @@ class FromAnswers(Prover):
             return secures < min(due, game.guarantee(position, seat))
 
         def can_be_beaten(history: History) -> bool:
-            board, state = game.locate(history.end, seat)
-            return not history.result(seat) and self._against_best.on(board)[state] < due
+            return not history.result(seat) and self._at(self._against_best, history.end) < due
 
         def next_turn(history: History) -> Turn | None:
             goes_on = can_be_beaten(history) and not loses_here(history.end)
@@ -220,8 +219,7 @@ class FromAnswers(Prover):
 
     def _only_a_tie_holds(self, replies: Replies) -> bool:
         """Where ties are bid again, one bid may win a drawn state against every other reply."""
-        due = self._game.guarantee(replies.position, self.seat, lucky=True)
-        return replies.secures(self._perfect) > due
+        return replies.secures(self._perfect) > self._at(self._perfect, replies.position)
 
     def _worst_decision(self, position: Position, later: Results) -> Replies:
         """The replies to the engine's worst answer there. If the log has none, it is asked now."""
@@ -229,6 +227,10 @@ class FromAnswers(Prover):
         answers = self._log.at(*question) or [self._ask_alone(*question)]
         each = (Replies(self._game, self.seat, position, answer.decision) for answer in answers)
         return min(each, key=lambda replies: replies.secures(later))
+
+    def _at(self, results: Results, position: Position) -> int:
+        board, state = self._game.locate(position, self.seat)
+        return results.on(board)[state]
 
     def _uneven(self, state: int) -> int:
         """A witness has purses that are as near to equal as can be, as in a usual game."""

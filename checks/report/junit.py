@@ -17,24 +17,30 @@ def render(report: Report) -> str:
     """Each check has its own time. The kinds are judged in one pass, and share the rest."""
     suites = Element("testsuites", name="bidcheck", time=str(report.seconds))
     suite = SubElement(suites, "testsuite", name="bidcheck", time=str(report.seconds))
-    engine, timings = report.engine, {c.name: c.seconds for c in report.cross_check.checks}
-    rest = max(report.seconds - sum(timings.values()), 0)
-    shared_by = 1 + len(engine.counts if engine else ())
+    engine, checks = report.engine, report.cross_check.checks
+    rest = max(report.seconds - sum(check.seconds for check in checks), 0)
+    share = rest / (1 + len(engine.counts if engine else ()))
 
-    def case(group: str, name: str, outcome: str = "", message: str = "", text: str = "") -> None:
-        seconds = timings.get(name, rest / shared_by)
+    def case(
+        group: str,
+        name: str,
+        outcome: str = "",
+        message: str = "",
+        text: str = "",
+        seconds: float = share,
+    ) -> None:
         element = SubElement(
             suite, "testcase", classname=f"bidcheck.{group}", name=name, time=f"{seconds:.3f}"
         )
         if outcome:
             SubElement(element, outcome, message=message).text = click.unstyle(text)
 
-    for check in report.cross_check.checks:
+    for check in checks:
         examples = [e for e in report.cross_check.examples if e.check == check.name]
         text = "\n".join(f"{e.board} {words.disagreement(e)} {e.answers}" for e in examples)
         outcome = "skipped" if check.skipped else "failure" if check.failures else ""
         message = check.skipped or count(check.failures, "failure")
-        case("cross_check", check.name, outcome, message, text)
+        case("cross_check", check.name, outcome, message, text, check.seconds)
 
     for kind in engine.counts if engine else ():
         assert engine is not None
