@@ -5,7 +5,11 @@ from contextlib import contextmanager
 
 
 class BidcheckError(Exception):
-    """The message names the cause and is fit to show as it is."""
+    """The message names the cause and is fit to show as it is.
+
+    Every other argument needs a default: pytest's workers pickle errors, and pickle rebuilds one
+    from its message before it restores the attributes.
+    """
 
     exit_code: int
 
@@ -46,10 +50,12 @@ class OwnFault(BidcheckError):
 class OtherRules(Refusal):
     """The engine was written for rules other than those that it was greeted with."""
 
-    def __init__(self, message: str, declared: dict[str, object], sent: dict[str, object]) -> None:
+    def __init__(
+        self, message: str, declared: Mapping[str, object] = {}, sent: Mapping[str, object] = {}
+    ) -> None:
         """`declared` has the engine's rules and `sent` the greeting's, each as options."""
         super().__init__(message)
-        self.declared = declared
+        self.declared = dict(declared)
         self._differing = [name for name, value in declared.items() if value != sent[name]]
 
     def adopted(self, chosen: Mapping[str, object]) -> dict[str, object]:

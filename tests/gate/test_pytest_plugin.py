@@ -186,6 +186,13 @@ def test_a_plan_runs_nothing(gate, folder):
     assert not (folder / "r.json").exists()
 
 
+def test_an_engine_that_declares_other_rules_in_a_worker_is_refused(gate):
+    top = "import os; RULES = {'ties': 'x'} if 'PYTEST_XDIST_WORKER' in os.environ else {}"
+    done = gate(variant("", top=top), "-n", "1", ties="o", **TINY)
+    assert done.returncode == 2
+    assert "was written for other rules. Pass --ties x" in flat(done.stdout)
+
+
 @pytest.mark.slow
 def test_pytest_timeout_is_named_as_the_cause(gate):
     engine = variant("if board == 'X..': time.sleep(600)", top="import time")
