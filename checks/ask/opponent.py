@@ -12,7 +12,7 @@ from ..truth.game import SolvedGame
 from .replies import Replies, Run
 
 CHANCE_OF_A_REBID = 0.1
-MOST_RANDOM_APPEAL = 2.5
+RANDOM_BONUS = 2.5  # chance adds between 0 and this to each reply's appeal
 
 
 class Candidate(Struct, gc=False):
@@ -22,7 +22,9 @@ class Candidate(Struct, gc=False):
     bid: int
     state: int  # to which it leads
     result: int  # the engine's guarantee there
-    appeal: int  # 2 if the game goes on, and 1 each for something to lose, a threshold, a new state
+    # How good a test of the engine it makes: 2 points if the game goes on, and 1 each if the
+    # engine still has something to lose, if one coin less would lose it, and if the state is new.
+    appeal: int
 
 
 class Opponent:
@@ -51,7 +53,7 @@ class Opponent:
             candidates = [candidate for candidate in candidates if candidate.result == secures]
         elif replies.can_be_bid_again and chance.random() < CHANCE_OF_A_REBID:
             return replies.tie(mistake=False, endless=False)
-        chosen = max(candidates, key=lambda one: one.appeal + MOST_RANDOM_APPEAL * chance.random())
+        chosen = max(candidates, key=lambda one: one.appeal + RANDOM_BONUS * chance.random())
         if self._remembers:
             self._visited.add((seat, chosen.run.board, chosen.state))
         return Turn(replies.auction(chosen.run, chosen.bid), mistake)
