@@ -247,7 +247,8 @@ class Host:
         if "mine" in request:  # bidcheck leaves them out while they stay the same
             self.purses = list(zip(count(), request["mine"], request["theirs"]))
         response: Message = {"id": request["id"]}
-        lists = getattr(self, op)(function, request["board"], request["seat"], response)
+        seat = sys.intern(request["seat"])  # the engine's own "X" or "O", which compares soonest
+        lists = getattr(self, op)(function, request["board"], seat, response)
         return encode(response)[:-1] + lists + b"}"
 
     def play(self, function: Function, board: str, seat: str, response: Message) -> bytes:
