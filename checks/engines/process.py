@@ -1,6 +1,7 @@
 """An engine's process as lines in and lines out. No call waits past its deadline."""
 
 import codecs
+import fcntl
 import os
 import select
 import signal
@@ -17,7 +18,8 @@ LONGEST_LINE = 16 << 20
 STDERR_KEPT = 2000
 GRACE_SECONDS = 1.0
 SHORTEST_PAUSE, LONGEST_PAUSE = 0.0001, 0.01  # seconds to sleep while replies pile up
-FEW_REPLIES, FEW_BYTES = 8, 1 << 14  # far from a full pipe, which would hold the engine up
+FEW_REPLIES = 16
+USUAL_PIPE, WIDE_PIPE = 1 << 16, 1 << 18  # bytes. The more replies fit, the longer a pause can be.
 WATCHING_SECONDS = 0.0003
 # Holds a pipe from bidcheck, which closes even on SIGKILL, and then ends the engine's group.
 _WATCHDOG = 'read -r _; kill -s KILL -- "-$0"'
@@ -61,6 +63,9 @@ class Process:
         self._open_outputs = [self._engine.stdout.fileno(), self._stderr]
         for descriptor in (self._stdin.fileno(), *self._open_outputs):
             os.set_blocking(descriptor, False)
+        self._pipe_size = USUAL_PIPE
+        with suppress(AttributeError, OSError):  # only Linux widens pipes, and only so many
+            self._pipe_size = fcntl.fcntl(self._engine.stdout, fcntl.F_SETPIPE_SZ, WIDE_PIPE)
         self._unsent = bytearray()
         self._partial = bytearray()
         self._replies: deque[bytes] = deque()
@@ -78,7 +83,8 @@ class Process:
         if not self._replies:
             time.sleep(self._pause)
             self._pump(0)
-            few = len(self._replies) < FEW_REPLIES and sum(map(len, self._replies)) < FEW_BYTES
+            far_from_full = sum(map(len, self._replies)) < self._pipe_size / 4
+            few = len(self._replies) < FEW_REPLIES and far_from_full  # a full pipe stops the engine
             self._pause = min(max(self._pause * (2 if few else 0.7), SHORTEST_PAUSE), LONGEST_PAUSE)
 
     def watch_for_a_reply(self) -> None:
@@ -151,7 +157,7 @@ class Process:
             if pipe not in self._open_outputs:
                 self._write()
                 continue
-            data = os.read(pipe, 1 << 16)
+            data = os.read(pipe, self._pipe_size)
             if not data:
                 self._open_outputs.remove(pipe)
             if pipe == self._stderr:

@@ -1,5 +1,6 @@
 """What reaches an engine, and in what order, however the requests are packed and shared out."""
 
+import fcntl
 from contextlib import closing
 from functools import partial
 from pathlib import Path
@@ -42,6 +43,22 @@ def test_a_host_passes_on_the_purses_of_each_request_though_repeats_are_left_out
             ]
             assert echoed == [lists and (*lists, [1, 1]) for lists in purses]  # `spend` is added
             engine.close()
+
+
+@pytest.mark.parametrize("pipe", ["wide", "not on Linux", "refused"])
+def test_replies_that_overfill_the_pipe_all_arrive(folder, monkeypatch, pipe):
+    def refuse(*_):
+        raise PermissionError
+
+    if pipe == "not on Linux":
+        monkeypatch.delattr(fcntl, "F_SETPIPE_SZ", raising=False)
+    if pipe == "refused":
+        monkeypatch.setattr(fcntl, "fcntl", refuse)
+    purses = [list(range(first, first + 1000)) for first in range(1000, 1100)]  # 1 MB of replies
+    source = command_of(Settings(engine=write("echo.py", ECHOES["echo.py"])), folder)
+    with closing(Engine(source, Rules(), 0, 60, Failures(0))) as engine:
+        responses = dict(engine.ask([Request("play", "...", "X", 0, p, p) for p in purses]))
+    assert [responses[at].columns["bids"].codes.tolist() for at in range(100)] == purses
 
 
 def pool_of(jobs):
