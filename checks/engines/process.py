@@ -18,7 +18,7 @@ LONGEST_LINE = 16 << 20
 STDERR_KEPT = 2000
 GRACE_SECONDS = 1.0
 SHORTEST_PAUSE, LONGEST_PAUSE = 0.0001, 0.01  # seconds to sleep while replies pile up
-FEW_REPLIES = 16
+FEW_REPLIES = 16  # if a pause gathers fewer, the next one is longer
 USUAL_PIPE, WIDE_PIPE = 1 << 16, 1 << 18  # bytes. The more replies fit, the longer a pause can be.
 WATCHING_SECONDS = 0.0003
 # Holds a pipe from bidcheck, which closes even on SIGKILL, and then ends the engine's group.
@@ -64,7 +64,7 @@ class Process:
         for descriptor in (self._stdin.fileno(), *self._open_outputs):
             os.set_blocking(descriptor, False)
         self._pipe_size = USUAL_PIPE
-        with suppress(AttributeError, OSError):  # only Linux widens pipes, and only so many
+        with suppress(AttributeError, OSError):  # only Linux can, and within the user's quota
             self._pipe_size = fcntl.fcntl(self._engine.stdout, fcntl.F_SETPIPE_SZ, WIDE_PIPE)
         self._unsent = bytearray()
         self._partial = bytearray()
@@ -82,7 +82,7 @@ class Process:
         """To be woken for each reply of a quick engine costs more than to read it."""
         if not self._replies:
             time.sleep(self._pause)
-            self._pump(0)
+            self._pump(0, self._pipe_size)  # only here: a large buffer slows the read of one reply
             far_from_full = sum(map(len, self._replies)) < self._pipe_size / 4
             few = len(self._replies) < FEW_REPLIES and far_from_full  # a full pipe stops the engine
             self._pause = min(max(self._pause * (2 if few else 0.7), SHORTEST_PAUSE), LONGEST_PAUSE)
@@ -145,7 +145,7 @@ class Process:
             with self._engine, self._watchdog:  # closes their pipes and waits
                 self._open_outputs.clear()
 
-    def _pump(self, seconds: float) -> bool:
+    def _pump(self, seconds: float, most_bytes: int = USUAL_PIPE) -> bool:
         """Wait for some pipe to be ready, and read or write it. False if none was in time."""
         poll = select.poll()
         for stream in self._open_outputs:
@@ -157,7 +157,7 @@ class Process:
             if pipe not in self._open_outputs:
                 self._write()
                 continue
-            data = os.read(pipe, self._pipe_size)
+            data = os.read(pipe, most_bytes)
             if not data:
                 self._open_outputs.remove(pipe)
             if pipe == self._stderr:

@@ -1,6 +1,7 @@
 """What reaches an engine, and in what order, however the requests are packed and shared out."""
 
 import fcntl
+import sys
 from contextlib import closing
 from functools import partial
 from pathlib import Path
@@ -12,6 +13,7 @@ from support import write
 from bidcheck.checks.engines.command import Command, command_of
 from bidcheck.checks.engines.engine import Engine, Failures
 from bidcheck.checks.engines.pool import Pool
+from bidcheck.checks.engines.process import WIDE_PIPE, Process
 from bidcheck.checks.engines.protocol import Request
 from bidcheck.checks.model.errors import EngineFailure, OwnFault
 from bidcheck.checks.settings.model import Settings
@@ -43,6 +45,14 @@ def test_a_host_passes_on_the_purses_of_each_request_though_repeats_are_left_out
             ]
             assert echoed == [lists and (*lists, [1, 1]) for lists in purses]  # `spend` is added
             engine.close()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux widens pipes")
+def test_an_engine_replies_into_a_wide_pipe(folder):
+    says_the_size = "import fcntl; input(); print({fcntl.fcntl(1, fcntl.F_GETPIPE_SZ)})"
+    with closing(Process(Command("size", [sys.executable, "-c", says_the_size], folder))) as engine:
+        engine.send(b"\n")
+        assert engine.receive(60) == b"{%d}" % WIDE_PIPE
 
 
 @pytest.mark.parametrize("pipe", ["wide", "not on Linux", "refused"])
