@@ -22,8 +22,8 @@ class Candidate(Struct, gc=False):
     bid: int
     state: int  # to which it leads
     result: int  # the engine's guarantee there
-    # How good a test of the engine it makes: 2 points if the game goes on, and 1 each if the
-    # engine still has something to lose, if one coin less would lose it, and if the state is new.
+    # How well this reply tests the engine: 2 points if the game goes on, 1 if the engine can still
+    # force a draw or a win, 1 if one coin less would lower that, and 1 if the state is new.
     appeal: int
 
 

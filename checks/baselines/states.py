@@ -227,7 +227,7 @@ def _spelt(values: Array, by_label: Mapping[Label, int]) -> dict[Label, str]:
 
 
 def _start(seat: Seat, token: Seat | None) -> str:
-    return f"{seat}, token with {token}" if token else seat
+    return f"{seat}, token with {token}" if token else seat  # a stored key: never reword it
 
 
 def _ops_with_findings(stored: _File) -> list[Op]:

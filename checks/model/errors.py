@@ -7,8 +7,8 @@ from contextlib import contextmanager
 class BidcheckError(Exception):
     """The message names the cause and is fit to show as it is.
 
-    Every other argument needs a default: pytest's workers pickle errors, and pickle rebuilds one
-    from its message before it restores the attributes.
+    Each argument after `message` needs a default: pytest's workers pickle errors, and pickle
+    rebuilds one from its message before it restores the attributes.
     """
 
     exit_code: int
@@ -56,7 +56,7 @@ class OtherRules(Refusal):
         """`declared` has the engine's rules and `sent` the greeting's, each as options."""
         super().__init__(message)
         self.declared = dict(declared)
-        self._differing = [name for name, value in declared.items() if value != sent[name]]
+        self._differing = [name for name, value in declared.items() if value != sent.get(name)]
 
     def adopted(self, chosen: Mapping[str, object]) -> dict[str, object]:
         """The declared options, unless the user has `chosen` another value for one of them."""

@@ -45,8 +45,8 @@ class CheckResult(Struct, dict=True):
     cases: int = 0
     failures: int = 0
     skipped: str | None = None  # the reason
-    # How long the check took, for JUnit. It varies from run to run, so it is left out of the JSON
-    # and of comparisons: msgspec makes fields only of annotated names. A copy has 0 here.
+    # How long the check took, for JUnit. With no annotation it is not a field, so the JSON, `==`
+    # and copies leave it out. `dict=True` lets it be set.
     seconds = 0.0
 
 

@@ -14,7 +14,7 @@ _ASKED_BY = {"wrong_price": "price", "wrong_outcome": "outcome"}
 
 
 def render(report: Report) -> str:
-    """Each check has its own time. The other test cases share the rest of the run's equally."""
+    """Each check has its own time. The other cases are judged in one pass, and split the rest."""
     suites = Element("testsuites", name="bidcheck", time=str(report.seconds))
     suite = SubElement(suites, "testsuite", name="bidcheck", time=str(report.seconds))
     engine, checks = report.engine, report.cross_check.checks

@@ -247,7 +247,7 @@ class Host:
         if "mine" in request:  # bidcheck leaves them out while they stay the same
             self.purses = list(zip(count(), request["mine"], request["theirs"]))
         response: Message = {"id": request["id"]}
-        seat = sys.intern(request["seat"])  # the engine's own "X" or "O", which compares soonest
+        seat = sys.intern(request["seat"])  # makes the engine's `seat == "X"` quicker
         lists = getattr(self, op)(function, request["board"], seat, response)
         return encode(response)[:-1] + lists + b"}"
 
