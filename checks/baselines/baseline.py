@@ -75,18 +75,23 @@ class Baseline(ABC, Generic[Shape]):
 
     def _check_questions(self, seat: Seat) -> None:
         """Totals can be compared only with totals of the very same questions."""
-        name, now = f"the baseline {self._file.name}", _deciding(self._run)
-        if not (then := self._asked(seat)):
+        name = f"the baseline {self._file.name}"
+        if not self._asked(seat):
             raise Refusal(f"{name} has no counts for {seat}. Add --update-baseline.")
-        if other := [
-            f"{option} {'not set' if value is None else value}"
-            for option, value in ({"limit": None} | then).items()
-            if now.get(option) != value
-        ]:
+        if other := self._other_options(seat):
             raise Refusal(
                 f"{name} counted other questions: {', '.join(other)}. Ask those again, or add "
                 "--update-baseline to count these."
             )
+
+    def _other_options(self, seat: Seat) -> list[str]:
+        """Those options of the seat's totals that this run does not share, in words."""
+        then, now = self._asked(seat) or {}, _deciding(self._run)
+        return [
+            f"{option} {'not set' if value is None else value}"
+            for option, value in ({"limit": None} | then).items()
+            if now.get(option) != value
+        ]
 
     def _asked(self, seat: Seat) -> dict[str, object] | None:
         """The options with which the seat's totals were made, if the file has any."""

@@ -118,6 +118,17 @@ def test_a_pass_says_what_was_not_compared(gate, audit):
     )
 
 
+def test_an_update_of_counts_compares_only_the_seats_that_were_asked_the_same(gate):
+    def seats_compared(**options):
+        report = gate(write("engine.py", WEAK), compare="counts", update_baseline=True, **options)
+        return {change.seat for change in report.baseline.changes}
+
+    assert seats_compared(scope="boundary") == set()
+    assert seats_compared(seat="O") == set()
+    assert seats_compared() == {"O"}
+    assert seats_compared(limit=100) == set()
+
+
 def test_a_new_kind_of_baseline_is_compared_only_on_the_same_questions(gate, monkeypatch):
     class File(BaselineFile, kw_only=True):
         total: int
