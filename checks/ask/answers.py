@@ -133,19 +133,6 @@ class Answers:
             return self.boards, self.states, self.decisions
         return boards, states, Decisions(*(field.reshape(len(boards), -1) for field in self.codes))
 
-    def boards_and_chosen_squares(self) -> tuple[Array, Array]:
-        """The boards in rising order, and a bit mask for each of them.
-
-        The mask has the squares that the engine chose in any state of that board: 0b101 means
-        squares 0 and 2. Claims choose no square, so their masks are 0.
-        """
-        boards, places = np.unique([batch.board for batch in self.batches], return_inverse=True)
-        squares = np.zeros(len(boards), np.int16)
-        if self.op == "play":
-            bits = np.bitwise_or.reduceat(1 << self.decisions.squares, self._first_rows[:-1])
-            np.bitwise_or.at(squares, places, bits)
-        return boards, squares
-
     def __getitem__(self, row: int) -> Answer:
         number = bisect_right(self._first_rows, row) - 1
         place = row - self._first_rows[number]

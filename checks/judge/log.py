@@ -40,7 +40,6 @@ class Page(Struct, eq=False):
     seat: Seat
     op: Op
     boards: Array  # rising
-    chosen_squares: Array  # for each board, a bit mask of the squares that the engine chose there
     tally: Tally
     unpacked: Answers | None = None
     start: int = 0  # where its answers are in the log's file, if they are packed
@@ -84,8 +83,8 @@ class Log:
             self.add_page(answers)
 
     def add_page(self, graded: Answers, before: Array | None = None) -> None:
-        boards, squares = graded.boards_and_chosen_squares()
-        page = Page(graded.seat, graded.op, boards, squares, count(self.game, graded, before))
+        boards = np.unique([batch.board for batch in graded.batches])
+        page = Page(graded.seat, graded.op, boards, count(self.game, graded, before))
         with self._lock:
             self._answers_added += len(graded.grades)
         if self._answers_added <= ANSWERS_UNPACKED:

@@ -48,9 +48,8 @@ class FromAnswers(Prover):
         self._ask_alone = ask_alone
         # What the engine gets from each state on: if it played perfectly, and as it does play.
         self._perfect = self._against_best = log.game.with_luck[seat]
-        # A witness begins on the empty board, or else at the first fault of its group.
-        if boards := [board for board, _, group in self._first_faults if group.cause.op == "play"]:
-            self._against_best = results_against_best(log, seat, [EMPTY_BOARD, *boards])
+        if any(group.cause.op == "play" for group in self.tally.groups):
+            self._against_best = results_against_best(log, seat)
         self.gets = self._against_best[EMPTY_BOARD]
 
     def _add_evidence(self, finding: Finding, example: Example, worst: Answer) -> None:

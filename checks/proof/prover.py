@@ -9,7 +9,7 @@ from ..judge.log import Log
 from ..judge.tally import Group
 from ..model.history import History
 from ..model.record import Finding, Start
-from ..model.terms import DRAW, RESULTS, WIN, Op, Position, one_of_each
+from ..model.terms import DRAW, RESULTS, WIN, Op, Position
 from ..truth.boards import EMPTY_BOARD
 from ..truth.results import Array
 from .describe import describe
@@ -36,10 +36,6 @@ class Prover:
         self._log, self._game, self.tally = log, log.game, log.tally(seat)
         self.seat: Seat = seat
         self.deepest_first = not log.plays  # a solver's errors spread from the end of the game
-        # The first fault of each group, as its board, its state and that group.
-        marks = log.game.boards.marks.item
-        firsts = sorted(self.tally.firsts, key=lambda f: (-marks(f[0]) * self.deepest_first, f))
-        self._first_faults = one_of_each(firsts, lambda first: first[2])
         # By state of the empty board: the worst result found, or else that of perfect play.
         self.gets: Array = log.game.with_luck[seat][EMPTY_BOARD].copy()
 
@@ -55,7 +51,9 @@ class Prover:
     def examples(self, openings: Openings) -> list[Example]:
         """One for each group: a fault in a game if there is one, and else the first."""
         found = self._examples_in_games(openings)
-        for board, state, group in self._first_faults:
+        marks = self._game.boards.marks.item
+        firsts = sorted(self.tally.firsts, key=lambda f: (-marks(f[0]) * self.deepest_first, f))
+        for board, state, group in firsts:
             found.setdefault(group, Example(group, self._game.position(self.seat, board, state)))
         return list(found.values())
 
