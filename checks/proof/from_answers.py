@@ -70,19 +70,20 @@ class FromAnswers(Prover):
         with suppress(Unanswered):
             return play_on(History.at(self._game.rules, start), self._harshest_turn)
 
-    def _examples_in_games(self, openings: Openings) -> dict[Group, Example]:
+    def _examples_in_games(self) -> dict[Group, Example]:
         """A fault that loses a whole game; and for other groups the earliest that the engine's
         own games reach, with no other mistake before it if that can be."""
         found: dict[Group, Example] = {}
         with suppress(Unanswered):
-            found = {example.group: example for example in self._lost_game(openings)}
+            found = {example.group: example for example in self._lost_game()}
         for past_faults in (False, True):
             wanted = {g for g in self.tally.groups if g not in found and g.cause.op == "play"}
             found |= {example.group: example for example in self._reached(wanted, past_faults)}
         return found
 
-    def _lost_game(self, openings: Openings) -> Iterator[Example]:
+    def _lost_game(self) -> Iterator[Example]:
         """From a start that is worse than in the baseline: one that the user named, if any is."""
+        openings = Openings(self._log, {self.seat: self.gets})
         gets_less = openings.gets_less[self.seat]
         starts = gets_less if gets_less.any() else openings.newly_beaten[self.seat]
         real = starts & np.isin(self._game.states.all, self._log.real_starts(self.seat))

@@ -12,7 +12,6 @@ from ..model.record import Finding
 from ..model.terms import Op, Position
 from ..truth.runs import spell
 from .describe import attach_witness
-from .opening import Openings
 from .prover import Example, Prover
 
 
@@ -53,7 +52,7 @@ class FromGames(Prover):
         worst = min(from_there, key=lambda one: (one.result, len(one.answers)), default=None)
         return worst and worst.history
 
-    def _examples_in_games(self, openings: Openings) -> dict[Group, Example]:
+    def _examples_in_games(self) -> dict[Group, Example]:
         found: dict[Group, Example] = {}
         for position, (one, at, _) in self._shown_in.items():
             if group := self.group_at("play", position):

@@ -13,7 +13,6 @@ from ..model.terms import DRAW, RESULTS, WIN, Op, Position
 from ..truth.boards import EMPTY_BOARD
 from ..truth.results import Array
 from .describe import describe
-from .opening import Openings
 from .roots import root_of
 
 
@@ -48,9 +47,9 @@ class Prover:
                 own, other = game.guarantee(start, seat), game.guarantee(start, OTHER[seat])
                 yield Start(seat, RESULTS[own], RESULTS[other], history.witness(seat))
 
-    def examples(self, openings: Openings) -> list[Example]:
+    def examples(self) -> list[Example]:
         """One for each group: a fault in a game if there is one, and else the first."""
-        found = self._examples_in_games(openings)
+        found = self._examples_in_games()
         marks = self._game.boards.marks.item
         firsts = sorted(self.tally.firsts, key=lambda f: (-marks(f[0]) * self.deepest_first, f))
         for board, state, group in firsts:
@@ -84,5 +83,5 @@ class Prover:
     def _worst_game(self, start: Position) -> History | None:
         return None
 
-    def _examples_in_games(self, openings: Openings) -> dict[Group, Example]:
+    def _examples_in_games(self) -> dict[Group, Example]:
         return {}

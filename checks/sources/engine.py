@@ -74,7 +74,7 @@ class EngineSource(Source):
             provers = list(threads.map(partial(self._prover, log), self.settings.seats))
         starts = [start for prover in provers for start in prover.real_games()]
         openings = Openings(log, {prover.seat: prover.gets for prover in provers})
-        examples = [example for prover in provers for example in prover.examples(openings)]
+        examples = [example for prover in provers for example in prover.examples()]
         report.findings = findings({p.seat: p for p in provers}, examples, report.plan)
         with self._asking(log):
             self._pool.close()  # an engine that dies even now does not pass
@@ -93,7 +93,7 @@ class EngineSource(Source):
                 confirm(log.game, answer)
             group = prover.group_at(op, position)
             # If a game no longer comes to the question, any other mistake in it counts.
-            others = [] if answer else prover.examples(Openings(log, {seat: prover.gets}))
+            others = [] if answer else prover.examples()
             if group or others:
                 now = prover.finding(Example(group, position) if group else others[0])
                 return Replayed(now, only_in_request=only_in_request)
