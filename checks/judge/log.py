@@ -83,7 +83,7 @@ class Log:
             self.add_page(answers)
 
     def add_page(self, graded: Answers, before: Array | None = None) -> None:
-        boards = np.unique([batch.board for batch in graded.batches])
+        boards = np.array(sorted({batch.board for batch in graded.batches}))
         page = Page(graded.seat, graded.op, boards, count(self.game, graded, before))
         with self._lock:
             self._answers_added += len(graded.grades)

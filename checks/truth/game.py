@@ -109,7 +109,7 @@ class SolvedGame:
     ) -> Array:
         """The least safe bid for a given square and choice for a tie, or NO_BID.
 
-        The arrays are flat, and the states are ones with something to lose.
+        The arrays are flat. A state with nothing to lose gives NO_BID too.
         """
         strategy = self._brute.strategies[seat, False]
         moves = self.boards.after(seat, boards, squares)

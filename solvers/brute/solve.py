@@ -96,10 +96,7 @@ def _strategy(
 
 
 def least_bids_for(solution: Solution, seat: Seat, index: int, row: int, spend: bool) -> Array:
-    """By state, the least safe bid in an auction if the seat's move has that row, or NO_BID.
-
-    Do not read a state whose guarantee is a loss: its entry may be any bid.
-    """
+    """By state, the least safe bid in an auction if the seat's move has that row, or NO_BID."""
     purses, strategy = solution.purses, solution.strategies[seat, False]
     table, boards = strategy.guarantees, np.flatnonzero(strategy.auction_of == index)[:1]
     other = table.row_of[solution.tree.moves(OTHER[seat], boards)[0]]
