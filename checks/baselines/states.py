@@ -42,9 +42,8 @@ _RESULT_CODES: dict[Result, int] = {result: code for code, result in enumerate(R
 class _File(BaselineFile, kw_only=True):
     opening: dict[str, str]  # by start: the stakes from which the engine can be beaten
     findings: dict[str, dict[str, str]]  # by board and seat, and then by label
-    # From runs that followed the engine's own games: what it got, and the states that it met.
-    results: dict[str, dict[Result, str]] = {}
-    covered: dict[str, str] = {}
+    results: dict[str, dict[Result, str]] = {}  # by start: what it gets against the best opponent
+    covered: dict[str, str] = {}  # by board and seat: the states that its own games met
 
 
 class StateBaseline(ByAnswer[_File]):
@@ -72,7 +71,7 @@ class StateBaseline(ByAnswer[_File]):
         for token in holders(self._stored.rules):
             by_stake = states.by_stake(seat, token)
             beaten[by_stake] = self._by_stake(self._stored.opening.get(_start(seat, token), ""))
-            if self._compares_games(seat):
+            if self._log.knows_whole_games():
                 results[by_stake] = self._stored_results(seat, token)
         return beaten, results
 
@@ -102,21 +101,28 @@ class StateBaseline(ByAnswer[_File]):
         for seat in self._run.seats:
             whole = any(run.is_everything and seat in run.seats for run in stored.coverage)
             if whole:
-                stored.results = {
-                    start: r for start, r in stored.results.items() if start[0] != seat
-                }
                 stored.covered = {line: c for line, c in stored.covered.items() if line[-1] != seat}
-            keeps_games = self._run.follows_games and not whole
             for answers in log.read(log.pages(seat)):
-                self._accept_page(answers, keeps_games)
+                self._accept_page(answers, keeps_games=self._run.follows_games and not whole)
             for token in holders(stored.rules):
-                by_stake, start = log.game.states.by_stake(seat, token), _start(seat, token)
-                results = openings.results[seat][by_stake]
-                not_cleared = self._by_stake(stored.opening.get(start, "")) & (results == NOT_KNOWN)
-                stored.opening[start] = runs.spell(openings.beaten[seat][by_stake] | not_cleared)
-                results = np.where(results == NOT_KNOWN, self._stored_results(seat, token), results)
-                if keeps_games and (spelt := _spelt(results, _RESULT_CODES)):
-                    stored.results[start] = spelt
+                self._accept_starts(openings, seat, token, whole)
+
+    def _accept_starts(
+        self, openings: Openings, seat: Seat, token: Seat | None, whole: bool
+    ) -> None:
+        """A run that does not know every game from a start can only make its entries worse."""
+        stored, start = self._stored, _start(seat, token)
+        by_stake = self._log.game.states.by_stake(seat, token)
+        gets, beaten = openings.gets[seat][by_stake], openings.beaten[seat][by_stake]
+        known, before = openings.known[seat][by_stake], self._stored_results(seat, token)
+        results = np.select([known, beaten], [gets, np.minimum(gets, before)], before)
+        beaten |= self._by_stake(stored.opening.get(start, "")) & ~known
+        if whole:  # from the other stakes it gets its guarantee, which `opening` says already
+            results[~beaten] = NOT_KNOWN
+        stored.opening[start] = runs.spell(beaten)
+        stored.results.pop(start, None)
+        if spelt := _spelt(results, _RESULT_CODES):
+            stored.results[start] = spelt
 
     def _accept_page(self, answers: Answers, keeps_games: bool) -> None:
         stored, worst = self._stored, answers.worst_rows

@@ -18,9 +18,10 @@ class Openings:
     def __init__(self, log: Log, gets: Mapping[Seat, Array]) -> None:
         """`gets` has the worst result that was found from each start."""
         game = self._game = log.game
+        self.gets = gets
         self.beaten: BySeat = {}  # held below its guarantee
         self.lost: BySeat = {}
-        self.results: BySeat = {}  # NOT_KNOWN unless the run knows every game from that start
+        self.known: BySeat = {}  # whether the run knows every game from that start
         self.newly_beaten: BySeat = {}
         self.no_longer_beaten: BySeat = {}
         self.gets_less: BySeat = {}  # than in the baseline's games
@@ -29,13 +30,12 @@ class Openings:
                 log.real_starts(seat) if log.coverage.follows_games else game.states.starts(seat)
             )
             asked = np.isin(game.states.all, starts)
-            whole = asked & log.knows_whole_games()
+            known = self.known[seat] = asked & log.knows_whole_games()
             was_beaten, got = log.starts_before.get(seat, (np.False_, NOT_KNOWN))
             beaten = self.beaten[seat] = asked & (now < game.guarantees[seat][EMPTY_BOARD])
             self.lost[seat] = asked & (now == LOSS)
-            self.results[seat] = np.where(whole, now, NOT_KNOWN)
             self.newly_beaten[seat] = beaten & ~was_beaten
-            self.no_longer_beaten[seat] = whole & was_beaten & ~beaten
+            self.no_longer_beaten[seat] = known & was_beaten & ~beaten
             self.gets_less[seat] = asked & (now < got)
 
     def stakes(self, starts: BySeat, token: Seat | None = None) -> dict[Seat, list[int]]:

@@ -101,6 +101,8 @@ def test_the_file_has_one_line_for_a_board_and_seat(gate):
     assert added == [
         '  "opening": {"O": "15", "X": "61"},',
         '    "XX.... X": {"secures_draw": "40"},',
+        '    "O": {"draw": "15"},',
+        '    "X": {"draw": "61"}',
     ]
 
 
@@ -227,6 +229,39 @@ def test_such_a_fault_fails_if_the_engine_gets_less_from_its_start(audit):
     assert (report.status, report.baseline.gets_less["X"]) == ("fail", [16])
     assert (report.baseline.new, report.baseline.new_opening["X"]) == (0, [])
     assert report.findings[0].witness.result == "loss"
+
+
+def opens_with(decision):
+    """With all 16 coins: square 0 goes on to a draw, and square 5 to a forfeit. Both are safe."""
+    return good_but(
+        f"    if (board, mine) == ('......', 16): return {decision}\n"
+        f"    if board == '.....X': return -1, 0{BLOCKS_ONLY}"
+    )
+
+
+@pytest.mark.parametrize("then", ["all", "games"])
+@pytest.mark.parametrize("now", ["all", "games"])
+def test_a_safe_change_fails_if_it_turns_a_drawn_start_into_a_lost_one(audit, then, now):
+    options = GAMES | {"stake": 16, "seat": "X"}
+    audit(opens_with("1, 0"), update_baseline=True, **options | {"scope": then})
+    assert not any(
+        audit(opens_with("1, 0"), **options | {"scope": now}).baseline.gets_less.values()
+    )
+    report = audit(opens_with("1, 5"), **options | {"scope": now})
+    result = report.baseline
+    assert (report.status, result.gets_less["X"]) == ("fail", [16])
+    assert (result.new, result.worse, result.new_opening["X"]) == (0, 0, [])
+    assert finding_words.shown(report)[0].witness.result == "loss"
+
+
+@pytest.mark.parametrize("scope", ["all", "games"])
+def test_a_partial_update_accepts_the_worse_result_that_it_finds(audit, scope):
+    options = GAMES | {"stake": 16, "seat": "X", "scope": scope}
+    audit(opens_with("1, 0"), update_baseline=True, **options)
+    engine = opens_with("-1, 0")
+    assert audit(engine, **options).baseline.gets_less["X"] == [16]
+    audit(engine, update_baseline=True, **options | {"scope": "boundary"})
+    assert audit(engine, **options).status == "pass"
 
 
 @pytest.mark.parametrize("change", [{"stake": 9}, {"scope": "all", "stake": None}, {"seat": "O"}])
