@@ -10,8 +10,8 @@ from ..model.terms import LOSS
 from ..truth.auctions import Auctions
 from ..truth.results import Results
 
-# Pages of one layer do not depend on each other. Joining a few spreads the fixed cost of a step.
-PAGES_AT_ONCE = 4
+# Pages of one layer do not depend on each other. Joining them saves steps, and costs memory.
+PAGES_AT_ONCE = 2
 
 
 def results_against_best(log: Log, seat: Seat) -> Results:
