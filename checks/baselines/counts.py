@@ -57,7 +57,8 @@ class CountBaseline(Baseline[_File]):
         result = BaselineResult(self._name, unit="game" if log.games else "decision")
         for seat in self._run.seats:
             stored, counted = self._stored.counts.get(seat), _counted(log, seat)
-            if stored is None or self._other_options(seat):  # only an update gets this far
+            # Without --update-baseline, such a run has already been refused.
+            if stored is None or self._other_options(seat):
                 continue
             for kind in KINDS:
                 before, now = stored.faults.get(kind, 0), counted.faults.get(kind, 0)

@@ -42,8 +42,8 @@ _RESULT_CODES: dict[Result, int] = {result: code for code, result in enumerate(R
 class _File(BaselineFile, kw_only=True):
     opening: dict[str, str]  # by start: the stakes from which the engine can be beaten
     findings: dict[str, dict[str, str]]  # by board and seat, and then by label
-    results: dict[str, dict[Result, str]] = {}  # by start: what it gets against the best opponent
-    covered: dict[str, str] = {}  # by board and seat: the states that its own games met
+    results: dict[str, dict[Result, str]] = {}  # by start: the stakes with each result
+    covered: dict[str, str] = {}  # by board and seat: the states that the engine's games met
 
 
 class StateBaseline(ByAnswer[_File]):
@@ -110,14 +110,18 @@ class StateBaseline(ByAnswer[_File]):
     def _accept_starts(
         self, openings: Openings, seat: Seat, token: Seat | None, whole: bool
     ) -> None:
-        """A run that does not know every game from a start can only make its entries worse."""
+        """Store the stakes from which the engine can be beaten, and its results from them.
+
+        Without every game from a stake, a run can add that stake or lower its result, but not the
+        reverse. `whole` says whether the baseline covers the seat in every state.
+        """
         stored, start = self._stored, _start(seat, token)
         by_stake = self._log.game.states.by_stake(seat, token)
         gets, beaten = openings.gets[seat][by_stake], openings.beaten[seat][by_stake]
-        known, before = openings.known[seat][by_stake], self._stored_results(seat, token)
-        results = np.select([known, beaten], [gets, np.minimum(gets, before)], before)
-        beaten |= self._by_stake(stored.opening.get(start, "")) & ~known
-        if whole:  # from the other stakes it gets its guarantee, which `opening` says already
+        complete, before = openings.complete[seat][by_stake], self._stored_results(seat, token)
+        results = np.select([complete, beaten], [gets, np.minimum(gets, before)], before)
+        beaten |= self._by_stake(stored.opening.get(start, "")) & ~complete
+        if whole:  # where the engine cannot be beaten it gets its guarantee, so store no result
             results[~beaten] = NOT_KNOWN
         stored.opening[start] = runs.spell(beaten)
         stored.results.pop(start, None)

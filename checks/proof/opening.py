@@ -21,7 +21,7 @@ class Openings:
         self.gets = gets
         self.beaten: BySeat = {}  # held below its guarantee
         self.lost: BySeat = {}
-        self.known: BySeat = {}  # whether the run knows every game from that start
+        self.complete: BySeat = {}  # whether the run knows every game from that start
         self.newly_beaten: BySeat = {}
         self.no_longer_beaten: BySeat = {}
         self.gets_less: BySeat = {}  # than in the baseline's games
@@ -30,12 +30,12 @@ class Openings:
                 log.real_starts(seat) if log.coverage.follows_games else game.states.starts(seat)
             )
             asked = np.isin(game.states.all, starts)
-            known = self.known[seat] = asked & log.knows_whole_games()
+            complete = self.complete[seat] = asked & log.knows_whole_games()
             was_beaten, got = log.starts_before.get(seat, (np.False_, NOT_KNOWN))
             beaten = self.beaten[seat] = asked & (now < game.guarantees[seat][EMPTY_BOARD])
             self.lost[seat] = asked & (now == LOSS)
             self.newly_beaten[seat] = beaten & ~was_beaten
-            self.no_longer_beaten[seat] = known & was_beaten & ~beaten
+            self.no_longer_beaten[seat] = complete & was_beaten & ~beaten
             self.gets_less[seat] = asked & (now < got)
 
     def stakes(self, starts: BySeat, token: Seat | None = None) -> dict[Seat, list[int]]:
