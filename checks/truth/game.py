@@ -115,9 +115,12 @@ class SolvedGame:
         moves = self.boards.after(seat, boards, squares)
         rows = len(strategy.guarantees.rows)
         keys = (strategy.auction_of[boards] * rows + strategy.guarantees.row_of[moves]) * 2 + spends
-        different, place = np.unique(keys, return_inverse=True)
+        # Neighbours mostly have the same key, so only the first of each run is looked up.
+        starts = np.diff(keys, prepend=-1) != 0
+        different, place = np.unique(keys[starts], return_inverse=True)
         bids = [
             self._least_bids(seat, *divmod(key // 2, rows), bool(key % 2))
             for key in different.tolist()
         ]
-        return np.where(moves == NO_BOARD, NO_BID, np.stack(bids)[place, states])
+        found = np.stack(bids)[place[np.cumsum(starts) - 1], states]
+        return np.where(moves == NO_BOARD, NO_BID, found)

@@ -33,9 +33,12 @@ class Results:
         """Each of those states gets the least of the results that are given for it."""
         changed, places = distinct(boards)
         rows = self[changed]
-        cells = (places * rows.shape[1] + states).ravel()
-        rows.put(cells, WIN)
-        np.minimum.at(rows.reshape(-1), cells, results.ravel())
+        if results.shape == rows.shape:  # each state of each board, once
+            rows[places.ravel()] = results
+        else:
+            cells = (places * rows.shape[1] + states).ravel()
+            rows.put(cells, WIN)
+            np.minimum.at(rows.reshape(-1), cells, results.ravel())
         self._table.row_of[changed] = list(map(self._table.number, rows))
 
     def copy(self) -> "Results":

@@ -99,7 +99,11 @@ def least_bids_for(solution: Solution, seat: Seat, index: int, row: int, spend: 
     """By state, the least safe bid in an auction if the seat's move has that row, or NO_BID."""
     purses, strategy = solution.purses, solution.strategies[seat, False]
     table, boards = strategy.guarantees, np.flatnonzero(strategy.auction_of == index)[:1]
-    other = table.row_of[solution.tree.moves(OTHER[seat], boards)[0]]
+    own, other = (table.row_of[solution.tree.moves(by, boards)[0]] for by in (seat, OTHER[seat]))
+    only_best_move = table.undominated(own.tolist()) == frozenset([row])
+    # Where the seat chooses how a tie goes, the solved bid may be for the other choice.
+    if only_best_move and auction.BETTER_WAY not in strategy.tie_ways:
+        return strategy.auctions[index].bids
     lost = table.rows[other].min(axis=0)
     bids = np.full(purses.size, auction.NO_BID, np.int16)
     for target in auction.TARGETS:
