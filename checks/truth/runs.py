@@ -11,7 +11,8 @@ _RUNS = re.compile(r"[0-9]{1,9}(-[0-9]{1,9})?( [0-9]{1,9}(-[0-9]{1,9})?)*")
 
 def runs_of(mask: Array) -> list[tuple[int, int]]:
     """The first and the last place of each run of true values."""
-    edges: list[int] = np.flatnonzero(np.diff(mask, prepend=False, append=False)).tolist()
+    padded = np.concatenate([[False], mask, [False]])
+    edges: list[int] = np.flatnonzero(padded[1:] != padded[:-1]).tolist()
     return [(first, end - 1) for first, end in zip(edges[::2], edges[1::2], strict=True)]
 
 
