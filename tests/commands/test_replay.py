@@ -5,7 +5,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from support import SMALL, TINY, flags, flat, variant, write
+from support import SMALL, TINY, flags, flat, slow, variant, write
 
 from bidcheck.checks.report.layout import command_line
 
@@ -53,7 +53,7 @@ def test_the_command_on_a_page_asks_its_own_engine_whatever_came_since(
     "options",
     [
         {"seed": 3, "repeat": 2},
-        {"scope": "boundary"},
+        slow({"scope": "boundary"}),
         {"ties": "advantage", "payment": "poorman", "pot": 9},
     ],
     ids=str,
@@ -64,7 +64,7 @@ def test_every_command_meets_its_fault_again_even_a_random_one(audit, bidcheck, 
     assert {bidcheck(*finding.replay[1:]).returncode for finding in report.findings} == {1}
 
 
-@pytest.mark.parametrize("jobs", [1, 2])
+@pytest.mark.parametrize("jobs", [slow(1), 2])
 def test_every_command_meets_a_fault_that_a_cache_has_kept(audit, bidcheck, jobs):
     by_board = "bid, square = seen.setdefault((board, seat), (bid, square))"
     report = audit(variant(by_board, top="seen = {}"), jobs=jobs, **SMALL)

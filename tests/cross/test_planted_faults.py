@@ -225,7 +225,8 @@ def test_a_fault_in_a_solver_is_laid_at_its_door(folder, fault):
 
 def test_no_engine_is_judged_while_the_solvers_disagree(folder):
     fault, engine = "brute-wrong comparison", SHELF / "no_defence.py"
-    done = run_with(fault, "bidcheck", "audit", engine, "--json=r.json", "--html=r.html")
+    options = SMALL | {"json": "r.json", "html": "r.html"}
+    done = run_with(fault, "bidcheck", "audit", engine, *flags(options))
     report = read_json("r.json")
     assert (done.returncode, report["engine"], report["findings"]) == (4, None, [])
     deepest = report["cross_check"]["examples"][0]

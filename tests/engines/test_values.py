@@ -3,12 +3,17 @@
 from fractions import Fraction
 
 import pytest
-from support import SMALL, TINY, found, variant, write
+from support import SMALL, TINY, found, slow, variant, write
 
 from bidcheck.checks.judge.definition import is_price
 
 ONE_STATE = "if (board, seat, mine) == ('X..', 'O', 5): "
-NUMBERS = "import numpy as np; from fractions import Fraction; from decimal import Decimal"
+
+
+def imports_for(answer):
+    """numpy only where it is used, since it more than doubles the time of the audit."""
+    numbers = "from fractions import Fraction; from decimal import Decimal"
+    return numbers + "; import numpy as np" * ("np." in answer)
 
 
 @pytest.mark.parametrize(
@@ -16,27 +21,28 @@ NUMBERS = "import numpy as np; from fractions import Fraction; from decimal impo
     [
         ("bid = -1", "bid_below_minimum", -1),
         ("bid = 6", "bid_above_purse", 6),
-        ("bid = 65536 + bid", "bid_above_purse", 65539),
+        slow("bid = 65536 + bid", "bid_above_purse", 65539),
         ("bid = 10**5000", "bid_not_whole", "<int>"),
         ("bid = 2.5", "bid_not_whole", 2.5),
-        ("bid = Fraction(5, 2)", "bid_not_whole", 2.5),
+        slow("bid = Fraction(5, 2)", "bid_not_whole", 2.5),
         ("bid = float('nan')", "bid_not_whole", "nan"),
         ("bid = True", "bid_not_whole", True),
-        ("bid = np.True_", "bid_not_whole", True),
-        ("bid = __import__('enum').Enum('E', 'A')(1)", "bid_not_whole", "<E.A: 1>"),
+        slow("bid = np.True_", "bid_not_whole", True),
+        slow("bid = __import__('enum').Enum('E', 'A')(1)", "bid_not_whole", "<E.A: 1>"),
         ("bid = '3'", "bid_not_whole", "3"),
-        ("bid = None", "bid_not_whole", None),
+        slow("bid = None", "bid_not_whole", None),
         ("return None", "bid_not_whole", "None in place of (bid, square)"),
-        ("return (3,)", "bid_not_whole", "(3,) in place of (bid, square)"),
-        ("return 3, 1, 1, 1", "bid_not_whole", "(3, 1, 1, 1) in place of (bid, square)"),
+        slow("return (3,)", "bid_not_whole", "(3,) in place of (bid, square)"),
+        slow("return 3, 1, 1, 1", "bid_not_whole", "(3, 1, 1, 1) in place of (bid, square)"),
         ("bid, square = 3, 0", "square_not_free", 3),
-        ("bid, square = 3, -1", "square_not_free", 3),
+        slow("bid, square = 3, -1", "square_not_free", 3),
         ("bid, square = 3, 257", "square_not_free", 3),
         ("bid, square = 3, True", "square_not_free", 3),
     ],
 )
 def test_an_illegal_answer(audit, answer, cause, shown):
-    report = audit(variant("bid = min(mine, 3)\n" + ONE_STATE + answer, top=NUMBERS), **TINY)
+    engine = variant("bid = min(mine, 3)\n" + ONE_STATE + answer, top=imports_for(answer))
+    report = audit(engine, **TINY)
     assert found(report)["illegal"] == 1
     (finding,) = (finding for finding in report.findings if finding.kind == "illegal")
     assert (finding.cause, finding.bid, finding.witness.forfeit) == (cause, shown, True)
@@ -47,7 +53,7 @@ def test_an_illegal_answer(audit, answer, cause, shown):
     [
         "return float(bid), float(square)",
         "return np.int64(bid), np.uint8(square)",
-        "return np.array([bid, square], np.float32)",
+        slow("return np.array([bid, square], np.float32)"),
         "return Fraction(bid), Decimal(square)",
         "if mine % 2: return bid, square, True",
         "same[:] = bid, square; return same",
@@ -55,7 +61,7 @@ def test_an_illegal_answer(audit, answer, cause, shown):
     ],
 )
 def test_a_legal_answer_in_another_form(audit, answer):
-    assert audit(variant(answer, top=f"{NUMBERS}; same = []"), **TINY).status == "pass"
+    assert audit(variant(answer, top=f"{imports_for(answer)}; same = []"), **TINY).status == "pass"
 
 
 def test_an_exception_is_a_finding_with_the_traceback_of_its_own_state(audit):
@@ -99,9 +105,9 @@ def test_a_price_is_exact_or_a_float_within_rounding(claim, right):
     ("answer", "kind", "shown"),
     [
         ("return [NaN, square]", "illegal", "NaN"),
-        ("return [0.5, square]", "illegal", 0.5),
-        ("return ['0', square]", "illegal", "0"),
-        ("return [false, square]", "illegal", False),
+        slow("return [0.5, square]", "illegal", 0.5),
+        slow("return ['0', square]", "illegal", "0"),
+        slow("return [false, square]", "illegal", False),
         ("return", "illegal", "null in place of [bid, square]"),
         ("throw new RangeError('no')", "error", None),
     ],

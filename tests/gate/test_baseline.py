@@ -2,7 +2,20 @@ import json
 from pathlib import Path
 
 import pytest
-from support import SHELF, SMALL, TINY, WEAK, S, flags, found, good_but, read_json, variant, write
+from support import (
+    SHELF,
+    SMALL,
+    TINY,
+    WEAK,
+    S,
+    flags,
+    found,
+    good_but,
+    read_json,
+    slow,
+    variant,
+    write,
+)
 
 from bidcheck.checks.api import BidcheckError
 from bidcheck.checks.report import finding_words, words
@@ -47,7 +60,7 @@ def test_one_more_wrong_decision_fails_and_is_the_only_one_named(gate):
     assert [(f.id, f.baseline, f.count) for f in report.findings] == [("X-XX____-40-24", "new", 1)]
 
 
-@pytest.mark.parametrize("decision", ["0, square", "-1, square", "1 / 0"])
+@pytest.mark.parametrize("decision", ["0, square", "-1, square", slow("1 / 0")])
 def test_securing_less_in_a_known_state_fails(gate, decision):
     only_where_wrong = (
         f"known and (bid, square) != ref.attack(board, seat, mine): return {decision}"
@@ -240,7 +253,7 @@ def opens_with(decision):
 
 
 @pytest.mark.parametrize("then", ["all", "games"])
-@pytest.mark.parametrize("now", ["all", "games"])
+@pytest.mark.parametrize("now", ["all", slow("games")])
 def test_a_safe_change_fails_if_it_turns_a_drawn_start_into_a_lost_one(audit, then, now):
     options = GAMES | {"stake": 16, "seat": "X"}
     audit(opens_with("1, 0"), update_baseline=True, **options | {"scope": then})
@@ -254,7 +267,7 @@ def test_a_safe_change_fails_if_it_turns_a_drawn_start_into_a_lost_one(audit, th
     assert finding_words.shown(report)[0].witness.result == "loss"
 
 
-@pytest.mark.parametrize("scope", ["all", "games"])
+@pytest.mark.parametrize("scope", ["all", slow("games")])
 def test_a_partial_update_accepts_the_worse_result_that_it_finds(audit, scope):
     options = GAMES | {"stake": 16, "seat": "X", "scope": scope}
     audit(opens_with("1, 0"), update_baseline=True, **options)
@@ -264,7 +277,9 @@ def test_a_partial_update_accepts_the_worse_result_that_it_finds(audit, scope):
     assert audit(engine, **options).status == "pass"
 
 
-@pytest.mark.parametrize("change", [{"stake": 9}, {"scope": "all", "stake": None}, {"seat": "O"}])
+@pytest.mark.parametrize(
+    "change", [{"stake": 9}, slow({"scope": "all", "stake": None}), slow({"seat": "O"})]
+)
 def test_nothing_is_excused_beyond_the_starts_that_the_baseline_has(audit, change):
     audit(weak_but("b == '......'", "-1, 0"), update_baseline=True, **GAMES | {"seat": "X"})
     report = audit(write("engine.py", WEAK), **GAMES | {"seat": "X"} | change)

@@ -10,17 +10,19 @@ from bidcheck.checks.baselines.baseline import Baseline, BaselineFile
 from bidcheck.checks.baselines.registry import BY_COMPARE
 from bidcheck.checks.model.record import BaselineResult
 
+ROW = {"board": "1x4", "pot": 16}
 PRICE = "def price(board, seat): return 0.5\n"
 LIVE = {"scope": "live", "games": 60}
 
 
 @pytest.fixture
 def gate(audit):
-    return lambda engine, **options: audit(engine, **S | {"baseline": "b.json"} | options)
+    return lambda engine, **options: audit(engine, **ROW | {"baseline": "b.json"} | options)
 
 
 def test_the_report_and_the_baseline_say_what_was_asked(gate):
-    options = {"limit": 300, "seed": 5, "seat": "O", "stake": 3, "json": "r.json"}
+    # On 2x3, the game from this stake also meets a state that is within the limit.
+    options = {"limit": 300, "seed": 5, "seat": "O", "stake": 3, "json": "r.json"} | S
     gate(write("engine.py", WEAK + PRICE), update_baseline=True, **options)
     asked = {"questions": ["play", "price"], "seats": ["O"], "scope": "all"}
     asked |= {"seed": 5, "stake": 3, "limit": 300}
@@ -29,7 +31,7 @@ def test_the_report_and_the_baseline_say_what_was_asked(gate):
 
 @pytest.mark.parametrize(
     ("options", "left", "gone"),
-    [({}, PRICE, "play"), ({}, WEAK, "price"), (LIVE | {"compare": "counts"}, WEAK, "price")],
+    [({}, PRICE, "play"), slow({}, WEAK, "price"), (LIVE | {"compare": "counts"}, WEAK, "price")],
 )
 def test_a_kind_of_answer_that_is_gone_is_refused_until_an_update(gate, options, left, gone):
     gate(write("engine.py", WEAK + PRICE), update_baseline=True, **options)
@@ -54,16 +56,16 @@ def test_a_narrow_update_covers_a_gained_kind_of_answer_only_as_far_as_it_asked(
 
 
 def test_a_table_that_has_lost_a_kind_of_column_is_refused_but_one_seat_of_it_is_not(gate):
-    gate(write("t.csv", "board,o_price,x_wins_from\n......,0,1"), update_baseline=True)
+    gate(write("t.csv", "board,o_price,x_wins_from\n....,0,1"), update_baseline=True)
     assert gate("t.csv", seat="O").status == "pass"
     with pytest.raises(BidcheckError, match="covers `outcome`"):
-        gate(write("t.csv", "board,o_price\n......,0"))
+        gate(write("t.csv", "board,o_price\n....,0"))
 
 
 @pytest.mark.parametrize(
     ("made", "now", "flags"),
     [
-        ({"limit": 300}, {"limit": 300, "seat": "X"}, "all --seat both --limit 300 --seed 0"),
+        slow({"limit": 300}, {"limit": 300, "seat": "X"}, "all --seat both --limit 300 --seed 0"),
         ({"limit": 300}, {"limit": 300, "seed": 5}, "all --seat both --limit 300 --seed 0"),
         slow({"limit": 300}, {"limit": 900}, "all --seat both --limit 300 --seed 0"),
         slow({"seat": "X"}, {}, "all --seat X"),
@@ -86,11 +88,11 @@ def test_old_faults_beyond_the_baseline_are_neither_new_nor_passed(gate, made, n
 @pytest.mark.parametrize(
     ("made", "now"),
     [
-        ({}, {"scope": "boundary", "seat": "O"}),
+        slow({}, {"scope": "boundary", "seat": "O"}),
         ({}, LIVE),
-        ({}, {"scope": "games", "stake": 8}),
+        slow({}, {"scope": "games", "stake": 8}),
         ({"limit": 300}, {"limit": 100}),
-        ({"scope": "boundary"}, {"scope": "boundary", "limit": 100, "seed": 4}),
+        slow({"scope": "boundary"}, {"scope": "boundary", "limit": 100, "seed": 4}),
         (LIVE, LIVE | {"games": 20}),
     ],
     ids=str,
@@ -98,19 +100,21 @@ def test_old_faults_beyond_the_baseline_are_neither_new_nor_passed(gate, made, n
 def test_a_run_that_asks_less_passes(gate, made, now):
     gate(write("engine.py", WEAK), update_baseline=True, **made)
     report = gate("engine.py", **now)
-    assert (report.status, report.baseline.known) == ("pass", sum(found(report).values()))
+    assert report.status == "pass"
+    assert report.baseline.known == sum(found(report).values()) > 0
 
 
 def test_a_pass_says_what_was_not_compared(gate, audit):
-    gate(good_but(""), seat="X", update_baseline=True)
-    asked = audit("engine.py", seat="O", **S).engine.decisions
+    gate(good_but("", **ROW), seat="X", update_baseline=True)
+    asked = audit("engine.py", seat="O", **ROW).engine.decisions
     part, report = (
         f"The baseline does not cover {asked:,} of the {asked:,} answers as O.",
         gate("engine.py"),
     )
     assert report.status == "pass"
     assert report.verdict.endswith(f" {part} That part was not compared, and has 0 faults.")
-    report = gate(good_but("if seat == 'O': return 0, board.index('.')"), fail_on=("illegal",))
+    engine = good_but("if seat == 'O': return 0, board.index('.')", **ROW)
+    report = gate(engine, fail_on=("illegal",))
     assert report.status == "pass"
     assert report.verdict.endswith(
         f" {part} That part was not compared, and has {sum(found(report).values()):,} faults. "
@@ -143,24 +147,24 @@ def test_a_new_kind_of_baseline_is_compared_only_on_the_same_questions(gate, mon
             self._stored.total = log.tally().groups.total()
 
     monkeypatch.setitem(BY_COMPARE, "states", Total)
-    gate(good_but(""), scope="games", update_baseline=True)
+    gate(good_but("", **ROW), scope="games", update_baseline=True)
     assert gate(write("engine.py", WEAK), scope="games").status == "fail"
     with pytest.raises(BidcheckError, match="counted other questions: stake not set"):
         gate("engine.py", scope="games", stake=8)
 
 
 def test_a_run_that_asks_more_fails_on_just_the_faults_that_both_covered(gate, audit):
-    gate(good_but(""), limit=300, update_baseline=True)
+    gate(good_but("", **ROW), limit=300, update_baseline=True)
     assert gate("engine.py").status == "pass"
-    within = sum(found(audit(write("engine.py", WEAK), limit=300, **S)).values())
+    within = sum(found(audit(write("engine.py", WEAK), limit=300, **ROW)).values())
     report = gate("engine.py")
     assert (report.status, report.baseline.new) == ("fail", within)
     assert report.baseline.uncovered == sum(found(report).values()) - within
 
 
 def test_more_live_games_fail_on_a_new_fault_in_the_first_ones(gate, audit):
-    gate(good_but(""), update_baseline=True, **LIVE)
-    within = sum(found(audit(write("engine.py", WEAK), **S | LIVE)).values())
+    gate(good_but("", **ROW), update_baseline=True, **LIVE)
+    within = sum(found(audit(write("engine.py", WEAK), **ROW | LIVE)).values())
     report = gate("engine.py", scope="live", games=90)
     assert (report.status, report.baseline.new) == ("fail", within)
 

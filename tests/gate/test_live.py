@@ -31,7 +31,7 @@ AFTER_TWO_LOSSES = (
 )
 
 
-@pytest.mark.parametrize("ties", ["o", "rebid", "toss"])
+@pytest.mark.parametrize("ties", [slow("o"), "rebid", slow("toss")])
 def test_an_engine_that_knows_the_game_only_from_what_it_is_told_passes(audit, ties):
     report = audit(good_but(FROM_MEMORY, top=TRACKS, ties=ties), games=300, ties=ties, **S)
     assert (report.status, report.scope, report.engine.repeatable) == ("pass", "live", True)

@@ -60,10 +60,11 @@ def test_shards_merge_into_the_report_of_the_command(gate, audit):
 
 
 def test_the_same_baseline_and_settings_serve_both(audit):
-    audit(STRICT, baseline="b.json", update_baseline=True, **SMALL)
+    audit(STRICT, baseline="b.json", update_baseline=True, board="1x4", pot=16)
+    assert read_json("b.json")["findings"]
     write(
         "pyproject.toml",
-        f'[tool.bidcheck]\nengine = "{STRICT}"\nbaseline = "b.json"\nboard = "2x3"\npot = 64',
+        f'[tool.bidcheck]\nengine = "{STRICT}"\nbaseline = "b.json"\nboard = "1x4"\npot = 16',
     )
     assert forked.run("pytest", "--bidcheck").returncode == 0
     assert forked.run("pytest", f"--bidcheck-engine={SHELF / 'no_defence.py'}").returncode == 1
@@ -114,7 +115,7 @@ def last_words(done):
     return flat(done.stdout.partition("= bidcheck =")[2] + done.stderr)
 
 
-@pytest.mark.parametrize("config", ["pt/pytest.ini", "unrelated.txt"])
+@pytest.mark.parametrize("config", ["pt/pytest.ini", slow("unrelated.txt")])
 def test_settings_are_found_from_the_rootdir_or_the_tests(folder, config):
     write(config, "")
     write("pt/weak.py", WEAK)

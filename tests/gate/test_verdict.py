@@ -101,7 +101,7 @@ def test_a_crash_is_never_a_pass_and_updates_no_baseline(audit, folder, slip, jo
     assert report.engine.restarts <= 2
 
 
-@pytest.mark.parametrize("jobs", [1, 2, 3])
+@pytest.mark.parametrize("jobs", [1, 2, slow(3)])
 def test_a_cache_that_forgets_the_seat_fails_at_any_number_of_jobs(audit, jobs):
     body = """
         if board[0] == "X" and board.count(".") == 1:
@@ -133,7 +133,9 @@ def test_an_answer_that_is_right_only_after_earlier_calls_is_seen(audit, jobs):
     assert set(found(audit(variant(body, top="warm = set()"), jobs=jobs, **S))) == {"illegal"}
 
 
-@pytest.mark.parametrize("options", [{"engine": "t.csv"}, {"scope": "live"}, {}], ids=str)
+@pytest.mark.parametrize(
+    "options", [{"engine": "t.csv"}, {"scope": "live", "games": 50}, {}], ids=str
+)
 def test_an_interrupt_while_answers_are_graded_leaves_an_incomplete_report(
     audit, monkeypatch, options
 ):

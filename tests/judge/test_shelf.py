@@ -42,7 +42,10 @@ def test_every_engine_on_the_shelf_is_listed():
     assert {path.stem for path in SHELF.glob("*.py")} == {*BROKEN, *PERFECT}
 
 
-@pytest.mark.parametrize("name", [n if BROKEN[n][2] == SMALL else slow(n) for n in BROKEN])
+QUICK = {case[:2]: name for name, case in BROKEN.items() if case[2] == SMALL}  # one for each cause
+
+
+@pytest.mark.parametrize("name", [n if n in QUICK.values() else slow(n) for n in BROKEN])
 def test_a_broken_engine_fails_with_its_kind(audit, name):
     kind, cause, options = BROKEN[name]
     report = audit(SHELF / f"{name}.py", **options)
@@ -85,14 +88,13 @@ def test_patterns(audit, name, patterns):
 
 
 OPTIONS = [
-    {"pot": 0},
     {"pot": 21},
-    {"ties": "x"},
+    slow({"ties": "x"}),
     {"ties": "advantage"},
-    {"ties": "alternate"},
+    slow({"ties": "alternate"}),
     {"payment": "poorman", "pot": 24},
-    {"min_bid": 1},
-    {"full_board": "richer"},
+    slow({"min_bid": 1}),
+    slow({"full_board": "richer"}),
 ]
 COMBINED = [
     {"ties": "unknown"},
@@ -142,7 +144,7 @@ def test_the_notes_say_what_rebids_and_paying_twice_leave_open(audit):
     assert "wins outright against it as X" in notes and "tied for ever" in notes
 
 
-@pytest.mark.parametrize("options", OPTIONS[1:], ids=str)
+@pytest.mark.parametrize("options", OPTIONS, ids=str)
 def test_an_engine_for_the_default_rules_fails_under_others(audit, options):
     report = audit(SHELF / "reference.py", **SMALL | options)
     assert report.status == "fail"

@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from plain_search import ArbitraryEngine, PlainSearch, audit_in_this_process
-from support import SHELF, SMALL, WEAK, flat, good_but, rule_sets, solved_game, variant, write
+from support import SHELF, SMALL, WEAK, flat, good_but, rule_sets, slow, solved_game, variant, write
 
 from bidcheck.checks.model import auction as plain
 from bidcheck.checks.model import referee
@@ -227,7 +227,7 @@ def test_a_start_that_is_lost_anyway(audit):
     assert "be beaten" not in text and "more such stakes" not in text
 
 
-@pytest.mark.parametrize("scope", ["all", "boundary", "games"])
+@pytest.mark.parametrize("scope", [slow("all"), "boundary", slow("games")])
 def test_the_named_start_comes_first_under_any_scope(audit, scope):
     engine = SHELF / "no_defence.py"
     stake = audit(engine, **SMALL).engine.opening["O"][-1]
