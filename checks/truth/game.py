@@ -109,18 +109,18 @@ class SolvedGame:
     ) -> Array:
         """The least safe bid for a given square and choice for a tie, or NO_BID.
 
-        The arrays are flat. A state with nothing to lose gives NO_BID too.
+        The arrays are flat, and each state has a win or a draw to lose.
         """
         strategy = self._brute.strategies[seat, False]
         moves = self.boards.after(seat, boards, squares)
         rows = len(strategy.guarantees.rows)
         keys = (strategy.auction_of[boards] * rows + strategy.guarantees.row_of[moves]) * 2 + spends
-        # Neighbours mostly have the same key, so only the first of each run is looked up.
-        starts = np.diff(keys, prepend=-1) != 0
-        different, place = np.unique(keys[starts], return_inverse=True)
+        # Neighbours mostly share a key, so sort only those where it changes.
+        changes = np.diff(keys, prepend=-1) != 0
+        different, place = np.unique(keys[changes], return_inverse=True)
         bids = [
             self._least_bids(seat, *divmod(key // 2, rows), bool(key % 2))
             for key in different.tolist()
         ]
-        found = np.stack(bids)[place[np.cumsum(starts) - 1], states]
+        found = np.stack(bids)[place[np.cumsum(changes) - 1], states]
         return np.where(moves == NO_BOARD, NO_BID, found)

@@ -33,7 +33,7 @@ class Results:
         """Each of those states gets the least of the results that are given for it."""
         changed, places = distinct(boards)
         rows = self[changed]
-        if results.shape == rows.shape:  # each state of each board, once
+        if results.shape == rows.shape:  # a row for each board, with all its states in order
             rows[places.ravel()] = results
         else:
             cells = (places * rows.shape[1] + states).ravel()

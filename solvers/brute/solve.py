@@ -96,12 +96,15 @@ def _strategy(
 
 
 def least_bids_for(solution: Solution, seat: Seat, index: int, row: int, spend: bool) -> Array:
-    """By state, the least safe bid in an auction if the seat's move has that row, or NO_BID."""
+    """By state, the least safe bid in an auction if the seat's move has that row, or NO_BID.
+
+    It means nothing in a state that is lost anyway.
+    """
     purses, strategy = solution.purses, solution.strategies[seat, False]
     table, boards = strategy.guarantees, np.flatnonzero(strategy.auction_of == index)[:1]
     own, other = (table.row_of[solution.tree.moves(by, boards)[0]] for by in (seat, OTHER[seat]))
     only_best_move = table.undominated(own.tolist()) == frozenset([row])
-    # Where the seat chooses how a tie goes, the solved bid may be for the other choice.
+    # The solver's bids are for that move, unless the seat also chooses how a tie goes.
     if only_best_move and auction.BETTER_WAY not in strategy.tie_ways:
         return strategy.auctions[index].bids
     lost = table.rows[other].min(axis=0)
