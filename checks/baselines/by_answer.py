@@ -84,12 +84,14 @@ class ByAnswer(Baseline[Shape]):
         """Whether the results of whole games can stand in for states that are not covered."""
         return False
 
-    def _runs_with(self, op: Op) -> list[Coverage]:
-        return [run for run in self._stored.coverage if op in run.questions]
+    def _runs_with(self, op: Op, seat: Seat) -> list[Coverage]:
+        return [run for run in self._stored.coverage if op in run.questions and seat in run.seats]
 
     def _covers_all_of(self, seat: Seat, op: Op) -> bool:
         """Whether the baseline covers all such questions that this run asks. An update does."""
-        if not (runs := self._runs_with(op)):
+        stored, runs = self._stored.coverage, self._runs_with(op, seat)
+        earlier = [run for run in stored if seat in run.seats] or stored
+        if not any(op in run.questions for run in earlier):
             return True  # the engine had no such answers, so each fault among them is new
         included = (run.includes(self._run, [seat]) for run in runs if not run.follows_games)
         return not self._compares_games(seat) and (self._settings.update_baseline or any(included))
@@ -113,11 +115,13 @@ class ByAnswer(Baseline[Shape]):
 
     def _put_into_words(self, result: BaselineResult, stale: bool) -> None:
         opened, less = (sum(map(len, s.values())) for s in (result.new_opening, result.gets_less))
+        if result.gets_less == result.new_opening:  # say it once
+            less = 0
         changes = [
             *([f"has {count(result.new, 'new finding')}"] if result.new else []),
             *([f"does worse in {count(result.worse, 'known finding')}"] if result.worse else []),
             *([f"can be beaten at {count(opened, 'more stake')}"] if opened else []),
-            *([f"gets less from {count(less, 'start')}"] if less > opened else []),
+            *([f"gets less from {count(less, 'start')}"] if less else []),
         ]
         name = self._source.name
         verdict = [f"{name} has nothing new or worse than its baseline."]

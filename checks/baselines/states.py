@@ -71,13 +71,19 @@ class StateBaseline(ByAnswer[_File]):
         for token in holders(self._stored.rules):
             by_stake = states.by_stake(seat, token)
             beaten[by_stake] = self._by_stake(self._stored.opening.get(_start(seat, token), ""))
-            if self._log.knows_whole_games():
-                results[by_stake] = self._stored_results(seat, token)
+            results[by_stake] = self._stored_results(seat, token)
         return beaten, results
 
     def _compares_games(self, seat: Seat) -> bool:
         """A changed engine plays other games. They may be from starts whose results are stored."""
         stake = slice(None) if self._run.stake is None else self._run.stake
+        with_play = self._runs_with("play", seat)
+        for op in self._run.questions:
+            with_op = self._runs_with(op, seat)
+            # If only some updates had a claim, it may never have been asked from these starts.
+            asked = any(run.includes(self._run, [seat]) for run in with_op)
+            if with_op and with_op != with_play and not asked:
+                return False
         return self._run.follows_games and all(
             np.all(self._stored_results(seat, token)[stake] != NOT_KNOWN)
             for token in holders(self._stored.rules, self._run.token)
@@ -99,7 +105,7 @@ class StateBaseline(ByAnswer[_File]):
     def _accept(self, log: Log, openings: Openings) -> None:
         stored = self._stored
         for seat in self._run.seats:
-            whole = any(run.is_everything and seat in run.seats for run in stored.coverage)
+            whole = any(run.is_everything for run in self._runs_with("play", seat))
             if whole:
                 stored.covered = {line: c for line, c in stored.covered.items() if line[-1] != seat}
             for answers in log.read(log.pages(seat)):
@@ -162,7 +168,7 @@ class StateBaseline(ByAnswer[_File]):
         covered = {
             board: runs.mask_of(line, self._log.game.states.size) for board, line in lines.items()
         }
-        earlier = [run for run in self._runs_with(batches[0].op) if seat in run.seats]
+        earlier = self._runs_with(batches[0].op, seat)
         for selection in (selection for run, selection in self._selections if run in earlier):
             for board, states in selection.wanted(seat, np.array([*covered])):
                 covered[board][states] = True

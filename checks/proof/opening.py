@@ -24,7 +24,7 @@ class Openings:
         self.complete: BySeat = {}  # whether the run knows every game from that start
         self.newly_beaten: BySeat = {}
         self.no_longer_beaten: BySeat = {}
-        self.gets_less: BySeat = {}  # than in the baseline's games
+        self.gets_less: BySeat = {}  # than in the baseline
         for seat, now in gets.items():
             starts = (
                 log.real_starts(seat) if log.coverage.follows_games else game.states.starts(seat)
@@ -36,7 +36,9 @@ class Openings:
             self.lost[seat] = asked & (now == LOSS)
             self.newly_beaten[seat] = beaten & ~was_beaten
             self.no_longer_beaten[seat] = complete & was_beaten & ~beaten
-            self.gets_less[seat] = asked & (now < got)
+            # Under rebids or unknown ties, a result that meets the guarantee varies with the scope.
+            comparable = beaten | (complete & log.coverage.follows_games)
+            self.gets_less[seat] = comparable & (now < got)
 
     def stakes(self, starts: BySeat, token: Seat | None = None) -> dict[Seat, list[int]]:
         """Those of some starts: with the token held by one seat, or by either."""

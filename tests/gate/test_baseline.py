@@ -244,9 +244,10 @@ def test_such_a_fault_fails_if_the_engine_gets_less_from_its_start(audit):
     assert report.findings[0].witness.result == "loss"
 
 
-def opens_with(decision):
+def opens_with(decision, first=""):
     """With all 16 coins: square 0 goes on to a draw, and square 5 to a forfeit. Both are safe."""
     return good_but(
+        f"    {first}\n"
         f"    if (board, mine) == ('......', 16): return {decision}\n"
         f"    if board == '.....X': return -1, 0{BLOCKS_ONLY}"
     )
@@ -265,6 +266,28 @@ def test_a_safe_change_fails_if_it_turns_a_drawn_start_into_a_lost_one(audit, th
     assert (report.status, result.gets_less["X"]) == ("fail", [16])
     assert (result.new, result.worse, result.new_opening["X"]) == (0, 0, [])
     assert finding_words.shown(report)[0].witness.result == "loss"
+
+
+@pytest.mark.parametrize(
+    "part", [{"scope": "boundary"}, slow({"limit": 8000}), slow({"scope": "live", "games": 30})]
+)
+def test_a_partial_run_fails_on_a_worse_result_that_it_finds(audit, part):
+    options = GAMES | {"stake": 16, "seat": "X", "scope": "all"}
+    audit(opens_with("1, 0"), update_baseline=True, **options)
+    assert audit("engine.py", **options | part).status == "pass"
+    report = audit(opens_with("1, 5"), **options | part)
+    assert (report.status, report.baseline.gets_less["X"]) == ("fail", [16])
+    assert "gets less from 1 start" in report.verdict
+
+
+def test_the_verdict_tells_a_worse_result_beside_a_stake_that_is_newly_beaten(audit):
+    options = S | {"baseline": "b.json"}
+    right_as_o = "if seat == 'O': return good[board, seat, mine, theirs, token]"
+    audit(opens_with("1, 0", right_as_o), update_baseline=True, **options)
+    slip = "if (board, seat, mine) == ('......', 'O', 8): return -1, 0"
+    report = audit(opens_with("1, 5", f"{slip}\n    {right_as_o}"), **options)
+    assert (report.baseline.gets_less["X"], report.baseline.new_opening["O"]) == ([16], [8])
+    assert "can be beaten at 1 more stake and gets less from 1 start" in report.verdict
 
 
 @pytest.mark.parametrize("scope", ["all", slow("games")])

@@ -3,14 +3,13 @@
 from pathlib import Path
 
 import pytest
-from support import WEAK, S, found, good_but, read_json, slow, write
+from support import ROW, WEAK, S, found, good_but, read_json, slow, write
 
 from bidcheck import BidcheckError
 from bidcheck.checks.baselines.baseline import Baseline, BaselineFile
 from bidcheck.checks.baselines.registry import BY_COMPARE
 from bidcheck.checks.model.record import BaselineResult
 
-ROW = {"board": "1x4", "pot": 16}
 PRICE = "def price(board, seat): return 0.5\n"
 LIVE = {"scope": "live", "games": 60}
 
@@ -53,6 +52,36 @@ def test_a_narrow_update_covers_a_gained_kind_of_answer_only_as_far_as_it_asked(
     gate(write("engine.py", WEAK), update_baseline=True)
     gate(write("engine.py", WEAK + PRICE), update_baseline=True, limit=50)
     assert [gate("engine.py", **now).status for now in ({"limit": 50}, {})] == ["pass", "refused"]
+
+
+@pytest.mark.parametrize(
+    ("other", "status"), [({"seat": "X"}, "fail"), ({"stake": 3}, "refused")], ids=str
+)
+def test_an_update_of_other_games_excuses_no_claim_that_was_gained(gate, other, status):
+    options = {"scope": "games", "stake": 8, "seat": "O", "fail_on": ("wrong_price",)}
+    forfeits = write("engine.py", "def play(*_): return 99, 0")
+    gate(forfeits, update_baseline=True, **options | {"seat": "both"})
+    right_at_first = "def price(b, s): return 0.3 if b != '....' else '13/16'"
+    gate(write("engine.py", WEAK + right_at_first), update_baseline=True, **options | other)
+    assert gate("engine.py", **options).status == status
+
+
+def test_games_are_kept_beside_a_full_run_that_asked_only_claims(gate):
+    options = {"scope": "games", "stake": 8}
+    gate(write("engine.py", PRICE), update_baseline=True)
+    gate(write("engine.py", WEAK + PRICE), update_baseline=True, **options)
+    last_mark = "def play(b, s, m, t): return min(m, 1) if b.count('.') > 1 else -1, b.index('.')\n"
+    result = gate(write("engine.py", last_mark + PRICE), **options).baseline
+    assert (result.new > 0, result.uncovered) == (True, 0)
+
+
+def test_an_unchanged_engine_gets_no_less_in_a_full_run_than_in_its_games(gate):
+    """Under unknown ties, a fault anywhere changes what is worked out above the guarantee."""
+    options = {"ties": "unknown", "seat": "X"}
+    engine = good_but("if (board, mine) == ('X..X', 16): return -1, 0", **ROW, ties="unknown")
+    assert found(gate(engine, scope="games", update_baseline=True, **options)) == {}
+    report = gate(engine, **options)
+    assert (report.status, report.baseline.gets_less["X"]) == ("refused", [])
 
 
 def test_a_table_that_has_lost_a_kind_of_column_is_refused_but_one_seat_of_it_is_not(gate):

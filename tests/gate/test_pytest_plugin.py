@@ -3,6 +3,7 @@ from pathlib import Path
 import forked
 import pytest
 from support import (
+    ROW,
     SHELF,
     SMALL,
     TINY,
@@ -60,7 +61,7 @@ def test_shards_merge_into_the_report_of_the_command(gate, audit):
 
 
 def test_the_same_baseline_and_settings_serve_both(audit):
-    audit(STRICT, baseline="b.json", update_baseline=True, board="1x4", pot=16)
+    audit(STRICT, baseline="b.json", update_baseline=True, **ROW)
     assert read_json("b.json")["findings"]
     write(
         "pyproject.toml",
