@@ -34,6 +34,7 @@ PAGES = {path.name: path for path in [ROOT / "README.md", *sorted((ROOT / "docs"
 
 # Two rows of three: whole prices, wins, draws and losses, in a hundredth of the decisions.
 SMALL = {"board": "2x3", "pot": 64}
+# One row, for tests that need some faults but no particular ones.
 ROW = {"board": "1x4", "pot": 16}
 TINY = {"board": "1x3", "pot": 8}
 

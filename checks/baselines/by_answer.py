@@ -90,6 +90,7 @@ class ByAnswer(Baseline[Shape]):
     def _covers_all_of(self, seat: Seat, op: Op) -> bool:
         """Whether the baseline covers all such questions that this run asks. An update does."""
         stored, runs = self._stored.coverage, self._runs_with(op, seat)
+        # An engine gains a kind of answer seat by seat. A seat with no update goes by the other.
         earlier = [run for run in stored if seat in run.seats] or stored
         if not any(op in run.questions for run in earlier):
             return True  # the engine had no such answers, so each fault among them is new
@@ -115,7 +116,7 @@ class ByAnswer(Baseline[Shape]):
 
     def _put_into_words(self, result: BaselineResult, stale: bool) -> None:
         opened, less = (sum(map(len, s.values())) for s in (result.new_opening, result.gets_less))
-        if result.gets_less == result.new_opening:  # say it once
+        if result.gets_less == result.new_opening:  # the verdict need not name those stakes twice
             less = 0
         changes = [
             *([f"has {count(result.new, 'new finding')}"] if result.new else []),

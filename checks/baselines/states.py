@@ -80,7 +80,8 @@ class StateBaseline(ByAnswer[_File]):
         with_play = self._runs_with("play", seat)
         for op in self._run.questions:
             with_op = self._runs_with(op, seat)
-            # If only some updates had a claim, it may never have been asked from these starts.
+            # If the engine gained `price` or `outcome` between two updates, the baseline may hold
+            # games from these starts in which that question was never asked.
             asked = any(run.includes(self._run, [seat]) for run in with_op)
             if with_op and with_op != with_play and not asked:
                 return False

@@ -36,7 +36,8 @@ class Openings:
             self.lost[seat] = asked & (now == LOSS)
             self.newly_beaten[seat] = beaten & ~was_beaten
             self.no_longer_beaten[seat] = complete & was_beaten & ~beaten
-            # Under rebids or unknown ties, a result that meets the guarantee varies with the scope.
+            # Every scope compares a result that is below the guarantee. Under the tie rules `rebid`
+            # and `unknown`, a higher one can differ between scopes, so only `games` compares those.
             comparable = beaten | (complete & log.coverage.follows_games)
             self.gets_less[seat] = comparable & (now < got)
 

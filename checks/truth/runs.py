@@ -11,7 +11,7 @@ _RUNS = re.compile(r"[0-9]{1,9}(-[0-9]{1,9})?( [0-9]{1,9}(-[0-9]{1,9})?)*")
 
 def runs_of(mask: Array) -> list[tuple[int, int]]:
     """The first and the last place of each run of true values."""
-    padded = np.concatenate([[False], mask, [False]])
+    padded = np.concatenate([[False], mask, [False]])  # far quicker than np.diff's own padding
     edges: list[int] = np.flatnonzero(padded[1:] != padded[:-1]).tolist()
     return [(first, end - 1) for first, end in zip(edges[::2], edges[1::2], strict=True)]
 

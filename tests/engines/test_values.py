@@ -11,7 +11,7 @@ ONE_STATE = "if (board, seat, mine) == ('X..', 'O', 5): "
 
 
 def imports_for(answer):
-    """numpy only where it is used, since it more than doubles the time of the audit."""
+    """numpy only where it is used, since each process of the engine would have to import it."""
     numbers = "from fractions import Fraction; from decimal import Decimal"
     return numbers + "; import numpy as np" * ("np." in answer)
 

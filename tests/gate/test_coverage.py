@@ -76,7 +76,7 @@ def test_games_are_kept_beside_a_full_run_that_asked_only_claims(gate):
 
 
 def test_an_unchanged_engine_gets_no_less_in_a_full_run_than_in_its_games(gate):
-    """Under unknown ties, a fault anywhere changes what is worked out above the guarantee."""
+    """Only the full run meets the fault, so only it works out what the engine gets from luck."""
     options = {"ties": "unknown", "seat": "X"}
     engine = good_but("if (board, mine) == ('X..X', 16): return -1, 0", **ROW, ties="unknown")
     assert found(gate(engine, scope="games", update_baseline=True, **options)) == {}
