@@ -12,7 +12,7 @@ from ..judge.fast import is_safe
 from ..model.auction import free_squares
 from ..model.progress import Advance
 from ..model.terms import WIN
-from ..truth.auctions import Decisions
+from ..truth.auctions import Auctions, Decisions
 from ..truth.game import SolvedGame
 from ..truth.results import Array
 
@@ -60,7 +60,7 @@ def _decisions(game: SolvedGame, seat: Seat, board: int, squares: list[int]) -> 
         firsts = np.diff(stretch[left], prepend=-1) != 0
         shared = made[:, left[firsts][np.cumsum(firsts) - 1]]
         both = Decisions(*shared.reshape(2, 3, -1).swapaxes(0, 1))
-        safe = is_safe(game, seat, np.array([board]), left, both).all(axis=0)
+        safe = is_safe(Auctions(game, seat, np.array([board]), left, both)).all(axis=0)
         if game.rules.rebids:  # a win takes two different bids, or one that cannot be tied
             bid, second_bid = shared[0], shared[3]
             safe &= (results[left] < WIN) | (bid != second_bid) | (bid > states.theirs[left])

@@ -43,11 +43,12 @@ def code_of(name: str) -> np.uint8:
     return np.uint8(1 + [cause.name for cause in CAUSES].index(name))
 
 
-def why_forfeited(auctions: Auctions, states: Array, decisions: Decisions) -> Array:
+def why_forfeited(auctions: Auctions) -> Array:
+    bids = auctions.decisions.bids
     in_order = {
-        "play_raised": decisions.bids == RAISED,
-        "bid_not_whole": decisions.bids == NOT_A_VALUE,
-        "bid_above_purse": decisions.bids > auctions.game.states.mine[states],
+        "play_raised": bids == RAISED,
+        "bid_not_whole": bids == NOT_A_VALUE,
+        "bid_above_purse": bids > auctions.game.states.mine[auctions.states],
         "bid_below_minimum": ~auctions.legal_bid,
         "spend_not_boolean": ~auctions.legal,
     }
@@ -64,7 +65,7 @@ def why_unsafe(
         if not among.size:
             return among
         changed = made._replace(**change).take(among)
-        return among[is_safe(game, seat, boards[among], states[among], changed)]
+        return among[is_safe(Auctions(game, seat, boards[among], states[among], changed))]
 
     least = game.least_safe_bids(seat, boards, made.squares, made.spends != 0, states)
     causes = np.where(made.bids < least, code_of("bid_too_low"), code_of("bid_too_high"))

@@ -9,7 +9,7 @@ from ..ask.answers import Answer, Answers
 from ..model.auction import free_squares
 from ..model.errors import OwnFault
 from ..model.terms import Decision, Position
-from ..truth.auctions import Decisions
+from ..truth.auctions import Auctions, Decisions
 from ..truth.boards import EMPTY_BOARD
 from ..truth.game import SolvedGame
 from .definition import FAULTY, Grade, PlainJudge, is_outcome, is_price
@@ -75,7 +75,7 @@ def _probe(
         Decision(bid, chance.choice(free_squares(position.board)), not spend),
     ]
     decisions = Decisions(*np.array(near_misses).T)
-    fast, _ = grade_decisions(game, seat, np.full(3, board), np.full(3, state), decisions)
+    fast = grade_decisions(Auctions(game, seat, np.full(3, board), np.full(3, state), decisions))
     for decision, grade in zip(near_misses, fast.tolist(), strict=True):
         plain = judge.grade(position, seat, decision)
         _compare(grade, plain, f"a bid of {decision.bid} for {decision.square}", seat, position)

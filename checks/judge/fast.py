@@ -41,13 +41,10 @@ def after_their_mark(auctions: Auctions, later: Results) -> tuple[Results, Array
     return later.worst_of(auctions.game.boards.moves(OTHER[auctions.seat], boards)), places
 
 
-def is_safe(
-    game: SolvedGame, seat: Seat, boards: Array, states: Array, decisions: Decisions
-) -> Array:
+def is_safe(auctions: Auctions) -> Array:
     """However ties of unknown rule go."""
-    sure = game.guarantees[seat]
-    auctions = Auctions(game, seat, boards, states, decisions)
-    return secured(auctions, sure, lucky=False) >= sure.at(boards, states)
+    sure = auctions.game.guarantees[auctions.seat]
+    return secured(auctions, sure, lucky=False) >= sure.at(auctions.boards, auctions.states)
 
 
 def safe_bids(game: SolvedGame, position: Position, seat: Seat) -> list[SafeBids]:
@@ -62,7 +59,7 @@ def safe_bids(game: SolvedGame, position: Position, seat: Seat) -> list[SafeBids
             np.array([[spend is not False] for _, spend in options]),
         )
     )
-    safe = is_safe(game, seat, np.array([board]), np.array([state]), decisions)
+    safe = is_safe(Auctions(game, seat, np.array([board]), np.array([state]), decisions))
     return [
         SafeBids(square, runs_of(bids), spend)
         for (square, spend), bids in zip(options, safe, strict=True)

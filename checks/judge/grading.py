@@ -2,48 +2,49 @@
 
 import numpy as np
 
-from ...solvers.rules import Seat
 from ..ask.answers import Answer, Answers
 from ..engines.values import RAISED
 from ..model.terms import DRAW, FORFEIT
-from ..truth.auctions import Auctions, Decisions
+from ..truth.auctions import Auctions
 from ..truth.game import SolvedGame
 from ..truth.results import Array
 from .causes import code_of, why_forfeited, why_unsafe
-from .definition import Grade, is_price
+from .definition import FAULTY, Grade, is_price
 from .fast import secured
 
 
 def grade(game: SolvedGame, answers: Answers) -> None:
     if answers.op == "play":
-        grades, causes = grade_decisions(game, answers.seat, *answers.grid)
-        answers.grades, answers.groups = grades.ravel(), causes.ravel()
+        auctions = Auctions(game, answers.seat, *answers.grid)
+        grades = grade_decisions(auctions)
+        answers.grades, answers.groups = grades.ravel(), _causes(auctions, grades).ravel()
     else:
         grade_claims(answers, _are_true(game, answers))
 
 
-def grade_decisions(
-    game: SolvedGame, seat: Seat, boards: Array, states: Array, made: Decisions
-) -> tuple[Array, Array]:
-    """The grades and the causes. The boards are of one layer, and the arrays are broadcast."""
-    sure, lucky = game.guarantees[seat], game.with_luck[seat]
-    auctions = Auctions(game, seat, boards, states, made)
-    at_best, due = secured(auctions, lucky), sure.at(boards, states)
+def grade_decisions(auctions: Auctions) -> Array:
+    game, where = auctions.game, (auctions.boards, auctions.states)
+    sure, lucky = game.guarantees[auctions.seat], game.with_luck[auctions.seat]
+    at_best, due = secured(auctions, lucky), sure.at(*where)
     grades = np.full(at_best.shape, Grade.RIGHT, np.uint8)
-    causes = np.zeros_like(grades)
     if game.rules.ties_unknown:
         at_worst = secured(auctions, sure, lucky=False)
-        grades[at_worst < lucky.at(boards, states)] = Grade.NOT_JUDGED
-
+        grades[at_worst < lucky.at(*where)] = Grade.NOT_JUDGED
     faulty = at_best < due
-    if (forfeits := faulty & (at_best == FORFEIT)).any():
-        grades[forfeits] = Grade.FORFEITS
-        np.copyto(causes, why_forfeited(auctions, states, made), where=forfeits)
-    if (unsafe := faulty & ~forfeits).any():
-        grades[unsafe] = np.where(at_best[unsafe] == DRAW, Grade.SECURES_DRAW, Grade.SECURES_LOSS)
-        on, at = (np.broadcast_to(part, unsafe.shape)[unsafe] for part in (boards, states))
-        causes[unsafe] = why_unsafe(game, seat, on, at, made.take(unsafe))
-    return grades, causes
+    grades[faulty] = np.where(at_best[faulty] == DRAW, Grade.SECURES_DRAW, Grade.SECURES_LOSS)
+    grades[at_best == FORFEIT] = Grade.FORFEITS
+    return grades
+
+
+def _causes(auctions: Auctions, grades: Array) -> Array:
+    causes, where = np.zeros_like(grades), (auctions.boards, auctions.states)
+    if (forfeits := grades == Grade.FORFEITS).any():
+        np.copyto(causes, why_forfeited(auctions), where=forfeits)
+    if (unsafe := (grades >= FAULTY) & ~forfeits).any():
+        boards, states = (np.broadcast_to(part, unsafe.shape)[unsafe] for part in where)
+        made = auctions.decisions.take(unsafe)
+        causes[unsafe] = why_unsafe(auctions.game, auctions.seat, boards, states, made)
+    return causes
 
 
 def grade_claims(claims: Answers, are_true: Array) -> None:

@@ -65,7 +65,7 @@ class Perfect:
         Among equals it takes the bid nearest to `share` of all coins, as a defence by price would.
         The rows are the bids, the indexes into `squares`, and the choices for a tie.
         """
-        game, boards, states = self._game, np.array([board]), self.states_of(chunk)
+        game, states = self._game, self.states_of(chunk)
         mine, theirs = game.states.mine[states], game.states.theirs[states]
         choices = 2 if chooses(game.rules, game.states.holds[states]).any() else 1
         shape = (len(squares), choices, int(mine.max()) + 1)
@@ -73,11 +73,10 @@ class Perfect:
         tried = Decisions(
             *np.broadcast_arrays(bids, np.array(squares)[places], 1 - concedes, states)[:3]
         )
-        due = game.guarantees[seat][board][states]
-        replies = _good_replies(Auctions(game, seat, boards, states, tried), due)
+        auctions = Auctions(game, seat, np.array([board]), states, tried)
         by_price = np.ceil(float(share) * (mine + theirs))
-        badness = replies + abs(bids - by_price) / (game.rules.pot + 1)
-        best = np.where(is_safe(game, seat, boards, states, tried), badness, np.inf).argmin(axis=0)
+        badness = _good_replies(auctions) + abs(bids - by_price) / (game.rules.pot + 1)
+        best = np.where(is_safe(auctions), badness, np.inf).argmin(axis=0)
         return np.stack([bids[best, 0], places[best, 0], 1 - concedes[best, 0]])
 
     def _best_blocks_first(self, seat: Seat, board: int) -> list[int]:
@@ -93,9 +92,10 @@ class Perfect:
         return dict(zip(free, ranks.tolist(), strict=True))
 
 
-def _good_replies(auctions: Auctions, due: Array) -> Array:
+def _good_replies(auctions: Auctions) -> Array:
     """How many of the other seat's bids can keep the seat from doing better than is due."""
     later = auctions.game.guarantees[auctions.seat]
+    due = later.at(auctions.boards, auctions.states)
     after_their_best, place = after_their_mark(auctions, later)
     by_bids = by_a_tie = np.zeros(auctions.bids.shape, np.int32)
     for branch in auctions.branches:

@@ -46,7 +46,7 @@ class Auctions:
         self, game: SolvedGame, seat: Seat, boards: Array, states: Array, decisions: Decisions
     ) -> None:
         rules = game.rules
-        self.game, self.boards = game, boards
+        self.game, self.boards, self.states, self.decisions = game, boards, states, decisions
         self.seat: Seat = seat
         self._mine = mine = game.states.mine[states]
         self._theirs = theirs = game.states.theirs[states]

@@ -6,7 +6,7 @@ from support import solved_game
 
 from bidcheck.checks.judge.fast import is_safe
 from bidcheck.checks.model.auction import free_squares
-from bidcheck.checks.truth.auctions import Decisions
+from bidcheck.checks.truth.auctions import Auctions, Decisions
 from bidcheck.checks.truth.game import NO_BID
 from bidcheck.solvers.rules import Rules
 
@@ -27,6 +27,6 @@ def test_it_is_the_first_bid_that_the_judge_passes_for_that_square_and_choice(ru
         for square in free_squares(game.boards.names[board]) if states.size else ():
             boards, squares, spends = (np.full(len(states), n) for n in (board, square, spend))
             made = Decisions(*np.broadcast_arrays(bids, squares, spends))
-            safe = is_safe(game, "X", boards, states, made)
+            safe = is_safe(Auctions(game, "X", boards, states, made))
             due = np.where(safe.any(axis=0), safe.argmax(axis=0), NO_BID)
             assert game.least_safe_bids("X", boards, squares, spends, states).tolist() == list(due)

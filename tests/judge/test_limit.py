@@ -103,9 +103,9 @@ def test_shards_are_even(solved, options):
 
 
 def test_the_judge_is_given_the_questions_that_were_asked_and_no_others(audit, monkeypatch):
-    def counting(game, seat, boards, states, made):
-        graded.append(made.bids.size)
-        return grade_decisions(game, seat, boards, states, made)
+    def counting(auctions):
+        graded.append(auctions.bids.size)
+        return grade_decisions(auctions)
 
     graded, grade_decisions = [], grading.grade_decisions
     monkeypatch.setattr(grading, "grade_decisions", counting)

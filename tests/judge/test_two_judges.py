@@ -18,7 +18,7 @@ from bidcheck.checks.judge.grading import grade_decisions
 from bidcheck.checks.model import auction as plain
 from bidcheck.checks.model import referee
 from bidcheck.checks.model.terms import Decision, Position, holders
-from bidcheck.checks.truth.auctions import Decisions
+from bidcheck.checks.truth.auctions import Auctions, Decisions
 from bidcheck.solvers.rules import Rules
 
 
@@ -98,8 +98,8 @@ def assert_the_judges_agree(game, seat, chance, decisions=40):
         for state in states
     ]
     arrays = Decisions(*np.array(made).T)
-    fast, _ = grade_decisions(game, seat, np.full(decisions, board), np.array(states), arrays)
-    assert fast.tolist() == [
+    auctions = Auctions(game, seat, np.full(decisions, board), np.array(states), arrays)
+    assert grade_decisions(auctions).tolist() == [
         definition.PlainJudge(game.rules, game.guarantee).grade(
             game.position(seat, board, state), seat, decision
         )
