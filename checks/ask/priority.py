@@ -16,7 +16,7 @@ from ..engines.protocol import seed_for
 from ..truth.boards import NO_BOARD
 from ..truth.game import SolvedGame
 from ..truth.results import STATES_AT_ONCE, Array
-from ..truth.thresholds import distances, near_boundary
+from ..truth.thresholds import at_a_threshold, near_boundary
 from .questions import Wanted
 
 # Kinds of state, each with how long a board waits on average for its next state of that kind.
@@ -51,8 +51,11 @@ class Priority:
             keys = waits * states.size + states.all  # by the wait, and then by the state
             for (board, allowed), row in zip(some, keys, strict=True):
                 size, row = self.sizes[seat].item(board), row[allowed]
-                row.partition(size - 1)
-                chosen.append((board, np.sort(row[:size] % states.size)))
+                if size == 1:  # as on most boards, and far quicker
+                    places = row.argmin(keepdims=True)
+                else:
+                    places = np.sort(row.argpartition(size - 1)[:size])
+                chosen.append((board, allowed[places]))
         return chosen
 
     def _ranked_boards(self, seat: Seat) -> Array:
@@ -68,27 +71,27 @@ class Priority:
             layer[self._random(seat, layer).argsort(kind="stable")] for layer in game.boards.layers
         ]
         for layer in layers:
-            own, other = (worth[game.boards.moves(mover, layer)] for mover in (seat, OTHER[seat]))
-            auction = own.max(axis=1) * (worth.max() + 1) + other.min(axis=1)
-            best = own == own.max(axis=1, keepdims=True)
             made = game.boards.by_square[seat][layer]
-            square = np.where(made == NO_BOARD, -1, worth[made]).argmax(axis=1)
-            repeats = _equal_keys_before(auction * game.rules.cells + square)
-            order = np.lexsort((best.sum(axis=1), _equal_keys_before(auction), repeats))
+            own = np.where(made == NO_BOARD, -1, worth[made])
+            best, worst = own.max(axis=1), worth[game.boards.moves(OTHER[seat], layer)].min(axis=1)
+            auction = best * (worth.max() + 1) + worst
+            repeats = _equal_keys_before(auction * game.rules.cells + own.argmax(axis=1))
+            best_squares = (own == best[:, None]).sum(axis=1)
+            order = np.lexsort((best_squares, _equal_keys_before(auction), repeats))
             turns.append(np.argsort(order))
         return np.concatenate(layers)[np.argsort(np.concatenate(turns), kind="stable")]
 
-    def _mean_waits(self, guarantees: Array) -> Array:
+    def _mean_waits(self, guarantees: Array) -> list[Array]:
         """A threshold waits least, since the fewest bids are safe there: often only one."""
         states = self._game.states
         kinds = {
-            AT_A_THRESHOLD: distances(states, guarantees) == 0,
+            AT_A_THRESHOLD: at_a_threshold(states, guarantees),
             A_PURSE_EMPTY: (states.mine == 0) | (states.theirs == 0),
             NEAR_ONE: near_boundary(states, guarantees),
         }
         waits = np.select(list(kinds.values()), list(kinds), ELSEWHERE)
         # A kind's turns are shared among all of its states.
-        return np.array([row * np.bincount(row)[row] for row in waits])
+        return [row * np.bincount(row)[row] for row in waits]
 
     def _random(self, seat: Seat, numbers: Array) -> Array:
         """24 bits of a multiplicative hash. numpy's generators may change between its releases."""

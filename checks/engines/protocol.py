@@ -123,19 +123,20 @@ def read_response(line: bytes, id: int, request: Request | Event) -> Response | 
         return Response({}, error=error)
 
     columns: dict[str, Column] = {}
+    size, failed = request.size, response.failed or []
     for name in FIELDS[request.op]:
         text = bytes(getattr(response, name))
         if text == b"null" and name == "spend":  # by default an engine wants to win every tie
-            text = b"[1%s]" % (b",1" * (request.size - 1))
+            text = b"[1%s]" % (b",1" * (size - 1))
         try:
             columns[name] = column(name, b"[%s]" % text if name == "price" else text)
         except (ValueError, RecursionError):
             raise EngineFailure(f'its reply has no list of "{name}"') from None
-        if (count := len(columns[name].codes)) != request.size:
-            raise EngineFailure(f'it gave {count} "{name}" for {request.size} purses')
-    if not all(0 <= place < request.size for place in response.failed or ()):
+        if (count := len(columns[name].codes)) != size:
+            raise EngineFailure(f'it gave {count} "{name}" for {size} purses')
+    if failed and (min(failed) < 0 or max(failed) >= size):
         raise EngineFailure('its "failed" names a place that the request does not have')
-    return Response(columns, response.failed or [], error)
+    return Response(columns, failed, error)
 
 
 def joined(op: Op, singles: list[Response]) -> Response:

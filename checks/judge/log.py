@@ -16,6 +16,7 @@ from functools import lru_cache
 from itertools import groupby
 from tempfile import SpooledTemporaryFile
 from threading import Lock
+from typing import TYPE_CHECKING
 
 import numpy as np
 from msgspec import Struct
@@ -23,7 +24,6 @@ from msgspec.structs import replace
 
 from ...solvers.rules import Seat
 from ..ask.answers import Answer, Answers, Batch
-from ..ask.live import Played
 from ..model.record import Coverage, Failure
 from ..model.terms import Op
 from ..truth.game import SolvedGame
@@ -31,6 +31,9 @@ from ..truth.results import Array
 from .double_check import confirm_a_sample
 from .grading import grade
 from .tally import Tally, count, with_novelties
+
+if TYPE_CHECKING:  # only live games need that module
+    from ..ask.live import Played
 
 ANSWERS_UNPACKED = 20_000  # packing takes a small audit about as long as grading
 BYTES_IN_MEMORY = 16 << 20  # beyond this, in a file that has no name and so is never left behind

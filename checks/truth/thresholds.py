@@ -19,6 +19,12 @@ def distances(states: States, guarantees: Array) -> Array:
     return found
 
 
+def at_a_threshold(states: States, guarantees: Array) -> Array:
+    """Where the distance is 0."""
+    poorer = states.number(np.maximum(states.mine - 1, 0), states.theirs, states.holds)
+    return guarantees != guarantees[:, poorer]
+
+
 def near_boundary(states: States, guarantees: Array) -> Array:
     """The two states on each side of a threshold in either purse, and empty purses."""
     away = [distances(states, guarantees)]

@@ -1,5 +1,6 @@
 """`--limit`: the decisions most likely to be wrong come first."""
 
+import zlib
 from collections import Counter
 from itertools import product
 
@@ -51,6 +52,25 @@ def test_the_seed_changes_the_questions_and_the_shards_do_not(solved):
     game = solved(rows=2, columns=3, pot=64)
     first = asked(game, limit=300)
     assert first == asked(game, 128, limit=300) != asked(game, limit=300, seed=1)
+
+
+@pytest.mark.parametrize(
+    ("rules", "options", "released"),
+    [
+        ({"pot": 64}, {}, 0x167E533F),
+        ({"pot": 64}, {"scope": "boundary", "seed": 1}, 0x11F9D3D0),
+        ({"pot": 20, "payment": "poorman", "ties": "advantage"}, {}, 0x7100A5AB),
+    ],
+)
+def test_the_questions_stay_as_released(solved, rules, options, released):
+    """A baseline relies on that. Each checksum is of what a11a8d9 asked a recording engine."""
+    game = solved(rows=2, columns=3, **rules)
+    names, states = game.boards.names, game.states
+    lines = sorted(
+        f"{seat} {names[board]} {states.mine[at]} {states.theirs[at]} {states.holds[at]}"
+        for seat, board, at in asked(game, limit=1500, **options)
+    )
+    assert zlib.crc32("\n".join(lines).encode()) == released
 
 
 def test_a_thousand_cover_every_layer_line_and_square(solved):
