@@ -75,8 +75,7 @@ class StateBaseline(ByAnswer[_File]):
         return beaten, results
 
     def _compares_games(self, seat: Seat) -> bool:
-        """A changed engine plays other games. They may be from starts whose results are stored."""
-        stake = slice(None) if self._run.stake is None else self._run.stake
+        """Whether the baseline has a result for each start of this run, and its claims there."""
         with_play = self._runs_with("play", seat)
         for op in self._run.questions:
             with_op = self._runs_with(op, seat)
@@ -85,6 +84,7 @@ class StateBaseline(ByAnswer[_File]):
             asked = any(run.includes(self._run, [seat]) for run in with_op)
             if with_op and with_op != with_play and not asked:
                 return False
+        stake = slice(None) if self._run.stake is None else self._run.stake
         return self._run.follows_games and all(
             np.all(self._stored_results(seat, token)[stake] != NOT_KNOWN)
             for token in holders(self._stored.rules, self._run.token)
@@ -106,21 +106,22 @@ class StateBaseline(ByAnswer[_File]):
     def _accept(self, log: Log, openings: Openings) -> None:
         stored = self._stored
         for seat in self._run.seats:
-            whole = any(run.is_everything for run in self._runs_with("play", seat))
-            if whole:
-                stored.covered = {line: c for line, c in stored.covered.items() if line[-1] != seat}
             for answers in log.read(log.pages(seat)):
-                self._accept_page(answers, keeps_games=self._run.follows_games and not whole)
+                self._accept_page(answers)
             for token in holders(stored.rules):
-                self._accept_starts(openings, seat, token, whole)
+                self._accept_starts(openings, seat, token)
+            # The states that games met are needed while any kind of answer is covered only in part.
+            if all(self._has_every_state(op, seat) for op in self._run.questions):
+                stored.covered = {line: c for line, c in stored.covered.items() if line[-1] != seat}
 
-    def _accept_starts(
-        self, openings: Openings, seat: Seat, token: Seat | None, whole: bool
-    ) -> None:
+    def _has_every_state(self, op: Op, seat: Seat) -> bool:
+        return any(run.is_everything for run in self._runs_with(op, seat))
+
+    def _accept_starts(self, openings: Openings, seat: Seat, token: Seat | None) -> None:
         """Store the stakes from which the engine can be beaten, and its results from them.
 
         Without every game from a stake, a run can add that stake or lower its result, but not the
-        reverse. `whole` says whether the baseline covers the seat in every state.
+        reverse.
         """
         stored, start = self._stored, _start(seat, token)
         by_stake = self._log.game.states.by_stake(seat, token)
@@ -128,14 +129,14 @@ class StateBaseline(ByAnswer[_File]):
         complete, before = openings.complete[seat][by_stake], self._stored_results(seat, token)
         results = np.select([complete, beaten], [gets, np.minimum(gets, before)], before)
         beaten |= self._by_stake(stored.opening.get(start, "")) & ~complete
-        if whole:  # where the engine cannot be beaten it gets its guarantee, so store no result
+        if self._has_every_state("play", seat):  # an unbeaten engine gets its guarantee
             results[~beaten] = NOT_KNOWN
         stored.opening[start] = runs.spell(beaten)
         stored.results.pop(start, None)
         if spelt := _spelt(results, _RESULT_CODES):
             stored.results[start] = spelt
 
-    def _accept_page(self, answers: Answers, keeps_games: bool) -> None:
+    def _accept_page(self, answers: Answers) -> None:
         stored, worst = self._stored, answers.worst_rows
         op, size = answers.op, self._log.game.states.size
         boards, firsts = np.unique(answers.boards[worst], return_index=True)
@@ -152,7 +153,7 @@ class StateBaseline(ByAnswer[_File]):
                 }
                 if labels := others | _spelt(row, LABELS[op]):
                     stored.findings[line] = labels
-            if keeps_games and op == "play":
+            if self._run.follows_games and op == "play":
                 covered = runs.mask_of(stored.covered.get(line, ""), size)
                 covered[states] = True
                 stored.covered[line] = runs.spell(covered)

@@ -75,6 +75,20 @@ def test_games_are_kept_beside_a_full_run_that_asked_only_claims(gate):
     assert (result.new > 0, result.uncovered) == (True, 0)
 
 
+@pytest.mark.parametrize("stake", [8, 15])
+def test_games_are_kept_beside_a_full_run_that_asked_no_claims(gate, stake):
+    def claiming(at_first):
+        price = f"def price(b, s): return 0.3 if b != '....' else {at_first}"
+        return write("engine.py", WEAK + price)
+
+    options = {"scope": "games", "stake": stake, "seat": "X"}
+    gate(write("engine.py", WEAK), update_baseline=True)
+    gate(claiming("'13/16'"), update_baseline=True, **options)
+    assert gate("engine.py", **options).status == "pass"
+    report = gate(claiming(0.3), **options)
+    assert (report.status, report.baseline.new, report.baseline.uncovered) == ("fail", 1, 0)
+
+
 def test_an_unchanged_engine_gets_no_less_in_a_full_run_than_in_its_games(gate):
     """Only the full run meets the fault, so only it works out what the engine gets from luck."""
     options = {"ties": "unknown", "seat": "X"}
