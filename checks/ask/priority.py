@@ -51,7 +51,7 @@ class Priority:
             keys = waits * states.size + states.all  # by the wait, and then by the state
             for (board, allowed), row in zip(some, keys, strict=True):
                 size, row = self.sizes[seat].item(board), row[allowed]
-                if size == 1:  # as on most boards, and far quicker
+                if size == 1:  # most boards get one state, and argmin is quicker
                     places = row.argmin(keepdims=True)
                 else:
                     places = np.sort(row.argpartition(size - 1)[:size])
@@ -73,10 +73,11 @@ class Priority:
         for layer in layers:
             made = game.boards.by_square[seat][layer]
             own = np.where(made == NO_BOARD, -1, worth[made])
-            best, worst = own.max(axis=1), worth[game.boards.moves(OTHER[seat], layer)].min(axis=1)
-            auction = best * (worth.max() + 1) + worst
+            if_won = own.max(axis=1)
+            if_lost = worth[game.boards.moves(OTHER[seat], layer)].min(axis=1)
+            auction = if_won * (worth.max() + 1) + if_lost
             repeats = _equal_keys_before(auction * game.rules.cells + own.argmax(axis=1))
-            best_squares = (own == best[:, None]).sum(axis=1)
+            best_squares = (own == if_won[:, None]).sum(axis=1)
             order = np.lexsort((best_squares, _equal_keys_before(auction), repeats))
             turns.append(np.argsort(order))
         return np.concatenate(layers)[np.argsort(np.concatenate(turns), kind="stable")]

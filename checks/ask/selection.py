@@ -22,7 +22,6 @@ class Selection:
     """It follows from the solved game and the coverage alone, so a baseline need not list it."""
 
     def __init__(self, game: SolvedGame, coverage: Coverage) -> None:
-        self._game = game
         # A solver, which does not play, is asked about finished boards too.
         boards = np.flatnonzero(game.boards.is_open | ("play" not in coverage.questions))
         in_scope = STATES_BY_SCOPE[coverage.scope]

@@ -90,7 +90,7 @@ class ByAnswer(Baseline[Shape]):
     def _covers_all_of(self, seat: Seat, op: Op) -> bool:
         """Whether the baseline covers all such questions that this run asks. An update does."""
         stored, runs = self._stored.coverage, self._runs_with(op, seat)
-        # An engine gains a kind of answer seat by seat. A seat with no update goes by the other.
+        # Only this seat's updates count, or the other seat's if it has none.
         earlier = [run for run in stored if seat in run.seats] or stored
         if not any(op in run.questions for run in earlier):
             return True  # the engine had no such answers, so each fault among them is new

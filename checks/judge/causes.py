@@ -48,7 +48,7 @@ def why_forfeited(auctions: Auctions) -> Array:
     in_order = {
         "play_raised": bids == RAISED,
         "bid_not_whole": bids == NOT_A_VALUE,
-        "bid_above_purse": bids > auctions.game.states.mine[auctions.states],
+        "bid_above_purse": bids > auctions.mine,
         "bid_below_minimum": ~auctions.legal_bid,
         "spend_not_boolean": ~auctions.legal,
     }

@@ -42,7 +42,7 @@ def after_their_mark(auctions: Auctions, later: Results) -> tuple[Results, Array
 
 
 def is_safe(auctions: Auctions) -> Array:
-    """However ties of unknown rule go."""
+    """Whether each decision is safe, whichever way ties of unknown rule go."""
     sure = auctions.game.guarantees[auctions.seat]
     return secured(auctions, sure, lucky=False) >= sure.at(auctions.boards, auctions.states)
 

@@ -32,7 +32,7 @@ from .double_check import confirm_a_sample
 from .grading import grade
 from .tally import Tally, count, with_novelties
 
-if TYPE_CHECKING:  # only live games need that module
+if TYPE_CHECKING:  # so that a sweep spends no time importing it
     from ..ask.live import Played
 
 ANSWERS_UNPACKED = 20_000  # packing takes a small audit about as long as grading

@@ -268,7 +268,7 @@ class BaselineResult(Struct):
     updated: bool = False
     refused: str | None = None  # the reason
     uncovered: int = 0  # faults in states that the baseline does not cover
-    gets_less: dict[Seat, list[int]] = {}  # than in those games, by stake
+    gets_less: dict[Seat, list[int]] = {}  # than in the baseline, by stake
     ops: list[Op] = []  # the kinds of question on which it holds findings
     unit: Literal["decision", "game"] | None = None  # if it keeps counts
     changes: list[Change] = []

@@ -36,8 +36,8 @@ class Openings:
             self.lost[seat] = asked & (now == LOSS)
             self.newly_beaten[seat] = beaten & ~was_beaten
             self.no_longer_beaten[seat] = complete & was_beaten & ~beaten
-            # Every scope compares a result that is below the guarantee. Under the tie rules `rebid`
-            # and `unknown`, a higher one can differ between scopes, so only `games` compares those.
+            # Above the guarantee, a run that meets no fault assumes the best luck with ties. So
+            # runs that ask other states can differ there, and only `games` compares such results.
             comparable = beaten | (complete & log.coverage.follows_games)
             self.gets_less[seat] = comparable & (now < got)
 

@@ -48,7 +48,7 @@ class Auctions:
         rules = game.rules
         self.game, self.boards, self.states, self.decisions = game, boards, states, decisions
         self.seat: Seat = seat
-        self._mine = mine = game.states.mine[states]
+        self.mine = mine = game.states.mine[states]
         self._theirs = theirs = game.states.theirs[states]
         self._holds = holds = game.states.holds[states]
 
@@ -95,7 +95,7 @@ class Auctions:
             holds = np.full_like(holds, won)
         elif rules.ties == "last-loser" or (tied and rules.has_token):
             holds = np.full_like(holds, not won)
-        mine, theirs = self._mine - i_pay + i_get, self._theirs - they_pay + they_get
+        mine, theirs = self.mine - i_pay + i_get, self._theirs - they_pay + they_get
         return self.game.states.number(mine, theirs, holds)
 
 

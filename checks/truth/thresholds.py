@@ -20,7 +20,7 @@ def distances(states: States, guarantees: Array) -> Array:
 
 
 def at_a_threshold(states: States, guarantees: Array) -> Array:
-    """Where the distance is 0."""
+    """`distances(...) == 0`, but quicker."""
     poorer = states.number(np.maximum(states.mine - 1, 0), states.theirs, states.holds)
     return guarantees != guarantees[:, poorer]
 

@@ -63,7 +63,10 @@ def test_the_seed_changes_the_questions_and_the_shards_do_not(solved):
     ],
 )
 def test_the_questions_stay_as_released(solved, rules, options, released):
-    """A baseline relies on that. Each checksum is of what a11a8d9 asked a recording engine."""
+    """A baseline stores only its limit and seed, so these checksums must never change.
+
+    Each is of the questions that the release a11a8d9 put to an engine that wrote them down.
+    """
     game = solved(rows=2, columns=3, **rules)
     names, states = game.boards.names, game.states
     lines = sorted(
