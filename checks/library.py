@@ -2,8 +2,9 @@
 
 import operator
 import os
+from collections.abc import Callable
 from fractions import Fraction
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -40,6 +41,10 @@ class Game:
 
     def __repr__(self) -> str:
         return f"<bidcheck game of {len(self.boards):,} boards: {self.rules}>"
+
+    def __reduce__(self) -> tuple[Callable[[], "Game"], tuple[()]]:
+        """A pickle holds only the rules. The game is solved again when it is loaded."""
+        return partial(solve, **as_options(self.rules)), ()
 
     def at_pot(self, pot: int) -> "Game":
         """The same rules with another pot. Far quicker than `solve`, and cross-checked too."""
@@ -131,7 +136,7 @@ def solve(**rules: Any) -> Game:
 def audit(engine: str | os.PathLike[str] | None = None, **settings: Any) -> Report:
     """Judge an engine. The keywords are the options of `bidcheck audit`.
 
-    It reads no settings file, prints nothing, and writes only the files that it is asked for.
+    It reads no settings file, prints no summary, and writes only the files that it is asked for.
     """
     caller = Caller(Path.cwd(), keeps_report=False, raises_interrupts=True)
     return run_audit({"engine": engine, **settings}, caller)

@@ -77,6 +77,10 @@ def read_request(text: str | None) -> Question | None:
     return parts and Question("play", int(parts[1]), parts[2])
 
 
+def may_not_recur(finding: Finding) -> bool:
+    return finding.question.depends_on == "chance or earlier calls"
+
+
 def command_for(finding: Finding, settings: Settings, start: Path, repeatable: bool) -> list[str]:
     """It needs no file but the engine, and no path outside the project that could be left out."""
 
@@ -101,4 +105,5 @@ def command_for(finding: Finding, settings: Settings, start: Path, repeatable: b
         options |= {"compare": settings.compare != "states" and settings.compare}
     rules = [flag.replace(" ", "=") for flag in flags_between(Rules(), settings.rules)]
     named = [storable(f"--{name}={value}") for name, value in options.items() if value]
+    named += ["--may-not-recur"] * may_not_recur(finding)
     return ["bidcheck", "replay", finding.id, *named, *rules]

@@ -7,6 +7,8 @@ from typing import Any, ClassVar, Generic, TypeVar
 import msgspec
 
 from ...solvers.rules import SEATS, Rules, Seat
+from ..ask.answers import Answer
+from ..judge.causes import Cause
 from ..judge.log import Log
 from ..model import files
 from ..model.errors import Refusal
@@ -59,6 +61,17 @@ class Baseline(ABC, Generic[Shape]):
     def mark(self, log: Log) -> None:
         """Tell the log which of its faults are known, if this kind keeps single faults."""
 
+    def mark_as_after_an_update(self, log: Log) -> None:
+        """The same, as if all of its faults had been accepted."""
+
+    def has_accepted(self, seat: Seat, forfeit: Cause) -> bool:
+        """Whether it holds illegal decisions, or errors in that kind of question, for the seat."""
+        return False
+
+    def contradicts(self, answer: Answer) -> bool:
+        """Whether it holds a better answer to that question than this faulty one."""
+        return False
+
     @abstractmethod
     def compare(self, report: Report, log: Log, openings: Openings) -> BaselineResult | None:
         """None if the run is too incomplete to be compared."""
@@ -72,6 +85,12 @@ class Baseline(ABC, Generic[Shape]):
                 run.questions = [op for op in self._source.ops if op in run.questions]
             self._accept(log, openings)
             files.write(self._file, _laid_out(msgspec.to_builtins(stored)))
+
+    def _refuse(self, result: BaselineResult, reason: str, way_out: str) -> BaselineResult:
+        name, result.refused = self._source.name, way_out
+        result.summary.append(f"{result.path} is refused: {way_out}")
+        result.verdict = f"{name} did not pass the gate: {reason}, so its baseline is refused."
+        return result
 
     def _check_questions(self, seat: Seat) -> None:
         """Totals can be compared only with totals of the very same questions."""

@@ -4,14 +4,16 @@ from abc import abstractmethod
 from collections import Counter
 from collections.abc import Sequence
 
-from ...solvers.rules import Seat
-from ..ask.answers import Batch
+import numpy as np
+
+from ...solvers.rules import SEATS, Seat
+from ..ask.answers import Answers, Batch
 from ..judge.log import Log
 from ..judge.tally import Tally
 from ..model.record import BaselineResult, Coverage, Report
 from ..model.terms import Op
 from ..model.text import count, listed
-from ..proof.opening import Openings
+from ..proof.opening import NOT_KNOWN, Openings
 from ..report.words import by_seat
 from ..truth.results import Array
 from .baseline import EXCUSED, Baseline, Shape
@@ -19,13 +21,18 @@ from .baseline import EXCUSED, Baseline, Shape
 FIXED_EXAMPLES = 5
 NOT_REPEATABLE = (
     "the engine gave other answers when it was asked again with the same seed, so one run "
-    "cannot be compared with another. Draw its random numbers from the seed in each request, "
-    "and keep no state between calls. Or gate it by how often it errs, with --compare counts."
+    "cannot be compared with another. Keep no state between calls, and draw random numbers from "
+    "`random`, `numpy.random`, `Math.random` or the seed in each request. Or gate it by how often "
+    "it errs, with --compare counts."
 )
 NOT_COVERED = (
     "it was made with {}. This run asks other questions too, and there is no telling whether "
     "the faults that it finds with those are old or new. Pass those options, or add "
     "--update-baseline to accept the faults."
+)
+OTHER_SEEDS = (
+    "it was made with {}, at seed {} and repeat {}. A random engine errs in other states when "
+    "those change. Pass them, or make the baseline anew, or gate it with --compare counts."
 )
 
 
@@ -33,11 +40,19 @@ class ByAnswer(Baseline[Shape]):
     def mark(self, log: Log) -> None:
         self._log = log
         if log.repeatable:
-            log.compare_with(self.grades)
+            log.compare_with(self._grades_to_compare)
+
+    def mark_as_after_an_update(self, log: Log) -> None:
+        if log.repeatable:
+            log.compare_with(lambda answers: answers.grades)
+            log.starts_before = {seat: (np.array(True), np.array(NOT_KNOWN)) for seat in SEATS}
 
     @abstractmethod
     def grades(self, batches: Sequence[Batch]) -> Array:
         """For each answer, the baseline's grade there. UNASKED if it does not cover that state."""
+
+    def _grades_to_compare(self, answers: Answers) -> Array:
+        return self.grades(answers.batches)
 
     def compare(self, report: Report, log: Log, openings: Openings) -> BaselineResult:
         result, tally, plan = BaselineResult(self._name), log.tally(), report.plan
@@ -59,6 +74,13 @@ class ByAnswer(Baseline[Shape]):
         result.fails = stale or costs_a_game or any(g.novelty in ("new", "worse") for g in failing)
         self._put_into_words(result, stale)
 
+        if result.fails and not stale and (run := self._run_with_other_seeds(report)):
+            result.fails = False
+            reason = "it is random, and this run gives it other seeds"
+            return self._refuse(
+                result, reason, OTHER_SEEDS.format(_flags(run), run.seed, run.repeat)
+            )
+
         # Where the baseline did not ask, a fault or a lost game may be old or new.
         in_doubt: set[Seat] = {group.seat for group in failing if group.novelty == "uncovered"}
         in_doubt.update(seat for seat in in_play if openings.newly_beaten[seat].any())
@@ -66,9 +88,19 @@ class ByAnswer(Baseline[Shape]):
             return result
         stored = self._stored.coverage
         run = next((run for run in stored[::-1] if seats.intersection(run.seats)), stored[-1])
-        flags = (f"--{name} {value}" for name, value in run.options.items() if value is not None)
         reason = "it errs in questions that the baseline does not cover"
-        return self._refuse(result, reason, NOT_COVERED.format(" ".join(flags)))
+        return self._refuse(result, reason, NOT_COVERED.format(_flags(run)))
+
+    def _run_with_other_seeds(self, report: Report) -> Coverage | None:
+        """A random engine's faults move with the options. Unless it was asked as in every update
+        of the baseline, they cannot be compared."""
+        if self._settings.update_baseline or self._log.failure:
+            return None
+        runs = (run for run in self._stored.coverage if set(run.seats) & set(self._run.seats))
+        other = next((run for run in runs if not self._run.draws_alike(run)), None)
+        failing = [one for one in report.findings if one.baseline in ("new", "worse")]
+        is_random = other and self._source.is_random(self._log, failing or report.findings)
+        return other if is_random else None
 
     @abstractmethod
     def _add_details(self, result: BaselineResult, log: Log, openings: Openings) -> None: ...
@@ -103,16 +135,9 @@ class ByAnswer(Baseline[Shape]):
         def has_all(one: Coverage, other: Coverage) -> bool:
             return one.includes(other, other.seats) and {*one.questions} >= {*other.questions}
 
-        stored, run = self._stored.coverage, self._run
-        if any(has_all(other, run) for other in stored):
-            return stored
-        return [other for other in stored if not has_all(run, other)] + [run]
-
-    def _refuse(self, result: BaselineResult, reason: str, way_out: str) -> BaselineResult:
-        name, result.refused = self._source.name, way_out
-        result.summary.append(f"{result.path} is refused: {way_out}")
-        result.verdict = f"{name} did not pass the gate: {reason}, so its baseline is refused."
-        return result
+        run = self._run
+        kept = [other for other in self._stored.coverage if not has_all(run, other)]
+        return kept if any(has_all(other, run) for other in kept) else [*kept, run]
 
     def _put_into_words(self, result: BaselineResult, stale: bool) -> None:
         opened, less = (sum(map(len, s.values())) for s in (result.new_opening, result.gets_less))
@@ -166,3 +191,7 @@ class ByAnswer(Baseline[Shape]):
         if stale:
             verdict.append("The baseline holds what is now fixed: run with --update-baseline.")
         result.verdict, result.summary = " ".join(verdict), lines
+
+
+def _flags(run: Coverage) -> str:
+    return " ".join(f"--{name} {value}" for name, value in run.options.items() if value is not None)

@@ -1,5 +1,6 @@
 """A table's baseline: the ids of the cells that are wrong."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
@@ -8,9 +9,10 @@ from ...solvers.rules import SEATS
 from ..ask.answers import Batch
 from ..judge.definition import Grade
 from ..judge.log import Log
-from ..model.record import BaselineResult, Coverage
+from ..model.record import BaselineResult, Coverage, Report
+from ..model.text import count, listed, one_line
 from ..proof.opening import Openings
-from ..tables.rows import op_of
+from ..tables.columns import CLAIMS, op_of, seat_of
 from ..truth.results import Array
 from .baseline import SCHEMA, BaselineFile
 from .by_answer import FIXED_EXAMPLES, ByAnswer
@@ -18,6 +20,7 @@ from .by_answer import FIXED_EXAMPLES, ByAnswer
 
 class _File(BaselineFile, kw_only=True):
     cells: list[str]
+    columns: dict[str, int] = {}  # how many cells of each were judged. Version 2 does not say.
 
 
 class CellBaseline(ByAnswer[_File]):
@@ -31,9 +34,22 @@ class CellBaseline(ByAnswer[_File]):
         wrong = set(self._stored.cells)
         return np.array([Grade.WRONG_CLAIM if b.cell in wrong else otherwise for b in batches])
 
+    def compare(self, report: Report, log: Log, openings: Openings) -> BaselineResult:
+        """A table that has lost cells would pass unjudged there, so it is refused."""
+        result, now = super().compare(report, log, openings), _columns(log)
+        lost = [
+            f"{count(cells - now[column], 'cell')} under {one_line(column, 40)}"
+            for column, cells in self._stored.columns.items()
+            if seat_of(column) in self._run.seats and now[column] < cells
+        ]
+        if not lost or result.fails or log.failure or self._settings.update_baseline:
+            return result
+        way_out = "Bring them back, or add --update-baseline to go on without them."
+        return self._refuse(result, f"it has lost {listed(lost)}", f"it has more cells. {way_out}")
+
     def _opened(self, stored: _File) -> _File:
         if stored.schema < SCHEMA:
-            columns = sorted({column for cell in stored.cells for column in cell.split("-")[2:3]})
+            columns = sorted(set(map(_column_of, stored.cells)))
             stored.coverage = [Coverage([*SEATS], "all", [op_of(one) for one in columns])]
         return stored
 
@@ -44,6 +60,20 @@ class CellBaseline(ByAnswer[_File]):
     def _accept(self, log: Log, openings: Openings) -> None:
         still_wrong = set(self._stored.cells) - _cells(log, wrong=False)
         self._stored.cells = sorted(still_wrong | _cells(log, wrong=True))
+        others = {
+            c: n for c, n in self._stored.columns.items() if seat_of(c) not in self._run.seats
+        }
+        self._stored.columns = others | _columns(log)
+
+
+def _column_of(cell: str) -> str:
+    """From a cell's id, such as X-___-price."""
+    column = "".join(cell.split("-")[2:3])
+    return column if column in CLAIMS else f"{cell[:1].lower()}_{column}"
+
+
+def _columns(log: Log) -> Counter[str]:
+    return Counter(_column_of(b.cell) for page in log.read(log.pages()) for b in page.batches)
 
 
 def _cells(log: Log, *, wrong: bool) -> set[str]:

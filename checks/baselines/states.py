@@ -5,19 +5,21 @@ docs/formats.md describes the file. Each string in it is runs of states or stake
 
 import re
 from collections.abc import Mapping, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from typing import TypeVar
 
 import numpy as np
 
 from ...solvers.rules import SEATS, Seat
-from ..ask.answers import Answers, Batch
+from ..ask.answers import Answer, Answers, Batch
 from ..ask.selection import STATES_BY_SCOPE, Selection
+from ..judge.causes import CAUSES, Cause
 from ..judge.definition import FAULTY, Grade
 from ..judge.log import Log
+from ..judge.tally import Tally, cause_codes
 from ..model.errors import Refusal
 from ..model.record import BaselineResult, Coverage
-from ..model.terms import RESULTS, Op, Result, Scope, holders
+from ..model.terms import FORFEITING, RESULTS, Kind, Op, Result, Scope, holders
 from ..model.text import one_line
 from ..proof.opening import NOT_KNOWN, BySeat, Openings
 from ..truth import runs
@@ -44,6 +46,8 @@ class _File(BaselineFile, kw_only=True):
     findings: dict[str, dict[str, str]]  # by board and seat, and then by label
     results: dict[str, dict[Result, str]] = {}  # by start: the stakes with each result
     covered: dict[str, str] = {}  # by board and seat: the states that the engine's games met
+    # By seat: which of `illegal` and `error` its forfeits are. Versions 1 and 2 do not say.
+    forfeits: dict[Seat, list[Kind]] = {}
 
 
 class StateBaseline(ByAnswer[_File]):
@@ -51,19 +55,74 @@ class StateBaseline(ByAnswer[_File]):
     advice = "keeps states. Pass --compare states"
 
     def mark(self, log: Log) -> None:
+        self._first_forfeits = cache(self._find_first_forfeits)
+        self._faulty_seats = {line[-1] for line in self._stored.findings}
         super().mark(log)
         log.starts_before = {seat: self.starts(seat) for seat in self._run.seats if log.repeatable}
 
     def grades(self, batches: Sequence[Batch]) -> Array:
         seat, op, size = batches[0].seat, batches[0].op, self._log.game.states.size
-        covered = None if self._covers_all_of(seat, op) else self._covered(seat, batches)
+        in_doubt = batches
+        if self._covers_all_of(seat, op):
+            in_doubt = [one for one in batches if not (one.planned or self._asked_the_same(one))]
+        covered = self._covered(seat, in_doubt) if in_doubt else {}
         found: list[Array] = []
         for batch in batches:
             row = np.full(size, Grade.RIGHT, np.uint8)
-            if covered:
+            if batch.board in covered and (in_doubt is batches or not batch.planned):
                 row *= covered[batch.board].any() if op == "price" else covered[batch.board]
             found.append(self._with_findings(row, op, self._line(seat, batch.board))[batch.states])
         return np.concatenate(found)
+
+    def has_accepted(self, seat: Seat, forfeit: Cause) -> bool:
+        if forfeit.op != "play":
+            return bool(self._states_with(forfeit.name, seat))
+        has_some = self._states_with("forfeits", seat)
+        return bool(has_some) and forfeit.kind in self._stored.forfeits.get(seat, FORFEITING)
+
+    def contradicts(self, answer: Answer) -> bool:
+        # An old file counts as covering states that it may never have asked about.
+        is_exact = all(run.seed is not None for run in self._stored.coverage)
+        batch, size = answer.batch, self._log.game.states.size
+        if not (is_exact and self._covered(batch.seat, [batch])[batch.board][answer.state]):
+            return False
+        row, line = np.full(size, Grade.RIGHT, np.uint8), self._line(batch.seat, batch.board)
+        return self._with_findings(row, batch.op, line)[answer.state] < answer.grade
+
+    def _asked_the_same(self, unplanned: Batch) -> bool:
+        """Whether an update had this run's very options, and so met the same questions."""
+        runs, now = self._runs_with(unplanned.op, unplanned.seat), self._run
+        same = (run.seed is None or run.options == now.options for run in runs)
+        return self._settings.update_baseline or not runs or any(same)
+
+    def _grades_to_compare(self, answers: Answers) -> Array:
+        """As the file has them, but that two sorts of fault lose their excuse."""
+        before, seat = self.grades(answers.batches), answers.seat
+        faulty, causes = answers.grades >= FAULTY, cause_codes(answers)
+        # Faults where the baseline's games never came are excused for an engine that is being
+        # mended. One that had no fault is not, and nor is a first illegal decision or error.
+        if faulty.any() and self._compares_games(seat):
+            is_first = np.isin(causes, self._first_forfeits(seat)) | (
+                seat not in self._faulty_seats
+            )
+            before[faulty & is_first & (before == Grade.UNASKED)] = Grade.RIGHT
+        # An error in place of an illegal decision is no worse, unless only errors fail the gate.
+        accepted = self._stored.forfeits.get(seat, FORFEITING)
+        if faulty.any() and answers.op == "play" and not {*accepted} & {*self._settings.fail_on}:
+            is_first = faulty & np.isin(causes, self._first_forfeits(seat))
+            before[is_first & (before == Grade.FORFEITS)] = Grade.SECURES_LOSS
+        return before
+
+    def _find_first_forfeits(self, seat: Seat) -> list[int]:
+        """The codes of the causes that would be the seat's first illegal decision or error."""
+        forfeits = {(cause.op, cause.kind): cause for cause in CAUSES if cause.kind in FORFEITING}
+        accepted = [key for key, cause in forfeits.items() if self.has_accepted(seat, cause)]
+        firsts = forfeits.keys() - accepted
+        return [code for code, cause in enumerate(CAUSES, 1) if (cause.op, cause.kind) in firsts]
+
+    def _states_with(self, label: str, seat: Seat) -> list[str]:
+        lines = self._stored.findings.items()
+        return [labels[label] for line, labels in lines if line[-1] == seat and label in labels]
 
     def starts(self, seat: Seat) -> tuple[Array, Array]:
         states = self._log.game.states
@@ -106,13 +165,28 @@ class StateBaseline(ByAnswer[_File]):
     def _accept(self, log: Log, openings: Openings) -> None:
         stored = self._stored
         for seat in self._run.seats:
+            had_forfeits = bool(self._states_with("forfeits", seat))
             for answers in log.read(log.pages(seat)):
                 self._accept_page(answers)
             for token in holders(stored.rules):
                 self._accept_starts(openings, seat, token)
+            self._accept_forfeits(log, seat, had_forfeits)
             # The states that games met are needed while any kind of answer is covered only in part.
             if all(self._has_every_state(op, seat) for op in self._run.questions):
                 stored.covered = {line: c for line, c in stored.covered.items() if line[-1] != seat}
+
+    def _accept_forfeits(self, log: Log, seat: Seat, had_forfeits: bool) -> None:
+        """The run's kinds, and the earlier ones while a forfeit is left that it did not ask."""
+        size, earlier = log.game.states.size, self._stored.forfeits.pop(seat, FORFEITING)
+        in_run = Tally.total(page.tally for page in log.pages(seat, "play")).counts
+        kinds: set[Kind] = {kind for kind in FORFEITING if in_run[kind]}
+        in_file = (
+            runs.mask_of(states, size).sum() for states in self._states_with("forfeits", seat)
+        )
+        if had_forfeits and sum(in_file) > sum(in_run[kind] for kind in kinds):
+            kinds.update(earlier)
+        if kinds:
+            self._stored.forfeits[seat] = [kind for kind in FORFEITING if kind in kinds]
 
     def _has_every_state(self, op: Op, seat: Seat) -> bool:
         return any(run.is_everything for run in self._runs_with(op, seat))

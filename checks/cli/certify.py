@@ -7,10 +7,10 @@ from ..certificate.write import CHECKER, certificate
 from ..cross.run import agreed
 from ..model import files
 from ..model.errors import refusing
-from ..model.overwriting import check_output
+from ..model.overwriting import check_output, save
 from ..model.progress import progress
 from ..report.layout import command, fold, show
-from ..settings.lookup import settings_for
+from ..settings.lookup import named_in_settings, settings_for
 
 
 def run(folder: str, **given: Any) -> int:
@@ -19,14 +19,14 @@ def run(folder: str, **given: Any) -> int:
     check = files.File.at(str(Path(folder, "check.py")))
     with refusing(f"cannot make the folder {folder}", OSError):
         proof.path.parent.mkdir(parents=True, exist_ok=True)
-    check_output(proof)
+    check_output(proof, named_in_settings())
     earlier = files.read_text(check, "checker", "replace") if check.path.is_file() else ""
     if earlier.partition("\n")[0] != checker.partition("\n")[0]:
         check_output(check)
     game = agreed(rules)
     with progress("Certifying", game.boards.size, "boards") as advance:
-        files.write(proof, certificate(game, advance))
-    files.write(check, checker)
+        save(proof, certificate(game, advance))
+    save(check, checker)
     wrote = f"Wrote {proof.name} and {check.name}. To check it:"
     show([*fold(wrote), *command(["python", check.name, proof.name])])
     return 0

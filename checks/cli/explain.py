@@ -19,7 +19,7 @@ from ..play.table import thresholds
 from ..report import finding_words as told
 from ..report import words
 from ..report.layout import Shown, beside, deliver, fold, hanging, labelled, table
-from ..settings.lookup import settings_for
+from ..settings.lookup import named_in_settings, settings_for
 from ..truth.game import SolvedGame
 
 SCHEMA = 1
@@ -33,7 +33,7 @@ def run(rows: tuple[str, ...], o_coins: int | None, json_path: str | None, **giv
     settings = settings_for(given)
     rules, stake = settings.rules, settings.stake or 0
     board = read_board(" ".join(rows), rules)
-    json_file = output(json_path)
+    json_file = output(json_path, named_in_settings())
     if settings.stake is None:
         if o_coins is not None:
             raise Refusal("--o-coins needs --stake")

@@ -75,13 +75,15 @@ def audit() -> None:
 @click.argument("words", metavar="[REPORT] ID", nargs=-1, required=True)
 @click.option("--request", metavar="ROUND:STATES", help="Also send this whole request.")
 @click.option("--game", metavar="GAME", help="Play this live game again, as a report gives it.")
+@click.option("--may-not-recur", "is_unsure", is_flag=True, help="A right answer proves nothing.")
 @options(Option("engine", "ENGINE", "The engine to ask."), "stake", "token", "seat", "compare")
 @options("cmd", "folder", "python", "seed", "timeout", *RULE_OPTIONS)
 def replay() -> None:
     """Ask a finding's question again, and show its witness.
 
     Each finding comes with its command. Given a REPORT, it runs the engine that the report
-    names, under the report's rules. It exits with 1 if the answer is still wrong, else with 0.
+    names, under the report's rules. It exits with 1 if the answer is still wrong, else with 0;
+    but with 3 if the fault depends on chance or earlier calls, and so may only be hiding.
     """
 
 
@@ -169,13 +171,14 @@ def main() -> None:
     try:
         require_posix()
         with endings_as_interrupts():
+            _withdraw_reports(sys.argv[1:])
             sys.exit(bidcheck(prog_name="bidcheck", standalone_mode=False))
     except click.exceptions.NoArgsIsHelpError as error:
         error.show()
         sys.exit(2)
     except click.ClickException as error:
         _stop(f"{error.format_message()} See --help.", 2)
-    except click.Abort:
+    except (click.Abort, KeyboardInterrupt):
         _stop("interrupted", 3)
     except EngineFailure as fault:
         _stop(f"the engine failed: {fault}. The request: {fault.request}", 3, fault.quoted)
@@ -187,6 +190,26 @@ def main() -> None:
         import traceback
 
         _stop("this is a fault in bidcheck itself:", 4, traceback.format_exc().rstrip())
+
+
+def _withdraw_reports(words: list[str]) -> None:
+    """Before the options are parsed, since an audit may end there, or at its own misspelt name."""
+    other_commands = set(bidcheck.commands) - {"audit"}
+    if not words or words[0] in other_commands or {"-h", "--help", "--version"} & set(words):
+        return
+
+    def withdraw() -> None:
+        from pathlib import Path
+
+        from ..gate.withdraw import withdraw_reports_of_a_call
+
+        withdraw_reports_of_a_call(words, "--", Path.cwd())
+
+    try:
+        withdraw()
+    except KeyboardInterrupt:
+        withdraw()
+        raise
 
 
 def _tune_the_process() -> None:

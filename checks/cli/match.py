@@ -10,7 +10,6 @@ from msgspec.structs import replace
 from ..cross.run import agreed
 from ..engines.command import command_of
 from ..engines.engine import Engine, Failures
-from ..gate.outputs import engine_files
 from ..model.errors import OtherRules, Refusal
 from ..model.overwriting import output
 from ..model.text import count
@@ -18,7 +17,7 @@ from ..play.match import Rates, Terms, play_match, sampling_error
 from ..play.players import BUILT_IN, BuiltIn, External, Player
 from ..report import words
 from ..report.layout import Shown, deliver, fold, labelled, table
-from ..settings.lookup import values_for
+from ..settings.lookup import engine_files, named_in_settings, values_for
 from ..settings.model import Settings, check_state, parse, read_range
 from ..settings.rules import check_limits
 from ..truth.boards import EMPTY_BOARD
@@ -46,7 +45,8 @@ def run(
     if "human" in names and json_path:
         raise Refusal("a game at the terminal has no JSON")
     named = [_as_engine(name, parse(values)) for name in names if name not in NO_ENGINE]
-    json_file = output(json_path, [f for e in named for f in engine_files(e, Path.cwd())])
+    in_use = [file for engine in named for file in engine_files(engine, Path.cwd())]
+    json_file = output(json_path, [*in_use, *named_in_settings()])
     with ExitStack() as stack:
         settings, engines = _greet(names, values, stack)
         rules = settings.rules

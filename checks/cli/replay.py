@@ -8,12 +8,12 @@ from typing import Any
 from msgspec.structs import replace
 
 from ...solvers.rules import Rules
-from ..ask.recipe import Recipe, Replayed, Script, read_request
+from ..ask.recipe import Recipe, Replayed, Script, may_not_recur, read_request
 from ..cross.run import agreed
 from ..judge.log import Log
 from ..model import files, referee
 from ..model.errors import Refusal, refusing
-from ..model.record import SCHEMA, Finding, Report
+from ..model.record import EXIT_CODES, SCHEMA, Finding, Report
 from ..report import finding_words as told
 from ..report.layout import fold, labelled, quoted_output, show
 from ..report.terminal import finding_lines, witness_lines
@@ -23,8 +23,15 @@ from ..settings.model import Settings, check_state, parse
 from ..settings.rules import as_options, flags_between
 from ..sources.registry import open_source
 
+NO_PROOF = (
+    " That does not show that it is mended, since this fault depends on chance or earlier calls. "
+    "Run the audit again."
+)
 
-def run(words: Sequence[str], request: str | None, game: str | None, **given: Any) -> int:
+
+def run(
+    words: Sequence[str], request: str | None, game: str | None, is_unsure: bool, **given: Any
+) -> int:
     then, question = None, read_request(request)
     script = None if game is None else Script.read(game)
     if len(words) == 2:
@@ -33,6 +40,7 @@ def run(words: Sequence[str], request: str | None, game: str | None, **given: An
         _check_same_rules(report.rules, settings, given)
         then, settings = _stored(report, words[1], settings)
         question, script = then.question, Script.of(then)
+        is_unsure = is_unsure or may_not_recur(then)
     else:
         settings = parse(merged({}, given))  # a settings file may have changed since the audit
         if len(words) > 2 or bool(settings.engine) == bool(settings.cmd):
@@ -49,11 +57,12 @@ def run(words: Sequence[str], request: str | None, game: str | None, **given: An
         lines += ["", *finding_lines(shown, settings.rules, with_tags=bool(then))]
         if shown.witness:
             lines += ["", *witness_lines(shown.seat, shown.witness, settings.rules)]
-    lines += ["", *fold(_verdict(source.name, then, replayed))]
+    verdict = _verdict(source.name, then, replayed) + NO_PROOF * (is_unsure and not now)
+    lines += ["", *fold(verdict)]
     if then and now and now.error and now.error != then.error:
         lines += quoted_output(now.error)
     show(lines)
-    return 1 if now else 0
+    return EXIT_CODES["fail" if now else "incomplete" if is_unsure else "pass"]
 
 
 def _stored(report: Report, finding_id: str, settings: Settings) -> tuple[Finding, Settings]:

@@ -10,10 +10,10 @@ from ..cross.run import agreed, at_pot
 from ..model import files
 from ..model.boards import read_board
 from ..model.errors import Refusal
-from ..model.overwriting import check_output
+from ..model.overwriting import check_output, save
 from ..model.progress import progress
 from ..play.table import HEADER, as_csv, rows_of
-from ..settings.lookup import settings_for
+from ..settings.lookup import named_in_settings, settings_for
 from ..settings.model import read_range
 from ..settings.rules import LARGEST_POT, check_limits
 from ..truth.game import SolvedGame
@@ -28,13 +28,13 @@ def run(path: str, pots: str | None, position: str | None, **given: Any) -> int:
         check_limits(replace(rules, pot=each[-1]))
         if not board or given["pot"] is not None:
             raise Refusal("--pots needs --position, and takes the place of --pot")
-    check_output(file := files.File.at(path))
+    check_output(file := files.File.at(path), named_in_settings())
     game = agreed(replace(rules, pot=each[0]) if each else rules)
     boards = np.array([game.boards.numbers[board]]) if board else np.arange(game.boards.size)
     if each:
-        files.write(file, as_csv(("pot", *HEADER), _at_each_pot(game, each, boards)))
+        save(file, as_csv(("pot", *HEADER), _at_each_pot(game, each, boards)))
     else:
-        files.write(file, as_csv(HEADER, rows_of(game, boards)))
+        save(file, as_csv(HEADER, rows_of(game, boards)))
     return 0
 
 

@@ -100,6 +100,10 @@ def agreed(rules: Rules) -> SolvedGame:
         solved = Solved(solving)
         if solved.game and solved.cross_check().passed:
             return solved.game
+    if crashes := solved.cross_check().crashes:
+        raise OwnFault(
+            "; ".join(f"the {name} solver could not run: {why}" for name, why in crashes)
+        )
     raise OwnFault("the solvers disagree. `bidcheck audit` under these rules shows where.")
 
 

@@ -66,6 +66,7 @@ class Engine:
         self.name = one_line(command.label)
         self.ops: list[Op] = []  # known once it has started
         self.stateful = False
+        self.unused: list[str] = []  # what else it exports, or names in its greeting
         self.notify: Notify = unwatched  # hears of a silence before the first response
         self._errors_so_far: int | None = 0  # None once it has given a decision
         self._untold: list[Event] = []
@@ -85,7 +86,7 @@ class Engine:
             process.kill()
         if not self._greeted:
             try:
-                hello = protocol.read_hello(self._receive(process, SECONDS_TO_START))
+                hello = self._read_greeting(process)
             except EngineFailure as failure:
                 explained = self._explained(process, failure, self._hello.decode().strip())
                 if isinstance(failure, Ended) and not self.cancelled:
@@ -113,7 +114,7 @@ class Engine:
         for place, response in refused:
             request = requests[place]
             singles = [response] if request.size == 1 else self._ask_singly(request)
-            yield place, (whole := protocol.joined(request.op, singles))
+            yield place, (whole := protocol.joined(request.op, response.error, singles))
             self._count_errors(request, whole)
 
     def new_game(self, seat: Seat, start: Position, seed: int) -> None:
@@ -147,6 +148,16 @@ class Engine:
         if process:
             self._failures.note(process.died_unasked() if self._greeted else None)
             process.close()
+
+    def _read_greeting(self, process: Process) -> Hello:
+        line = self._receive(process, SECONDS_TO_START)
+        # Python may print something while it starts, before our host has the stream to itself.
+        while self._command.host and not line.startswith(b'{"protocol":'):
+            line = self._receive(process, SECONDS_TO_START)
+        hello = protocol.read_hello(line)
+        names = hello.unused if self._command.host else protocol.unknown_names(line)
+        self.unused = [one_line(name, 60) for name in names]
+        return hello
 
     def _ask_singly(self, request: Request) -> list[Response]:
         singles = [
@@ -269,7 +280,8 @@ class Engine:
             raise self._unloadable(OWN_ENVIRONMENT * missing, excerpt(hello.error))
         ops = [op for op in get_args(Op) if op in hello.ops]
         if not ops:
-            raise self._unloadable("it has no `play`, `price` or `outcome`")
+            others = f", only {', '.join(self.unused[:10])}" if self.unused else ""
+            raise self._unloadable(f"it has no `play`, `price` or `outcome`{others}")
         self.name = one_line(hello.name or self._command.label)
         self.stateful = hello.stateful
         self.ops = self.ops or ops

@@ -63,6 +63,7 @@ class Hello(Struct):
     rules: dict[str, Any] | None = None
     stateful: bool = False
     error: str | None = None
+    unused: Any = ()  # from our hosts: the engine's other names
 
 
 def hello_line(rules: Rules, seed: int) -> bytes:
@@ -76,6 +77,14 @@ def read_hello(line: bytes) -> Hello:
         spoken = one_line(repr(hello.protocol), 40)
         raise EngineFailure(f"it speaks protocol {spoken}, and bidcheck speaks protocol {VERSION}")
     return hello
+
+
+def unknown_names(line: bytes) -> list[str]:
+    """The fields and the `ops` of a greeting that the protocol does not have."""
+    fields = _decode(line, dict[str, Any])
+    known = ("id", "seed", *Hello.__struct_fields__)  # an engine may echo the first two, and its op
+    names = [name for name, value in fields.items() if name not in known and value != "hello"]
+    return names + [op for op in fields.get("ops", ()) if op not in FIELDS]
 
 
 _ABSENT = Raw(b"null")
@@ -139,14 +148,21 @@ def read_response(line: bytes, id: int, request: Request | Event) -> Response | 
     return Response(columns, failed, error)
 
 
-def joined(op: Op, singles: list[Response]) -> Response:
-    """One reply out of the replies for one purse each."""
+def joined(op: Op, error: str, singles: list[Response]) -> Response:
+    """In place of a reply that was only an `error`: one out of the replies for one purse each.
+
+    If none of those fails, the error still counts, against the first purse.
+    """
     failed = [at for at, single in enumerate(singles) if single.failed or not single.columns]
+    if failed:
+        error = singles[failed[0]].error
+    else:
+        error += f"\n(That was its reply for {len(singles):,} purses. It answered each one alone.)"
     columns: dict[str, Column] = {}
     for name in FIELDS[op]:
         values = (s.columns[name].text[1:-1] if s.columns else b"null" for s in singles)
         columns[name] = column(name, b"[%s]" % b",".join(values))
-    return Response(columns, failed, singles[failed[0]].error if failed else "")
+    return Response(columns, failed or [0], error)
 
 
 def _decode(line: bytes, shape: type[Shape]) -> Shape:

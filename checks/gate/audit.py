@@ -1,6 +1,6 @@
 """An audit from end to end. The command, the library and pytest all call these stages:
 
-    greet -> solve -> collect -> conclude (follow up, prove, compare) -> write
+    greet -> solve -> collect -> conclude (follow up, prove, compare) -> publish
 
 What needs numpy is imported late, so that the solvers' processes are on their way first.
 """
@@ -14,6 +14,8 @@ from copy import copy
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
+from msgspec.structs import replace
+
 from ..ask.recipe import command_for
 from ..model.errors import OtherRules
 from ..model.record import INTERRUPTED, Failure, Report, noting_failure
@@ -23,12 +25,14 @@ from ..report.verdict import verdict_of
 from ..settings.caller import Caller, Shard
 from ..settings.model import Settings, checked, parse
 from ..truth.processes import Solving
-from .outputs import Outputs, withdraw_earlier_reports
+from .outputs import Outputs
+from .withdraw import withdraw_reports
 
 if TYPE_CHECKING:
     from ..baselines.baseline import Baseline
     from ..cross.run import Solved
     from ..judge.log import Log
+    from ..proof.opening import Openings
     from ..sources.source import Source
 
 # How long to wait for the solvers after Ctrl-C. Findings are reported only if they all agree.
@@ -52,14 +56,14 @@ class Job:
 
 def run_audit(values: Mapping[str, object], caller: Caller) -> Report:
     """From the settings, as they were typed or stored, to the written reports."""
-    withdraw_earlier_reports(values, caller.start)
+    withdraw_reports(values, caller.start)
     outputs = Outputs(checked(parse(values)), caller)
     with ExitStack() as stack:
         job = greet(values, caller, stack)
         solved = solve(job)
         log = collect(job, solved, Shard())
         report = conclude(job, solved, log)
-        outputs.write(report)
+        publish(report, outputs, stack)
     if report.interrupted and caller.raises_interrupts:
         raise KeyboardInterrupt
     return report
@@ -141,17 +145,50 @@ def conclude(job: Job, solved: Solved | None, log: Log | None) -> Report:
     if source and log:
         with noting_failure(log):
             source.follow_up(log)
-            if baseline:
-                baseline.mark(log)
-            openings = source.prove(log, report)
-            if baseline and report.engine:
-                report.baseline = result = baseline.compare(report, log, openings)
-                if result and settings.update_baseline and not (log.failure or result.refused):
-                    baseline.update(log, openings)
-                    result.updated = True
+        with noting_failure(log):
+            _prove_and_compare(source, baseline, log, report)
+        if log.failure == INTERRUPTED and not report.engine:  # once more, to keep what was found
+            source.cancel()
+            with noting_failure(log):
+                _prove_and_compare(source, baseline, log, report)
         for finding in report.findings:
             finding.replay = command_for(finding, settings, job.caller.start, log.repeatable)
     report.fault = copy(log.failure if log else job.failure)  # INTERRUPTED is shared between runs
     report.status, report.verdict = verdict_of(report)
     report.seconds = round(time.perf_counter() - job.started, 2)
     return report
+
+
+def _prove_and_compare(
+    source: Source, baseline: Baseline[Any] | None, log: Log, report: Report
+) -> None:
+    from ..baselines.late_faults import could_change_the_verdict
+
+    def prove() -> Openings:
+        if baseline:
+            baseline.mark(log)
+        return source.prove(log, report)
+
+    if baseline and source.settings.update_baseline and log.kinds() and not log.failure:
+        # The next run will find all faults known, and prove other ones. Hear what it will hear.
+        baseline.mark_as_after_an_update(log)
+        source.prove(log, replace(report, findings=[]))
+    openings = prove()
+    if not log.failure and source.log_late_faults(log, could_change_the_verdict(log, baseline)):
+        openings = prove()
+    if baseline and report.engine:
+        report.baseline = result = baseline.compare(report, log, openings)
+        if result and source.settings.update_baseline and not (log.failure or result.refused):
+            baseline.update(log, openings)
+            result.updated = True
+
+
+def publish(report: Report, outputs: Outputs, stack: ExitStack) -> None:
+    """Write the reports, and end the processes. After an interrupt they are written again."""
+    try:
+        outputs.write(report)
+        stack.close()
+    except KeyboardInterrupt:
+        report.fault = copy(INTERRUPTED)
+        report.status, report.verdict = verdict_of(report)
+        outputs.write(report)

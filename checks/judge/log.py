@@ -25,7 +25,7 @@ from msgspec.structs import replace
 from ...solvers.rules import Seat
 from ..ask.answers import Answer, Answers, Batch
 from ..model.record import Coverage, Failure
-from ..model.terms import Op
+from ..model.terms import Kind, Op
 from ..truth.game import SolvedGame
 from ..truth.results import Array
 from .double_check import confirm_a_sample
@@ -95,10 +95,10 @@ class Log:
         else:
             self.put(page, _pack(graded))
 
-    def compare_with(self, grades_before: Callable[[list[Batch]], Array]) -> None:
+    def compare_with(self, grades_before: Callable[[Answers], Array]) -> None:
         """Count all pages again, and tell the faults that a baseline knows from the others."""
         for answers in self.read(self.pages()):
-            before = grades_before(answers.batches)
+            before = grades_before(answers)
             answers.groups = with_novelties(answers, before)
             self.add_page(answers, before)
 
@@ -107,6 +107,11 @@ class Log:
             page.start, page.size = self._file.seek(0, os.SEEK_END), self._file.write(packed)
             self._pages[page.seat, page.op, page.boards.item(0)] = page
             self._page_of[page.seat, page.op] |= dict.fromkeys(page.boards.tolist(), page)
+
+    def add_others(self, packed: Iterable[tuple[Page, bytes]]) -> None:
+        """Another process's answers to questions that may be in this log already."""
+        for _, answers in packed:
+            self.add(pickle.loads(zlib.decompress(answers))[0])
 
     def packed(self) -> list[tuple[Page, bytes]]:
         """For `put` in another process."""
@@ -147,6 +152,10 @@ class Log:
 
     def tally(self, seat: Seat | None = None) -> Tally:
         return Tally.total(page.tally for page in self.pages(seat))
+
+    def kinds(self) -> set[tuple[Seat, Op, Kind]]:
+        """The faults that it has."""
+        return {(seat, cause.op, cause.kind) for seat, cause, _ in self.tally().groups}
 
     def real_starts(self, seat: Seat) -> Array:
         """The states in which the engine's real games begin: all, unless the user names some."""

@@ -10,7 +10,7 @@ import numpy as np
 from ...solvers.rules import Seat
 from ..ask.answers import Answers
 from ..model.record import Novelty
-from ..model.terms import KINDS, LOSS, Kind, Op
+from ..model.terms import KINDS, LOSS, WIN, Kind, Op
 from ..truth.game import SolvedGame
 from ..truth.results import Array
 from ..truth.thresholds import NO_THRESHOLD
@@ -45,11 +45,16 @@ class Group(NamedTuple):
         return Group(seat, CAUSES[cause], _NOVELTIES[novelty])
 
 
+def cause_codes(answers: Answers) -> Array:
+    """Without any mark of a baseline's. For the faulty answers only."""
+    return (answers.groups - 1) % len(CAUSES) + 1
+
+
 def with_novelties(answers: Answers, before: Array) -> Array:
     """Split the groups by how each fault stands to its grade in the baseline."""
     cases = [before == Grade.UNASKED, before < FAULTY, answers.grades > before]
     *places, known = (_NOVELTIES.index(name) for name in ("uncovered", "new", "worse", "known"))
-    keys = answers.groups + np.select(cases, places, known) * len(CAUSES)
+    keys = cause_codes(answers) + np.select(cases, places, known) * len(CAUSES)
     return (keys * (answers.groups > 0)).astype(np.uint8)
 
 
@@ -65,6 +70,7 @@ class Tally:
     claims: int = 0
     not_judged: int = 0
     at_stake: int = 0  # decisions with a win or a draw to lose
+    wins: int = 0  # those with a win to lose
     groups: Counter[Group] = field(default_factory=Counter[Group])
     firsts: list[First] = field(default_factory=list[First])  # of each group, on each page
     # Faulty decisions, by the marks on the board and the column of DISTANCES.
@@ -108,6 +114,7 @@ def count(game: SolvedGame, answers: Answers, before: Array | None = None) -> Ta
         tally.not_judged = int(np.count_nonzero(grades == Grade.NOT_JUDGED))
         guarantees = game.guarantees[seat].at(*answers.grid[:2]).ravel()
         tally.at_stake = int(np.count_nonzero(guarantees[worst] > LOSS))
+        tally.wins = int(np.count_nonzero(guarantees[worst] == WIN))
     else:
         tally.claims = len(grades)
 

@@ -8,11 +8,26 @@ from .auction import has_line
 from .errors import Refusal
 from .text import one_line
 
+_STRAY = re.compile(r"[^XOxo._\-/|\s]")
+
+
+class CannotArise(Refusal):
+    """A well-formed board to which no game leads."""
+
+    def __init__(self, message: str, board: str = "") -> None:
+        super().__init__(message)
+        self.board = board
+
+
+def looks_like_a_board(typed: str, rules: Rules) -> bool:
+    text = _plain(typed)
+    return not _STRAY.search(text) and len(re.sub(r"[/|\s]", "", text)) == rules.cells
+
 
 def read_board(typed: str, rules: Rules) -> str:
     """Refuses, with the reason, anything that is not a reachable board."""
-    text = typed.replace("\\n", "\n").replace("\u2026", "...").lstrip("\ufeff")
-    if stray := re.search(r"[^XOxo._\-/|\s]", text):
+    text = _plain(typed)
+    if stray := _STRAY.search(text):
         raise Refusal(
             f"the board has '{one_line(stray[0])}'. Use X, O, and . or - or _ for an empty cell."
         )
@@ -33,14 +48,19 @@ def read_board(typed: str, rules: Rules) -> str:
 
     lined: list[Seat] = [seat for seat in SEATS if has_line(rules, board, seat)]
     if len(lined) == 2:
-        raise Refusal(
-            "that board cannot arise: both seats have a line, and the first ends the game"
+        raise CannotArise(
+            "that board cannot arise: both seats have a line, and the first ends the game", board
         )
     for seat in lined:
         earlier = (board[:at] + "." + board[at + 1 :] for at in range(rules.cells))
         if all(has_line(rules, before, seat) for before in earlier):
-            raise Refusal(
+            raise CannotArise(
                 f"that board cannot arise: whichever mark came last, {seat} already had a line, "
-                "and a line ends the game"
+                "and a line ends the game",
+                board,
             )
     return board
+
+
+def _plain(typed: str) -> str:
+    return typed.replace("\\n", "\n").replace("\u2026", "...").lstrip("\ufeff")

@@ -45,6 +45,12 @@ class File(NamedTuple):
             or bool(summary and self.is_same(Path(summary)))
         )
 
+    def is_same_as(self, other: "File") -> bool:
+        return self._named().is_same(other._named().path)
+
+    def _named(self) -> "File":
+        return File.at("/dev/stdout") if self.name == STDOUT else self
+
     def is_same(self, other: Path) -> bool:
         try:
             return self.path.samefile(other)
@@ -118,10 +124,7 @@ def write(file: File, text: str) -> None:
     """Replace the file in one step, so that no reader ever sees a part of it."""
     with refusing(f"cannot write {file.name}", OSError):
         if file.name == STDOUT:
-            with unless_unread(sys.stdout.fileno):
-                sys.stdout.flush()
-                sys.stdout.buffer.write(text.encode())
-                sys.stdout.flush()
+            _to_stdout(text)
         elif file.is_appended_to:
             with file.path.open("a", encoding="utf-8") as stream:
                 stream.write(text)
@@ -149,6 +152,19 @@ def locked(file: File) -> Generator[None]:
         yield
     finally:
         os.close(folder)
+
+
+def _to_stdout(text: str) -> None:
+    """As UTF-8, whatever the locale. In a notebook or a test, the stream may take only text."""
+    if not hasattr(sys.stdout, "buffer"):
+        print(text, end="", flush=True)
+        return
+    with unless_unread(sys.stdout.fileno):
+        sys.stdout.flush()
+        unwritten = memoryview(text.encode())
+        while unwritten:  # an unbuffered stream may take only a part
+            unwritten = unwritten[sys.stdout.buffer.write(unwritten) :]
+        sys.stdout.flush()
 
 
 def _replace(file: File, text: str) -> None:

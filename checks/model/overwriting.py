@@ -1,29 +1,36 @@
-"""Which files a command may write over. The rest may be someone's work."""
+"""Which files a command may write over, and which of those it first copies."""
 
+import os
 import re
+import shutil
 from collections.abc import Iterable
+from itertools import count
 from pathlib import Path
 
-from .errors import Refusal
-from .files import STDOUT, File, check_writable, decoded
+from .errors import Refusal, refusing
+from .files import STDOUT, File, check_writable, decoded, write
+from .progress import to_stderr
+from .text import backed_up
 
 # A file that bidcheck did not write is replaced only if its name is that of a document.
 DOCUMENTS = (".json", ".xml", ".md", ".markdown", ".txt", ".csv", ".tsv", ".log", ".out")
 PAGES = (".html", ".htm")
 BUILD_FILES = ("package.json", "tsconfig.json", "pom.xml", "CMakeLists.txt", "requirements.txt")
+END_OF_MARKDOWN = "End of the bidcheck report."  # shows that nobody has added to it
+InUse = Iterable[tuple[str, Path]]  # files that must stay as they are, each with what it is
 _REPORT = re.compile(
-    r'\{\s*"schema": \d+,\s*"status":'
-    r"|<!doctype html>.*? - bidcheck</title>"
+    r'\{\s*"schema": \d+,\s*"status": "(pass|fail|refused|incomplete|solvers_disagree)"'
+    r"|<!doctype html>.*?<title>[A-Z ]+(: [^<]*)? - bidcheck</title>"
     r"|## bidcheck: "
     r'|<\?xml [^>]*>\s*<testsuites name="bidcheck"',
     re.DOTALL,
 )
-_OTHER_OUTPUT = re.compile(r'(pot,)?board,token,|\{\s*"schema": \d+,\s*"rules":')
+_TABLE = re.compile(r"(pot,)?board,token,")
+_OTHER_JSON = re.compile(r'\{\s*"schema": \d+,\s*"rules":')
 _BASELINE = re.compile(r'"(coverage|opening|findings|counts|cells)"\s*:\s*[{\[]')
 
 
-def check_output(file: File, in_use: Iterable[tuple[str, Path]] = ()) -> None:
-    """`in_use` has the files that this run needs, each with what it is."""
+def check_output(file: File, in_use: InUse = ()) -> None:
     if file.name == STDOUT:
         return
     check_writable(file)
@@ -38,6 +45,31 @@ def is_report(file: File) -> bool:
     return bool(_REPORT.match(_text(file).lstrip()))
 
 
+def back_up(file: File) -> str | None:
+    """Copy the file, unless it is empty or is our own JSON or report. Returns the copy's name.
+
+    A table is always copied, since nothing shows whether someone has edited one of ours.
+    """
+    text = _text(file).strip()
+    added_to = text.startswith("## ") and not text.endswith(END_OF_MARKDOWN)
+    if not text or _OTHER_JSON.match(text) or (_REPORT.match(text) and not added_to):
+        return None
+    suffixes = (f".bak{number if number > 1 else ''}" for number in count(1))
+    suffix = next(one for one in suffixes if not os.path.lexists(f"{file.path}{one}"))
+    with refusing(f"cannot keep a copy of {file.name}, so it is left as it is", OSError):
+        shutil.copy2(file.path, f"{file.path}{suffix}")
+    return file.name + suffix
+
+
+def save(file: File, text: str) -> None:
+    """Write a command's output. If that would lose anything, keep a copy first, and say where."""
+    with refusing(f"cannot read {file.name}", OSError):
+        differs = bool(_text(file)) and file.path.read_bytes() != text.encode()
+    if differs and (copy := back_up(file)):
+        to_stderr(backed_up(file.name, copy))
+    write(file, text)
+
+
 def _someones_work(file: File) -> str | None:
     text, path = _text(file), file.target
     if path.name in ("bidcheck.toml", "pyproject.toml"):
@@ -48,7 +80,8 @@ def _someones_work(file: File) -> str | None:
         return "is a baseline"
     suffix = path.suffix.lower()
     is_document = suffix in DOCUMENTS or (suffix in PAGES and "<script" not in text.lower())
-    if _OTHER_OUTPUT.match(text) or (is_document and path.name not in BUILD_FILES):
+    is_output = _TABLE.match(text) or _OTHER_JSON.match(text)
+    if is_output or (is_document and path.name not in BUILD_FILES):
         return None
     return "is not a report, and may be source code"
 
@@ -66,7 +99,7 @@ def _text(file: File) -> str:
         return "unreadable"
 
 
-def output(name: str | None, in_use: Iterable[tuple[str, Path]] = ()) -> File | None:
+def output(name: str | None, in_use: InUse) -> File | None:
     """The file that an option names, if it does, once `check_output` has passed it."""
     if not name:
         return None

@@ -26,6 +26,17 @@ EXIT_CODES: dict[Status, int] = {
 }
 Novelty = Literal["new", "worse", "uncovered", "known"]  # against a baseline
 Said = int | float | str | bool | None  # a value as the engine gave it
+# Why a part of a table or of an engine was not judged. `report/words.py` says what each means.
+Reason = Literal[
+    "unknown_column",
+    "other_seat",
+    "not_a_row",
+    "no_claim",
+    "cannot_arise",
+    "unknown_name",
+    "similar_name",
+]
+LeftOut = dict[Reason, list[str]]  # each with its columns, lines or names
 
 
 class Disagreement(Struct):
@@ -81,6 +92,12 @@ class CrossCheck(Struct):
     @property
     def passed(self) -> bool:
         return bool(self.checks) and not self.disagreements
+
+    @property
+    def crashes(self) -> list[tuple[str, str]]:
+        """Each solver that raised, and its error. If there is one, nothing was compared."""
+        raised = (example for example in self.examples if example.check == "solvers_finish")
+        return [pair for example in raised for pair in example.answers.items()]
 
 
 class Auction(Struct, omit_defaults=True):
@@ -141,6 +158,8 @@ class Question(Struct):
     states: str
     alone: bool = False  # whether the engine gave the same answer to the question by itself
     game: int | None = None  # the number of the live game in which it was met
+    # What else the fault depends on, if it did not come back by itself in a new process.
+    depends_on: Literal["earlier games", "chance or earlier calls"] | None = None
 
 
 class Root(Struct):
@@ -212,6 +231,16 @@ class GroupCount(Struct):
     count: int
 
 
+class WrongCell(Struct):
+    id: str
+    place: str  # such as "line 7"
+    column: str
+    board: str
+    claimed: str
+    due: str
+    baseline: Novelty | None
+
+
 class EngineResult(Struct, kw_only=True):
     """A table has claims alone, and leaves what is about decisions and processes as it is here."""
 
@@ -238,17 +267,20 @@ class EngineResult(Struct, kw_only=True):
     games: int | None = None  # live ones
     games_below_guarantee: int | None = None
     asked_again: int = 0
+    faults_in_witnesses: int = 0  # met only while the findings were proved, and not in `counts`
     repeatable: bool = True
     restarts: int = 0
     patterns: list[Pattern] = []
+    left_out: LeftOut = {}
+    wrong_cells: list[WrongCell] = []  # of a table: all of them
     spread: Spread
 
 
 class Change(Struct):
-    """In how many decisions or live games a seat had one kind of fault, in the baseline and now."""
+    """In how many decisions or live games a seat had some fault, in the baseline and now."""
 
-    seat: Seat
-    kind: Kind
+    seat: Seat | Literal["both"]
+    kind: str  # a `Kind`, or another measure of `baselines/counting.py`
     before: int
     now: int
     out_of: int
@@ -275,6 +307,7 @@ class BaselineResult(Struct):
     fails: bool = False  # whether the run is worse than the baseline, in a way that fails the gate
     verdict: str = ""  # what the comparison comes to
     summary: list[str] = []  # and its sentences in the summary
+    warning: str = ""  # if it would pass even the worst engine
 
 
 class Failure(Struct):
@@ -356,6 +389,16 @@ class Coverage(Struct, omit_defaults=True, forbid_unknown_fields=True):
         named = {name: getattr(self, name) for name in ("stake", "token", "limit", "games")}
         return {"scope": self.scope, "seat": seat, **named, "seed": is_sample and self.seed}
 
+    def draws_alike(self, other: "Coverage") -> bool:
+        """Whether a random engine gets the same seeds in both. An old baseline is taken to."""
+
+        def deciding(run: Coverage) -> list[object]:
+            is_sample, from_starts = run.limit or run.games, run.games or run.follows_games
+            starts = (run.stake, run.token) if from_starts else None
+            return [run.scope, run.seed, run.repeat, run.limit, starts, is_sample and run.seats]
+
+        return other.seed is None or deciding(self) == deciding(other)
+
     def includes(self, other: "Coverage", seats: list[Seat]) -> bool:
         """Whether it asks those seats all that the other does, by the options alone."""
         if not set(seats) <= set(self.seats):
@@ -385,6 +428,7 @@ class Report(Struct, kw_only=True):
     findings: list[Finding] = []
     baseline: BaselineResult | None = None
     fault: Failure | None = None
+    backups: dict[str, str] = {}  # for each file of the user's that a report replaced, its copy
     seconds: float = 0
 
     @property

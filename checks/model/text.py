@@ -37,6 +37,10 @@ def listed(items: Iterable[object], last: str = "and") -> str:
     return f"{', '.join(most)} {last} {final}" if most else final
 
 
+def backed_up(name: str, copy: str) -> str:
+    return visible(f"{name} is replaced. What it held is kept in {copy}.")
+
+
 def storable(text: str) -> str:
     """Unchanged, so that `replay` can run it, but for bytes that are not text."""
     return text.encode(errors="backslashreplace").decode()

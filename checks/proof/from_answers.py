@@ -48,7 +48,9 @@ class FromAnswers(Prover):
         self._ask_alone = ask_alone
         # What the engine gets from each state on: if it played perfectly, and as it does play.
         self._perfect = self._against_best = log.game.with_luck[seat]
-        if any(group.cause.op == "play" for group in self.tally.groups):
+        # Under these tie rules, what it gets beyond its guarantee depends on safe decisions too.
+        ties_matter = log.game.rules.ties_unknown or log.game.rules.rebids
+        if ties_matter or any(group.cause.op == "play" for group in self.tally.groups):
             self._against_best = results_against_best(log, seat)
         self.gets = self._against_best[EMPTY_BOARD]
 

@@ -19,7 +19,7 @@ class FromGames(Prover):
     def __init__(self, log: Log, seat: Seat) -> None:
         super().__init__(log, seat)
         self._played = [one for one in log.games if one.seat == seat]
-        for one in self._played:
+        for one in filter(self._is_forced, self._played):
             self.gets[one.answers[0].state] = min(self.gets[one.answers[0].state], one.result)
         # For each faulty state, the game and the turn that show it best. The best come first.
         self._shown_in: dict[Position, tuple[Played, int, Answer]] = {}
@@ -59,6 +59,14 @@ class FromGames(Prover):
                 loses = self._loses_the_game(one, at)
                 found.setdefault(group, Example(group, position, True, loses, from_real_start=True))
         return found
+
+    def _is_forced(self, one: Played) -> bool:
+        """Whether the opponent of `against_best.py` could play this game too.
+
+        That one cannot choose who wins a tie of unknown rule, and does not tie without end.
+        """
+        has_a_tie = any(held.x_bid == held.o_bid for held in one.history.auctions)
+        return not (one.history.turns[-1].endless or (has_a_tie and self._game.rules.ties_unknown))
 
     def _rank(self, one: Played, at: int) -> tuple[bool, int, int]:
         """A mistake that loses its game comes first; then games with few mistakes and few turns."""

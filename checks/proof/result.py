@@ -42,7 +42,8 @@ def engine_result(
         on_a_board = sum(1 if op == "price" else game.states.size for op in log.coverage.questions)
         share = tally.claims / (len(SEATS) * game.boards.size * on_a_board)
     by_token = {token: openings.stakes(openings.beaten, token) for token in SEATS}
-    below_guarantee = sum(one.result < one.best_guarantee(game) for one in log.games)
+    # A game that was played again, and went otherwise, is in the log twice.
+    below_guarantee = {one.number for one in log.games if one.result < one.best_guarantee(game)}
     return replace(
         common_result(log, name, settings, sorted(tally.groups)),
         python=settings.python and storable(settings.python),
@@ -56,8 +57,8 @@ def engine_result(
         opening_complete=log.knows_whole_games() and not game.rules.ties_unknown,
         loses_from=openings.stakes(openings.lost),
         starts=starts,
-        games=log.coverage.games and len(log.games),
-        games_below_guarantee=log.coverage.games and below_guarantee,
+        games=log.coverage.games and len({one.number for one in log.games}),
+        games_below_guarantee=log.coverage.games and len(below_guarantee),
         asked_again=log.asked_again,
         repeatable=log.repeatable,
         restarts=log.restarts,

@@ -1,12 +1,17 @@
-"""Where a pytest session looks for settings, and whether an option has moved its rootdir."""
+"""Where a pytest session has its settings and reports, and whether an option moved its rootdir."""
 
 import os
+import re
 import shlex
+from collections.abc import Sequence
+from contextlib import suppress
 from itertools import pairwise, takewhile
 from pathlib import Path
 
 import pytest
 
+from ..gate.withdraw import WITHDRAWN, withdraw_reports_of_a_call
+from ..model import files
 from ..model.errors import Refusal
 
 _PROJECT_FILES = (
@@ -24,10 +29,27 @@ _PROJECT_FILES = (
 def tested_folder(config: pytest.Config) -> Path:
     """The folder that holds all the paths to test, or the one that pytest was started in."""
     start = config.invocation_params.dir
-    named: list[str] = config.getoption("file_or_dir") or []
+    named: list[str] = config.getoption("file_or_dir", None) or []
     paths = [(start / name.partition("::")[0]).resolve() for name in named]
     folders = [path if path.is_dir() else path.parent for path in paths if path.exists()]
     return Path(os.path.commonpath(folders)) if folders else start
+
+
+def junit_file(config: pytest.Config) -> files.File | None:
+    """That of pytest's own --junitxml."""
+    name = config.getoption("xmlpath", None) or vars(config.known_args_namespace).get("xmlpath")
+    path = name and Path(os.path.expandvars(name)).expanduser()
+    return files.File.at(str(path), config.invocation_params.dir) if path else None
+
+
+def withdraw_reports_of_pytest(config: pytest.Config, words: Sequence[str]) -> None:
+    """Ours, and pytest's own XML if it has an earlier verdict: pytest will not get to write it."""
+    start, folders = config.invocation_params.dir, [config.rootpath, tested_folder(config)]
+    withdraw_reports_of_a_call(list(map(str, words)), "--bidcheck-", start, folders)
+    if (file := junit_file(config)) and file.path.is_file():
+        with suppress(Refusal):
+            if re.search(r'<testcase [^>]*name="verdict"', files.read_text(file, "report")):
+                files.write(file, WITHDRAWN["junit"])
 
 
 def check_rootdir(config: pytest.Config) -> None:

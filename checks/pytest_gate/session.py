@@ -11,23 +11,29 @@ from warnings import WarningMessage
 import click
 import pytest
 
-from ..gate.audit import Job, conclude, greet
-from ..gate.outputs import Outputs, withdraw_earlier_reports
+from ..gate.audit import Job, conclude, greet, publish
+from ..gate.outputs import Outputs
+from ..gate.withdraw import withdraw_reports
 from ..judge.log import Log
 from ..model.errors import BidcheckError
-from ..model.record import INTERRUPTED, Failure
+from ..model.record import EXIT_CODES, INTERRUPTED, Failure
 from ..model.signals import endings_as_interrupts
 from ..model.text import one_line
 from ..report import layout
 from ..report.terminal import disagreement_lines, summary
 from ..settings.caller import Caller
-from ..settings.lookup import merged, stored_settings
-from ..settings.model import checked, parse
+from ..settings.lookup import merged, named_in_settings, stored_settings
+from ..settings.model import FORMATS, checked, parse, refuse_if
 from .fingerprint import check_alike, fingerprint
-from .places import check_rootdir, tested_folder
-from .shards import PREFIX, Parcel, Part, Tests, part_of, shard_names
+from .places import check_rootdir, junit_file, tested_folder, withdraw_reports_of_pytest
+from .shards import Parcel, Part, Parts, Tests, part_of, shard_names
 
 NOTICE = "bidcheck: "
+# With any of these options pytest runs no test.
+_ONLY_LISTS = (
+    *("collectonly", "setupplan", "setuponly", "markers", "cacheshow"),
+    *("showfixtures", "show_fixtures_per_test"),
+)
 
 
 def register(config: pytest.Config, given: dict[str, Any]) -> None:
@@ -35,15 +41,16 @@ def register(config: pytest.Config, given: dict[str, Any]) -> None:
     stack, start = ExitStack(), config.invocation_params.dir
     config.add_cleanup(stack.close)
     worker: dict[str, Any] = getattr(config, "workerinput", {})  # empty in the controller
-    runs = not any(config.getoption(o, None) for o in ("collectonly", "setupplan", "setuponly"))
+    runs = not any(config.getoption(option, None) for option in _ONLY_LISTS)
     controls = runs and not worker
     try:
-        withdraw_earlier_reports(given if controls else {}, start)
         if not worker:
             check_rootdir(config)
-        stored = stored_settings(start, [config.rootpath, tested_folder(config)])
-        values = merged(stored, given | {"jobs": 1})
-        withdraw_earlier_reports(values if controls else {}, start)
+        if controls:
+            _check_other_plugins(config)
+        folders = [config.rootpath, tested_folder(config)]
+        values = merged(stored_settings(start, folders), given | {"jobs": 1})
+        withdraw_reports(values if controls else {}, start)
         workers: int = worker.get("workercount", 1)
         notify, paths = partial(_notify, config), list(map(str, config.getini("pythonpath")))
         caller = Caller(start, notify=notify, workers=workers, python_path=paths)
@@ -51,9 +58,13 @@ def register(config: pytest.Config, given: dict[str, Any]) -> None:
         tests = Tests(settings, worker)
         config.pluginmanager.register(tests)
         if controls:
-            outputs = Outputs(settings, caller)
-            stack.enter_context(endings_as_interrupts())
-            tests.job = greet(values, caller, stack)
+            in_use = [*named_in_settings(start, folders)]
+            in_use += [
+                ("pytest's own XML", file.path) for file in filter(None, [junit_file(config)])
+            ]
+            outputs = Outputs(settings, caller._replace(in_use=in_use))
+            with endings_as_interrupts():
+                tests.job = greet(values, caller, stack)
             config.pluginmanager.register(Controller(config, tests.job, tests, outputs))
         elif runs:
             try:
@@ -62,7 +73,22 @@ def register(config: pytest.Config, given: dict[str, Any]) -> None:
             except BidcheckError as error:
                 tests.refusal = error  # its tests take that to the controller
     except BidcheckError as error:
+        if controls:
+            named = (f"--bidcheck-{form}={given[form]}" for form in FORMATS if given[form])
+            withdraw_reports_of_pytest(config, list(named))
         pytest.exit("\n".join(layout.error_lines(str(error), error.quoted)), error.exit_code)
+
+
+def _check_other_plugins(config: pytest.Config) -> None:
+    def value(option: str) -> Any:
+        return config.getoption(option, None)
+
+    selects = value("testmon") and not value("testmon_noselect")
+    refuse_if(
+        (value("forked"), "an audit cannot run under --forked: its tests share one engine."),
+        ((value("splits") or 1) > 1, "an audit cannot run under --splits: it needs all its tests."),
+        (selects, "an audit cannot run under --testmon: it needs all its tests."),
+    )
 
 
 def _notify(config: pytest.Config, notice: str) -> None:
@@ -89,6 +115,8 @@ class Controller:
         self._error: BidcheckError | None = None
         self._lines = ["The audit did not run, so there is no verdict."]
         self._exit_code = 0
+        self._was_stopped = False  # whether the loop over the tests ended early
+        self._pytest_gave_up = False  # over the user's own tests, before the audit was done
 
     @pytest.hookimpl(optionalhook=True)
     def pytest_configure_node(self, node: Any) -> None:
@@ -126,19 +154,29 @@ class Controller:
             self._receive(shard, pickle.loads(b64decode(vars(report).pop("bidcheck_parcel"))))
 
     @pytest.hookimpl(wrapper=True)
-    def pytest_runtestloop(self, session: pytest.Session) -> Generator[None, object, object]:
-        try:
+    def pytest_runtest_protocol(self, item: pytest.Item) -> Generator[None, object, object]:
+        """The user's tests keep their own signals."""
+        with endings_as_interrupts() if isinstance(item, Part) else nullcontext():
             return (yield)
-        except KeyboardInterrupt as stop:
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_runtestloop(self, session: pytest.Session) -> Generator[None, object, object]:
+        runs_tests = not session.config.pluginmanager.has_plugin("dsession")  # or its workers do
+        try:
+            with nullcontext() if runs_tests else endings_as_interrupts():
+                return (yield)
+        except BaseException as stop:
             if type(stop) is KeyboardInterrupt:  # pytest's own reasons to stop are subclasses
                 self._failure = INTERRUPTED
+            self._was_stopped = True
             raise
         finally:
             if self._selected or not session.config.getoption("lf", None):
-                self._give_verdict(session)
+                with endings_as_interrupts():
+                    self._give_verdict(session)
 
     def pytest_sessionfinish(self, session: pytest.Session) -> None:
-        if self._exit_code:
+        if self._exit_code and not (self._pytest_gave_up and session.exitstatus):
             session.exitstatus = self._exit_code
 
     def pytest_terminal_summary(self, terminalreporter: Any) -> None:
@@ -150,9 +188,12 @@ class Controller:
         source, game = self._job.source, self._tests.solve_or_stop().game
         if source and game:
             self._log = log = self._log or Log(game, source.coverage)
-            for page, packed in parcel.pages:
-                log.put(page, packed)
-            log.games[:] = parcel.games
+            if shard in self._finished:  # as under --dist each. Both answers count.
+                log.add_others(parcel.pages)
+            else:
+                for page, packed in parcel.pages:
+                    log.put(page, packed)
+            log.games += parcel.games
             log.restarts += parcel.restarts
         self._failure, self._error = self._failure or parcel.failure, self._error or parcel.error
         self._finished.add(shard)
@@ -168,28 +209,33 @@ class Controller:
     def _give_verdict(self, session: pytest.Session) -> None:
         job, log = self._job, self._log
         job.failure = self._failure or job.failure
-        most_failures: int | None = session.config.getoption("maxfail")
-        # If pytest gave up over the user's own tests, the exit code is pytest's to give.
-        gave_up = not job.failure and session.testsfailed >= (most_failures or float("inf"))
+        gave_up = self._was_stopped and not (job.failure or self._crashes)
         try:
             if self._error:
                 raise self._error
             (log or job).failure = job.failure or self._unfinished()
             report = conclude(job, self._tests.solved, log)
-            self._outputs.write(report)
+            publish(report, self._outputs, ExitStack())
             self._lines, code = summary(report), report.exit_code
             disagreements = disagreement_lines(report.cross_check, report.rules)
             text = "\n".join([report.verdict, *disagreements])
         except BidcheckError as error:
             self._lines = layout.error_lines(str(error), error.quoted)
             code, text = error.exit_code, str(error)
-        if gave_up and code == 3:
-            return
-        # Some failures belong to no shard, and pytest's own counts and XML must show them too.
-        self._exit_code, session.testscollected = code, session.testscollected + 1
-        place, outcome = ("bidcheck", None, "bidcheck verdict"), "failed" if code else "passed"
-        session.config.hook.pytest_runtest_logreport(
-            report=pytest.TestReport(
-                f"{PREFIX}verdict", place, {}, outcome, text if code else None, "call"
-            )
-        )
+        self._exit_code, self._pytest_gave_up = code, gave_up and code == EXIT_CODES["incomplete"]
+        if not self._pytest_gave_up:
+            _run_as_a_test(session, text if code else None)
+
+
+def _run_as_a_test(session: pytest.Session, failure: str | None) -> None:
+    """Some failures belong to no shard, and pytest and its plugins must show them too."""
+
+    def verdict(_: Part) -> None:
+        if failure:
+            pytest.fail(failure, pytrace=False)
+
+    (item,) = session.genitems(Parts.of(session, {"verdict": verdict}))
+    session.testscollected += 1
+    state: Any = session._setupstate  # pyright: ignore[reportPrivateUsage]
+    state.teardown_exact(None)  # a test that was interrupted is still set up
+    session.config.hook.pytest_runtest_protocol(item=item, nextitem=None)

@@ -6,6 +6,7 @@ from base64 import b64encode
 from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
 from functools import cached_property, partial
 from pathlib import Path
+from types import ModuleType
 from typing import Any, NamedTuple, NoReturn
 
 import pytest
@@ -24,7 +25,6 @@ from ..settings.model import Settings
 from ..settings.rules import most_states
 from ..sources.registry import source_for
 
-PREFIX = "bidcheck::"
 QUESTIONS_IN_A_SHARD, MOST_SHARDS, SHARDS_FOR_A_WORKER = 5000, 128, 4
 
 
@@ -55,15 +55,16 @@ def part_of(nodeid: str) -> str | None:
     return ours[1] if ours else None
 
 
-class Part(pytest.Item):
-    body: Callable[["Part"], None]
-    parcel: Parcel | None = None
+class Part(pytest.Function):
+    """One of our tests. It is a test function, since other plugins and hooks expect that."""
 
-    def runtest(self) -> None:
-        self.body(self)
+    parcel: Parcel | None = None
 
     def reportinfo(self) -> tuple[Path, int, str]:
         return self.path, 0, f"bidcheck {self.name}"
+
+
+Body = Callable[[Part], None]
 
 
 class Tests:
@@ -91,9 +92,7 @@ class Tests:
     def pytest_collection_modifyitems(
         self, session: pytest.Session, items: list[pytest.Item]
     ) -> Generator[None, object, object]:
-        collector = Parts.from_parent(session, name="bidcheck", nodeid="bidcheck")  # pyright: ignore[reportUnknownMemberType]
-        collector.tests = self
-        parts = list(session.genitems(collector))
+        parts = [part for module in self._modules(session) for part in session.genitems(module)]
         items += parts
         result = yield
         # There is no verdict on a part of an audit, so --lf runs all of one that failed.
@@ -114,19 +113,19 @@ class Tests:
             item.parcel = None
         return report
 
-    def items(self, parent: pytest.Collector) -> Iterator[Part]:
+    def _modules(self, session: pytest.Session) -> list["Parts"]:
         settings = self.job.settings if self.job else self._settings
         shards: list[str] = self._told.get("bidcheck_shards") or shard_names(settings, 1)
         checks = [check.name for check in CATALOGUE if not check.why_not(settings.rules)]
         bodies = {f"solvers[{name}]": partial(self._check, name, settings.rules) for name in checks}
         for number, name in enumerate(shards):
             bodies[name] = partial(self._collect, Shard(number, len(shards)))
+        if self.refusal:
+            bodies = dict.fromkeys(bodies, partial(_refuse, self.refusal))
+        if not self._told.get("bidcheck_apart"):
+            return [Parts.of(session, bodies)]
         # Where tests are shared out by file, each needs a file name of its own.
-        for at, (name, body) in enumerate(bodies.items()):
-            nodeid = f"bidcheck-{at}::{name}" if self._told.get("bidcheck_apart") else PREFIX + name
-            item = Part.from_parent(parent, name=name, nodeid=nodeid)  # pyright: ignore[reportUnknownMemberType]
-            item.body = partial(_refuse, self.refusal) if self.refusal else body
-            yield item
+        return [Parts.of(session, {n: bodies[n]}, f"bidcheck-{at}") for at, n in enumerate(bodies)]
 
     def _check(self, name: str, rules: Rules, _: Part) -> None:
         record = self.solve_or_stop().cross_check()
@@ -160,11 +159,27 @@ class Tests:
             pytest.fail(failure.reason, pytrace=False)
 
 
-class Parts(pytest.Collector):
-    tests: Tests
+class Parts(pytest.Module):
+    """A module of our tests. It stands at the rootdir, so that a conftest's hooks there see it."""
 
-    def collect(self) -> Iterator[pytest.Item]:
-        return self.tests.items(self)
+    _bodies: Mapping[str, Body]
+
+    @staticmethod
+    def of(session: pytest.Session, bodies: Mapping[str, Body], name: str = "bidcheck") -> "Parts":
+        module = Parts.from_parent(session, path=session.path, name=name, nodeid=name)  # pyright: ignore[reportUnknownMemberType]
+        module.obj, module._bodies = ModuleType("bidcheck"), bodies
+        return module
+
+    def collect(self) -> Iterator[Part]:
+        return (self._part(name, body) for name, body in self._bodies.items())
+
+    def _part(self, name: str, body: Body) -> Part:
+        def test() -> None:
+            body(part)
+
+        part = Part.from_parent(self, name=name, callobj=test)  # pyright: ignore[reportUnknownMemberType]
+        part.fixturenames.clear()  # one that patches the clock or a module could spoil a shard
+        return part
 
 
 def _refuse(error: BidcheckError, part: Part) -> NoReturn:

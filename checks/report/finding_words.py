@@ -26,6 +26,10 @@ _CAUSE = {
     "bid_too_high": "the bid is too high",
     "wrong_square": "the square is wrong",
 }
+_IN_A_REPLAY = {
+    "earlier games": "the game alone does not show it, so a replay plays those too",
+    "chance or earlier calls": "a replay may show it, but cannot show that it is mended",
+}
 _NOVELTY = {"uncovered": "not covered by the baseline"}
 
 
@@ -129,13 +133,15 @@ def story(finding: Finding) -> list[str]:
         lines[-1] += " That forfeits the game."
     if op == "play":
         lines.append(f"Safe: {safe(finding.safe)}.")
+    if depends_on := finding.question.depends_on:
+        lines.append(f"This fault depends on {depends_on}: {_IN_A_REPLAY[depends_on]}.")
     return lines
 
 
 def _cell(finding: Finding, place: str, column: str) -> str:
     token = f", with the token held by {finding.token}" if finding.token else ""
     pot = finding.mine + finding.theirs
-    where = f" At pot {pot}{token}, it" if column.endswith("_from") else " It"
+    where = f" At pot {pot}{token}, it" if finding.kind == "wrong_outcome" else " It"
     has = f"{place.capitalize()} has {value(finding.claimed)} under {column}."
     return f"{has}{where} should be {finding.due or 'empty'}."
 

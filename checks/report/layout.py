@@ -12,6 +12,7 @@ import click
 import msgspec
 
 from ..model import files
+from ..model.overwriting import save
 from ..model.text import one_line, visible
 
 WIDTH = 80
@@ -112,6 +113,6 @@ def deliver(lines: list[str], record: dict[str, Any], json_file: files.File | No
     """A command's text, and its JSON if that is asked for. In the JSON a fraction is a float."""
     if json_file:
         as_json = json.dumps(msgspec.to_builtins(record, enc_hook=float), indent=2)
-        files.write(json_file, as_json + "\n")
+        save(json_file, as_json + "\n")
     if not json_file or json_file.name != files.STDOUT:
         show(lines)

@@ -3,6 +3,7 @@
 import html
 import re
 
+from ..model.overwriting import END_OF_MARKDOWN
 from ..model.record import Report
 from ..model.text import visible
 from . import finding_words as told
@@ -25,7 +26,7 @@ def block(lines: list[str], language: str = "text") -> str:
 def render(report: Report) -> str:
     facts = words.facts(report) + words.notes(report)
     parts = [
-        f"## bidcheck: {words.STATUS[report.status]}",
+        f"## bidcheck: {words.badge(report)}",
         f"**Verdict:** {text(report.verdict)}",
         *([block(real[:-1])] if (real := terminal.real_game_lines(report)) else []),
         "\n".join(f"- **{label}:** {text(fact)}" for label, fact in facts),
@@ -34,7 +35,10 @@ def render(report: Report) -> str:
         parts += ["### Why it stopped", block(terminal.failure_lines(report.fault))]
     if report.cross_check.examples:
         lines = terminal.disagreement_lines(report.cross_check, report.rules)
-        parts += ["### Disagreements, deepest first", block(lines[1:])]
+        heading = (
+            "What went wrong" if report.cross_check.crashes else "Disagreements, deepest first"
+        )
+        parts += [f"### {heading}", block(lines[1:])]
     shown = told.shown(report)
     parts.append(text(told.why_first(report, shown)))
     for finding in shown:
@@ -50,5 +54,5 @@ def render(report: Report) -> str:
             lines = terminal.witness_lines(finding.seat, finding.witness, report.rules)
             parts.append(block([line.removeprefix("    ") for line in lines]))
         parts.append(block([command_line(finding.replay)], "sh"))
-    parts.append(told.not_shown(report, shown))
+    parts += [told.not_shown(report, shown), END_OF_MARKDOWN]
     return "\n\n".join(filter(None, parts)) + "\n\n"  # so that another can be appended

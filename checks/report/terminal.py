@@ -34,7 +34,7 @@ def summary(report: Report) -> list[str]:
         lines += ["", *fold(left_out + more)]
     if report.fault:
         lines += ["", *failure_lines(report.fault)]
-    status = words.STATUS[report.status]
+    status = words.badge(report)
     first, *rest = hanging(f"{status}  ", report.verdict)
     badge = click.style(status, fg=_COLOURS.get(report.status, "red"), bold=True)
     return [*lines, "", badge + first.removeprefix(status), *rest]

@@ -3,11 +3,14 @@
 from ..model.record import EngineResult, Report, Status
 from ..model.terms import CLAIM_OPS, KINDS
 from ..model.text import count, listed
-from .words import KIND, claims_covered, decisions_covered, percent
+from .words import KIND, LEFT_OUT, claims_covered, decisions_covered, left_out, percent
 
 
 def verdict_of(report: Report) -> tuple[Status, str]:
     cross, engine, baseline = report.cross_check, report.engine, report.baseline
+    if cross.crashes:
+        why = (f"The {name} solver could not run: {error}." for name, error in cross.crashes)
+        return "solvers_disagree", f"{' '.join(why)} So no engine is judged."
     if cross.disagreements:
         odd = f" The odd one out is {listed(cross.suspects)}." if cross.suspects else ""
         blame = f"The fault is bidcheck's.{odd}"
@@ -53,20 +56,32 @@ def _found(engine: EngineResult) -> str:
 
 def _limits(report: Report, engine: EngineResult) -> str:
     """What the verdict does not cover."""
-    sentences: list[str] = []
+    sentences = [report.baseline.warning] if report.baseline and report.baseline.warning else []
     if engine.games is not None:
         sentences.append(f"That is a sample of {count(engine.games, 'live game')}.")
     if engine.boards is not None:
         sentences.append(f"Judged: {claims_covered(report, engine)}.")
     elif engine.share_judged < 1:
         sentences.append(f"Judged: {decisions_covered(engine)}.")
+    # Of what was left out, the verdict has the parts that could be claims.
+    unjudged = [
+        left_out(reason, names)
+        if reason == "similar_name"
+        else count(len(names), *LEFT_OUT[reason])
+        for reason, names in engine.left_out.items()
+        if reason not in ("not_a_row", "unknown_name")
+    ]
+    if unjudged:
+        sentences.append(f"Not judged: {listed(unjudged)}.")
     if engine.not_judged:
         share = percent(engine.not_judged, engine.decisions)
         sentences.append(
             f"Of those asked, {share} depend on the tie rule: name it with --ties (toss and rebid "
             "are among the choices) to judge them all."
         )
-    if report.rules.both_pay and engine.decisions and engine.at_stake is not None:
+    if engine.decisions and engine.at_stake == 0:
+        sentences.append("None had a win or a draw to lose, so any legal decision would pass.")
+    elif report.rules.both_pay and engine.decisions and engine.at_stake is not None:
         sentences.append(f"Only {engine.at_stake:,} had a sure result to lose.")
     if not engine.repeatable and not report.baseline:
         sentences.append("It is not repeatable, so another run may differ.")

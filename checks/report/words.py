@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from ...solvers.rules import SEATS, Rules, Seat
-from ..model.record import Band, Disagreement, EngineResult, Report, Status
-from ..model.terms import Kind, Result
-from ..model.text import count, listed
+from ..model.record import Band, Disagreement, EngineResult, Reason, Report, Status
+from ..model.terms import FORFEITING, Kind, Result
+from ..model.text import backed_up, count, listed
 
-MOST_RUNS = 8
+MOST_RUNS, MOST_NAMES = 8, 5
 
 STATUS: dict[Status, str] = {
     "pass": "PASS",
@@ -24,6 +24,18 @@ KIND: dict[Kind, tuple[str, str]] = {
     "error": ("error", "errors"),
     "wrong_price": ("wrong price", "wrong prices"),
     "wrong_outcome": ("wrong claim of an outcome", "wrong claims of an outcome"),
+}
+LEFT_OUT: dict[Reason, tuple[str, str]] = {
+    "unknown_column": ("column that bidcheck does not know", "columns that bidcheck does not know"),
+    "other_seat": ("column of the other seat", "columns of the other seat"),
+    "not_a_row": ("title, comment or repeated header", "titles, comments or repeated headers"),
+    "no_claim": ("cell with no value", "cells with no value"),
+    "cannot_arise": ("board that cannot arise", "boards that cannot arise"),
+    "unknown_name": ("other name that the engine has", "other names that the engine has"),
+    "similar_name": (
+        "name that is like one of bidcheck's but was not used",
+        "names that are like bidcheck's but were not used",
+    ),
 }
 CAN: dict[Result, str] = {
     "win": "can force a win",
@@ -48,6 +60,10 @@ _TIES = {
     "last-loser": "the last auction's loser wins a tie",
     "last-winner": "the last auction's winner wins a tie",
 }
+
+
+def badge(report: Report) -> str:
+    return "SOLVER FAILED" if report.cross_check.crashes else STATUS[report.status]
 
 
 def runs_in(numbers: list[int]) -> list[tuple[int, int]]:
@@ -114,6 +130,9 @@ def facts(report: Report) -> list[tuple[str, str]]:
         lines[-1] = (lines[-1][0], f"{lines[-1][1]} {TERMS['stake']}")
     if engine:
         lines.append(("Judged", _coverage(report, engine)))
+        if engine.left_out:
+            parts = (left_out(reason, names) for reason, names in engine.left_out.items())
+            lines.append(("Not judged", f"{'; '.join(parts)}."))
         if engine.games is not None:
             below = f"{engine.games_below_guarantee:,} ended below a guarantee that it had held"
             lines.append(("Games", f"{engine.games:,} played, and {below}. They are a sample."))
@@ -126,8 +145,15 @@ def facts(report: Report) -> list[tuple[str, str]]:
     return lines
 
 
+def left_out(reason: Reason, names: list[str]) -> str:
+    more = [f"{len(names) - MOST_NAMES:,} more"] if len(names) > MOST_NAMES else []
+    return f"{count(len(names), *LEFT_OUT[reason])} ({listed(names[:MOST_NAMES] + more)})"
+
+
 def _cross_check(report: Report) -> str:
     cross = report.cross_check
+    if cross.crashes:
+        return "A solver could not run, so nothing was compared."
     ran = sum(not check.skipped for check in cross.checks)
     deciders = listed(solver.name for solver in cross.solvers if solver.decides_states)
     apart = [solver.name for solver in cross.solvers if not solver.decides_states]
@@ -252,14 +278,22 @@ def notes(report: Report) -> list[tuple[str, str]]:
             "other answers. Another run may find other faults."
         )
     if engine and report.baseline and report.baseline.updated:
-        kinds: tuple[Kind, ...] = ("error", "illegal")
-        if grave := [count(n, *KIND[kind]) for kind in kinds if (n := engine.counts[kind])]:
+        later = (
+            "fails only on many more" if report.baseline.unit else "will not fail on these again"
+        )
+        if grave := [count(n, *KIND[k]) for k in FORFEITING[::-1] if (n := engine.counts[k])]:
             lines.append(
                 f"Warning: the baseline now accepts {listed(grave)}. In a real game such a "
-                "decision forfeits, and the gate will not fail on these again."
+                f"decision forfeits, and the gate {later}."
             )
+    if engine and engine.faults_in_witnesses:
+        lines.append(
+            f"{count(engine.faults_in_witnesses, 'more fault')} came up when the findings were "
+            "asked again and their games played out. Those are not in the counts."
+        )
     if engine and engine.restarts:
         lines.append(f"The engine failed and was restarted {count(engine.restarts, 'time')}.")
+    lines += [backed_up(name, copy) for name, copy in report.backups.items()]
     found = [("Pattern", pattern.text) for pattern in engine.patterns] if engine else []
     hidden = report.baseline and not report.baseline.refused and report.baseline.known
     return ([] if hidden else found) + [("Note", line) for line in lines]

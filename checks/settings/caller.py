@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from ..model.overwriting import InUse
 from ..model.progress import Notify, unwatched
 
 
@@ -16,6 +17,7 @@ class Caller(NamedTuple):
     workers: int = 1  # that share the run
     restarts: int = 2  # of an engine that fails, in the whole audit. They only gather findings.
     python_path: Sequence[str] = ()
+    in_use: InUse = ()  # the caller's own files, which no report may replace
 
 
 class Shard(NamedTuple):

@@ -2,13 +2,16 @@
 
 import os
 import re
+import shlex
 import tomllib
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from ..model.errors import Refusal, refusing
 from ..model.files import STDOUT, File, check_version, read_text
+from ..model.overwriting import InUse
 from .model import FORMATS, Settings, check_state, parse
 from .options import RULE_OPTIONS
 
@@ -17,6 +20,7 @@ _FOR_EVERY_COMMAND = {option.setting for option in RULE_OPTIONS} | {"seed", "tim
 _OUR_TABLE = re.compile(
     r"tool\W+bidcheck|^\s*bidcheck\s*(\.|=\s*\{\s*(?!version|path|git))", re.MULTILINE
 )
+_REPORT_PATH = re.compile(rf"""^\s*({"|".join(FORMATS)})\s*=\s*["']([^"'\n]+)""", re.MULTILINE)
 
 
 def values_for(given: Mapping[str, object]) -> dict[str, Any]:
@@ -37,20 +41,51 @@ def merged(stored: Mapping[str, Any], given: Mapping[str, object]) -> dict[str, 
 
 def stored_settings(start: Path | None = None, folders: Sequence[Path] = ()) -> dict[str, Any]:
     """The first found from some folders, or else from `start`. Its paths become ones from there."""
-    start = start or Path.cwd()
-    for path in (path for folder in (*folders, start) for path in _candidates(folder)):
-        file = File(os.path.relpath(path, start), path)
-        if path.is_file() and (table := _table(file)) is not None:
+    for file in _candidates(start or Path.cwd(), folders):
+        if (table := _table(file)) is not None:
             return _placed(_checked(table, file.name), Path(file.name).parent)
     return {}
 
 
-def _candidates(start: Path) -> Iterator[Path]:
-    """The nearest first, up to the top of the repository."""
-    for folder in (start, *start.parents):
-        yield from (folder / "bidcheck.toml", folder / "pyproject.toml")
-        if (folder / ".git").exists():
-            return
+def named_in_settings(start: Path | None = None, folders: Sequence[Path] = ()) -> InUse:
+    """The engine and the baseline of the settings file, whether or not this run uses them."""
+    start = start or Path.cwd()
+    settings = parse(stored_settings(start, folders))
+    named = [(f"{what} in the settings", path) for what, path in engine_files(settings, start)]
+    return named + [("the baseline", start / name) for name in filter(None, [settings.baseline])]
+
+
+def engine_files(settings: Settings, start: Path) -> Iterator[tuple[str, Path]]:
+    """The engine, or any word of its command that may be a file."""
+    folder = start / (settings.folder or "")
+    if settings.engine:
+        yield "the table" if settings.is_table else "the engine", folder / settings.engine
+    with suppress(ValueError):
+        words = (folder / word.rpartition("=")[2] for word in shlex.split(settings.cmd or ""))
+        yield from (("part of the engine's command", word) for word in words)
+
+
+def reports_in_settings(start: Path, folders: Sequence[Path] = ()) -> dict[str, Any]:
+    """The paths of the reports, as far as they can be made out even in a file that is refused."""
+    for file in _candidates(start, folders):
+        with suppress(Refusal):
+            if (table := _table(file)) is None:
+                continue
+            return _placed(_checked(table, file.name), Path(file.name).parent)
+        with suppress(Refusal):
+            named = _REPORT_PATH.findall(read_text(file, "settings file", errors="replace"))
+            return _placed(dict(named), Path(file.name).parent)
+    return {}
+
+
+def _candidates(start: Path, folders: Sequence[Path]) -> Iterator[File]:
+    """From each folder the nearest first, up to the top of the repository."""
+    for lowest in (*folders, start):
+        for folder in (lowest, *lowest.parents):
+            paths = filter(Path.is_file, (folder / "bidcheck.toml", folder / "pyproject.toml"))
+            yield from (File(os.path.relpath(path, start), path) for path in paths)
+            if (folder / ".git").exists():
+                break
 
 
 def _table(file: File) -> Any:

@@ -1,11 +1,21 @@
 """The settings of a run, checked in one place whether typed, stored or passed from Python."""
 
 import difflib
+import operator
 import os
 import re
 from collections.abc import Mapping
 from contextlib import suppress
-from typing import Annotated, Any, Literal, cast, get_args, get_origin, get_type_hints
+from typing import (
+    Annotated,
+    Any,
+    Literal,
+    SupportsIndex,
+    cast,
+    get_args,
+    get_origin,
+    get_type_hints,
+)
 
 import msgspec
 from msgspec import Meta
@@ -168,6 +178,10 @@ def read_range(option: str, typed: str, most: int) -> range:
 def _tidy(name: str, value: object) -> object:
     if isinstance(value, os.PathLike):
         return os.fspath(cast("os.PathLike[str]", value))
+    if getattr(value, "shape", None) == ():  # a numpy scalar
+        value = cast("Any", value).item()
+    if isinstance(value, SupportsIndex) and not isinstance(value, bool):
+        return int(operator.index(value))
     if not isinstance(value, str):
         return value
     if name in ("pot", "min_bid", "limit", "stake", "repeat", "games", "seed", "jobs", "timeout"):

@@ -1,19 +1,25 @@
 """What all sources that ask a running engine have in common."""
 
 from abc import abstractmethod
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import partial
 
+import numpy as np
+
 from ...solvers.rules import Seat
+from ..ask.answers import Answer, Answers, Batch
+from ..ask.questions import Questions
 from ..ask.recipe import Recipe, Replayed
+from ..engines.names import by_likeness
 from ..engines.pool import Pool
-from ..judge.definition import Grade
+from ..judge.definition import FAULTY, Grade
 from ..judge.double_check import confirm
+from ..judge.grading import grade
 from ..judge.log import Log
 from ..model.errors import Refusal
-from ..model.record import Failure, Report, noting_failure
+from ..model.record import Failure, Finding, Report, noting_failure
 from ..model.terms import Op, Position
 from ..proof.describe import read_id
 from ..proof.opening import Openings
@@ -24,6 +30,8 @@ from ..settings.caller import Caller, Shard
 from ..settings.model import Settings
 from .source import Source
 
+SEEDS_TRIED = 30  # for each finding, to see whether an engine is random
+
 
 class EngineSource(Source):
     can_be_sharded = False  # whether pytest may cut `collect` into parts
@@ -32,6 +40,7 @@ class EngineSource(Source):
         self.settings, self._pool, self._caller = settings, pool, caller
         self._engine, self.name, self.ops = pool.first, pool.first.name, pool.first.ops
         self.coverage, self.stateful = settings.coverage(self.ops), pool.first.stateful
+        self._late: list[Answer] = []  # the faults that `prove` has heard and the log does not have
 
     @abstractmethod
     def _ask(self, log: Log, shard: Shard) -> None: ...
@@ -42,6 +51,10 @@ class EngineSource(Source):
 
     @abstractmethod
     def _prover(self, log: Log, seat: Seat) -> Prover: ...
+
+    @abstractmethod
+    def _try_alone(self, log: Log, findings: list[Finding]) -> None:
+        """Note of each finding what else its fault depends on, if it does not come back alone."""
 
     @abstractmethod
     def _attempts(
@@ -77,10 +90,50 @@ class EngineSource(Source):
         examples = [example for prover in provers for example in prover.examples()]
         report.findings = findings({p.seat: p for p in provers}, examples, report.plan)
         with self._asking(log):
+            self._try_alone(log, report.findings)
             self._pool.close()  # an engine that dies even now does not pass
         log.failure = log.failure or log.first_failure
         report.engine = engine_result(log, self.name, self.settings, openings, starts)
+        report.engine.left_out = by_likeness(self._engine.unused)
+        report.engine.faults_in_witnesses = len(set(map(_question_of, self._late)))
         return openings
+
+    def log_late_faults(self, log: Log, matters: Callable[[Answer], bool]) -> bool:
+        if chosen := list(filter(matters, self._late)):
+            self._log_late(log, chosen)
+            self._forget_what_is_logged(log)
+        return bool(chosen)
+
+    def is_random(self, log: Log, findings: list[Finding]) -> bool:
+        questions, varies = Questions(log.game, log.seed), False
+
+        def answers_to(finding: Finding) -> Iterator[Answer]:
+            seat, op = finding.seat, finding.question.op
+            board, state = log.game.locate(finding.position, seat)
+            yield from log.at(seat, op, board, state)
+            for round in range(SEEDS_TRIED):
+                (batch,) = questions.ask(
+                    self._engine, seat, [(board, np.array([state]))], [op], round
+                )
+                yield Answer(batch, 0)
+
+        with self._asking(log):  # an engine that keeps state cannot be asked a question by itself
+            answers = () if self.stateful else map(answers_to, findings)
+            varies = any(len({answer.value for answer in some}) > 1 for some in answers)
+            self._engine.close()
+        return varies
+
+    def _hear_late(self, log: Log, batch: Batch) -> None:
+        """Grade one answer that `prove` has asked for, and keep it if the log has none as bad."""
+        grade(log.game, answers := Answers([batch]))
+        if answers[0].grade >= FAULTY and _is_worse_than_logged(log, answers[0]):
+            self._late.append(answers[0])
+
+    def _forget_what_is_logged(self, log: Log) -> None:
+        self._late = [fault for fault in self._late if _is_worse_than_logged(log, fault)]
+
+    def _log_late(self, log: Log, faults: list[Answer]) -> None:
+        log.add(answer.batch for answer in faults)
 
     def replay(self, log: Log, recipe: Recipe) -> Replayed:
         op, seat, position = read_id(recipe.id, log.game)
@@ -112,3 +165,11 @@ class EngineSource(Source):
             self._engine.resume()
         log.restarts += failures.restarts - restarts
         log.first_failure = log.first_failure or (failures.first and Failure.of(failures.first))
+
+
+def _is_worse_than_logged(log: Log, answer: Answer) -> bool:
+    return all(logged.grade < answer.grade for logged in log.at(*_question_of(answer)))
+
+
+def _question_of(answer: Answer) -> tuple[Seat, Op, int, int]:
+    return answer.batch.seat, answer.batch.op, answer.batch.board, answer.state

@@ -6,17 +6,17 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 
 from ...solvers.rules import Seat
-from ..ask.answers import Batch
+from ..ask.answers import Answer, Batch
 from ..ask.live import Live, Played
 from ..ask.questions import Questions
-from ..ask.recipe import Recipe
+from ..ask.recipe import Recipe, Script
 from ..engines.pool import Pool
 from ..judge.definition import FAULTY
 from ..judge.log import Log
 from ..model import referee
 from ..model.errors import OwnFault, refusing
 from ..model.progress import Forecast, progress
-from ..model.record import Witness
+from ..model.record import Finding, Witness
 from ..model.terms import Op, Position
 from ..proof.from_games import FromGames
 from ..proof.prover import Prover
@@ -37,6 +37,7 @@ class LiveGames(EngineSource):
     def __init__(self, settings: Settings, pool: Pool, caller: Caller) -> None:
         super().__init__(settings, pool, caller)
         self.coverage.games = settings.games
+        self._games_alone: dict[int, Played] = {}  # by the identity of each faulty answer in them
         pool.failures.allow_no_more()  # a fresh process would not know the game so far
 
     def _ask(self, log: Log, shard: Shard) -> None:
@@ -50,24 +51,33 @@ class LiveGames(EngineSource):
                     advance(1)
         finally:
             new = _add_games(log, played)
-        self._ask_for_claims(log, new)
+        self._ask_for_claims(log, played, new)
 
     def _ask_again(self, log: Log) -> None:
         """The first games. Any that goes otherwise is judged too."""
         first = log.games[:GAMES_PLAYED_AGAIN]
         again = list(self._games(log.game, len(first)))
         changed = [one for one in again if _course(one) != _course(first[one.number])]
-        if changed and not self.settings.statistical:  # which must count each game once
-            self._ask_for_claims(log, _add_games(log, changed))
+        if changed:
+            self._ask_for_claims(log, changed, _add_games(log, changed))
         log.asked_again, log.repeatable = sum(len(one.answers) for one in again), not changed
 
     def _games(self, game: SolvedGame, count: int) -> Iterator[Played]:
         yield from Live(game, self.settings, self._engine).games(count)
         self._engine.finish_telling()
 
-    def _ask_for_claims(self, log: Log, decisions: list[Batch]) -> None:
-        """In the states of those decisions."""
+    def _ask_for_claims(self, log: Log, games: list[Played], decisions: list[Batch]) -> None:
+        """In the states of some games. `decisions` are those of theirs that were new."""
         ops, questions = self.ops[1:], Questions(log.game, self.settings.seed)
+        if ops and self.settings.statistical:  # games that shared a claim would not be independent
+            heard: list[Batch] = []
+            try:
+                for one in games:
+                    wanted = [(answer.batch.board, answer.batch.states) for answer in one.answers]
+                    heard += questions.ask(self._engine, one.seat, wanted, ops, round=one.number)
+            finally:
+                log.add(heard)
+            return
         for seat in self.settings.seats if ops else ():
             states: dict[int, list[int]] = defaultdict(list)
             for batch in (batch for batch in decisions if batch.seat == seat):
@@ -78,23 +88,54 @@ class LiveGames(EngineSource):
     def _prover(self, log: Log, seat: Seat) -> Prover:
         return FromGames(log, seat)
 
+    def _try_alone(self, log: Log, findings: list[Finding]) -> None:
+        """Each game by itself. Once one goes otherwise, each gets a process of its own."""
+        has_a_memory = not log.repeatable
+        for finding in () if log.failure else findings:
+            if not (script := Script.of(finding)):
+                finding.question.depends_on = None if log.repeatable else "chance or earlier calls"
+                continue
+            if has_a_memory:
+                self._engine.close()
+            played = self._play_script(log, finding.seat, script)
+            for answer in played.answers:
+                answer.batch.planned = False
+            for at in played.history.mistakes:
+                self._games_alone[id(played.answers[at].batch)] = played
+                self._hear_late(log, played.answers[at].batch)
+            if finding.position not in (
+                played.history.positions[at] for at in played.history.mistakes
+            ):
+                has_a_memory, question = True, finding.question
+                question.depends_on = (
+                    "earlier games" if log.repeatable else "chance or earlier calls"
+                )
+
+    def _log_late(self, log: Log, faults: list[Answer]) -> None:
+        games = {id(one): one for one in (self._games_alone[id(fault.batch)] for fault in faults)}
+        self._ask_for_claims(log, [*games.values()], _add_games(log, [*games.values()]))
+
+    def _play_script(self, log: Log, seat: Seat, script: Script) -> Played:
+        start = Position.start(log.game.rules, "X", script.stake, script.token)
+        live = Live(log.game, self.settings, self._engine)
+        played = live.play(script.number, seat, start, script.auctions)
+        self._engine.finish_telling()
+        return played
+
     def _attempts(
         self, log: Log, recipe: Recipe, op: Op, seat: Seat, position: Position
     ) -> Iterator[bool]:
-        """The one game; and for an engine with a memory, all games up to it."""
+        """The one game, and then all games up to it, since the fault may need those."""
         assert recipe.script is not None
         (number, stake, token, auctions), rules = recipe.script, log.game.rules
         start = Position.start(rules, "X", stake, token)
         with refusing("the game is damaged, or is for other rules", referee.Foul):
             referee.positions(rules, Witness(*start[:3], 0, "loss", auctions, token=token))
-        played = Live(log.game, self.settings, self._engine).play(number, seat, start, auctions)
-        self._engine.finish_telling()
-        _add_games(log, [played])
+        _add_games(log, [self._play_script(log, seat, recipe.script)])
         yield False
-        if self._engine.stateful:
-            self._engine.close()
-            _add_games(log, list(self._games(log.game, number + 1))[-1:])
-            yield False
+        self._engine.close()
+        _add_games(log, list(self._games(log.game, number + 1))[-1:])
+        yield False
 
 
 def _add_games(log: Log, games: list[Played]) -> list[Batch]:

@@ -1,11 +1,13 @@
 """What every source of answers offers."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from typing import ClassVar
 
+from ..ask.answers import Answer
 from ..ask.recipe import Recipe, Replayed
 from ..judge.log import Log
-from ..model.record import Coverage, Report
+from ..model.record import Coverage, Finding, Report
 from ..model.terms import Op
 from ..proof.opening import Openings
 from ..settings.caller import Shard
@@ -34,6 +36,14 @@ class Source(ABC):
     @abstractmethod
     def prove(self, log: Log, report: Report) -> Openings:
         """Fill in `report.findings` and `report.engine`. Returns the results from each start."""
+
+    def log_late_faults(self, log: Log, matters: Callable[[Answer], bool]) -> bool:
+        """`prove` may ask more. Add its faulty answers that matter to the log. True if any do."""
+        return False
+
+    def is_random(self, log: Log, findings: list[Finding]) -> bool:
+        """Whether the question of some finding is seen to get other answers under other seeds."""
+        return False
 
     @abstractmethod
     def replay(self, log: Log, recipe: Recipe) -> Replayed:

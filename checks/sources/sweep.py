@@ -18,7 +18,7 @@ from ..engines.pool import Pool
 from ..judge.log import Log
 from ..model.errors import EngineFailure, Refusal
 from ..model.progress import Forecast, progress
-from ..model.record import Failure
+from ..model.record import Failure, Finding
 from ..model.referee import positions
 from ..model.terms import RESULTS, Op, Position
 from ..proof.from_answers import FromAnswers, Unanswered
@@ -112,8 +112,7 @@ class Sweep(EngineSource):
         if not self._again:
             self._ask_sample(log, self._engine)
         changed = [batch for batch in self._again if not batch.says_the_same(_first(log, batch))]
-        if not self.settings.statistical:  # which must count one answer in every state
-            log.add(changed)
+        log.add(changed)
         log.asked_again = sum(len(b.states) for b in self._again if b.op == "play") // 2
         log.repeatable = not changed
 
@@ -123,11 +122,26 @@ class Sweep(EngineSource):
             questions, wanted = Questions(log.game, log.seed), [(board, np.array([state]))]
             try:
                 (batch,) = questions.ask(self._engine, seat, wanted, [op])
+                batch.planned = False
+                self._hear_late(log, batch)
                 return Answer(batch, 0)
             except (EngineFailure, Refusal) as failure:
                 self._failed_alone.add(seat)
                 log.failure = log.failure or Failure.of(failure)
         raise Unanswered
+
+    def _try_alone(self, log: Log, findings: list[Finding]) -> None:
+        """A repeatable engine errs again in the same request, which `replay` sends."""
+        for finding in () if log.repeatable or log.failure else findings:
+            if (question := finding.question).alone:
+                self._engine.close()  # the lone questions before it may have set the fault off
+                where = finding.seat, question.op, *log.game.locate(finding.position, finding.seat)
+                with suppress(Unanswered):
+                    question.alone = (
+                        self._ask_alone(log, *where).value == self._alone(log, *where).value
+                    )
+            if not question.alone:
+                question.depends_on = "chance or earlier calls"
 
     def _judge_real_games(self, log: Log) -> None:
         """A game from the named start may meet a fault outside the scope. That must not pass."""
@@ -145,6 +159,7 @@ class Sweep(EngineSource):
                 if not log.at(seat, "play", *where):
                     with suppress(Unanswered):
                         log.add(self._alone(log, seat, op, *where).batch for op in self.ops)
+        self._forget_what_is_logged(log)
 
     def _attempts(
         self, log: Log, recipe: Recipe, op: Op, seat: Seat, position: Position

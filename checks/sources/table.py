@@ -15,17 +15,17 @@ from ..judge.log import Log
 from ..judge.tally import Group
 from ..model.errors import Refusal
 from ..model.files import File
-from ..model.record import Report
+from ..model.record import LeftOut, Report, WrongCell
 from ..model.terms import CLAIM_OPS, Op
 from ..model.text import one_line
 from ..proof.opening import Openings
 from ..proof.result import common_result
-from ..proof.roots import Wrong, root_patterns
 from ..settings.caller import Caller, Shard
 from ..settings.model import Settings
 from ..tables.cells import Cell, read_cells
-from ..tables.judging import as_finding, wrong_cells
-from ..tables.rows import op_of, read_rows, seat_of
+from ..tables.columns import CLAIMS, op_of, seat_of
+from ..tables.judging import Mistake, as_finding, patterns, wrong_cells
+from ..tables.rows import read_rows
 from ..truth.game import SolvedGame
 from .source import Source
 
@@ -42,11 +42,13 @@ class TableFile(Source):
     def __init__(self, settings: Settings, caller: Caller) -> None:
         self.settings, self._show_progress = settings, caller.shows_progress
         self.name = one_line(settings.engine or "")
-        self._rows = read_rows(
-            File.at(settings.engine or "", caller.start / (settings.folder or ""))
-        )
+        file = File.at(settings.engine or "", caller.start / (settings.folder or ""))
+        self._left_out: LeftOut = {}
+        self._rows = read_rows(file, settings.rules, self._left_out)
         columns = {column for row in self._rows for column in row.claims}
         judged = {column for column in columns if seat_of(column) in settings.seats}
+        if of_the_other_seat := [column for column in CLAIMS if column in columns - judged]:
+            self._left_out["other_seat"] = of_the_other_seat
         self.ops = [op for op in CLAIM_OPS if op in map(op_of, columns)]
         self.coverage = settings.coverage([op for op in CLAIM_OPS if op in map(op_of, judged)])
         self._judged = cache(self._judge)
@@ -67,8 +69,9 @@ class TableFile(Source):
 
     def prove(self, log: Log, report: Report) -> Openings:
         """Each group's finding is its deepest cell, since errors spread from the game's end."""
-        if log.failure:
+        if not log.pages() or log.tally().claims < len(self._judged(log.game)[0]):
             return Openings(log, {})
+        report.findings.clear()
         wrong, sizes = self._judged(log.game)[1], log.tally().groups
         groups = {
             batch.cell: Group.of(batch.seat, key)
@@ -80,26 +83,30 @@ class TableFile(Source):
         for cell in sorted(wrong, key=lambda cell: cell.board.count(".")):
             deepest.setdefault(groups[cell.id], cell)
         for group, cell in deepest.items():
-            finding = as_finding(log.game, cell)
+            finding = as_finding(log.game, cell, wrong[cell])
             report.findings.append(replace(finding, count=sizes[group], baseline=group.novelty))
         report.findings.sort(key=lambda one: not report.plan.fails_on(one.kind, one.baseline))
         report.engine = common_result(log, self.name, self.settings, deepest)
-        report.engine.patterns = root_patterns(log.game, list(wrong.values()))
+        report.engine.patterns, report.engine.left_out = patterns(log.game, wrong), self._left_out
+        for cell, (due, _) in wrong.items():
+            where = (cell.id, cell.place, cell.column, cell.board)
+            listed = WrongCell(*where, one_line(cell.text, 80), due, groups[cell.id].novelty)
+            report.engine.wrong_cells.append(listed)
         return Openings(log, {})
 
     def replay(self, log: Log, recipe: Recipe) -> Replayed:
         if not (cells := [cell for cell in self._cells(log.game) if cell.id == recipe.id]):
             raise Refusal(f"{self.name} has no cell {one_line(recipe.id, 60)}")
         wrong = wrong_cells(log.game, cells, show_progress=False)
-        return Replayed(as_finding(log.game, cells[0]) if wrong else None)
+        return Replayed(as_finding(log.game, *wrong.popitem()) if wrong else None)
 
-    def _judge(self, game: SolvedGame) -> tuple[list[Cell], dict[Cell, Wrong]]:
+    def _judge(self, game: SolvedGame) -> tuple[list[Cell], dict[Cell, Mistake]]:
         """All cells, and the wrong ones."""
         cells = self._cells(game)
         return cells, wrong_cells(game, cells, self._show_progress)
 
     def _cells(self, game: SolvedGame) -> list[Cell]:
-        every = read_cells(self._rows, game, self.name)
+        every = read_cells(self._rows, game, self.name, self._left_out)
         cells = [cell for cell in every if cell.seat in self.settings.seats]
         if not cells:
             raise Refusal(f"{self.name} claims nothing for {self.settings.seat}")

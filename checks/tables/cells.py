@@ -2,27 +2,24 @@
 
 import re
 from fractions import Fraction
+from functools import cache
 from typing import NamedTuple
 
 from ...solvers.rules import Rules, Seat
 from ..judge.definition import ROUNDINGS_FOR_A_MARK
-from ..model.boards import read_board
+from ..model.boards import CannotArise, read_board
 from ..model.errors import Refusal, refusing
+from ..model.record import LeftOut
 from ..model.terms import DRAW, SEAT_NAMED, WIN, Op
 from ..model.text import one_line
 from ..truth.game import SolvedGame
-from .rows import CLAIMS, Row, op_of, seat_of
+from .columns import CLAIMS, SHARES, THRESHOLDS, op_of, seat_of
+from .numbers import INFINITY, Number, Rounding, is_empty, read_number, slack, tidy
+from .rows import Row
 
-_FRACTION = re.compile(r"(-?\d{1,400}) ?(?:/ ?(0*[1-9]\d{0,400}))?", re.ASCII)
-_DECIMAL = re.compile(r"(-?\d{0,400})(?:[.,](\d{0,400}))?(?:e([+-]?\d{1,3}))? ?(%?)", re.ASCII)
-_WHOLE = re.compile(r"(\d{1,9})(?:[.,]0{1,2})?", re.ASCII)  # 1.000 could be a thousand
-
-
-class Claim(NamedTuple):
-    """A number, right to within half a unit of its last digit. None is infinity, or no stake."""
-
-    value: Fraction | None
-    slack: Fraction = Fraction(0)
+_THREE_ZEROS = re.compile(r"(\d+)[.,]000", re.ASCII)
+MOST_THOUSANDS = 16  # in the largest pot
+_YES_OR_NO = {"true": "1", "false": "0"}
 
 
 class Cell(NamedTuple):
@@ -32,14 +29,14 @@ class Cell(NamedTuple):
     token: Seat | None
     pot: int | None  # the row's own
     text: str
-    claim: Claim
+    claim: Number | None  # None is an infinite ratio, or no stake
+    rounding: Rounding | None = None  # of its column
 
     @property
     def id(self) -> str:
         where = [self.token, None if self.pot is None else f"pot{self.pot}"]
-        return "-".join(
-            [self.seat, self.board.replace(".", "_"), self.column[2:], *filter(None, where)]
-        )
+        column = self.column.removeprefix(f"{self.seat.lower()}_")
+        return "-".join([self.seat, self.board.replace(".", "_"), column, *filter(None, where)])
 
     @property
     def seat(self) -> Seat:
@@ -53,79 +50,118 @@ class Cell(NamedTuple):
     def goal(self) -> int:
         return WIN if self.column == "x_wins_from" else DRAW
 
+    def share_for(self, price: Fraction) -> Fraction | None:
+        """The price as this column gives it. None is an infinite ratio."""
+        if self.column.endswith("price"):
+            return price
+        return None if price == 1 else price / (1 - price)
+
     def says_price(self, price: Fraction, cells: int) -> bool:
         """A decimal may also be off by what double precision can round away."""
-        value, slack = self.claim
-        rounding = Fraction(ROUNDINGS_FOR_A_MARK * cells, 2**53) if slack else 0
-        if self.column.endswith("price"):
-            return value is not None and abs(value - price) <= slack + rounding
-        if value is None or price == 1:
-            return value is None and price == 1
-        return abs(value - price / (1 - price)) <= slack + rounding / (1 - price) ** 2
+        due = self.share_for(price)
+        if self.claim is None or due is None:
+            return self.claim is due
+        if allowed := slack(self.claim, self.rounding, due):
+            enlarged = 1 if self.column.endswith("price") else (1 - price) ** -2
+            allowed += Fraction(ROUNDINGS_FOR_A_MARK * cells, 2**53) * enlarged
+        return abs(self.claim.value - due) <= allowed
 
 
-def read_cells(rows: list[Row], game: SolvedGame, name: str) -> list[Cell]:
-    """Refuses what is ambiguous, a board that cannot arise, and rows that conflict."""
+def read_cells(rows: list[Row], game: SolvedGame, name: str, left_out: LeftOut) -> list[Cell]:
+    """Refuses what is ambiguous, and rows that conflict."""
     found: dict[str, Cell] = {}
+    read = _Reader(game, rows)
     for row in rows:
         with refusing(f"{name}, {row.place}", Refusal):
-            for cell in _cells(row, game):
+            try:
+                cells = read.cells(row)
+            except CannotArise as error:
+                left_out.setdefault("cannot_arise", []).append(f"{row.place}: {error.board}")
+                continue
+            for cell in cells:
                 first = found.setdefault(cell.id, cell)
-                if first.claim != cell.claim:
+                if _meaning(first) != _meaning(cell):
                     raise Refusal(
                         f"it conflicts with {first.place} on {cell.column} of {cell.board}"
                     )
+        empty = [f"{row.place}: {c}" for c in CLAIMS if c in row.cells and c not in row.claims]
+        if empty or not cells:
+            left_out.setdefault("no_claim", []).extend(empty or [row.place])
     if not found:
-        raise Refusal(f"{name} claims nothing: no row has a value under {', '.join(CLAIMS)}")
-    return list(found.values())
+        boards = "row with a board that can arise" if "cannot_arise" in left_out else "row"
+        raise Refusal(f"{name} claims nothing: no {boards} has a value under {', '.join(CLAIMS)}")
+    roundings = {
+        column: Rounding.of(c.claim for c in found.values() if c.column == column and c.claim)
+        for column in SHARES
+    }
+    return [cell._replace(rounding=roundings.get(cell.column)) for cell in found.values()]
 
 
-def _cells(row: Row, game: SolvedGame) -> list[Cell]:
-    # A spreadsheet needs ' before a cell that starts with -.
-    rules, typed = game.rules, row.cells.get("board", "").removeprefix("'")
-    board = typed if typed in game.boards.numbers else read_board(typed, rules)
-    pot = _whole("pot", row.cells["pot"]) if row.cells.get("pot") else None
-    columns = row.claims
-    token = _token(row.cells.get("token", ""), rules, "outcome" in map(op_of, columns))
-    return [
-        Cell(row.place, board, c, token, pot, row.cells[c], _claim(c, row.cells[c]))
-        for c in columns
-    ]
+def _meaning(cell: Cell) -> object:
+    """Equal for cells that are right or wrong together, such as 1/2 and 2/4, or 267 and 267.0."""
+    claim = cell.claim
+    return claim and (claim.value, claim.has_decimals and claim.unit)
+
+
+class _Reader:
+    def __init__(self, game: SolvedGame, rows: list[Row]) -> None:
+        self._game, self._claim = game, cache(self._read_claim)
+        whole = (row.cells.get(column, "") for row in rows for column in ("pot", *THRESHOLDS))
+        # By itself, 1.000 could be a thousand. Among others like it, it has three decimals.
+        self._has_three_decimals = len(set(filter(_THREE_ZEROS.fullmatch, whole))) > 1
+
+    def cells(self, row: Row) -> list[Cell]:
+        # A spreadsheet needs ' before a cell that starts with -.
+        rules, typed = self._game.rules, row.cells.get("board", "").removeprefix("'")
+        board = typed if typed in self._game.boards.numbers else read_board(typed, rules)
+        pot, columns = row.cells.get("pot", ""), row.claims
+        pot = None if is_empty(pot) else self._whole("pot", pot)
+        token = _token(row.cells.get("token", ""), rules, "outcome" in map(op_of, columns))
+        return [
+            Cell(row.place, board, c, token, pot, row.cells[c], self._claim(c, row.cells[c]))
+            for c in columns
+        ]
+
+    def _read_claim(self, column: str, typed: str) -> Number | None:
+        if column in SHARES:
+            return _share(column, typed)
+        if column == "irregular":
+            number = read_number(_YES_OR_NO.get(tidy(typed), typed))
+            if not number or number.value not in (0, 1):
+                raise Refusal(f"irregular is '{one_line(typed, 30)}', but must be 0 or 1")
+            return Number(number.value)
+        if is_empty(typed) or tidy(typed) in INFINITY:
+            return None
+        return Number(Fraction(self._whole(column, typed)))
+
+    def _whole(self, column: str, typed: str) -> int:
+        number, shown = read_number(typed), f"{column} is '{one_line(typed, 30)}'"
+        if not number or set(typed) & set("/%") or number.value % 1 or not 0 <= number.value < 1e9:
+            raise Refusal(f"{shown}, but must be a whole number, with no mark between thousands")
+        may_be_thousands = _THREE_ZEROS.fullmatch(typed) and 0 < number.value <= MOST_THOUSANDS
+        if may_be_thousands and not self._has_three_decimals:
+            raise Refusal(f"{shown}. Write {number.value} or {number.value * 1000}.")
+        return int(number.value)
 
 
 def _token(typed: str, rules: Rules, needed: bool) -> Seat | None:
-    token = SEAT_NAMED.get(typed.upper())
-    if typed and not rules.has_token:
+    token, is_named = SEAT_NAMED.get(typed.upper()), not is_empty(typed)
+    if is_named and not rules.has_token:
         raise Refusal("it names a token, and these rules have none")
-    if rules.has_token and not token and (typed or needed):
+    if rules.has_token and not token and (is_named or needed):
         raise Refusal("these rules have a tie token, so `token` must be X or O")
     return token
 
 
-def _whole(column: str, typed: str) -> int:
-    if not (parts := _WHOLE.fullmatch(typed)):
-        raise Refusal(
-            f"{column} is '{one_line(typed, 30)}', but must be a whole number in plain digits"
-        )
-    return int(parts[1])
-
-
-def _claim(column: str, typed: str) -> Claim:
-    if column.endswith("_from"):
-        return Claim(Fraction(_whole(column, typed)) if typed else None)
-    text = " ".join(typed.lower().removeprefix("'").split())
-    if column.endswith("ratio") and text in ("inf", "+inf", "infinity", "\u221e"):
-        return Claim(None)
-    if fraction := _FRACTION.fullmatch(text):
-        if column.endswith("price") and not fraction[2] and int(fraction[1]) > 1:
-            raise Refusal(
-                f"{column} is {text[:30]}, but is a share. Write coins as a fraction of the pot."
-            )
-        return Claim(Fraction(int(fraction[1]), int(fraction[2] or 1)))
-    parts = _DECIMAL.fullmatch(text)
-    if not parts or not (parts[1].strip("-") or parts[2]):
+def _share(column: str, typed: str) -> Number | None:
+    if column.endswith("ratio") and tidy(typed) in INFINITY:
+        return None
+    if not (number := read_number(typed)):
         raise Refusal(
             f"{column} is '{one_line(typed, 30)}', which is no fraction, decimal or percentage"
         )
-    unit = Fraction(10) ** (int(parts[3] or 0) - len(parts[2] or "") - 2 * len(parts[4]))
-    return Claim(int(parts[1] + (parts[2] or "")) * unit, unit / 2 if unit < 1 else Fraction(0))
+    if column.endswith("price") and typed.isdigit() and number.value > 1:
+        raise Refusal(
+            f"{column} is {typed[:30]}, but is a share. Write coins as a fraction of the pot."
+        )
+    return number

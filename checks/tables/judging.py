@@ -3,35 +3,55 @@
 from collections import defaultdict
 from fractions import Fraction
 from functools import partial
+from typing import NamedTuple
 
+import numpy as np
 from msgspec.structs import replace
 
 from ..cross.run import at_pot
 from ..model.errors import Refusal, refusing
 from ..model.progress import progress
-from ..model.record import Finding, Question
+from ..model.record import Finding, Pattern, Question
 from ..model.terms import RESULTS, WIN, Position
-from ..model.text import one_line
-from ..proof.roots import Wrong, least_purse, root_of
+from ..model.text import count, one_line
+from ..proof.roots import Wrong, least_purse, root_of, root_patterns
 from ..settings.rules import check_limits
 from ..truth.game import SolvedGame
 from .cells import Cell
+from .columns import THRESHOLDS
 
 
-def wrong_cells(game: SolvedGame, cells: list[Cell], show_progress: bool) -> dict[Cell, Wrong]:
+class Mistake(NamedTuple):
+    due: str  # what the cell should hold
+    wrong: Wrong | None  # None for `irregular`, which is not worked out from later boards
+
+
+def wrong_cells(game: SolvedGame, cells: list[Cell], show_progress: bool) -> dict[Cell, Mistake]:
     by_pot: dict[int, list[Cell]] = defaultdict(list)
     for cell in cells:
         by_pot[_pot(game, cell)].append(cell)
     for pot, (first, *_) in by_pot.items():
         with refusing(first.place, Refusal):
             check_limits(replace(game.rules, pot=pot))
-    wrong: dict[Cell, Wrong] = {}
+    wrong: dict[Cell, Mistake] = {}
     with progress("Solving", len(by_pot), "pots", show_progress and len(by_pot) > 1) as advance:
         for pot, own in by_pot.items():
             there = at_pot(game, pot)
-            wrong |= {cell: why for cell in own if (why := _judge(there, cell))}
+            wrong |= {cell: mistake for cell in own if (mistake := _judge(there, cell))}
             advance(1)
     return wrong
+
+
+def patterns(game: SolvedGame, mistakes: dict[Cell, Mistake]) -> list[Pattern]:
+    found = root_patterns(game, [one.wrong for one in mistakes.values() if one.wrong])
+    rounded = (cell._replace(rounding=None) for cell in mistakes if cell.rounding)
+    if too_short := sum(not _judge(game, cell) for cell in rounded):
+        text = (
+            f"{count(too_short, 'wrong price')} would be right if rounded to the digits shown. But "
+            "others in the column have more digits, so a short one is read as if zeros followed."
+        )
+        found.append(Pattern("too_few_digits", text))
+    return found
 
 
 def _pot(game: SolvedGame, cell: Cell) -> int:
@@ -44,33 +64,34 @@ def _position(game: SolvedGame, cell: Cell, mine: int = 0) -> Position:
     return Position.seen_by(cell.seat, cell.board, mine, game.rules.pot - mine, token)
 
 
-def _judge(game: SolvedGame, cell: Cell) -> Wrong | None:
-    board, claimed = game.boards.numbers[cell.board], cell.claim.value
+def _judge(game: SolvedGame, cell: Cell) -> Mistake | None:
+    board, claimed = game.boards.numbers[cell.board], cell.claim and cell.claim.value
     series = (cell.column, cell.token, cell.pot)
     if cell.op == "price":
         price, says = game.price(cell.seat, board), partial(cell.says_price, cells=game.rules.cells)
         if says(price):
             return None
-        return Wrong(series, cell.seat, board, says(Fraction(0)), False, says)
+        due = "inf" if (share := cell.share_for(price)) is None else str(share)
+        return Mistake(due, Wrong(series, cell.seat, board, says(Fraction(0)), False, says))
+    if cell.column == "irregular":
+        states = game.states.by_purse(cell.seat, cell.token, game.rules.pot)
+        irregular = int((np.diff(game.guarantees[cell.seat][board][states]) < 0).any())
+        return None if claimed == irregular else Mistake(str(irregular), None)
     least = least_purse(game, _position(game, cell), cell.seat, cell.goal)
     if least == claimed:
         return None
     true, said = (game.rules.pot + 1 if stake is None else stake for stake in (least, claimed))
     says_won = claimed is not None if cell.goal == WIN else None
-    return Wrong(series, cell.seat, board, says_won, one_coin=abs(true - said) == 1)
+    wrong = Wrong(series, cell.seat, board, says_won, one_coin=abs(true - said) == 1)
+    return Mistake("" if least is None else str(least), wrong)
 
 
-def as_finding(game: SolvedGame, cell: Cell) -> Finding:
-    """For a wrong cell. Its state is the first stake at which the claim and the truth part."""
+def as_finding(game: SolvedGame, cell: Cell, mistake: Mistake) -> Finding:
+    """For a threshold, its state is the first stake at which the claim and the truth part."""
     game, mine = at_pot(game, _pot(game, cell)), 0
     pot, kind = game.rules.pot, "wrong_price" if cell.op == "price" else "wrong_outcome"
-    if cell.op == "price":
-        due = price = game.price(cell.seat, game.boards.numbers[cell.board])
-        if cell.column.endswith("ratio"):
-            due = "inf" if price == 1 else price / (1 - price)
-    else:
-        due = least_purse(game, _position(game, cell), cell.seat, cell.goal)
-        mine = min(int(stake) for stake in (due, cell.claim.value, pot) if stake is not None)
+    if cell.column in THRESHOLDS:
+        mine = min(int(mistake.due or pot), int(cell.claim.value if cell.claim else pot), pot)
     position = _position(game, cell, mine)
     return Finding(
         id=cell.id,
@@ -84,8 +105,8 @@ def as_finding(game: SolvedGame, cell: Cell) -> Finding:
         token=cell.token,
         guarantee=RESULTS[game.guarantee(position, cell.seat)],
         claimed=one_line(cell.text, 80),
-        due="" if due is None else str(due),
+        due=mistake.due,
         question=Question(cell.op, 0, "", alone=True),
         cell=(cell.place, cell.column),
-        root=root_of(game, cell.op, position, cell.seat, cell.goal),
+        root=root_of(game, cell.op, position, cell.seat, cell.goal) if mistake.wrong else None,
     )

@@ -1,4 +1,7 @@
+import io
+import pickle
 import sys
+from contextlib import redirect_stdout
 from fractions import Fraction
 
 import numpy as np
@@ -67,3 +70,25 @@ def test_importing_it_loads_nothing_slow_and_both_modules_are_the_command(shell)
     assert shell(sys.executable, write("quick.py", script)).stdout == "set()\n"
     for module in ("bidcheck", "bidcheck.checks"):
         assert library.__version__ in shell(sys.executable, "-m", module, "--version").stdout
+
+
+def test_numpy_numbers_are_numbers():
+    game = library.solve(pot=np.int64(8), board=np.str_("1x3"), min_bid=np.uint8(0))
+    assert type(game.rules.pot) is type(game.at_pot(np.int32(4)).rules.pot) is int
+    report = library.audit(seed=np.int64(3), timeout=np.float32(9), **TINY | {"pot": np.array(8)})
+    assert (report.status, report.plan.seed) == ("pass", 3)
+    with pytest.raises(library.BidcheckError, match="pot cannot be"):
+        library.solve(pot=np.True_)
+
+
+def test_a_game_and_a_report_can_be_pickled():
+    game = pickle.loads(pickle.dumps(library.solve(**TINY, ties="x")))
+    assert (game.rules.ties, game.price("...", "X")) == ("x", Fraction(7, 8))
+    report = library.audit(SHELF / "strict_for_o.py", **TINY)
+    assert pickle.loads(pickle.dumps(report)) == report
+
+
+def test_a_report_to_a_standard_output_that_takes_only_text():
+    with redirect_stdout(io.StringIO()) as output:
+        library.audit(markdown="-", **TINY)
+    assert output.getvalue().startswith("## bidcheck: PASS")

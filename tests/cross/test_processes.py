@@ -4,14 +4,17 @@ import gc
 import os
 import select
 import signal
+import sys
+import sysconfig
 import weakref
 from concurrent.futures import ThreadPoolExecutor, wait
 from fractions import Fraction
+from pathlib import Path
 from threading import Event, Timer
 
 import forked
 import pytest
-from support import SHELF, SMALL, TINY, WEAK, SolvingHere, flags, read_json, slow, write
+from support import ROOT, SHELF, SMALL, TINY, WEAK, SolvingHere, flags, flat, read_json, slow, write
 
 import bidcheck
 from bidcheck.checks.cross.run import Solved
@@ -108,3 +111,46 @@ def test_a_solver_that_raises_is_named_and_nothing_is_judged(folder, solver, mod
     assert (done.returncode, done.stderr, report["engine"], report["fault"]) == (4, "", None, None)
     (crash,) = report["cross_check"]["examples"]
     assert crash["answers"] == {solver: "ZeroDivisionError: division by zero"}
+
+
+def test_python_may_print_while_it_starts(bidcheck_process, folder):
+    write("site/sitecustomize.py", "print('{}', flush=True); print('hello', end='', flush=True)")
+    engine = write("engine.py", WEAK)
+    done = bidcheck_process("audit", engine, *flags(TINY), PYTHONPATH=str(folder / "site"))
+    assert (done.returncode, done.stderr) == (1, "")
+
+
+SOLVES = "import bidcheck; print(bidcheck.solve(board='1x3', pot=8).price('...', 'X'))"
+
+
+def test_it_solves_when_it_is_found_only_through_sys_path(shell, folder):
+    (folder / "own").mkdir()
+    (folder / "own" / "bidcheck").symlink_to(ROOT / "front")
+    shell(sys.executable, "-m", "venv", "--without-pip", "bare")
+    paths = [str(folder / "own"), sysconfig.get_path("purelib")]
+    done = shell("bare/bin/python", "-c", f"import sys; sys.path += {paths}; {SOLVES}")
+    assert (done.stdout, done.stderr) == ("7/8\n", "")
+
+
+@pytest.mark.parametrize("python", [None, "/absent", "/bin/true", "/bin/false"])
+def test_it_solves_where_no_python_can_be_started(monkeypatch, python):
+    monkeypatch.setattr(sys, "executable", python)
+    assert bidcheck.solve(**TINY).price("...", "X") == Fraction(7, 8)
+
+
+@pytest.mark.slow
+def test_solving_needs_nothing_that_windows_lacks(shell, folder):
+    lacks = "sys.modules.update(fcntl=None, resource=None); del signal.SIGPIPE, signal.SIGHUP"
+    write("site/sitecustomize.py", f"import signal, subprocess, sys; {lacks}")
+    done = shell(sys.executable, "-c", SOLVES, PYTHONPATH=str(folder / "site"))
+    assert (done.stdout, done.stderr) == ("7/8\n", "")
+
+
+def test_a_solver_that_cannot_run_is_not_called_a_disagreement(folder):
+    planted = ("solvers/exact/solve.py", "deepest_first = layers", "import absent; _ = layers")
+    for words in (["audit", "--html=r.html", "--markdown=r.md"], ["table"]):
+        done = forked.run("bidcheck", *words, *flags(TINY), planted=planted)
+        said = flat(done.stdout + done.stderr)
+        assert (done.returncode, "exact solver could not run: ModuleNot" in said) == (4, True)
+        assert "disagree" not in (said + Path("r.md").read_text()).lower()
+    assert "solvers disagree" not in Path("r.html").read_text().lower()

@@ -47,7 +47,7 @@ def test_a_reply(line, op):
     with suppress(EngineFailure):
         reply = read_response(line, 1, request)
         for name, column in (
-            reply if reply.columns else joined(op, [reply] * request.size)
+            reply if reply.columns else joined(op, reply.error, [reply] * request.size)
         ).columns.items():
             said = values_of(column.text)
             assert len(column.codes) == len(said) == request.size

@@ -229,6 +229,12 @@ BLOCKS_ONLY = """
 """
 
 
+def accept_an_illegal_bid_elsewhere(audit):
+    """So that another is not the engine's first, which would fail by itself."""
+    options = GAMES | {"stake": 0, "seat": "X", "update_baseline": True}
+    audit(write("illegal.py", "def play(*state): return -1, 0"), **options)
+
+
 def test_such_a_fault_fails_if_the_engine_gets_less_from_its_start(audit):
     options = GAMES | {"stake": 16, "seat": "X"}  # a forced win, which these bids only draw
     audit(
@@ -237,6 +243,7 @@ def test_such_a_fault_fails_if_the_engine_gets_less_from_its_start(audit):
         **options,
     )
     assert read_json("b.json")["results"] == {"X": {"draw": "16"}}
+    accept_an_illegal_bid_elsewhere(audit)
     elsewhere = "if board == '......': return 1, 5\nif board == '.....X': return -1, 0"
     report = audit(good_but(elsewhere), **options)
     assert (report.status, report.baseline.gets_less["X"]) == ("fail", [16])
@@ -257,6 +264,7 @@ def opens_with(decision, first=""):
 @pytest.mark.parametrize("now", ["all", slow("games")])
 def test_a_safe_change_fails_if_it_turns_a_drawn_start_into_a_lost_one(audit, then, now):
     options = GAMES | {"stake": 16, "seat": "X"}
+    accept_an_illegal_bid_elsewhere(audit)
     audit(opens_with("1, 0"), update_baseline=True, **options | {"scope": then})
     assert not any(
         audit(opens_with("1, 0"), **options | {"scope": now}).baseline.gets_less.values()

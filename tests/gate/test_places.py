@@ -5,6 +5,8 @@ import sys
 from pathlib import Path
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from support import ROOT, SHELF, TINY, WEAK, flags, flat, read_json, variant, write
 
 WORK = {
@@ -91,3 +93,88 @@ def test_the_settings_own_engine_is_judged_from_any_folder(bidcheck, monkeypatch
     assert bidcheck("audit", "--json=r.json").returncode == 1
     again = bidcheck("replay", "r.json", read_json("r.json")["findings"][0]["id"])
     assert "still wrong" in flat(again.stdout)
+
+
+@pytest.mark.parametrize(
+    "words",
+    ["table --csv", "explain ... --json", "match perfect fixed --json", "audit e.py --json"],
+)
+@pytest.mark.parametrize("setting", ["engine", "baseline"])
+def test_no_command_writes_over_what_the_settings_name(bidcheck, words, setting):
+    write("bidcheck.toml", f'{setting} = "mine.csv"')
+    write("e.py", WEAK)
+    write("mine.csv", mine := "board,token,x_price\n...,,7/8\n")
+    done = bidcheck(*words.split(), "mine.csv", *flags(TINY))
+    assert (done.returncode, "nothing is written over it" in flat(done.stderr)) == (2, True)
+    assert Path("mine.csv").read_text() == mine
+
+
+@pytest.mark.parametrize(
+    ("words", "name", "text"),
+    [
+        ("audit --markdown", "README.md", "# My bot"),
+        ("audit --markdown", "notes.md", "## bidcheck: PASS\n\nAnd what I made of it."),
+        ("audit --json", "prices.json", '[{"board": "...", "x_price": 0.875}]'),
+        ("audit --json", "task.json", '{"schema": 1, "status": "draft"}'),
+        ("audit --html", "index.html", "<!doctype html><title>My notes - bidcheck</title>"),
+        ("audit --junit", "tests.xml", "<testsuites/>"),
+        ("table --csv", "edited.csv", "board,token,x_price\n...,,1"),
+        ("explain ... --json", "notes.txt", "mine"),
+        ("match perfect fixed --json", "notes.txt", "mine"),
+    ],
+)
+def test_any_other_file_is_kept_as_a_backup_and_the_run_says_where(bidcheck, words, name, text):
+    write(f"{name}.bak", "an earlier backup")
+    done = bidcheck(*words.split(), write(name, text), *flags(TINY))
+    assert (done.returncode, f"kept in {name}.bak2" in flat(done.stdout + done.stderr)) == (0, True)
+    assert bidcheck(*words.split(), name, *flags(TINY)).returncode == 0  # its own needs none
+    kept = {path.name: path.read_text() for path in Path().glob("*.bak*")}
+    assert kept == {f"{name}.bak": "an earlier backup", f"{name}.bak2": text}
+
+
+@given(st.text(min_size=1), st.sampled_from(["r.md", "r.json", "r.html", "r", "r.py", "r.csv"]))
+def test_whatever_a_file_holds_it_is_not_lost(bidcheck, text, name):
+    for path in Path().glob("r*"):
+        path.unlink()
+    Path(name).write_bytes(data := f"{text}!".encode())
+    bidcheck("audit", "--markdown", name, *flags(TINY))
+    assert data in [path.read_bytes() for path in Path().glob("r*")]
+
+
+def test_two_reports_cannot_share_standard_output(bidcheck):
+    done = bidcheck("audit", "--json=/dev/stdout", "--markdown=-", *flags(TINY))
+    assert (done.returncode, "cannot both be" in done.stderr) == (2, True)
+
+
+def test_the_kept_report_does_not_replace_one_that_was_asked_for(audit):
+    Path(".bidcheck").mkdir()
+    audit(write("weak.py", WEAK), html=".bidcheck/report.json", **TINY)
+    assert Path(".bidcheck/report.json").read_text().startswith("<!doctype html>")
+
+
+@pytest.mark.parametrize(
+    ("words", "settings"),
+    [
+        ("audit --junit j.xml --sead 3", ""),
+        ("audit --sead 3 --junit=j.xml", ""),
+        ("audit --junti j.xml", ""),
+        ("adit --junit j.xml", ""),
+        ("audit --junit j.xml --seed", ""),
+        ("audit --sead 3", 'junit = "j.xml"'),
+        ("audit", 'junit = "j.xml"\nsead = 3'),
+        ("audit", 'junit = "j.xml"\nseed ='),
+    ],
+)
+def test_a_call_that_cannot_be_parsed_leaves_no_green_report(bidcheck, words, settings):
+    assert bidcheck("audit", "--junit=j.xml", *flags(TINY)).returncode == 0
+    write("bidcheck.toml", settings)
+    assert bidcheck(*words.split()).returncode == 2
+    assert "ended before it had a verdict" in Path("j.xml").read_text()
+
+
+@pytest.mark.parametrize("words", ["audit --help", "replay --oops", "explain"])
+def test_a_call_that_is_no_audit_withdraws_nothing(bidcheck, words):
+    write("bidcheck.toml", 'json = "r.json"')
+    bidcheck("audit", *flags(TINY))
+    bidcheck(*words.split())
+    assert read_json("r.json")["status"] == "pass"

@@ -13,7 +13,9 @@ from bidcheck.checks.model.record import SCHEMA, Report
 VERSION_3 = {
     "baseline-3.json": "engine.py --limit=100 --seed=3",
     "baseline-3-games.json": "engine.py --scope=games --stake=7",
-    "baseline-3-counts.json": "engine.py --compare=counts --scope=live --games=40",
+    "baseline-3-forfeits.json": "engine.py",
+    "baseline-3-more-counts.json": "engine.py --compare=counts --scope=live --games=60",
+    "baseline-3-columns.json": "table.csv",
     "baseline-3-table.json": "table.csv",
 }
 
@@ -71,6 +73,17 @@ def test_a_version_3_baseline(bidcheck, name):
     assert bidcheck(*words, "--fail-on-fixed").returncode == 0
     assert bidcheck(*words, "--update-baseline").returncode == 0
     assert holds(read_json(name), before)
+
+
+def test_live_counts_as_version_2_made_them_are_compared_in_its_way_until_an_update(bidcheck):
+    words = ("audit", "engine.py", "--board=1x3", "--pot=8", "--compare=counts", "--json=r.json")
+    words += ("--scope=live", "--games=40", "--baseline=baseline-3-counts.json")
+    for says in ("chance of a false alarm is not known", "less than once in 1,000"):
+        assert bidcheck(*words, "--fail-on-fixed").returncode == 0
+        result = read_json("r.json")["baseline"]
+        assert {change["before"] - change["now"] for change in result["changes"]} == {0}
+        assert says in result["summary"][0]
+        assert bidcheck(*words, "--update-baseline").returncode == 0
 
 
 def test_a_version_1_certificate(shell):

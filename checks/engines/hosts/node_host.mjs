@@ -9,6 +9,7 @@ import { pathToFileURL } from "node:url";
 import { inspect } from "node:util";
 
 const OPS = ["play", "price", "outcome"];
+const EVENTS = ["new_game", "on_auction"];
 const [REQUESTS, RESPONSES] = [3, 4];
 const MILLISECONDS_BETWEEN_PROGRESS = 250;
 const file = resolve(process.argv[2]);
@@ -25,7 +26,7 @@ Math.random = () => {
   return ((bits ^ (bits >>> 16)) >>> 0) / 2 ** 32;
 };
 
-let engine;
+const engine = {}; // the names that bidcheck uses, from wherever the module exports them
 let lastPairs; // of purses. bidcheck leaves them out of a request while they stay the same.
 let stride = 1; // decisions between looks at the clock, which would slow a quick engine
 
@@ -51,17 +52,42 @@ async function load() {
   return import(pathToFileURL(file));
 }
 
+// Fills in `engine`, and returns the names of the other exports.
+function gather(loaded) {
+  const exported = [...new Set([loaded.default?.default, loaded.default, loaded])].filter(Boolean);
+  const plays = (owner) => OPS.some((op) => typeof owner[op] === "function");
+  const owners = [...exported.filter(plays), ...exported.filter((owner) => !plays(owner))];
+  const used = {};
+  function take(name, fits) {
+    const owner = owners.find((one) => fits(one[name]));
+    if (!owner) return;
+    used[name] = owner[name];
+    engine[name] = typeof owner[name] === "function" ? owner[name].bind(owner) : owner[name];
+  }
+  for (const name of ["RULES", "STATEFUL"]) take(name, (value) => value != null);
+  take("NAME", (value) => typeof value === "string");
+  for (const name of [...OPS, "setup", ...(engine.STATEFUL ? EVENTS : [])]) {
+    take(name, (value) => typeof value === "function");
+  }
+  const unused = owners.filter((owner) => typeof owner !== "string").flatMap((owner) => {
+    const methods = Object.getOwnPropertyNames(Object.getPrototypeOf(owner) ?? {});
+    const names = [...Object.keys(owner), ...methods.filter((name) => !(name in Function))];
+    const valueOf = (name) => Object.getOwnPropertyDescriptor(owner, name)?.value;
+    const isUsed = (name) => (name in used ? owner[name] === used[name] : owners.includes(valueOf(name)));
+    return names.filter((name) => !isUsed(name) && !/^(_|default$|module\.exports$)/.test(name));
+  });
+  return [...new Set(unused)];
+}
+
 async function hello({ rules, seed }) {
   const response = { protocol: 1 };
   try {
     counter = seed;
-    const loaded = await load();
-    const exported = [loaded.default?.default, loaded.default, loaded];
-    engine = exported.find((candidate) => OPS.some((op) => typeof candidate?.[op] === "function")) ?? loaded;
-    response.ops = OPS.filter((op) => typeof engine[op] === "function");
-    if (typeof engine.NAME === "string") response.name = engine.NAME;
-    response.rules = engine.RULES ?? loaded.RULES;
-    response.stateful = Boolean(engine.STATEFUL ?? loaded.STATEFUL);
+    response.unused = gather(await load());
+    response.ops = OPS.filter((op) => engine[op]);
+    response.name = engine.NAME;
+    response.rules = engine.RULES;
+    response.stateful = Boolean(engine.STATEFUL);
     await engine.setup?.(rules);
   } catch (error) {
     // Node leaves the place of a syntax error in an ES module out of its stack.

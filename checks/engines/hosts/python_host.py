@@ -32,6 +32,7 @@ from typing import IO, Any
 
 Message = dict[str, Any]
 Function = Callable[..., Any]
+OPS, EVENTS = ("play", "price", "outcome"), ("new_game", "on_auction")
 TEXT = (str, bytes, bytearray)
 NOT_YET = object()  # in the place of an answer
 TRACEBACK_HEADING = "Traceback (most recent call last):\n"
@@ -53,6 +54,7 @@ class Imports:
     """Seeds numpy as it is imported, and finds an engine whose file name is no module name."""
 
     seed = 0
+    generator: Any = None  # behind every `default_rng()` that has no seed of its own
 
     @classmethod
     def find_spec(
@@ -69,9 +71,20 @@ class Imports:
         def run_and_seed(module: ModuleType) -> None:
             run(module)
             module.seed(cls.seed)
+            if hasattr(module, "default_rng"):
+                vars(module)["default_rng"] = cls.seeded(module, module.default_rng)
 
         spec.loader.exec_module = run_and_seed
         return spec
+
+    @classmethod
+    def seeded(cls, numpy_random: ModuleType, default_rng: Function) -> Function:
+        def with_our_seed(seed: object = None) -> object:
+            if seed is None:
+                seed = cls.generator = cls.generator or numpy_random.PCG64(cls.seed)
+            return default_rng(seed)
+
+        return with_our_seed
 
 
 def seed(value: int) -> None:
@@ -79,6 +92,8 @@ def seed(value: int) -> None:
     random.seed(value)
     if numpy_random := sys.modules.get("numpy.random"):
         numpy_random.seed(value)
+    if Imports.generator:
+        Imports.generator.state = type(Imports.generator)(value).state
 
 
 def load(kind: str, name: str) -> ModuleType:
@@ -118,6 +133,20 @@ def load_file(path: Path, name: str) -> ModuleType:
     engine = sys.modules[own_name] = importlib.util.module_from_spec(spec)
     exec(compile(source, name, "exec", dont_inherit=True), engine.__dict__)
     return engine
+
+
+def unused_names(engine: ModuleType, used: set[str]) -> list[str]:
+    """The engine's public names, less the modules and helpers that it imports. Functions first."""
+
+    def is_its_own(name: str, value: object) -> bool:
+        if inspect.ismodule(value) or name == "annotations":
+            return False
+        imported = callable(value) and getattr(value, "__module__", None) != engine.__name__
+        return not imported or any(word in name.lower() for word in OPS)
+
+    public = {n: v for n, v in vars(engine).items() if not n.startswith("_") and n not in used}
+    names = [name for name, value in public.items() if is_its_own(name, value)]
+    return [plain(name) for name in sorted(names, key=lambda name: not callable(public[name]))]
 
 
 def own_traceback(error: BaseException) -> str:
@@ -204,7 +233,7 @@ class Host:
         try:
             seed(request["seed"])
             engine = load(*sys.argv[1:])
-            for op in ("play", "price", "outcome"):
+            for op in OPS:
                 if callable(function := getattr(engine, op, None)):
                     self.ops[op] = function
             self.take_token = {op for op, function in self.ops.items() if takes_five(function)}
@@ -216,6 +245,10 @@ class Host:
             declared: Any = getattr(engine, "RULES", None)
             if hasattr(declared, "items"):
                 response["rules"] = {str(key): plain(value) for key, value in declared.items()}
+            used = {name.upper() for name in ("name", "rules", "stateful") if name in response}
+            called = ("setup", *self.ops, *(EVENTS if response["stateful"] else ()))
+            used.update(name for name in called if callable(getattr(engine, name, None)))
+            response["unused"] = unused_names(engine, used)
             if callable(setup := getattr(engine, "setup", None)):
                 seed(request["seed"])
                 setup(request["rules"])
@@ -338,6 +371,7 @@ def main() -> None:
     sys.dont_write_bytecode = True
     with suppress(AttributeError):  # PyPy lacks it
         gc.freeze()  # the engine's collections need not walk this host's imports
+    responses.write(b"")  # ends any line that was printed while Python started
     host = Host(responses)
     handlers = {"hello": host.hello, "new_game": host.hear, "on_auction": host.hear}
     for request in map(decode, requests):

@@ -1,0 +1,50 @@
+"""An earlier run's reports are withdrawn first, so that one which ends early leaves no verdict."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from difflib import get_close_matches
+from itertools import pairwise
+from pathlib import Path
+
+from ..model.errors import Refusal
+from ..model.files import File, check_writable
+from ..model.overwriting import END_OF_MARKDOWN, is_report, save
+from ..settings.lookup import reports_in_settings
+from ..settings.model import FORMATS, Format
+
+_NO_VERDICT = "The last run ended before it had a verdict."
+WITHDRAWN: dict[Format, str] = {
+    "json": f'{{"schema": 1, "status": "incomplete", "verdict": "{_NO_VERDICT}"}}\n',
+    "html": f"<!doctype html><title>INCOMPLETE - bidcheck</title><h1>{_NO_VERDICT}</h1>\n",
+    "markdown": f"## bidcheck: INCOMPLETE\n\n{_NO_VERDICT}\n\n{END_OF_MARKDOWN}\n",
+    "junit": '<?xml version="1.0"?>\n<testsuites name="bidcheck" tests="1" failures="0" errors="1">'
+    '<testsuite name="bidcheck" tests="1" failures="0" errors="1">'
+    f'<testcase classname="bidcheck.gate" name="verdict" time="0"><error message="{_NO_VERDICT}"/>'
+    "</testcase></testsuite></testsuites>\n",
+}
+
+
+def withdraw_reports(values: Mapping[str, object], start: Path) -> None:
+    """Those that some settings name. The values need not have been checked."""
+    for form, text in WITHDRAWN.items():
+        name = values.get(form)
+        with suppress(Refusal, ValueError):
+            if isinstance(name, str | Path) and is_report(file := File.at(str(name), start)):
+                check_writable(file)
+                save(file, text)
+
+
+def withdraw_reports_of_a_call(
+    words: Sequence[str], prefix: str, start: Path, folders: Sequence[Path] = ()
+) -> None:
+    """Those that a command line or the settings file names, even if neither can be parsed.
+
+    The options begin with `prefix`. A misspelt one counts as the one that it is like.
+    """
+    values = reports_in_settings(start, folders)
+    for word, following in pairwise([*words, ""]):
+        option, equals, value = word.partition("=")
+        if option.startswith(prefix):
+            for form in get_close_matches(option.removeprefix(prefix), FORMATS, 1, 0.75):
+                values[form] = value if equals else following
+    withdraw_reports(values, start)

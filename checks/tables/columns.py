@@ -1,0 +1,47 @@
+"""The columns that a table may have, and their names as people and programs spell them."""
+
+import re
+from difflib import get_close_matches
+
+from ...solvers.rules import Seat
+from ..model.terms import Op
+from ..model.text import one_line
+
+SHARES = ("x_price", "o_price", "x_ratio", "o_ratio")
+THRESHOLDS = ("x_draws_from", "x_wins_from")
+CLAIMS = (*SHARES, *THRESHOLDS, "irregular")
+COLUMNS = ("board", "token", "pot", *CLAIMS)
+ONE_SLIP = 0.8  # how alike difflib finds `x_price` and the same with one letter wrong, at least
+
+
+def seat_of(column: str) -> Seat:
+    return "O" if column[0] == "o" else "X"
+
+
+def op_of(column: str) -> Op:
+    return "price" if column in SHARES else "outcome"
+
+
+def name_of(typed: str) -> str:
+    """numpy puts # before a header, and R puts a dot for each space."""
+    return re.sub(r"[\s._-]+", "_", typed.strip().strip("\ufeff#\"' ").lower())
+
+
+def nearest_claim(name: str) -> str | None:
+    """The column of claims that has that name, or nearly."""
+    return next(iter(get_close_matches(name, CLAIMS, 1, ONE_SLIP)), None)
+
+
+def read_header(typed: list[str], place: str) -> list[str]:
+    """The name of each column. Raises ValueError on one that could hide a claim."""
+    names = list(map(name_of, typed))
+    for name in COLUMNS:
+        if names.count(name) > 1:
+            raise ValueError(f"{place} has the column {name} twice")
+    for name, as_typed in zip(names, typed, strict=True):
+        if name not in COLUMNS and (meant := nearest_claim(name)):
+            raise ValueError(
+                f"{place} has the column '{one_line(as_typed.strip(), 40)}', which bidcheck cannot "
+                f"judge. Did you mean {meant}? If not, give it a name that is less like that one."
+            )
+    return names

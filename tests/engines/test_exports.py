@@ -1,0 +1,93 @@
+"""Each name that an engine exports is asked, or is named as not judged."""
+
+import sys
+
+import pytest
+from support import TINY, WEAK, found, write
+
+from bidcheck import BidcheckError
+
+PLAY = "play(board, seat, mine) { return [Math.min(mine, 1), board.indexOf(this.free())]; }"
+BOT = f"{PLAY}, free() {{ return '.'; }}"
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        f"export default {{ {BOT} }}; export function price() {{ return 2; }}",
+        f"export default new class {{ {BOT.replace('}, ', '} ')} }}; export const price = () => 2;",
+        f"const bot = {{ {BOT} }}; export const play = bot.play.bind(bot);"
+        "export default { price: () => 2, free: 1 };",
+    ],
+    ids=["object", "class", "the other way"],
+)
+def test_default_and_named_exports_are_both_asked(audit, need, source):
+    need("node")
+    report = audit(write("engine.mjs", source), **TINY)
+    assert (report.engine.ops, report.engine.left_out) == (
+        ["play", "price"],
+        {"unknown_name": ["free"]},
+    )
+    assert "wrong_price" in found(report) and "error" not in found(report)
+
+
+def test_a_second_play_is_named(audit, need):
+    need("node")
+    report = audit(
+        write("engine.mjs", f"export default {{ {BOT} }}; export function play() {{}}"), **TINY
+    )
+    assert report.engine.left_out["similar_name"] == ["play"]
+
+
+def test_the_names_of_a_python_engine(audit):
+    write("solver.py", "def get_price(board, seat): return 2")
+    source = """
+        import os
+        from functools import cache
+        from solver import get_price
+        LINES, outcome, Stateful, RULES, _own = [], {}, True, "pot=3", 0
+        def new_game(*start): pass
+        def helper(): pass
+    """
+    with open(write("engine.py", source), "a") as file:  # noqa: PTH123
+        file.write("\n" + WEAK)
+    report = audit("engine.py", **TINY)
+    assert report.engine.left_out == {
+        "similar_name": ["get_price", "new_game", "outcome", "Stateful", "RULES"],
+        "unknown_name": ["helper", "LINES"],
+    }
+    assert "get_price, new_game, outcome" in report.verdict and "helper" not in report.verdict
+
+
+def test_an_engine_with_nothing_to_ask_is_told_what_it_has(audit):
+    with pytest.raises(BidcheckError, match="`outcome`, only move"):
+        audit(write("engine.py", WEAK.replace("play", "move")), **TINY)
+
+
+BARE = """
+    import json, sys
+    for number, line in enumerate(sys.stdin):
+        asked = json.loads(line)
+        size = len(asked.get("mine", ()))
+        square = asked.get("board", ".").index(".")
+        said = dict(id=asked.get("id"), bids=[0] * size, squares=[square] * size)
+        if number == 0:
+            said = dict(asked, ops=["play", "prices", "ponder"], statefull=True)
+        if number == ERRS_AT:
+            said = dict(id=asked["id"], error="once")
+        print(json.dumps(said), flush=True)
+"""
+
+
+def test_the_unknown_ops_and_fields_of_a_greeting(audit):
+    report = audit(cmd=f"{sys.executable} {write('e.py', BARE.replace('ERRS_AT', '-1'))}", **TINY)
+    assert report.engine.left_out == {
+        "similar_name": ["statefull", "prices"],
+        "unknown_name": ["ponder"],
+    }
+
+
+def test_an_error_counts_even_if_each_purse_is_answered_when_asked_again(audit):
+    report = audit(cmd=f"{sys.executable} {write('e.py', BARE.replace('ERRS_AT', '3'))}", **TINY)
+    errors = [finding.error for finding in report.findings if finding.kind == "error"]
+    assert errors and all("once\n(That was its reply for 9 purses" in error for error in errors)

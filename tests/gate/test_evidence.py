@@ -1,0 +1,275 @@
+"""Each answer that was heard counts, and an unchanged engine is never failed."""
+
+import signal
+from itertools import product
+from pathlib import Path
+from textwrap import dedent
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from support import ROW, TINY, WEAK, S, flat, found, good_but, read_json, slow, write
+
+from bidcheck import BidcheckError
+from bidcheck.checks.ask.replies import Replies
+from bidcheck.checks.baselines.states import StateBaseline
+from bidcheck.checks.gate.outputs import Outputs
+from bidcheck.checks.model.auction import free_squares
+from bidcheck.checks.model.terms import Decision
+from bidcheck.checks.proof.prover import Prover
+from bidcheck.checks.report import finding_words, words
+from bidcheck.checks.settings.model import parse
+from bidcheck.checks.sources.sweep import Sweep
+
+GAMES = S | {"scope": "games", "stake": 8, "baseline": "b.json"}
+
+
+def weak_but(condition, decision):
+    body = f"return ({decision}) if {condition} else (min(m, 1), b.index('.'))"
+    return write("engine.py", f"def play(b, s, m, t): {body}")
+
+
+@pytest.mark.parametrize(
+    ("then", "now", "kind"), [("m + 1, 0", "1 / 0", "error"), slow("1 / 0", "m + 1, 0", "illegal")]
+)
+def test_a_first_forfeit_fails_where_the_baselines_games_never_came(audit, then, now, kind):
+    audit(weak_but("b == '......'", then), update_baseline=True, **GAMES)
+    for fail_on in (kind, "all"):
+        report = audit(weak_but("b.count('.') == 3", now), fail_on=fail_on, **GAMES)
+        assert (report.status, report.baseline.new) == ("fail", found(report)[kind])
+        assert (report.findings[0].kind, report.findings[0].baseline) == (kind, "new")
+    assert audit(weak_but("b.count('.') == 3", then), **GAMES).status == "pass"
+
+
+def test_a_first_error_in_place_of_an_illegal_bid_fails_if_only_errors_do(audit):
+    options = TINY | {"baseline": "b.json", "fail_on": "error"}
+    audit(weak_but("m == 5", "-1, 0"), update_baseline=True, **options)
+    assert audit(weak_but("m == 5", "1 / 0"), **options).status == "fail"
+    audit("engine.py", update_baseline=True, **options)
+    assert read_json("b.json")["forfeits"] == {"X": ["error"], "O": ["error"]}
+    assert audit("engine.py", **options).status == "pass"
+
+
+def test_an_engine_that_had_no_fault_has_none_excused(audit):
+    """From a lost start, a new opening bid leads to states that the baseline does not cover."""
+    options = GAMES | {"stake": 2, "seat": "X"}
+    audit(good_but(""), update_baseline=True, **options)
+    report = audit(weak_but("b == '......'", "m, 5"), **options)
+    assert (report.status, report.baseline.uncovered) == ("fail", 0)
+
+
+LIMIT = S | {"limit": 10, "seat": "X"}
+
+
+def in_witnesses_only(audit):
+    """An engine whose illegal decisions lie beyond the limit, but on the way of its witnesses."""
+    report = audit(write("engine.py", WEAK), **LIMIT)
+    game = report.findings[0].witness
+    board = game.board
+    for held in game.auctions[:-1]:
+        board = board[: held.square] + held.winner + board[held.square + 1 :]
+    return weak_but(f"b == {board!r}", "-1, 0")
+
+
+def test_a_first_forfeit_in_a_witness_is_a_finding(audit):
+    report = audit(in_witnesses_only(audit), fail_on="illegal", **LIMIT)
+    assert (report.status, report.findings[0].kind) == ("fail", "illegal")
+    assert report.engine.decisions == LIMIT["limit"] + found(report)["illegal"]
+
+
+@pytest.mark.parametrize("compare", ["states", slow("counts")])
+def test_no_baseline_excuses_it_until_an_update_has_heard_it_too(audit, compare):
+    options = LIMIT | {"baseline": "b.json", "compare": compare}
+    options["limit"] = 40 if compare == "counts" else LIMIT["limit"]
+    audit(write("engine.py", WEAK), update_baseline=True, **options)
+    write(
+        "spy.py",
+        "def play(b, s, m, t):\n print(b, m, file=open('asked', 'a'))\n return 0, b.index('.')",
+    )
+    audit("spy.py", **options | {"baseline": None, "fail_on": "error"})
+    lines = Path("asked").read_text().splitlines()[: options["limit"]]
+    planned = f"planned = {[(line.split()[0], int(line.split()[1])) for line in lines]}\n"
+    write("engine.py", planned + Path(weak_but("(b, m) not in planned", "-1, 0")).read_text())
+    assert audit("engine.py", **options).status in ("fail", "refused")
+    assert "illegal" in audit("engine.py", update_baseline=True, **options).verdict
+    assert audit("engine.py", **options).status == "pass"
+
+
+def test_other_faults_in_witnesses_are_counted_apart(audit):
+    report = audit(weak_but("True", "0, b.index('.')"), **S | {"limit": 300})
+    assert (report.engine.decisions, report.engine.faults_in_witnesses > 0) == (300, True)
+    assert "more faults came up" in str(words.notes(report))
+
+
+TIRES = "if next(calls) > 39: return 0, board.index('.')"
+CALLS = "import itertools; calls = itertools.count(1)"
+
+
+def test_a_fault_that_needs_earlier_games_says_so_and_its_replay_plays_them(audit, bidcheck):
+    report = audit(good_but(TIRES, top=CALLS), scope="live", games=50, json="r.json", **S)
+    assert {finding.question.depends_on for finding in report.findings} == {"earlier games"}
+    assert "depends on earlier games" in finding_words.story(report.findings[0])[-1]
+    commands = [report.findings[0].replay[1:], ["replay", "r.json", report.findings[-1].id]]
+    assert [bidcheck(*command).returncode for command in commands] == [1, 1]
+    good_but("")
+    assert [bidcheck(*command).returncode for command in commands] == [0, 0]
+
+
+def test_a_fault_that_needs_no_earlier_game_says_nothing_of_them(audit):
+    report = audit(write("engine.py", WEAK), scope="live", games=50, **ROW)
+    assert {finding.question.depends_on for finding in report.findings} == {None}
+
+
+def test_a_replay_does_not_clear_a_fault_that_needs_earlier_calls(audit, bidcheck):
+    report = audit(good_but(TIRES.replace("39", "3000"), top=CALLS), json="r.json", **S)
+    for command in (report.findings[0].replay[1:], ["replay", "r.json", report.findings[-1].id]):
+        done = bidcheck(*command)
+        assert (done.returncode, "not show that it is mended" in flat(done.stdout)) == (3, True)
+
+
+@pytest.mark.parametrize("ties", ["unknown", "rebid"])
+def test_live_games_do_not_fail_an_unchanged_engine_on_how_ties_went(audit, ties):
+    options = S | {"ties": ties, "baseline": "b.json"}
+    audit(write("weak.py", WEAK), update_baseline=True, **options)
+    assert audit("weak.py", scope="live", games=100, **options).status == "pass"
+
+
+def test_a_random_engine_under_other_seeds_is_refused_and_a_changed_one_fails(audit):
+    options = ROW | {"baseline": "b.json"}
+    body, top = "if random.random() < 0.1: return 0, board.index('.')", "import random"
+    audit(good_but(body, top=top, **ROW), update_baseline=True, **options)
+    assert audit("engine.py", **options).status == "pass"
+    for other in ({"seed": 1}, {"scope": "boundary"}):
+        assert "at seed 0 and repeat 1" in audit("engine.py", **options | other).baseline.refused
+    assert audit(write("weak.py", WEAK), seed=1, **options).status == "fail"
+
+
+@pytest.mark.parametrize("made", ["at import", slow("in each call")])
+def test_numpys_default_generator_follows_the_seed(audit, made):
+    dice = "dice" if made == "at import" else "default_rng()"
+    top = (
+        "from numpy.random import default_rng; dice = default_rng(); own = default_rng(7).random()"
+    )
+    body = f"assert round(own, 3) == 0.625\nif {dice}.random() < 0.2: return -1, 0"
+    engine = good_but(body, top=top, **ROW)
+    first, again, other = (audit(engine, seed=seed, **ROW) for seed in (1, 1, 2))
+    assert (first.engine.repeatable, set(found(first))) == (True, {"illegal"})
+    assert first.engine.groups == again.engine.groups != other.engine.groups
+
+
+@pytest.mark.parametrize(
+    "stage",
+    [(Sweep, "follow_up"), (StateBaseline, "mark"), (Prover, "finding"), (Outputs, "write")],
+    ids=lambda stage: stage[1],
+)
+def test_an_interrupt_at_any_stage_keeps_what_was_found(audit, monkeypatch, stage):
+    def interrupted_once(*_):
+        monkeypatch.setattr(*stage, method)
+        signal.raise_signal(signal.SIGINT)
+
+    options, method = ROW | {"baseline": "b.json", "json": "r.json"}, getattr(*stage)
+    audit(good_but("", **ROW), update_baseline=True, **options)
+    whole = audit(write("weak.py", WEAK), **options)
+    monkeypatch.setattr(*stage, interrupted_once)
+    with pytest.raises(KeyboardInterrupt):
+        audit("weak.py", **options)
+    report = read_json("r.json")
+    assert (report["status"], report["engine"]["counts"]) == ("incomplete", whole.engine.counts)
+    assert len(report["findings"]) == len(whole.findings)
+
+
+# The two properties of a gate.
+
+RULES = st.fixed_dictionaries(
+    {
+        "ties": st.sampled_from(["o", "unknown", "rebid", "advantage", "toss"]),
+        "payment": st.sampled_from(["richman", "richman", "all-pay-richman"]),
+    }
+).map(ROW.__or__)
+STAKES = st.none() | st.integers(0, ROW["pot"])
+SCOPES = st.one_of(
+    st.fixed_dictionaries(
+        {"scope": st.sampled_from(["all", "boundary"]), "limit": st.none() | st.integers(1, 300)}
+    ),
+    st.just({"scope": "games"}),
+    st.fixed_dictionaries({"scope": st.just("live"), "games": st.integers(2, 80)}),
+)
+ASKED = st.tuples(SCOPES, STAKES, st.sampled_from(["both", "X", "O"]), st.integers(0, 2)).map(
+    lambda drawn: drawn[0] | dict(zip(("stake", "seat", "seed"), drawn[1:], strict=True))
+)
+COMPARE = st.sampled_from(["states", "counts"])
+# Some faults of each kind, in places that follow from the state or from the seed.
+FAULTY = """
+    import random, zlib
+    def play(board, seat, mine, theirs, token=False):
+        luck = {luck}
+        if luck < {forfeits}: return mine + 1 if mine % 2 else 1 / 0, 0
+        if luck < {slips}: return min(mine, int(luck * 1000) % 5), board.rindex(".")
+        return good[board, seat, mine, theirs, token]
+"""
+LUCK = ["zlib.crc32(repr((board, seat, mine)).encode()) / 2**32", "random.random()"]
+FEWER = settings(max_examples=settings().max_examples // 2)
+
+
+def exit_code(audit, engine, **options):
+    try:
+        return audit(engine, baseline="b.json", **options).exit_code
+    except BidcheckError as error:
+        return error.exit_code
+
+
+def hopeless(game, forfeits):
+    """It throws away all that a legal decision can, or else makes no legal one at all."""
+    if forfeits:
+        return write("hopeless.py", "def play(*state): return -1, 0")
+    worst = {}
+    for board, seat, state in product(
+        filter(game.boards.goes_on, game.boards.names), "XO", game.states.all
+    ):
+        position = game.position(seat, game.boards.numbers[board], state)
+        mine = position.purses(seat)[0]
+        legal = product((0, mine, mine // 2), free_squares(board))
+        unsafe = (one for one in legal if Replies(game, seat, position, Decision(*one)).is_fault)
+        worst[board, seat, mine, position.token == seat] = next(unsafe, (0, board.index(".")))
+    body = (
+        "def play(board, seat, mine, theirs, token=False): return WORST[board, seat, mine, token]"
+    )
+    return write("hopeless.py", f"WORST = {worst}\n{body}")
+
+
+@FEWER
+@given(RULES, ASKED, COMPARE, st.booleans())
+def test_a_perfect_engine_replaced_by_a_hopeless_one_never_passes(
+    audit, cross_checked, rules, asked, compare, forfeits
+):
+    Path("b.json").unlink(missing_ok=True)
+    options = rules | asked | {"compare": compare}
+    made = exit_code(audit, good_but("", **rules), update_baseline=True, **options)
+    assert made == 0 or (compare, made) == ("counts", 2)
+    engine = hopeless(cross_checked(parse(rules).rules)[1], forfeits)
+    if exit_code(audit, engine, **options) == 0:  # then no question can have had a wrong answer
+        assert not found(audit(engine, **options))
+
+
+@FEWER
+@given(
+    RULES,
+    st.lists(ASKED, min_size=2, max_size=2),
+    COMPARE,
+    st.sampled_from(LUCK),
+    st.sampled_from([0, 0.003, 0.05]),
+    st.sampled_from([0, 0.05, 0.5]),
+)
+def test_an_unchanged_repeatable_engine_never_fails(
+    audit, rules, asked, compare, luck, forfeits, slips
+):
+    """With the baseline's own options it passes. With others it passes, or the run is refused."""
+    Path("b.json").unlink(missing_ok=True)
+    engine = good_but("", **rules)
+    faulty = dedent(FAULTY).format(luck=luck, forfeits=forfeits, slips=slips)
+    write(engine, Path(engine).read_text() + faulty)
+    then, now = (rules | one | {"compare": compare} for one in asked)
+    if exit_code(audit, engine, update_baseline=True, **then) == 0:
+        assert exit_code(audit, engine, **then) == 0
+        may_forfeit_by_chance = compare == "counts" and forfeits  # as the report says
+        assert exit_code(audit, engine, **now) in (0, 2) or may_forfeit_by_chance
