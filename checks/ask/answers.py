@@ -33,7 +33,7 @@ class Batch(Struct, gc=False):
     error: str = ""  # the engine's words in the first state in which it raised
     asking: int = 0  # the order in which a board's batches were asked
     cell: str = ""  # the id of the cell, if a table made the claim
-    planned: bool = True  # False if it was asked only to prove a finding, or to play a game out
+    late: bool = False  # whether it was asked only to prove a finding, or to play a game out
 
     @staticmethod
     def of(seat: Seat, op: Op, board: int, states: Array, round: int, said: Response) -> "Batch":

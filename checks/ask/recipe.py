@@ -78,7 +78,7 @@ def read_request(text: str | None) -> Question | None:
 
 
 def may_not_recur(finding: Finding) -> bool:
-    return finding.question.depends_on == "chance or earlier calls"
+    return finding.question.depends_on == "chance_or_calls"
 
 
 def command_for(finding: Finding, settings: Settings, start: Path, repeatable: bool) -> list[str]:

@@ -61,8 +61,9 @@ class Baseline(ABC, Generic[Shape]):
     def mark(self, log: Log) -> None:
         """Tell the log which of its faults are known, if this kind keeps single faults."""
 
-    def mark_as_after_an_update(self, log: Log) -> None:
-        """The same, as if all of its faults had been accepted."""
+    def mark_as_after_an_update(self, log: Log) -> bool:
+        """The same, as if all of its faults had been accepted. False if nothing is marked."""
+        return False
 
     def has_accepted(self, seat: Seat, forfeit: Cause) -> bool:
         """Whether it holds illegal decisions, or errors in that kind of question, for the seat."""

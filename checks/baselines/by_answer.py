@@ -3,6 +3,7 @@
 from abc import abstractmethod
 from collections import Counter
 from collections.abc import Sequence
+from fractions import Fraction
 
 import numpy as np
 
@@ -17,8 +18,10 @@ from ..proof.opening import NOT_KNOWN, Openings
 from ..report.words import by_seat
 from ..truth.results import Array
 from .baseline import EXCUSED, Baseline, Shape
+from .sign_test import is_a_rise
 
 FIXED_EXAMPLES = 5
+RISK = Fraction(1, 10**6)  # of failing an unchanged random engine that is given other seeds
 NOT_REPEATABLE = (
     "the engine gave other answers when it was asked again with the same seed, so one run "
     "cannot be compared with another. Keep no state between calls, and draw random numbers from "
@@ -32,7 +35,7 @@ NOT_COVERED = (
 )
 OTHER_SEEDS = (
     "it was made with {}, at seed {} and repeat {}. A random engine errs in other states when "
-    "those change. Pass them, or make the baseline anew, or gate it with --compare counts."
+    "those change. Pass them, or gate it with --compare counts."
 )
 
 
@@ -42,10 +45,11 @@ class ByAnswer(Baseline[Shape]):
         if log.repeatable:
             log.compare_with(self._grades_to_compare)
 
-    def mark_as_after_an_update(self, log: Log) -> None:
+    def mark_as_after_an_update(self, log: Log) -> bool:
         if log.repeatable:
             log.compare_with(lambda answers: answers.grades)
             log.starts_before = {seat: (np.array(True), np.array(NOT_KNOWN)) for seat in SEATS}
+        return log.repeatable
 
     @abstractmethod
     def grades(self, batches: Sequence[Batch]) -> Array:
@@ -74,7 +78,7 @@ class ByAnswer(Baseline[Shape]):
         result.fails = stale or costs_a_game or any(g.novelty in ("new", "worse") for g in failing)
         self._put_into_words(result, stale)
 
-        if result.fails and not stale and (run := self._run_with_other_seeds(report)):
+        if result.fails and not stale and (run := self._update_with_other_seeds(report, result)):
             result.fails = False
             reason = "it is random, and this run gives it other seeds"
             return self._refuse(
@@ -91,16 +95,19 @@ class ByAnswer(Baseline[Shape]):
         reason = "it errs in questions that the baseline does not cover"
         return self._refuse(result, reason, NOT_COVERED.format(_flags(run)))
 
-    def _run_with_other_seeds(self, report: Report) -> Coverage | None:
-        """A random engine's faults move with the options. Unless it was asked as in every update
-        of the baseline, they cannot be compared."""
-        if self._settings.update_baseline or self._log.failure:
+    def _update_with_other_seeds(self, report: Report, result: BaselineResult) -> Coverage | None:
+        """The last update, if the engine is random and had other seeds then.
+
+        Its faults move with the seeds, so new ones show nothing, unless far more came than went.
+        """
+        runs = (run for run in self._stored.coverage[::-1] if {*run.seats} & {*self._run.seats})
+        last, trials = next(runs, self._run), result.new + result.fixed
+        if self._run.draws_alike(last) or self._settings.update_baseline or self._log.failure:
             return None
-        runs = (run for run in self._stored.coverage if set(run.seats) & set(self._run.seats))
-        other = next((run for run in runs if not self._run.draws_alike(run)), None)
+        if self._run.repeat <= last.repeat and is_a_rise(result.fixed, result.new, trials, RISK):
+            return None
         failing = [one for one in report.findings if one.baseline in ("new", "worse")]
-        is_random = other and self._source.is_random(self._log, failing or report.findings)
-        return other if is_random else None
+        return last if self._source.is_random(self._log, failing or report.findings) else None
 
     @abstractmethod
     def _add_details(self, result: BaselineResult, log: Log, openings: Openings) -> None: ...

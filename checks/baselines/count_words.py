@@ -1,89 +1,78 @@
 """A comparison of counts in plain sentences."""
 
-from ..model.record import BaselineResult, Change, Coverage
+from ..model.record import Coverage
 from ..model.terms import UNSAFE, Kind
 from ..model.text import count, listed
 from .baseline import EXCUSED
-from .count_tests import HALF_THE_RISK, Test
-from .counting import ANY_UNSAFE, Count
-from .sign_test import least_rise
+from .comparisons import FEWEST_AT_STAKE, Comparison
+from .counting import ANY_UNSAFE, THROUGHOUT, Count
 
-# With fewer trials that have a win or a draw to lose, an engine could throw away every other one
-# and pass against a perfect baseline.
-FEWEST_AT_STAKE = 2 * least_rise(0, 100, HALF_THE_RISK)
 NO_PROMISE = (
-    "It was made by bidcheck 0.2, which counted fewer answers, so the chance of a false alarm is "
-    "not known. Run with --update-baseline."
+    "An earlier bidcheck made it, and counted fewer answers, so the chance of a false alarm is not "
+    "known. Run with --update-baseline."
 )
-_WORST_ENGINES: dict[str, tuple[Kind, ...]] = {
-    "throws away every win and draw": UNSAFE,
-    "has every price wrong": ("wrong_price",),
-    "has every outcome wrong": ("wrong_outcome",),
-    "makes only illegal decisions": ("illegal",),
-    "always raises an error": ("error",),
+WORST_ENGINES: dict[tuple[Kind, ...], str] = {
+    UNSAFE: "throws away a win or a draw at its first chance",
+    ("wrong_price",): "has every price wrong",
+    ("wrong_outcome",): "has every outcome wrong",
+    ("illegal",): "makes only illegal decisions",
+    ("error",): "always raises an error",
+}
+_LABELS = {ANY_UNSAFE: "win_lost or draw_lost"} | {
+    measure: f"{measure.kinds[0]} throughout a game" for measure in THROUGHOUT.values()
 }
 
 
 def promise(fails_on_fixed: bool) -> str:
-    also_a_fall = " So does a fall." if fails_on_fixed else ""
     return (
-        f"By chance alone, a rise fails less than once in 1,000 runs.{also_a_fall} That leaves out "
-        "a first illegal decision or error, which always fails, even if the engine is unchanged "
-        "and makes them only rarely."
+        f"An unchanged engine fails by chance less than {'twice' if fails_on_fixed else 'once'} in "
+        "1,000 pairs of a baseline and a run. That leaves out a first illegal decision or error, "
+        "which always fails, even if the engine is unchanged and makes them only rarely."
     )
 
 
 def too_few(unsafe: Count, run: Coverage, unit: str) -> str:
-    """If too few trials have something to lose: why, and how many would do."""
-    if unsafe.most >= FEWEST_AT_STAKE:
-        return ""
+    """Why, and how many would do."""
     way_out = "Ask about other states or starts, or use --compare states."
-    if unsafe.most and (run.games or run.limit):
+    if unsafe.at_worst and (run.games or run.limit):
         # Half as many again as the share so far suggests, since the next ones may differ.
-        enough = 3 * FEWEST_AT_STAKE * unsafe.trials // (2 * unsafe.most) + 1
+        enough = 3 * FEWEST_AT_STAKE * unsafe.trials // (2 * unsafe.at_worst) + 1
         way_out = f"About {'--games' if run.games else '--limit'} {enough} would do."
     return (
-        f"{count(unsafe.most, unit)} had a win or a draw to lose, and it takes {FEWEST_AT_STAKE} "
-        f"to tell a bad engine from bad luck. {way_out}"
+        f"{count(unsafe.at_worst, unit)} had a win or a draw to lose, and it takes "
+        f"{FEWEST_AT_STAKE} to tell a bad engine from bad luck. {way_out}"
     )
 
 
-def cannot_fail(tests: list[Test], fail_on: list[Kind], unit: str) -> str:
-    """Which engines are so bad that no count would show it."""
-    passing: list[str] = []
-    for engine, kinds in _WORST_ENGINES.items():
-        own = [test for test in tests if test.is_about(*set(kinds) & set(fail_on))]
-        passing += [engine] if own and not any(test.can_fail for test in own) else []
-    if not passing:
-        return ""
+def cannot_fail(passing: list[tuple[Kind, ...]], unit: str) -> str:
+    engines = listed(map(WORST_ENGINES.__getitem__, passing), "or")
     return (
-        f"This baseline would pass even the worst engine, one that {listed(passing, 'or')}: too "
-        f"few of its {unit}s are free of that fault. Count more {unit}s, or mend the engine."
+        f"This baseline would pass even the worst engine, one that {engines}. Too few of its "
+        f"{unit}s could still go wrong in that way."
     )
 
 
-def lines(tests: list[Test], unit: str) -> list[str]:
-    shown = (t for t in tests if t.change.before or t.change.now or t.is_about(*UNSAFE))
-    return [_line(test, unit) for test in shown]
+def lines(comparisons: list[Comparison], unit: str) -> list[str]:
+    shown = (c for c in comparisons if c.before or c.now.faulty or c.measure.kinds[0] in UNSAFE)
+    return [_line(comparison, unit) for comparison in shown]
 
 
-def verdict(name: str, result: BaselineResult, tests: list[Test], stale: bool) -> str:
-    if rises := [_label(test.change) for test in tests if test.has_risen]:
-        excused = "" if result.fails else f" {EXCUSED}"
-        return f"{name} errs more often than its baseline: {listed(rises)}.{excused}"
+def verdict(name: str, comparisons: list[Comparison], fails: bool, stale: bool) -> str:
+    if rises := [_label(one) for one in comparisons if one.has_risen]:
+        excused = "" if fails else f" {EXCUSED}"
+        return f"{name} errs more often than its baseline: {'; '.join(rises)}.{excused}"
     advice = " It errs less often now: run with --update-baseline." if stale else ""
     return f"{name} errs no more often than its baseline, within sampling error.{advice}"
 
 
-def _line(test: Test, unit: str) -> str:
-    change, (_, op, _) = test.change, test.covers[0]
-    trials = count(change.out_of, unit if op == "play" or unit == "game" else "claim")
-    out_of_reach = "" if test.can_fail or test.has_risen else ", which this run could not reach"
-    limit = f"It would fail from {change.fails_from:,}{out_of_reach}."
-    return f"{_label(change)}: {change.now:,} in {trials}, against {change.before:,}. {limit}"
+def _line(one: Comparison, unit: str) -> str:
+    trials = count(one.now.trials, unit if one.measure.op == "play" or unit == "game" else "claim")
+    limit = f"It would fail from {one.fails_from:,}."
+    if one.fails_from > one.now.trials:
+        limit = "This count cannot fail."
+    return f"{_label(one)}: {one.now.faulty:,} in {trials}, against {one.before:,}. {limit}"
 
 
-def _label(change: Change) -> str:
-    name = "win_lost or draw_lost" if change.kind == ANY_UNSAFE else change.kind
-    seat = "in either seat" if change.seat == "both" else f"as {change.seat}"
-    return f"{name.replace('_throughout', ' throughout a game')} {seat}"
+def _label(one: Comparison) -> str:
+    seats = "in either seat" if one.seats[1:] else f"as {one.seats[0]}"
+    return f"{_LABELS.get(one.measure, one.measure.name)} {seats}"

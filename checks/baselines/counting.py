@@ -4,121 +4,89 @@ In a sweep a trial is one question in one state. In live games it is a whole gam
 decisions of one game hang together. A trial that was heard twice is faulty if either answer is.
 """
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from typing import NamedTuple
 
-import numpy as np
-
 from ...solvers.rules import Seat
-from ..ask.answers import Answers
-from ..judge.causes import Cause
-from ..judge.definition import Grade
+from ..judge.causes import CAUSES, Cause
 from ..judge.log import Log
-from ..judge.tally import Group, Tally, count
+from ..judge.tally import Group, Tally
 from ..model.terms import DRAW, UNSAFE, WIN, Kind, Op
-
-ANY_UNSAFE = "unsafe"  # the name of the count of trials with a win or a draw thrown away
 
 
 class Measure(NamedTuple):
     """One thing that is counted for a seat."""
 
-    name: str
+    name: str  # in the baseline's file, and in the report
     op: Op
-    kind: Kind
+    kinds: tuple[Kind, ...]
+
+    @staticmethod
+    def of(cause: Cause) -> "Measure":
+        return Measure(cause.kind if cause.op == "play" else cause.name, cause.op, (cause.kind,))
 
 
 class Count(NamedTuple):
     faulty: int
     trials: int
-    most: int  # of the trials, those that could be faulty
+    at_worst: int  # how many would be faulty for an engine that errs at its first chance
 
 
-def measures(op: Op, in_games: bool) -> list[Measure]:
-    if op == "play":
-        return [Measure(kind, op, kind) for kind in ("illegal", *UNSAFE, "error")]
-    kind: Kind = "wrong_price" if op == "price" else "wrong_outcome"
-    # A game has several claims. Once most games have a wrong one, only this count can still rise.
-    throughout = [Measure(f"{kind}_throughout", op, kind)] if in_games else []
-    return [Measure(kind, op, kind), *throughout, Measure(f"{op}_raised", op, "error")]
+Counts = dict[Measure, Count]
+ANY_UNSAFE = Measure("unsafe", "play", UNSAFE)
+# A game has several claims. Once most games have a wrong one, only these counts can still rise.
+THROUGHOUT: dict[Op, Measure] = {
+    "price": Measure("wrong_price_throughout", "price", ("wrong_price",)),
+    "outcome": Measure("wrong_outcome_throughout", "outcome", ("wrong_outcome",)),
+}
 
 
-def measure_of(cause: Cause) -> Measure:
-    return Measure(cause.kind if cause.op == "play" else cause.name, cause.op, cause.kind)
-
-
-def counts(log: Log, seat: Seat) -> dict[str, Count]:
-    """By the name of each measure, and ANY_UNSAFE."""
+def counts(log: Log, seat: Seat) -> Counts:
     return _in_games(log, seat) if log.games else _in_states(log, seat)
 
 
-def _in_states(log: Log, seat: Seat) -> dict[str, Count]:
-    found: dict[str, Count] = {}
+def _measures(op: Op) -> list[Measure]:
+    return list(dict.fromkeys(Measure.of(cause) for cause in CAUSES if cause.op == op))
+
+
+def _in_states(log: Log, seat: Seat) -> Counts:
+    found: Counts = {}
     for op in log.coverage.questions:
         tally = Tally.total(page.tally for page in log.pages(seat, op))
-        trials = tally.decisions + tally.claims
-        most = {"win_lost": tally.wins, "draw_lost": tally.at_stake - tally.wins}
-        for name, _, kind in measures(op, in_games=False):
-            found[name] = Count(tally.counts[kind], trials, most.get(name, trials))
-        if op == "play":
-            found[ANY_UNSAFE] = Count(
-                sum(map(tally.counts.__getitem__, UNSAFE)), trials, tally.at_stake
-            )
+        trials, by_kind = tally.decisions + tally.claims, tally.counts
+        draws = tally.at_stake - tally.wins
+        at_worst = {"win_lost": tally.wins, "draw_lost": draws, ANY_UNSAFE.name: tally.at_stake}
+        for measure in _measures(op) + [ANY_UNSAFE] * (op == "play"):
+            faulty = sum(by_kind[kind] for kind in measure.kinds)
+            found[measure] = Count(faulty, trials, at_worst.get(measure.name, trials))
     return found
 
 
-def _in_games(log: Log, seat: Seat) -> dict[str, Count]:
-    faulty: dict[str, set[int]] = defaultdict(set)  # the games' numbers
-    had: dict[int, set[int]] = defaultdict(set)  # by guarantee, the games in which it was held
-    for one in (one for one in log.games if one.seat == seat):
+def _in_games(log: Log, seat: Seat) -> Counts:
+    games = [one for one in log.games if one.seat == seat]
+    faulty: dict[str, set[int]] = defaultdict(set)  # by the measure's name: the games' numbers
+    first_at_stake: dict[int, int] = {}  # by game: the first win or draw that it could force
+    for one in games:
         for at in one.history.mistakes:
             faulty[one.kind_of_mistake(log.game, at)].add(one.number)
         for position in one.history.positions[: len(one.answers)]:
-            had[log.game.guarantee(position, seat)].add(one.number)
-    faulty[ANY_UNSAFE] = faulty["win_lost"] | faulty["draw_lost"]
+            if (guarantee := log.game.guarantee(position, seat)) >= DRAW:
+                first_at_stake.setdefault(one.number, guarantee)
+    faulty[ANY_UNSAFE.name] = faulty["win_lost"] | faulty["draw_lost"]
 
+    measures = [*_measures("play"), ANY_UNSAFE]
     for op in log.coverage.questions[1:]:
+        measures += [*_measures(op), THROUGHOUT[op]]
         with_a_right_claim: set[int] = set()
         for claims in log.read(log.pages(seat, op)):  # each batch is one claim, in one game
             for batch, key in zip(claims.batches, claims.groups.tolist(), strict=True):
                 if key:
-                    faulty[measure_of(Group.of(seat, key).cause).name].add(batch.round)
+                    faulty[Measure.of(Group.of(seat, key).cause).name].add(batch.round)
                 else:
                     with_a_right_claim.add(batch.round)
-        faulty[f"wrong_{op}_throughout"] = faulty[f"wrong_{op}"] - with_a_right_claim
+        faulty[THROUGHOUT[op].name] = faulty[THROUGHOUT[op].kinds[0]] - with_a_right_claim
 
-    trials = len(set[int]().union(*had.values()))
-    most = {"win_lost": had[WIN], "draw_lost": had[DRAW], ANY_UNSAFE: had[WIN] | had[DRAW]}
-    names = [m.name for op in log.coverage.questions for m in measures(op, in_games=True)]
-    return {
-        name: Count(len(faulty[name]), trials, len(most[name]) if name in most else trials)
-        for name in (*names, ANY_UNSAFE)
-    }
-
-
-def counts_of_version_2(log: Log, seat: Seat) -> Counter[Kind]:
-    """As bidcheck 0.2 counted, for the baselines that it made.
-
-    It left out the second asking, and took errors in claims and in decisions together. In live
-    games it counted the states with a faulty claim, but no more of them than there were games.
-    """
-    found: Counter[Kind] = Counter()
-    games = [one for one in log.games[: log.coverage.games] if one.seat == seat]
-    for one in games:
-        found.update({one.kind_of_mistake(log.game, at) for at in one.history.mistakes})
-    pages = (p for p in log.pages(seat) if p.tally.groups and not (games and p.op == "play"))
-    for answers in log.read(pages):
-        found.update(count(log.game, _first_answers(answers, log.coverage.repeat)).counts)
-    return Counter({kind: min(n, len(games)) for kind, n in found.items()}) if games else found
-
-
-def _first_answers(answers: Answers, how_many: int) -> Answers:
-    """The same rows, with all but so many in each state taken for right."""
-    keys = answers.boards << 32 | answers.states
-    order = np.argsort(keys, kind="stable")
-    is_first = np.empty(len(keys), np.bool_)
-    is_first[order] = np.arange(len(keys)) - np.searchsorted(keys[order], keys[order]) < how_many
-    first = Answers(answers.batches)
-    first.grades = np.where(is_first, answers.grades, np.uint8(Grade.RIGHT))
-    first.groups = answers.groups * is_first
-    return first
+    trials, stakes = len({one.number for one in games}), list(first_at_stake.values())
+    at_worst = {"win_lost": stakes.count(WIN), "draw_lost": stakes.count(DRAW)}
+    at_worst[ANY_UNSAFE.name] = len(stakes)
+    return {m: Count(len(faulty[m.name]), trials, at_worst.get(m.name, trials)) for m in measures}

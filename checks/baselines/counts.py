@@ -1,16 +1,18 @@
 """A baseline for an engine that is random: how often each kind of fault occurs in each seat."""
 
+from typing import Literal
+
 from ...solvers.rules import SEATS, Seat
 from ..judge.causes import Cause
 from ..judge.log import Log
 from ..model.errors import Refusal
-from ..model.record import BaselineResult, Report
+from ..model.record import BaselineResult, Change, GroupCount, Report
 from ..model.terms import UNSAFE, Kind, Op
 from ..proof.opening import Openings
 from . import count_words
 from .baseline import Baseline, BaselineFile
-from .count_tests import Counts, StoredCounts, all_unsafe, tests
-from .counting import ANY_UNSAFE, counts, measure_of
+from .comparisons import FEWEST_AT_STAKE, Comparison, StoredCounts, compare_counts, total
+from .counting import ANY_UNSAFE, Count, Counts, Measure, counts
 
 
 class _File(BaselineFile, kw_only=True):
@@ -23,45 +25,86 @@ class CountBaseline(Baseline[_File]):
 
     def has_accepted(self, seat: Seat, forfeit: Cause) -> bool:
         stored = self._stored.counts.get(seat)
-        return bool(stored and stored.faulty(measure_of(forfeit)))
+        return bool(stored and stored.faulty(Measure.of(forfeit)))
 
     def compare(self, report: Report, log: Log, openings: Openings) -> BaselineResult | None:
-        """A rise makes the findings that it covers worse. All others are known."""
+        """A rise makes the findings that it counts worse. All others are known."""
         if log.failure or report.engine is None:
             return None
-        plan, groups, unit = report.plan, report.engine.groups, "game" if log.games else "decision"
-        now: Counts = {seat: counts(log, seat) for seat in self._run.seats}
+        now: dict[Seat, Counts] = {seat: counts(log, seat) for seat in self._run.seats}
         # Without --update-baseline, a run with any other seat has already been refused.
         seats: list[Seat] = [s for s in now if self._asked(s) and not self._other_options(s)]
-        too_few = count_words.too_few(all_unsafe(now), self._run, unit)
-        if too_few and not seats:
-            raise Refusal(f"the baseline {self._name} is not made: {too_few}")
-
         stored: dict[Seat, StoredCounts] = {seat: self._stored.counts[seat] for seat in seats}
-        made = tests(stored, now, log)
-        if not set(UNSAFE) <= set(plan.fail_on):  # the count of both would blame the wrong kind
-            made = [test for test in made if test.change.kind != ANY_UNSAFE]
-        _mark_findings(report, {fault for test in made if test.has_risen for fault in test.covers})
-        result = BaselineResult(self._name, unit=unit, changes=[test.change for test in made])
-        result.fixed = sum(test.change.before - test.change.now for test in made if test.has_fallen)
-        result.worse = sum(group.count for group in groups if group.baseline == "worse")
-        result.known = sum(group.count for group in groups) - result.worse
-        stale = plan.fail_on_fixed and result.fixed > 0
-        result.fails = stale or plan.fails_on_any(groups)
-
-        updates = self._settings.update_baseline
-        is_old = any(one.is_of_version_2 for one in stored.values()) and not updates
-        promise = count_words.NO_PROMISE if is_old else count_words.promise(plan.fail_on_fixed)
-        heading = f"{result.path} counts {unit}s with a fault. {promise}"
-        result.summary = [heading, *count_words.lines(made, unit)]
-        result.verdict = count_words.verdict(self._source.name, result, made, stale)
-        has_more = any(t.change.now > t.change.before and t.is_about(*UNSAFE) for t in made)
-        if too_few and has_more and not result.fails:
-            self._refuse(result, "it errs more often, and there is too little to judge by", too_few)
-        if updates:  # warn of the file as it is about to be
-            made = tests({seat: StoredCounts.of(now[seat]) for seat in now}, now, log)
-        result.warning = count_words.cannot_fail(made, plan.fail_on, unit)
+        comparisons = self._comparisons(stored, now, log)
+        _mark_findings(report, {fault for c in comparisons if c.has_risen for fault in c.faults})
+        result = self._result(report.engine.groups, comparisons, stored)
+        self._check_enough(result, stored, total(one[ANY_UNSAFE] for one in now.values()))
+        if self._settings.update_baseline:  # warn of the file as it is about to be
+            comparisons = self._comparisons({s: StoredCounts.of(now[s]) for s in now}, now, log)
+        result.warning = self._warning(comparisons)
         return result
+
+    @property
+    def _unit(self) -> Literal["decision", "game"]:
+        return "game" if self._run.games else "decision"
+
+    def _comparisons(
+        self, stored: dict[Seat, StoredCounts], now: dict[Seat, Counts], log: Log
+    ) -> list[Comparison]:
+        """The count of all unsafe decisions is left out unless both of its kinds fail the gate."""
+        both_fail, every = {*UNSAFE} <= {*self._settings.fail_on}, compare_counts(stored, now, log)
+        return [one for one in every if both_fail or one.measure != ANY_UNSAFE]
+
+    def _result(
+        self,
+        groups: list[GroupCount],
+        comparisons: list[Comparison],
+        stored: dict[Seat, StoredCounts],
+    ) -> BaselineResult:
+        settings, result = self._settings, BaselineResult(self._name, unit=self._unit)
+        for one in comparisons:
+            seat, (faulty, trials, _) = "both" if one.seats[1:] else one.seats[0], one.now
+            change = Change(seat, one.measure.name, one.before, faulty, trials, one.fails_from)
+            result.changes.append(change)
+            if one.has_fallen and one.measure != ANY_UNSAFE:  # which counts the same faults again
+                result.fixed += one.before - faulty
+        worse = [group for group in groups if group.baseline == "worse"]
+        result.worse = sum(group.count for group in worse)
+        result.known = sum(group.count for group in groups) - result.worse
+        stale = settings.fail_on_fixed and result.fixed > 0
+        result.fails = stale or any(group.kind in settings.fail_on for group in worse)
+
+        promise = count_words.promise(settings.fail_on_fixed)
+        if any(one.is_of_version_2 for one in stored.values()) and not settings.update_baseline:
+            promise = count_words.NO_PROMISE
+        result.summary = [f"{result.path} counts {self._unit}s with a fault. {promise}"]
+        result.summary += count_words.lines(comparisons, self._unit)
+        result.verdict = count_words.verdict(self._source.name, comparisons, result.fails, stale)
+        return result
+
+    def _check_enough(
+        self, result: BaselineResult, stored: dict[Seat, StoredCounts], unsafe: Count
+    ) -> None:
+        """Too few trials make no new baseline. An old one passes no fall from perfect to bad."""
+        if unsafe.at_worst >= FEWEST_AT_STAKE or not {*UNSAFE} & {*self._settings.fail_on}:
+            return
+        why = count_words.too_few(unsafe, self._run, self._unit)
+        if not stored:
+            raise Refusal(f"the baseline {self._name} was not written: {why}")
+        was_perfect = not any(one.faulty(ANY_UNSAFE) for one in stored.values())
+        is_bad = 2 * unsafe.faulty > unsafe.at_worst
+        if was_perfect and is_bad and not (result.fails or self._settings.update_baseline):
+            self._refuse(result, "it errs often now, but there is too little to judge by", why)
+
+    def _warning(self, comparisons: list[Comparison]) -> str:
+        """Which engines are so bad that no count would show it."""
+        passing: list[tuple[Kind, ...]] = []
+        for kinds in count_words.WORST_ENGINES:
+            failing = {*kinds} & {*self._settings.fail_on}
+            own = [one for one in comparisons if failing & {*one.measure.kinds}]
+            if own and not any(one.catches_the_worst for one in own):
+                passing.append(kinds)
+        return count_words.cannot_fail(passing, self._unit) if passing else ""
 
     def _accept(self, log: Log, openings: Openings) -> None:
         for seat in self._run.seats:

@@ -61,18 +61,23 @@ class StateBaseline(ByAnswer[_File]):
         log.starts_before = {seat: self.starts(seat) for seat in self._run.seats if log.repeatable}
 
     def grades(self, batches: Sequence[Batch]) -> Array:
-        seat, op, size = batches[0].seat, batches[0].op, self._log.game.states.size
-        in_doubt = batches
-        if self._covers_all_of(seat, op):
-            in_doubt = [one for one in batches if not (one.planned or self._asked_the_same(one))]
+        seat, op = batches[0].seat, batches[0].op
+        covers_the_plan = self._covers_all_of(seat, op)
+        is_covered = [covers_the_plan and (not b.late or self._asked_the_same(b)) for b in batches]
+        in_doubt = [batch for batch, sure in zip(batches, is_covered, strict=True) if not sure]
         covered = self._covered(seat, in_doubt) if in_doubt else {}
-        found: list[Array] = []
-        for batch in batches:
-            row = np.full(size, Grade.RIGHT, np.uint8)
-            if batch.board in covered and (in_doubt is batches or not batch.planned):
-                row *= covered[batch.board].any() if op == "price" else covered[batch.board]
-            found.append(self._with_findings(row, op, self._line(seat, batch.board))[batch.states])
-        return np.concatenate(found)
+        return np.concatenate(
+            [
+                self._stored_grades(batch, np.True_ if sure else covered[batch.board])
+                for batch, sure in zip(batches, is_covered, strict=True)
+            ]
+        )
+
+    def _stored_grades(self, batch: Batch, covered: Array | np.bool_) -> Array:
+        """`covered` says, by state, where the baseline has asked on the batch's board."""
+        row = np.full(self._log.game.states.size, Grade.RIGHT, np.uint8)
+        row *= covered.any() if batch.op == "price" else covered
+        return self._with_findings(row, batch.op, self._line(batch.seat, batch.board))[batch.states]
 
     def has_accepted(self, seat: Seat, forfeit: Cause) -> bool:
         if forfeit.op != "play":
@@ -83,20 +88,18 @@ class StateBaseline(ByAnswer[_File]):
     def contradicts(self, answer: Answer) -> bool:
         # An old file counts as covering states that it may never have asked about.
         is_exact = all(run.seed is not None for run in self._stored.coverage)
-        batch, size = answer.batch, self._log.game.states.size
-        if not (is_exact and self._covered(batch.seat, [batch])[batch.board][answer.state]):
-            return False
-        row, line = np.full(size, Grade.RIGHT, np.uint8), self._line(batch.seat, batch.board)
-        return self._with_findings(row, batch.op, line)[answer.state] < answer.grade
+        batch = answer.batch
+        stored = self._stored_grades(batch, self._covered(batch.seat, [batch])[batch.board])
+        return is_exact and Grade.UNASKED < stored.item(answer.place) < answer.grade
 
-    def _asked_the_same(self, unplanned: Batch) -> bool:
+    def _asked_the_same(self, late: Batch) -> bool:
         """Whether an update had this run's very options, and so met the same questions."""
-        runs, now = self._runs_with(unplanned.op, unplanned.seat), self._run
+        runs, now = self._runs_with(late.op, late.seat), self._run
         same = (run.seed is None or run.options == now.options for run in runs)
         return self._settings.update_baseline or not runs or any(same)
 
     def _grades_to_compare(self, answers: Answers) -> Array:
-        """As the file has them, but that two sorts of fault lose their excuse."""
+        """The stored grades, changed so that two sorts of fault count as new or worse."""
         before, seat = self.grades(answers.batches), answers.seat
         faulty, causes = answers.grades >= FAULTY, cause_codes(answers)
         # Faults where the baseline's games never came are excused for an engine that is being
@@ -176,7 +179,7 @@ class StateBaseline(ByAnswer[_File]):
                 stored.covered = {line: c for line, c in stored.covered.items() if line[-1] != seat}
 
     def _accept_forfeits(self, log: Log, seat: Seat, had_forfeits: bool) -> None:
-        """The run's kinds, and the earlier ones while a forfeit is left that it did not ask."""
+        """Store this run's kinds. Keep the old ones if the file has forfeits in other states."""
         size, earlier = log.game.states.size, self._stored.forfeits.pop(seat, FORFEITING)
         in_run = Tally.total(page.tally for page in log.pages(seat, "play")).counts
         kinds: set[Kind] = {kind for kind in FORFEITING if in_run[kind]}

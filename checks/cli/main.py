@@ -194,16 +194,19 @@ def main() -> None:
 
 def _withdraw_reports(words: list[str]) -> None:
     """Before the options are parsed, since an audit may end there, or at its own misspelt name."""
-    other_commands = set(bidcheck.commands) - {"audit"}
-    if not words or words[0] in other_commands or {"-h", "--help", "--version"} & set(words):
+    if {"-h", "--help", "--version"} & set(words):
         return
 
     def withdraw() -> None:
         from pathlib import Path
 
-        from ..gate.withdraw import withdraw_reports_of_a_call
+        from ..model.text import nearest
 
-        withdraw_reports_of_a_call(words, "--", Path.cwd())
+        commands = (nearest(word, bidcheck.commands) for word in words)
+        if next(filter(None, commands), None) == "audit":
+            from ..gate.withdraw import withdraw_reports_of_a_call
+
+            withdraw_reports_of_a_call(words, "--", Path.cwd())
 
     try:
         withdraw()

@@ -1,12 +1,10 @@
 """The names that an engine has and bidcheck does not use."""
 
-from difflib import get_close_matches
-
 from ..model.record import LeftOut
 from ..model.terms import CLAIM_OPS
+from ..model.text import nearest
 
 OURS = ("play", "price", "outcome", "setup", "rules", "stateful", "new_game", "on_auction", "ops")
-ONE_SLIP = 0.8  # how alike difflib finds `price` and the same with one letter wrong
 
 
 def by_likeness(unused: list[str]) -> LeftOut:
@@ -15,6 +13,6 @@ def by_likeness(unused: list[str]) -> LeftOut:
     left_out: LeftOut = {}
     for name in unused:
         word = name.lower()
-        is_similar = word.endswith(CLAIM_OPS) or get_close_matches(word, OURS, 1, ONE_SLIP)
+        is_similar = word.endswith(CLAIM_OPS) or nearest(word, OURS)
         left_out.setdefault("similar_name" if is_similar else "unknown_name", []).append(name)
     return left_out

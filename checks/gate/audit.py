@@ -169,12 +169,13 @@ def _prove_and_compare(
             baseline.mark(log)
         return source.prove(log, report)
 
-    if baseline and source.settings.update_baseline and log.kinds() and not log.failure:
-        # The next run will find all faults known, and prove other ones. Hear what it will hear.
-        baseline.mark_as_after_an_update(log)
+    # The run after an update finds every fault known, and so proves other ones. Ask its extra
+    # questions now, so that the update accepts their faults too.
+    may_update = source.settings.update_baseline and not log.failure
+    if baseline and may_update and log.kinds() and baseline.mark_as_after_an_update(log):
         source.prove(log, replace(report, findings=[]))
     openings = prove()
-    if not log.failure and source.log_late_faults(log, could_change_the_verdict(log, baseline)):
+    while not log.failure and source.log_late_faults(log, could_change_the_verdict(log, baseline)):
         openings = prove()
     if baseline and report.engine:
         report.baseline = result = baseline.compare(report, log, openings)

@@ -2,13 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from difflib import get_close_matches
 from itertools import pairwise
 from pathlib import Path
 
 from ..model.errors import Refusal
 from ..model.files import File, check_writable
 from ..model.overwriting import END_OF_MARKDOWN, is_report, save
+from ..model.text import nearest
 from ..settings.lookup import reports_in_settings
 from ..settings.model import FORMATS, Format
 
@@ -44,7 +44,7 @@ def withdraw_reports_of_a_call(
     values = reports_in_settings(start, folders)
     for word, following in pairwise([*words, ""]):
         option, equals, value = word.partition("=")
-        if option.startswith(prefix):
-            for form in get_close_matches(option.removeprefix(prefix), FORMATS, 1, 0.75):
-                values[form] = value if equals else following
+        form = option.startswith(prefix) and nearest(option.removeprefix(prefix), FORMATS, 0.75)
+        if form and (name := value if equals else following):
+            values[form] = name
     withdraw_reports(values, start)

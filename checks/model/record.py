@@ -159,7 +159,7 @@ class Question(Struct):
     alone: bool = False  # whether the engine gave the same answer to the question by itself
     game: int | None = None  # the number of the live game in which it was met
     # What else the fault depends on, if it did not come back by itself in a new process.
-    depends_on: Literal["earlier games", "chance or earlier calls"] | None = None
+    depends_on: Literal["earlier_games", "chance_or_calls"] | None = None
 
 
 class Root(Struct):
@@ -267,7 +267,7 @@ class EngineResult(Struct, kw_only=True):
     games: int | None = None  # live ones
     games_below_guarantee: int | None = None
     asked_again: int = 0
-    faults_in_witnesses: int = 0  # met only while the findings were proved, and not in `counts`
+    late_faults: int = 0  # met only while the findings were proved, and not in `counts`
     repeatable: bool = True
     restarts: int = 0
     patterns: list[Pattern] = []

@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Iterable
+from difflib import get_close_matches
 
 # Controls, invisible format marks (which can reorder text), and what XML or UTF-8 cannot hold.
 _HIDDEN = {"Cc", "Cf", "Cs", "Cn", "Zl", "Zp"}
@@ -39,6 +40,11 @@ def listed(items: Iterable[object], last: str = "and") -> str:
 
 def backed_up(name: str, copy: str) -> str:
     return visible(f"{name} is replaced. What it held is kept in {copy}.")
+
+
+def nearest(typed: str, choices: Iterable[str], likeness: float = 0.8) -> str | None:
+    """The choice that was meant, if any is close. At 0.8, one letter in five may be wrong."""
+    return next(iter(get_close_matches(typed, list(choices), 1, likeness)), None)
 
 
 def storable(text: str) -> str:

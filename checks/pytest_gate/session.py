@@ -23,7 +23,7 @@ from ..report import layout
 from ..report.terminal import disagreement_lines, summary
 from ..settings.caller import Caller
 from ..settings.lookup import merged, named_in_settings, stored_settings
-from ..settings.model import FORMATS, checked, parse, refuse_if
+from ..settings.model import FORMATS, Settings, checked, parse, refuse_if
 from .fingerprint import check_alike, fingerprint
 from .places import check_rootdir, junit_file, tested_folder, withdraw_reports_of_pytest
 from .shards import Parcel, Part, Parts, Tests, part_of, shard_names
@@ -46,8 +46,6 @@ def register(config: pytest.Config, given: dict[str, Any]) -> None:
     try:
         if not worker:
             check_rootdir(config)
-        if controls:
-            _check_other_plugins(config)
         folders = [config.rootpath, tested_folder(config)]
         values = merged(stored_settings(start, folders), given | {"jobs": 1})
         withdraw_reports(values if controls else {}, start)
@@ -58,10 +56,10 @@ def register(config: pytest.Config, given: dict[str, Any]) -> None:
         tests = Tests(settings, worker)
         config.pluginmanager.register(tests)
         if controls:
+            _check_other_plugins(config, settings)
             in_use = [*named_in_settings(start, folders)]
-            in_use += [
-                ("pytest's own XML", file.path) for file in filter(None, [junit_file(config)])
-            ]
+            if own_xml := junit_file(config):
+                in_use.append(("pytest's own XML", own_xml.path))
             outputs = Outputs(settings, caller._replace(in_use=in_use))
             with endings_as_interrupts():
                 tests.job = greet(values, caller, stack)
@@ -79,7 +77,7 @@ def register(config: pytest.Config, given: dict[str, Any]) -> None:
         pytest.exit("\n".join(layout.error_lines(str(error), error.quoted)), error.exit_code)
 
 
-def _check_other_plugins(config: pytest.Config) -> None:
+def _check_other_plugins(config: pytest.Config, settings: Settings) -> None:
     def value(option: str) -> Any:
         return config.getoption(option, None)
 
@@ -87,6 +85,7 @@ def _check_other_plugins(config: pytest.Config) -> None:
     refuse_if(
         (value("forked"), "an audit cannot run under --forked: its tests share one engine."),
         ((value("splits") or 1) > 1, "an audit cannot run under --splits: it needs all its tests."),
+        (value("dist") == "each" and settings.statistical, "--dist each would inflate the counts."),
         (selects, "an audit cannot run under --testmon: it needs all its tests."),
     )
 

@@ -26,9 +26,9 @@ _CAUSE = {
     "bid_too_high": "the bid is too high",
     "wrong_square": "the square is wrong",
 }
-_IN_A_REPLAY = {
-    "earlier games": "the game alone does not show it, so a replay plays those too",
-    "chance or earlier calls": "a replay may show it, but cannot show that it is mended",
+_DEPENDS_ON = {
+    "earlier_games": "earlier games: the game alone does not show it, so a replay plays those too",
+    "chance_or_calls": "chance or earlier calls: a replay cannot show that it is mended",
 }
 _NOVELTY = {"uncovered": "not covered by the baseline"}
 
@@ -134,7 +134,7 @@ def story(finding: Finding) -> list[str]:
     if op == "play":
         lines.append(f"Safe: {safe(finding.safe)}.")
     if depends_on := finding.question.depends_on:
-        lines.append(f"This fault depends on {depends_on}: {_IN_A_REPLAY[depends_on]}.")
+        lines.append(f"This fault depends on {_DEPENDS_ON[depends_on]}.")
     return lines
 
 

@@ -286,9 +286,9 @@ def notes(report: Report) -> list[tuple[str, str]]:
                 f"Warning: the baseline now accepts {listed(grave)}. In a real game such a "
                 f"decision forfeits, and the gate {later}."
             )
-    if engine and engine.faults_in_witnesses:
+    if engine and engine.late_faults:
         lines.append(
-            f"{count(engine.faults_in_witnesses, 'more fault')} came up when the findings were "
+            f"{count(engine.late_faults, 'more fault')} came up when the findings were "
             "asked again and their games played out. Those are not in the counts."
         )
     if engine and engine.restarts:

@@ -52,7 +52,7 @@ def named_in_settings(start: Path | None = None, folders: Sequence[Path] = ()) -
     start = start or Path.cwd()
     settings = parse(stored_settings(start, folders))
     named = [(f"{what} in the settings", path) for what, path in engine_files(settings, start)]
-    return named + [("the baseline", start / name) for name in filter(None, [settings.baseline])]
+    return [*named, ("the baseline", start / settings.baseline)] if settings.baseline else named
 
 
 def engine_files(settings: Settings, start: Path) -> Iterator[tuple[str, Path]]:

@@ -1,6 +1,5 @@
 """The settings of a run, checked in one place whether typed, stored or passed from Python."""
 
-import difflib
 import operator
 import os
 import re
@@ -25,7 +24,7 @@ from ...solvers.rules import SEATS, FullBoard, Payment, Rules, Seat, TieRule
 from ..model.errors import Refusal
 from ..model.record import Coverage, Plan
 from ..model.terms import KINDS, Compare, Kind, Op, Scope
-from ..model.text import one_line
+from ..model.text import nearest, one_line
 from .rules import DEFAULT_POT, DEFAULT_POT_TO_BANK, check_limits
 
 Format = Literal["json", "html", "markdown", "junit"]
@@ -119,8 +118,8 @@ def parse(values: Mapping[str, object]) -> Settings:
     for typed, value in values.items():
         name = typed.replace("-", "_")
         if name not in shapes:
-            close = difflib.get_close_matches(name.lower(), shapes, n=1)
-            hint = f" Did you mean {close[0].replace('_', '-')!r}?" if close else ""
+            meant = nearest(name.lower(), shapes, likeness=0.6)
+            hint = f" Did you mean {meant.replace('_', '-')!r}?" if meant else ""
             raise Refusal(f"there is no setting {typed!r}.{hint}")
         try:
             fields[name] = msgspec.convert(_tidy(name, value), shapes[name], strict=False)

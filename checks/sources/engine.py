@@ -95,7 +95,7 @@ class EngineSource(Source):
         log.failure = log.failure or log.first_failure
         report.engine = engine_result(log, self.name, self.settings, openings, starts)
         report.engine.left_out = by_likeness(self._engine.unused)
-        report.engine.faults_in_witnesses = len(set(map(_question_of, self._late)))
+        report.engine.late_faults = len(set(map(_question_of, self._late)))
         return openings
 
     def log_late_faults(self, log: Log, matters: Callable[[Answer], bool]) -> bool:

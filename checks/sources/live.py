@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from ...solvers.rules import Seat
+from ...solvers.rules import SEATS, Seat
 from ..ask.answers import Answer, Batch
 from ..ask.live import Live, Played
-from ..ask.questions import Questions
+from ..ask.questions import Questions, Wanted
 from ..ask.recipe import Recipe, Script
 from ..engines.pool import Pool
 from ..judge.definition import FAULTY
@@ -37,7 +37,7 @@ class LiveGames(EngineSource):
     def __init__(self, settings: Settings, pool: Pool, caller: Caller) -> None:
         super().__init__(settings, pool, caller)
         self.coverage.games = settings.games
-        self._games_alone: dict[int, Played] = {}  # by the identity of each faulty answer in them
+        self._played_alone: list[Played] = []
         pool.failures.allow_no_more()  # a fresh process would not know the game so far
 
     def _ask(self, log: Log, shard: Shard) -> None:
@@ -69,21 +69,14 @@ class LiveGames(EngineSource):
     def _ask_for_claims(self, log: Log, games: list[Played], decisions: list[Batch]) -> None:
         """In the states of some games. `decisions` are those of theirs that were new."""
         ops, questions = self.ops[1:], Questions(log.game, self.settings.seed)
-        if ops and self.settings.statistical:  # games that shared a claim would not be independent
-            heard: list[Batch] = []
-            try:
-                for one in games:
-                    wanted = [(answer.batch.board, answer.batch.states) for answer in one.answers]
-                    heard += questions.ask(self._engine, one.seat, wanted, ops, round=one.number)
-            finally:
-                log.add(heard)
-            return
-        for seat in self.settings.seats if ops else ():
-            states: dict[int, list[int]] = defaultdict(list)
-            for batch in (batch for batch in decisions if batch.seat == seat):
-                states[batch.board].append(batch.states.item())
-            wanted = [(board, np.unique(some)) for board, some in sorted(states.items())]
-            log.add(questions.ask(self._engine, seat, wanted, ops))
+        # For a statistical test each game is asked its own claims, to keep the games independent.
+        askings = map(_of_one_game, games) if self.settings.statistical else _by_seat(decisions)
+        heard: list[Batch] = []
+        try:
+            for seat, wanted, round in askings if ops else ():
+                heard += questions.ask(self._engine, seat, wanted, ops, round)
+        finally:
+            log.add(heard)
 
     def _prover(self, log: Log, seat: Seat) -> Prover:
         return FromGames(log, seat)
@@ -93,27 +86,28 @@ class LiveGames(EngineSource):
         has_a_memory = not log.repeatable
         for finding in () if log.failure else findings:
             if not (script := Script.of(finding)):
-                finding.question.depends_on = None if log.repeatable else "chance or earlier calls"
+                finding.question.depends_on = None if log.repeatable else "chance_or_calls"
                 continue
             if has_a_memory:
                 self._engine.close()
             played = self._play_script(log, finding.seat, script)
+            self._played_alone.append(played)
             for answer in played.answers:
-                answer.batch.planned = False
+                answer.batch.late = True
             for at in played.history.mistakes:
-                self._games_alone[id(played.answers[at].batch)] = played
                 self._hear_late(log, played.answers[at].batch)
             if finding.position not in (
                 played.history.positions[at] for at in played.history.mistakes
             ):
                 has_a_memory, question = True, finding.question
-                question.depends_on = (
-                    "earlier games" if log.repeatable else "chance or earlier calls"
-                )
+                question.depends_on = "earlier_games" if log.repeatable else "chance_or_calls"
 
     def _log_late(self, log: Log, faults: list[Answer]) -> None:
-        games = {id(one): one for one in (self._games_alone[id(fault.batch)] for fault in faults)}
-        self._ask_for_claims(log, [*games.values()], _add_games(log, [*games.values()]))
+        def has_one(game: Played) -> bool:
+            return any(answer.batch is fault.batch for answer in game.answers for fault in faults)
+
+        games = list(filter(has_one, self._played_alone))
+        self._ask_for_claims(log, games, _add_games(log, games))
 
     def _play_script(self, log: Log, seat: Seat, script: Script) -> Played:
         start = Position.start(log.game.rules, "X", script.stake, script.token)
@@ -136,6 +130,20 @@ class LiveGames(EngineSource):
         self._engine.close()
         _add_games(log, list(self._games(log.game, number + 1))[-1:])
         yield False
+
+
+def _of_one_game(one: Played) -> tuple[Seat, Wanted, int]:
+    """The states of a game. Its number serves as the round, which gives it seeds of its own."""
+    return one.seat, [(a.batch.board, a.batch.states) for a in one.answers], one.number
+
+
+def _by_seat(decisions: list[Batch]) -> Iterator[tuple[Seat, Wanted, int]]:
+    """Each state of those decisions once, all in round 0."""
+    for seat in SEATS:
+        states: dict[int, list[int]] = defaultdict(list)
+        for batch in (batch for batch in decisions if batch.seat == seat):
+            states[batch.board].append(batch.states.item())
+        yield seat, [(board, np.unique(some)) for board, some in sorted(states.items())], 0
 
 
 def _add_games(log: Log, games: list[Played]) -> list[Batch]:

@@ -122,7 +122,7 @@ class Sweep(EngineSource):
             questions, wanted = Questions(log.game, log.seed), [(board, np.array([state]))]
             try:
                 (batch,) = questions.ask(self._engine, seat, wanted, [op])
-                batch.planned = False
+                batch.late = True
                 self._hear_late(log, batch)
                 return Answer(batch, 0)
             except (EngineFailure, Refusal) as failure:
@@ -141,7 +141,7 @@ class Sweep(EngineSource):
                         self._ask_alone(log, *where).value == self._alone(log, *where).value
                     )
             if not question.alone:
-                question.depends_on = "chance or earlier calls"
+                question.depends_on = "chance_or_calls"
 
     def _judge_real_games(self, log: Log) -> None:
         """A game from the named start may meet a fault outside the scope. That must not pass."""

@@ -24,7 +24,7 @@ from ..settings.caller import Caller, Shard
 from ..settings.model import Settings
 from ..tables.cells import Cell, read_cells
 from ..tables.columns import CLAIMS, op_of, seat_of
-from ..tables.judging import Mistake, as_finding, patterns, wrong_cells
+from ..tables.judging import WrongClaim, as_finding, patterns, wrong_cells
 from ..tables.rows import read_rows
 from ..truth.game import SolvedGame
 from .source import Source
@@ -100,7 +100,7 @@ class TableFile(Source):
         wrong = wrong_cells(log.game, cells, show_progress=False)
         return Replayed(as_finding(log.game, *wrong.popitem()) if wrong else None)
 
-    def _judge(self, game: SolvedGame) -> tuple[list[Cell], dict[Cell, Mistake]]:
+    def _judge(self, game: SolvedGame) -> tuple[list[Cell], dict[Cell, WrongClaim]]:
         """All cells, and the wrong ones."""
         cells = self._cells(game)
         return cells, wrong_cells(game, cells, self._show_progress)

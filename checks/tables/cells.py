@@ -17,9 +17,9 @@ from .columns import CLAIMS, SHARES, THRESHOLDS, op_of, seat_of
 from .numbers import INFINITY, Number, Rounding, is_empty, read_number, slack, tidy
 from .rows import Row
 
-_THREE_ZEROS = re.compile(r"(\d+)[.,]000", re.ASCII)
+_THREE_ZEROS = re.compile(r"(\d{1,9})[.,]000", re.ASCII)
 MOST_THOUSANDS = 16  # in the largest pot
-_YES_OR_NO = {"true": "1", "false": "0"}
+_YES_OR_NO = {"true": "1", "false": "0", "yes": "1", "no": "0"}
 
 
 class Cell(NamedTuple):
@@ -106,9 +106,7 @@ def _meaning(cell: Cell) -> object:
 class _Reader:
     def __init__(self, game: SolvedGame, rows: list[Row]) -> None:
         self._game, self._claim = game, cache(self._read_claim)
-        whole = (row.cells.get(column, "") for row in rows for column in ("pot", *THRESHOLDS))
-        # By itself, 1.000 could be a thousand. Among others like it, it has three decimals.
-        self._has_three_decimals = len(set(filter(_THREE_ZEROS.fullmatch, whole))) > 1
+        self._has_three_decimals = _has_three_decimals(rows, game.rules)
 
     def cells(self, row: Row) -> list[Cell]:
         # A spreadsheet needs ' before a cell that starts with -.
@@ -142,6 +140,19 @@ class _Reader:
         if may_be_thousands and not self._has_three_decimals:
             raise Refusal(f"{shown}. Write {number.value} or {number.value * 1000}.")
         return int(number.value)
+
+
+def _has_three_decimals(rows: list[Row], rules: Rules) -> bool:
+    """Whether the other whole numbers of the table show that its 1.000 is not a thousand."""
+
+    def before_three_zeros(*columns: str) -> set[int]:
+        cells = (row.cells.get(column, "") for row in rows for column in columns)
+        return {int(parts[1]) for parts in map(_THREE_ZEROS.fullmatch, cells) if parts}
+
+    pots, stakes = before_three_zeros("pot"), before_three_zeros(*THRESHOLDS)
+    has_own_pots = any("pot" in row.cells for row in rows)
+    in_a_small_pot = len(stakes) > 1 and rules.pot < 1000 and not has_own_pots
+    return in_a_small_pot or any(not 0 < number <= MOST_THOUSANDS for number in pots | stakes)
 
 
 def _token(typed: str, rules: Rules, needed: bool) -> Seat | None:

@@ -1,17 +1,15 @@
 """The columns that a table may have, and their names as people and programs spell them."""
 
 import re
-from difflib import get_close_matches
 
 from ...solvers.rules import Seat
 from ..model.terms import Op
-from ..model.text import one_line
+from ..model.text import nearest, one_line
 
 SHARES = ("x_price", "o_price", "x_ratio", "o_ratio")
 THRESHOLDS = ("x_draws_from", "x_wins_from")
 CLAIMS = (*SHARES, *THRESHOLDS, "irregular")
 COLUMNS = ("board", "token", "pot", *CLAIMS)
-ONE_SLIP = 0.8  # how alike difflib finds `x_price` and the same with one letter wrong, at least
 
 
 def seat_of(column: str) -> Seat:
@@ -29,7 +27,7 @@ def name_of(typed: str) -> str:
 
 def nearest_claim(name: str) -> str | None:
     """The column of claims that has that name, or nearly."""
-    return next(iter(get_close_matches(name, CLAIMS, 1, ONE_SLIP)), None)
+    return nearest(name, CLAIMS)
 
 
 def read_header(typed: list[str], place: str) -> list[str]:

@@ -21,30 +21,30 @@ from .cells import Cell
 from .columns import THRESHOLDS
 
 
-class Mistake(NamedTuple):
+class WrongClaim(NamedTuple):
     due: str  # what the cell should hold
-    wrong: Wrong | None  # None for `irregular`, which is not worked out from later boards
+    for_roots: Wrong | None  # None for `irregular`, which is not worked out from later boards
 
 
-def wrong_cells(game: SolvedGame, cells: list[Cell], show_progress: bool) -> dict[Cell, Mistake]:
+def wrong_cells(game: SolvedGame, cells: list[Cell], show_progress: bool) -> dict[Cell, WrongClaim]:
     by_pot: dict[int, list[Cell]] = defaultdict(list)
     for cell in cells:
         by_pot[_pot(game, cell)].append(cell)
     for pot, (first, *_) in by_pot.items():
         with refusing(first.place, Refusal):
             check_limits(replace(game.rules, pot=pot))
-    wrong: dict[Cell, Mistake] = {}
+    wrong: dict[Cell, WrongClaim] = {}
     with progress("Solving", len(by_pot), "pots", show_progress and len(by_pot) > 1) as advance:
         for pot, own in by_pot.items():
             there = at_pot(game, pot)
-            wrong |= {cell: mistake for cell in own if (mistake := _judge(there, cell))}
+            wrong |= {cell: claim for cell in own if (claim := _judge(there, cell))}
             advance(1)
     return wrong
 
 
-def patterns(game: SolvedGame, mistakes: dict[Cell, Mistake]) -> list[Pattern]:
-    found = root_patterns(game, [one.wrong for one in mistakes.values() if one.wrong])
-    rounded = (cell._replace(rounding=None) for cell in mistakes if cell.rounding)
+def patterns(game: SolvedGame, wrong: dict[Cell, WrongClaim]) -> list[Pattern]:
+    found = root_patterns(game, [one.for_roots for one in wrong.values() if one.for_roots])
+    rounded = (cell._replace(rounding=None) for cell in wrong if cell.rounding)
     if too_short := sum(not _judge(game, cell) for cell in rounded):
         text = (
             f"{count(too_short, 'wrong price')} would be right if rounded to the digits shown. But "
@@ -64,7 +64,7 @@ def _position(game: SolvedGame, cell: Cell, mine: int = 0) -> Position:
     return Position.seen_by(cell.seat, cell.board, mine, game.rules.pot - mine, token)
 
 
-def _judge(game: SolvedGame, cell: Cell) -> Mistake | None:
+def _judge(game: SolvedGame, cell: Cell) -> WrongClaim | None:
     board, claimed = game.boards.numbers[cell.board], cell.claim and cell.claim.value
     series = (cell.column, cell.token, cell.pot)
     if cell.op == "price":
@@ -72,26 +72,26 @@ def _judge(game: SolvedGame, cell: Cell) -> Mistake | None:
         if says(price):
             return None
         due = "inf" if (share := cell.share_for(price)) is None else str(share)
-        return Mistake(due, Wrong(series, cell.seat, board, says(Fraction(0)), False, says))
+        return WrongClaim(due, Wrong(series, cell.seat, board, says(Fraction(0)), False, says))
     if cell.column == "irregular":
         states = game.states.by_purse(cell.seat, cell.token, game.rules.pot)
         irregular = int((np.diff(game.guarantees[cell.seat][board][states]) < 0).any())
-        return None if claimed == irregular else Mistake(str(irregular), None)
+        return None if claimed == irregular else WrongClaim(str(irregular), None)
     least = least_purse(game, _position(game, cell), cell.seat, cell.goal)
     if least == claimed:
         return None
     true, said = (game.rules.pot + 1 if stake is None else stake for stake in (least, claimed))
     says_won = claimed is not None if cell.goal == WIN else None
     wrong = Wrong(series, cell.seat, board, says_won, one_coin=abs(true - said) == 1)
-    return Mistake("" if least is None else str(least), wrong)
+    return WrongClaim("" if least is None else str(least), wrong)
 
 
-def as_finding(game: SolvedGame, cell: Cell, mistake: Mistake) -> Finding:
+def as_finding(game: SolvedGame, cell: Cell, claim: WrongClaim) -> Finding:
     """For a threshold, its state is the first stake at which the claim and the truth part."""
     game, mine = at_pot(game, _pot(game, cell)), 0
     pot, kind = game.rules.pot, "wrong_price" if cell.op == "price" else "wrong_outcome"
     if cell.column in THRESHOLDS:
-        mine = min(int(mistake.due or pot), int(cell.claim.value if cell.claim else pot), pot)
+        mine = min(int(claim.due or pot), int(cell.claim.value if cell.claim else pot), pot)
     position = _position(game, cell, mine)
     return Finding(
         id=cell.id,
@@ -105,8 +105,8 @@ def as_finding(game: SolvedGame, cell: Cell, mistake: Mistake) -> Finding:
         token=cell.token,
         guarantee=RESULTS[game.guarantee(position, cell.seat)],
         claimed=one_line(cell.text, 80),
-        due=mistake.due,
+        due=claim.due,
         question=Question(cell.op, 0, "", alone=True),
         cell=(cell.place, cell.column),
-        root=root_of(game, cell.op, position, cell.seat, cell.goal) if mistake.wrong else None,
+        root=root_of(game, cell.op, position, cell.seat, cell.goal) if claim.for_roots else None,
     )

@@ -66,7 +66,7 @@ class Rounding(NamedTuple):
         return Rounding(min(number.unit for number in decimals), digits)
 
     def unit_at(self, true_value: Fraction) -> Fraction:
-        """That of the last digit which the program keeps of that value, by either way to round."""
+        """The unit of the last digit kept, whether it rounds to decimals or significant digits."""
         unit = self.unit
         while true_value >= unit * 10**self.digits:
             unit *= 10

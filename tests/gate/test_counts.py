@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from support import ROW, SMALL, WEAK, S, good_but, read_json, slow, variant, write
 
 from bidcheck import BidcheckError
-from bidcheck.checks.baselines import count_tests
+from bidcheck.checks.baselines import comparisons
 from bidcheck.checks.baselines.sign_test import chance_of_lead, is_a_rise, least_rise
 from bidcheck.checks.report import words
 
@@ -84,7 +84,7 @@ def test_a_few_games_tell_a_weak_engine_from_a_perfect_one(audit, games):
 
 @pytest.mark.parametrize("few", [{"scope": "live", "games": 10}, {"limit": 15}], ids=str)
 def test_too_few_make_no_baseline_and_the_number_that_is_named_does(audit, few):
-    with pytest.raises(BidcheckError, match="is not made") as refusal:
+    with pytest.raises(BidcheckError, match="was not written") as refusal:
         audit(good_but(""), update_baseline=True, **S | COUNTS | few)
     assert not Path("b.json").exists()
     option, number = re.search(r"--(\w+) (\d+) would do", str(refusal.value)).groups()
@@ -93,18 +93,28 @@ def test_too_few_make_no_baseline_and_the_number_that_is_named_does(audit, few):
     assert audit(write("weak.py", WEAK), **enough).status == "fail"
 
 
-def test_a_stored_baseline_of_too_few_games_says_so_and_passes_no_rise(audit):
+def test_a_stored_baseline_of_too_few_games_says_so_and_passes_no_great_fall(audit):
     audit(good_but(""), update_baseline=True, games=36, **LIVE)
     text = Path("b.json").read_text()
     write("b.json", text.replace('"games": 36', '"games": 8').replace('"units": 18', '"units": 4'))
     same, weak = (audit(e, games=8, **LIVE) for e in ("engine.py", write("weak.py", WEAK)))
     assert (same.status, weak.status) == ("pass", "refused")
     assert "would pass even the worst engine" in same.verdict
+    assert audit("weak.py", games=8, fail_on="illegal", **LIVE).status == "pass"
+    assert audit("weak.py", games=8, update_baseline=True, **LIVE).status == "pass"
 
 
-def test_a_baseline_with_a_fault_in_nearly_every_game_says_that_it_cannot_fail(audit):
+@pytest.mark.parametrize(
+    ("body", "start"),
+    [
+        ("return min(mine, 1), board.index('.')", {}),
+        ("if board == '......': return 0, 1", {"seat": "X", "stake": 13}),
+    ],
+    ids=["weak", "a win made a draw"],
+)
+def test_a_baseline_with_a_fault_in_nearly_every_game_says_that_it_cannot_fail(audit, body, start):
     for update in (True, False):
-        report = audit(write("weak.py", WEAK), update_baseline=update, games=36, **LIVE)
+        report = audit(good_but(body), update_baseline=update, games=36, **LIVE | start)
         assert "would pass even the worst engine, one that throws away" in report.verdict
 
 
@@ -157,7 +167,7 @@ def test_a_known_error_in_a_claim_does_not_hide_a_first_one_in_play(audit):
 
 def test_the_promise_leaves_out_a_first_illegal_decision(audit):
     report = audit(good_but("", **ROW), update_baseline=True, **ROW | COUNTS)
-    assert "1,000 runs. That leaves out a first illegal decision" in report.baseline.summary[0]
+    assert "and a run. That leaves out a first illegal decision" in report.baseline.summary[0]
 
 
 def test_a_negative_count_is_refused(audit):
@@ -221,7 +231,7 @@ def test_a_seeded_simulation_of_whole_runs_keeps_to_the_stated_false_alarms(game
 @pytest.mark.parametrize("part", [{"scope": "live", "games": 60}, {}], ids=str)
 def test_an_unchanged_random_engine_fails_as_seldom_as_the_gate_is_told(audit, monkeypatch, part):
     """Too many runs would be needed at one in 1,000, so the gate is given a risk of one in five."""
-    monkeypatch.setattr(count_tests, "HALF_THE_RISK", Fraction(1, 10))
+    monkeypatch.setattr(comparisons, "HALF_THE_RISK", Fraction(1, 10))
     options, runs = ROW | COUNTS | part, 30
     engine = good_but("if random.random() < 0.3: return 0, board.index('.')", top=DICE, **ROW)
     alarms = 0

@@ -95,9 +95,9 @@ def test_no_baseline_excuses_it_until_an_update_has_heard_it_too(audit, compare)
     assert audit("engine.py", **options).status == "pass"
 
 
-def test_other_faults_in_witnesses_are_counted_apart(audit):
+def test_other_late_faults_are_counted_apart(audit):
     report = audit(weak_but("True", "0, b.index('.')"), **S | {"limit": 300})
-    assert (report.engine.decisions, report.engine.faults_in_witnesses > 0) == (300, True)
+    assert (report.engine.decisions, report.engine.late_faults > 0) == (300, True)
     assert "more faults came up" in str(words.notes(report))
 
 
@@ -107,7 +107,7 @@ CALLS = "import itertools; calls = itertools.count(1)"
 
 def test_a_fault_that_needs_earlier_games_says_so_and_its_replay_plays_them(audit, bidcheck):
     report = audit(good_but(TIRES, top=CALLS), scope="live", games=50, json="r.json", **S)
-    assert {finding.question.depends_on for finding in report.findings} == {"earlier games"}
+    assert {finding.question.depends_on for finding in report.findings} == {"earlier_games"}
     assert "depends on earlier games" in finding_words.story(report.findings[0])[-1]
     commands = [report.findings[0].replay[1:], ["replay", "r.json", report.findings[-1].id]]
     assert [bidcheck(*command).returncode for command in commands] == [1, 1]
@@ -141,7 +141,9 @@ def test_a_random_engine_under_other_seeds_is_refused_and_a_changed_one_fails(au
     assert audit("engine.py", **options).status == "pass"
     for other in ({"seed": 1}, {"scope": "boundary"}):
         assert "at seed 0 and repeat 1" in audit("engine.py", **options | other).baseline.refused
-    assert audit(write("weak.py", WEAK), seed=1, **options).status == "fail"
+    far_worse = good_but(body.replace("0.1", "0.6"), top=top, **ROW)
+    for engine in (far_worse, write("weak.py", WEAK)):
+        assert audit(engine, seed=1, **options).status == "fail"
 
 
 @pytest.mark.parametrize("made", ["at import", slow("in each call")])

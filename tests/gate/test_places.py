@@ -160,6 +160,7 @@ def test_the_kept_report_does_not_replace_one_that_was_asked_for(audit):
         ("audit --junti j.xml", ""),
         ("adit --junit j.xml", ""),
         ("audit --junit j.xml --seed", ""),
+        ("audit --junit", 'junit = "j.xml"'),
         ("audit --sead 3", 'junit = "j.xml"'),
         ("audit", 'junit = "j.xml"\nsead = 3'),
         ("audit", 'junit = "j.xml"\nseed ='),
@@ -172,7 +173,9 @@ def test_a_call_that_cannot_be_parsed_leaves_no_green_report(bidcheck, words, se
     assert "ended before it had a verdict" in Path("j.xml").read_text()
 
 
-@pytest.mark.parametrize("words", ["audit --help", "replay --oops", "explain"])
+@pytest.mark.parametrize(
+    "words", ["audit --help", "replay --oops", "repaly r.json", "tabel", "oops"]
+)
 def test_a_call_that_is_no_audit_withdraws_nothing(bidcheck, words):
     write("bidcheck.toml", 'json = "r.json"')
     bidcheck("audit", *flags(TINY))

@@ -52,6 +52,7 @@ NOTES = "board,x_price,note\n"
         ("board,note,x_price\n...,,7/8\nXX.,1", "line 3 has fewer cells"),
         ("board,x_wins_from\n...,7.5", "must be a whole number"),
         ("board,x_wins_from\n...,-1", "must be a whole number"),
+        ("board;pot;x_wins_from\n...;1.000;876\n...;2.000;1751", "Write 1 or 1000"),
         ("board,irregular\n...,2", "must be 0 or 1"),
     ],
 )
@@ -124,12 +125,13 @@ def test_every_wrong_cell_is_in_the_json(judge):
     "text",
     [
         "board,x_wins_from\n...,8.0000\nXX.,5.000e+00\nOOO,NA",
-        "board,pot,x_wins_from\n...,8.000,8.000\nXX.,8.000,5.000\nOOO,8.000,nan",
+        "board,x_wins_from\n...,8.000\nXX.,5.000\nOOO,nan",
+        "board,pot,x_wins_from\n...,8.000,8.000\nXX.,8.000,5.000\nXXX,8.000,0.000",
         '"","board","token","X.wins.from"\n"1","...",NA,8\n"2","XX.",NA,5\n"3","OOO",NA,Inf',
         "# board,x_wins_from\n...,8.000000000000000000e+00\nXX.,+5\nOOO,<NA>",
         'board ,  "x_wins_from" \n"..."  ,  "8" \n"XX." ,  5\nOOO   ,  #N/A',
     ],
-    ids=["floats", "three decimals", "R", "numpy", "aligned"],
+    ids=["floats", "three decimals", "and pots", "R", "numpy", "aligned"],
 )
 def test_numbers_and_empty_cells_as_programs_write_them(judge, text):
     report = judge(text)

@@ -78,7 +78,7 @@ def test_a_version_3_baseline(bidcheck, name):
 def test_live_counts_as_version_2_made_them_are_compared_in_its_way_until_an_update(bidcheck):
     words = ("audit", "engine.py", "--board=1x3", "--pot=8", "--compare=counts", "--json=r.json")
     words += ("--scope=live", "--games=40", "--baseline=baseline-3-counts.json")
-    for says in ("chance of a false alarm is not known", "less than once in 1,000"):
+    for says in ("chance of a false alarm is not known", "less than twice in 1,000"):
         assert bidcheck(*words, "--fail-on-fixed").returncode == 0
         result = read_json("r.json")["baseline"]
         assert {change["before"] - change["now"] for change in result["changes"]} == {0}

@@ -1,0 +1,111 @@
+"""Each count of a run against that of its baseline.
+
+The chance of a false alarm is under 1 in 1,000. Half of that risk goes to one count of all unsafe
+decisions, which is the first to rise when there are few games. The other half is shared evenly by
+the counts of each measure and seat.
+"""
+
+from collections.abc import Iterable
+from fractions import Fraction
+from typing import NamedTuple
+
+import msgspec
+
+from ...solvers.rules import Seat
+from ..judge.log import Log
+from ..model.terms import FORFEITING, KINDS, Kind, Op
+from .counting import ANY_UNSAFE, Count, Counts, Measure
+from .counts_v2 import like_with_like
+from .sign_test import is_a_rise, least_rise
+
+HALF_THE_RISK = Fraction(1, 2000)
+# With fewer trials that have a win or a draw to lose, an engine could throw away every other one
+# and pass against a perfect baseline.
+FEWEST_AT_STAKE = 2 * least_rise(0, 100, HALF_THE_RISK)
+
+
+class StoredCounts(msgspec.Struct, forbid_unknown_fields=True, omit_defaults=True):
+    """One seat's, as the file has them."""
+
+    units: int
+    faults: dict[Kind, int]
+    more: dict[str, int] | None = None  # the measures that are not kinds
+    asked: dict[str, object] | None = None  # version 2 has this in place of a coverage
+
+    @staticmethod
+    def of(counts: Counts) -> "StoredCounts":
+        faulty = {measure.name: one.faulty for measure, one in counts.items() if one.faulty}
+        kinds: dict[Kind, int] = {kind: faulty.pop(kind) for kind in KINDS if kind in faulty}
+        return StoredCounts(counts[ANY_UNSAFE].trials, kinds, more=faulty)
+
+    @property
+    def is_of_version_2(self) -> bool:
+        return self.more is None
+
+    def faulty(self, measure: Measure) -> int:
+        if self.is_of_version_2:
+            return sum(self.faults.get(kind, 0) for kind in measure.kinds)
+        return {**self.faults, **(self.more or {})}.get(measure.name, 0)
+
+
+class Comparison(NamedTuple):
+    seats: list[Seat]
+    measures: list[Measure]  # only version 2 counts several as one
+    before: int
+    now: Count
+    fails_from: int
+    has_fallen: bool
+
+    @staticmethod
+    def of(
+        seats: list[Seat], measures: list[Measure], before: int, now: Count, risk: Fraction
+    ) -> "Comparison":
+        trials, is_first = (
+            max(now.trials, before),
+            measures[0].kinds[0] in FORFEITING and not before,
+        )
+        fails_from = 1 if is_first else least_rise(before, trials, risk)
+        has_fallen = is_a_rise(now.faulty, before, trials, risk)
+        return Comparison(seats, measures, before, now, fails_from, has_fallen)
+
+    @property
+    def measure(self) -> Measure:
+        return self.measures[0]
+
+    @property
+    def has_risen(self) -> bool:
+        return self.now.faulty >= self.fails_from
+
+    @property
+    def catches_the_worst(self) -> bool:
+        return self.now.at_worst >= self.fails_from
+
+    @property
+    def faults(self) -> set[tuple[Seat, Op, Kind]]:
+        """Those that it counts."""
+        return {(s, m.op, kind) for s in self.seats for m in self.measures for kind in m.kinds}
+
+
+def compare_counts(
+    stored: dict[Seat, StoredCounts], now: dict[Seat, Counts], log: Log
+) -> list[Comparison]:
+    """Of the seats in `stored`."""
+    risk = HALF_THE_RISK / sum(len(counts) - 1 for counts in now.values())
+    found, unsafe = list[Comparison](), list[tuple[int, Count]]()
+    for seat, then in stored.items():
+        pairs = (([measure], then.faulty(measure), one) for measure, one in now[seat].items())
+        if then.is_of_version_2:
+            pairs = like_with_like(then.faults, now[seat], log, seat)
+        for measures, before, counted in pairs:
+            if measures == [ANY_UNSAFE]:
+                unsafe.append((before, counted))
+            else:
+                found.append(Comparison.of([seat], measures, before, counted, risk))
+    if stored and len(unsafe) == len(stored):
+        before, counted = sum(pair[0] for pair in unsafe), total(pair[1] for pair in unsafe)
+        found.append(Comparison.of([*stored], [ANY_UNSAFE], before, counted, HALF_THE_RISK))
+    return found
+
+
+def total(counts: Iterable[Count]) -> Count:
+    return Count(*map(sum, zip(*counts, strict=True)))
