@@ -47,9 +47,11 @@ class Played(NamedTuple):
 
 
 class Live:
-    def __init__(self, game: SolvedGame, settings: Settings, engine: Engine) -> None:
+    def __init__(
+        self, game: SolvedGame, settings: Settings, engine: Engine, takes_ties: bool
+    ) -> None:
         self._game, self._settings, self._engine = game, settings, engine
-        self._opponent = Opponent(game, remembers=not settings.statistical)
+        self._opponent = Opponent(game, remembers=not settings.statistical, takes_ties=takes_ties)
         self._thresholds = cache(self._opening_thresholds)
 
     def games(self, count: int) -> Iterator[Played]:

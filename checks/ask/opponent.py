@@ -28,9 +28,13 @@ class Candidate(Struct, gc=False):
 
 
 class Opponent:
-    def __init__(self, game: SolvedGame, *, remembers: bool) -> None:
-        """If it `remembers`, it prefers states that are new. Else its games are independent."""
-        self._game, self._remembers = game, remembers
+    def __init__(self, game: SolvedGame, *, remembers: bool, takes_ties: bool) -> None:
+        """If it `remembers`, it prefers states that are new. Else its games are independent.
+
+        A tie of unknown rule goes the way that is better for the engine. If the opponent
+        `takes_ties`, it may also go the other way, where that costs the engine nothing sure.
+        """
+        self._game, self._remembers, self._takes_ties = game, remembers, takes_ties
         self._visited: set[tuple[Seat, int, int]] = set()
 
     def reply(
@@ -40,7 +44,7 @@ class Opponent:
         if replies.forfeits:
             return FORFEITED
         game, seat, position = self._game, replies.seat, replies.position
-        candidates = self._candidates(replies, chance)
+        candidates, unlucky = self._by_luck(replies, self._candidates(replies, chance))
         secures = min((candidate.result for candidate in candidates), default=DRAW)
         mistake = secures < game.guarantee(position, seat)
         punishes = mistake or has_erred
@@ -53,6 +57,9 @@ class Opponent:
             candidates = [candidate for candidate in candidates if candidate.result == secures]
         elif replies.can_be_bid_again and chance.random() < CHANCE_OF_A_REBID:
             return replies.tie(mistake=False, endless=False)
+        elif self._takes_ties:
+            sure, due = game.guarantees[seat], game.guarantee(position, seat)
+            candidates += (one for one in unlucky if sure.on(one.run.board)[one.state] >= due)
         chosen = max(candidates, key=lambda one: one.appeal + RANDOM_BONUS * chance.random())
         if self._remembers:
             self._visited.add((seat, chosen.run.board, chosen.state))
@@ -78,7 +85,14 @@ class Opponent:
                 is_new = (replies.seat, run.board, state) not in self._visited
                 appeal = 2 * goes_on + (guarantee > LOSS) + at_a_threshold + is_new
                 found.append(Candidate(run, bid, state, guarantee, appeal))
-        if self._game.rules.ties_unknown:
-            allowed = replies.open_to_the_opponent(lucky, if_equal="X")
-            return [candidate for candidate in found if candidate.run in allowed]
         return found
+
+    def _by_luck(
+        self, replies: Replies, candidates: list[Candidate]
+    ) -> tuple[list[Candidate], list[Candidate]]:
+        """Those that the opponent can force, and those that need a tie of unknown rule."""
+        if not self._game.rules.ties_unknown:
+            return candidates, []
+        allowed = replies.open_to_the_opponent(self._game.with_luck[replies.seat], if_equal="X")
+        forced = [candidate for candidate in candidates if candidate.run in allowed]
+        return forced, [candidate for candidate in candidates if candidate.run not in allowed]

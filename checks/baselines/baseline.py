@@ -47,6 +47,7 @@ class Baseline(ABC, Generic[Shape]):
         self._file, self._source, self._name = file, source, visible(file.name)
         self._settings, self._run = source.settings, source.coverage
         self._stored = self._read()
+        source.asks_as_version_2 = self._is_of_version_2()
         if self._settings.update_baseline:
             return
         covered = {op: None for run in self._stored.coverage for op in run.questions}
@@ -86,6 +87,10 @@ class Baseline(ABC, Generic[Shape]):
                 run.questions = [op for op in self._source.ops if op in run.questions]
             self._accept(log, openings)
             files.write(self._file, _laid_out(msgspec.to_builtins(stored)))
+
+    def _is_of_version_2(self) -> bool:
+        """Or earlier, in whole or in part. Such a file does not say what it asked."""
+        return any(run.seed is None for run in self._stored.coverage)
 
     def _refuse(self, result: BaselineResult, reason: str, way_out: str) -> BaselineResult:
         name, result.refused = self._source.name, way_out

@@ -37,7 +37,7 @@ class CountBaseline(Baseline[_File]):
         stored: dict[Seat, StoredCounts] = {seat: self._stored.counts[seat] for seat in seats}
         comparisons = self._comparisons(stored, now, log)
         _mark_findings(report, {fault for c in comparisons if c.has_risen for fault in c.faults})
-        result = self._result(report.engine.groups, comparisons, stored)
+        result = self._result(report.engine.groups, comparisons)
         self._check_enough(result, stored, total(one[ANY_UNSAFE] for one in now.values()))
         if self._settings.update_baseline:  # warn of the file as it is about to be
             comparisons = self._comparisons({s: StoredCounts.of(now[s]) for s in now}, now, log)
@@ -55,12 +55,7 @@ class CountBaseline(Baseline[_File]):
         both_fail, every = {*UNSAFE} <= {*self._settings.fail_on}, compare_counts(stored, now, log)
         return [one for one in every if both_fail or one.measure != ANY_UNSAFE]
 
-    def _result(
-        self,
-        groups: list[GroupCount],
-        comparisons: list[Comparison],
-        stored: dict[Seat, StoredCounts],
-    ) -> BaselineResult:
+    def _result(self, groups: list[GroupCount], comparisons: list[Comparison]) -> BaselineResult:
         settings, result = self._settings, BaselineResult(self._name, unit=self._unit)
         for one in comparisons:
             seat, (faulty, trials, _) = "both" if one.seats[1:] else one.seats[0], one.now
@@ -75,7 +70,7 @@ class CountBaseline(Baseline[_File]):
         result.fails = stale or any(group.kind in settings.fail_on for group in worse)
 
         promise = count_words.promise(settings.fail_on_fixed)
-        if any(one.is_of_version_2 for one in stored.values()) and not settings.update_baseline:
+        if self._is_of_version_2():
             promise = count_words.NO_PROMISE
         result.summary = [f"{result.path} counts {self._unit}s with a fault. {promise}"]
         result.summary += count_words.lines(comparisons, self._unit)
@@ -105,6 +100,14 @@ class CountBaseline(Baseline[_File]):
             if own and not any(one.catches_the_worst for one in own):
                 passing.append(kinds)
         return count_words.cannot_fail(passing, self._unit) if passing else ""
+
+    def _is_of_version_2(self) -> bool:
+        """In a seat of this run. An update counts those seats afresh."""
+        stored = (self._stored.counts.get(seat) for seat in self._run.seats)
+        return (
+            any(one and one.is_of_version_2 for one in stored)
+            and not self._settings.update_baseline
+        )
 
     def _accept(self, log: Log, openings: Openings) -> None:
         for seat in self._run.seats:

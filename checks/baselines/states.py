@@ -87,10 +87,11 @@ class StateBaseline(ByAnswer[_File]):
 
     def contradicts(self, answer: Answer) -> bool:
         # An old file counts as covering states that it may never have asked about.
-        is_exact = all(run.seed is not None for run in self._stored.coverage)
+        if self._is_of_version_2():
+            return False
         batch = answer.batch
         stored = self._stored_grades(batch, self._covered(batch.seat, [batch])[batch.board])
-        return is_exact and Grade.UNASKED < stored.item(answer.place) < answer.grade
+        return Grade.UNASKED < stored.item(answer.place) < answer.grade
 
     def _asked_the_same(self, late: Batch) -> bool:
         """Whether an update had this run's very options, and so met the same questions."""

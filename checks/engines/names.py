@@ -5,6 +5,7 @@ from ..model.terms import CLAIM_OPS
 from ..model.text import nearest
 
 OURS = ("play", "price", "outcome", "setup", "rules", "stateful", "new_game", "on_auction", "ops")
+DEFAULT_EXPORT = "default"  # as the Node host names it, if it is a function
 
 
 def by_likeness(unused: list[str]) -> LeftOut:
@@ -13,6 +14,6 @@ def by_likeness(unused: list[str]) -> LeftOut:
     left_out: LeftOut = {}
     for name in unused:
         word = name.lower()
-        is_similar = word.endswith(CLAIM_OPS) or nearest(word, OURS)
+        is_similar = word == DEFAULT_EXPORT or word.endswith(CLAIM_OPS) or nearest(word, OURS)
         left_out.setdefault("similar_name" if is_similar else "unknown_name", []).append(name)
     return left_out

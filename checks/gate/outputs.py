@@ -8,7 +8,7 @@ import msgspec
 from ..model import files
 from ..model.errors import Refusal
 from ..model.files import File
-from ..model.overwriting import back_up, check_output, save
+from ..model.overwriting import back_up, check_output, save, sealed
 from ..model.record import Report
 from ..model.text import storable
 from ..settings.caller import Caller
@@ -74,7 +74,7 @@ def _render(report: Report, form: Format) -> str:
     if form == "json":
         return msgspec.json.format(msgspec.json.encode(report), indent=2).decode() + "\n"
     module = importlib.import_module(f"..report.{form}", __package__)  # each is slow to import
-    return module.render(report)
+    return sealed(module.render(report))
 
 
 def _keep(file: File, text: str) -> None:

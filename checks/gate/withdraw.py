@@ -1,5 +1,6 @@
 """An earlier run's reports are withdrawn first, so that one which ends early leaves no verdict."""
 
+import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from itertools import pairwise
@@ -7,7 +8,7 @@ from pathlib import Path
 
 from ..model.errors import Refusal
 from ..model.files import File, check_writable
-from ..model.overwriting import END_OF_MARKDOWN, is_report, save
+from ..model.overwriting import is_report, save, sealed
 from ..model.text import nearest
 from ..settings.lookup import reports_in_settings
 from ..settings.model import FORMATS, Format
@@ -16,7 +17,7 @@ _NO_VERDICT = "The last run ended before it had a verdict."
 WITHDRAWN: dict[Format, str] = {
     "json": f'{{"schema": 1, "status": "incomplete", "verdict": "{_NO_VERDICT}"}}\n',
     "html": f"<!doctype html><title>INCOMPLETE - bidcheck</title><h1>{_NO_VERDICT}</h1>\n",
-    "markdown": f"## bidcheck: INCOMPLETE\n\n{_NO_VERDICT}\n\n{END_OF_MARKDOWN}\n",
+    "markdown": f"## bidcheck: INCOMPLETE\n\n{_NO_VERDICT}\n",
     "junit": '<?xml version="1.0"?>\n<testsuites name="bidcheck" tests="1" failures="0" errors="1">'
     '<testsuite name="bidcheck" tests="1" failures="0" errors="1">'
     f'<testcase classname="bidcheck.gate" name="verdict" time="0"><error message="{_NO_VERDICT}"/>'
@@ -31,7 +32,7 @@ def withdraw_reports(values: Mapping[str, object], start: Path) -> None:
         with suppress(Refusal, ValueError):
             if isinstance(name, str | Path) and is_report(file := File.at(str(name), start)):
                 check_writable(file)
-                save(file, text)
+                save(file, sealed(text))
 
 
 def withdraw_reports_of_a_call(
@@ -39,12 +40,18 @@ def withdraw_reports_of_a_call(
 ) -> None:
     """Those that a command line or the settings file names, even if neither can be parsed.
 
-    The options begin with `prefix`. A misspelt one counts as the one that it is like.
+    The options begin with `prefix`.
     """
     values = reports_in_settings(start, folders)
     for word, following in pairwise([*words, ""]):
         option, equals, value = word.partition("=")
-        form = option.startswith(prefix) and nearest(option.removeprefix(prefix), FORMATS, 0.75)
+        form = option.startswith(prefix) and _format_meant(re.sub(r"^--(bid\w*-)?", "", option))
         if form and (name := value if equals else following):
             values[form] = name
     withdraw_reports(values, start)
+
+
+def _format_meant(typed: str) -> str | None:
+    """By an option's name, which may be misspelt or cut short."""
+    begun = (form for form in FORMATS if typed[1:] and form.startswith(typed))
+    return nearest(typed, FORMATS, likeness=0.75) or next(begun, None)

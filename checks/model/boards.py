@@ -6,7 +6,7 @@ from itertools import accumulate
 from ...solvers.rules import SEATS, Rules, Seat
 from .auction import has_line
 from .errors import Refusal
-from .text import one_line
+from .text import count, one_line
 
 _STRAY = re.compile(r"[^XOxo._\-/|\s]")
 
@@ -35,7 +35,9 @@ def read_board(typed: str, rules: Rules) -> str:
     board = re.sub("[-_]", ".", "".join(pieces).upper())
     size = f"{rules.rows}x{rules.columns}"
     if len(board) != rules.cells:
-        raise Refusal(f"the board has {len(board)} cells, and a {size} board has {rules.cells}")
+        raise Refusal(
+            f"the board has {count(len(board), 'cell')}, and a {size} board has {rules.cells}"
+        )
 
     # Spaces and bars may part cells as well as rows. Slashes and line ends part only rows.
     row_ends = set(range(0, rules.cells + 1, rules.columns))

@@ -3,6 +3,7 @@
 import os
 import re
 import shutil
+import zlib
 from collections.abc import Iterable
 from itertools import count
 from pathlib import Path
@@ -16,7 +17,7 @@ from .text import backed_up
 DOCUMENTS = (".json", ".xml", ".md", ".markdown", ".txt", ".csv", ".tsv", ".log", ".out")
 PAGES = (".html", ".htm")
 BUILD_FILES = ("package.json", "tsconfig.json", "pom.xml", "CMakeLists.txt", "requirements.txt")
-END_OF_MARKDOWN = "End of the bidcheck report."  # shows that nobody has added to it
+_SEALS = {"## bidcheck": "[//]: # (bidcheck {:08x})", "<!doctype": "<!-- bidcheck {:08x} -->"}
 InUse = Iterable[tuple[str, Path]]  # files that must stay as they are, each with what it is
 _REPORT = re.compile(
     r'\{\s*"schema": \d+,\s*"status": "(pass|fail|refused|incomplete|solvers_disagree)"'
@@ -45,14 +46,26 @@ def is_report(file: File) -> bool:
     return bool(_REPORT.match(_text(file).lstrip()))
 
 
+def sealed(report: str) -> str:
+    """People edit Markdown and pages. So ours end in a comment with a checksum, which shows it."""
+    seal = next((seal for start, seal in _SEALS.items() if report.lstrip().startswith(start)), None)
+    body = report.rstrip()
+    return f"{body}\n\n{seal.format(zlib.crc32(body.encode()))}\n\n" if seal else report
+
+
+def _is_unedited(file: File) -> bool:
+    text = decoded(file.path.read_bytes(), errors="replace")
+    takes_no_seal = sealed(text) == text
+    return takes_no_seal or sealed(text.rstrip().rpartition("\n")[0]) == text
+
+
 def back_up(file: File) -> str | None:
     """Copy the file, unless it is empty or is our own JSON or report. Returns the copy's name.
 
     A table is always copied, since nothing shows whether someone has edited one of ours.
     """
     text = _text(file).strip()
-    added_to = text.startswith("## ") and not text.endswith(END_OF_MARKDOWN)
-    if not text or _OTHER_JSON.match(text) or (_REPORT.match(text) and not added_to):
+    if not text or _OTHER_JSON.match(text) or (_REPORT.match(text) and _is_unedited(file)):
         return None
     suffixes = (f".bak{number if number > 1 else ''}" for number in count(1))
     suffix = next(one for one in suffixes if not os.path.lexists(f"{file.path}{one}"))

@@ -12,6 +12,7 @@ from ..judge.log import Log
 from ..judge.tally import DISTANCES, Tally
 from ..model.record import Pattern
 from ..model.terms import RESULTS, WIN
+from ..model.text import count
 from .roots import Wrong, root_patterns
 
 # In a smaller pot most states are next to a threshold anyway.
@@ -44,7 +45,7 @@ def _wrong_claims(log: Log) -> Iterator[Wrong]:
 
 
 def _of_the_counts(tally: Tally, rules: Rules, seats: list[Seat]) -> list[Pattern]:
-    decisions = {group: count for group, count in tally.groups.items() if group.cause.op == "play"}
+    decisions = {group: size for group, size in tally.groups.items() if group.cause.op == "play"}
     total = sum(decisions.values())
     kinds = {group.cause.kind for group in decisions}
     near = [list(DISTANCES).index(name) for name in ("exactly", "1 short")]
@@ -65,7 +66,8 @@ def _of_the_counts(tally: Tally, rules: Rules, seats: list[Seat]) -> list[Patter
         )
         found.append(Pattern("no_defence", text))
     if above := sum(n for group, n in decisions.items() if group.cause.name == "bid_above_purse"):
-        text = f"Bids are above the purse in {above:,} decisions. Cap each at the engine's coins."
+        text = f"Bids are above the purse in {count(above, 'decision')}."
+        text += " Cap each at the engine's coins."
         found.append(Pattern("above_the_purse", text))
     if len(faulty_seats) < len(seats) and tally.groups.total() > 1:
         text = f"Every finding is in one seat, {min(faulty_seats)}. Look at where the seats differ."

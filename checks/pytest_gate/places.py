@@ -45,7 +45,7 @@ def junit_file(config: pytest.Config) -> files.File | None:
 def withdraw_reports_of_pytest(config: pytest.Config, words: Sequence[str]) -> None:
     """Ours, and pytest's own XML if it has an earlier verdict: pytest will not get to write it."""
     start, folders = config.invocation_params.dir, [config.rootpath, tested_folder(config)]
-    withdraw_reports_of_a_call(list(map(str, words)), "--bidcheck-", start, folders)
+    withdraw_reports_of_a_call(list(map(str, words)), "--bid", start, folders)
     if (file := junit_file(config)) and file.path.is_file():
         with suppress(Refusal):
             if re.search(r'<testcase [^>]*name="verdict"', files.read_text(file, "report")):

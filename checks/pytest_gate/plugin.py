@@ -35,7 +35,7 @@ def pytest_load_initial_conftests(early_config: pytest.Config, args: list[str]) 
             withdraw_reports_of_pytest(early_config, args)
 
     only_tells = {"-h", "--help", "-V", "--version"} & set(args)
-    if any(str(word).startswith("--bidcheck") for word in args) and not only_tells:
+    if any(str(word).startswith("--bid") for word in args) and not only_tells:
         early_config.add_cleanup(withdraw)
 
 

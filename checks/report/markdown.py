@@ -3,7 +3,6 @@
 import html
 import re
 
-from ..model.overwriting import END_OF_MARKDOWN
 from ..model.record import Report
 from ..model.text import visible
 from . import finding_words as told
@@ -54,5 +53,5 @@ def render(report: Report) -> str:
             lines = terminal.witness_lines(finding.seat, finding.witness, report.rules)
             parts.append(block([line.removeprefix("    ") for line in lines]))
         parts.append(block([command_line(finding.replay)], "sh"))
-    parts += [told.not_shown(report, shown), END_OF_MARKDOWN]
+    parts.append(told.not_shown(report, shown))
     return "\n\n".join(filter(None, parts)) + "\n\n"  # so that another can be appended

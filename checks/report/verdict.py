@@ -25,7 +25,7 @@ def verdict_of(report: Report) -> tuple[Status, str]:
     if baseline and baseline.refused:
         return "refused", baseline.verdict + limits
     if baseline and baseline.updated:
-        accepted = _found(engine) if engine.groups else "no fault"
+        accepted = _found(engine) if engine.groups else "no fault where it was judged"
         return "pass", f"The baseline is updated: {engine.name} has {accepted}.{limits}"
     if baseline:
         return "fail" if baseline.fails else "pass", baseline.verdict + limits
@@ -56,7 +56,13 @@ def _found(engine: EngineResult) -> str:
 
 def _limits(report: Report, engine: EngineResult) -> str:
     """What the verdict does not cover."""
-    sentences = [report.baseline.warning] if report.baseline and report.baseline.warning else []
+    sentences: list[str] = []
+    if (
+        (baseline := report.baseline)
+        and baseline.warning
+        and (baseline.updated or not baseline.fails)
+    ):
+        sentences.append(baseline.warning)
     if engine.games is not None:
         sentences.append(f"That is a sample of {count(engine.games, 'live game')}.")
     if engine.boards is not None:

@@ -28,6 +28,7 @@ from ..proof.ranking import findings
 from ..proof.result import engine_result
 from ..settings.caller import Caller, Shard
 from ..settings.model import Settings
+from ..truth import runs
 from .source import Source
 
 SEEDS_TRIED = 30  # for each finding, to see whether an engine is random
@@ -123,17 +124,38 @@ class EngineSource(Source):
             self._engine.close()
         return varies
 
-    def _hear_late(self, log: Log, batch: Batch) -> None:
-        """Grade one answer that `prove` has asked for, and keep it if the log has none as bad."""
+    def _hear_late(self, log: Log, batch: Batch) -> Answers:
+        """Grade what `prove` has asked for, and keep each fault that is worse than the log's."""
+        batch.late = True
         grade(log.game, answers := Answers([batch]))
-        if answers[0].grade >= FAULTY and _is_worse_than_logged(log, answers[0]):
-            self._late.append(answers[0])
+        logged = log.on_board(batch.seat, batch.op, batch.board)
+        if not any(
+            np.array_equal(b.states, batch.states) and b.says_the_same(batch) for b in logged
+        ):
+            faults = (answers[row] for row in np.flatnonzero(answers.grades >= FAULTY).tolist())
+            self._late += (fault for fault in faults if _is_worse_than_logged(log, fault))
+        return answers
+
+    def _errs_again(self, log: Log, finding: Finding) -> bool:
+        """Whether the finding's question is answered wrongly when it is sent as in a replay."""
+        game, question = log.game, finding.question
+        board, state = game.locate(finding.position, finding.seat)
+        states, round = np.array([state]), 0
+        if not question.alone:
+            states = np.flatnonzero(runs.mask_of(question.states, game.states.size))
+            round = question.round
+        questions, wanted = Questions(game, log.seed), [(board, states)]
+        (batch,) = questions.ask(self._engine, finding.seat, wanted, [question.op], round)
+        answers = self._hear_late(log, batch)
+        return bool(
+            (answers.grades[(answers.states == state) | (batch.op == "price")] >= FAULTY).any()
+        )
 
     def _forget_what_is_logged(self, log: Log) -> None:
         self._late = [fault for fault in self._late if _is_worse_than_logged(log, fault)]
 
     def _log_late(self, log: Log, faults: list[Answer]) -> None:
-        log.add(answer.batch for answer in faults)
+        log.add({id(fault.batch): fault.batch for fault in faults}.values())  # each batch once
 
     def replay(self, log: Log, recipe: Recipe) -> Replayed:
         op, seat, position = read_id(recipe.id, log.game)

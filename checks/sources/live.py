@@ -62,8 +62,11 @@ class LiveGames(EngineSource):
             self._ask_for_claims(log, changed, _add_games(log, changed))
         log.asked_again, log.repeatable = sum(len(one.answers) for one in again), not changed
 
+    def _live(self, game: SolvedGame) -> Live:
+        return Live(game, self.settings, self._engine, takes_ties=not self.asks_as_version_2)
+
     def _games(self, game: SolvedGame, count: int) -> Iterator[Played]:
-        yield from Live(game, self.settings, self._engine).games(count)
+        yield from self._live(game).games(count)
         self._engine.finish_telling()
 
     def _ask_for_claims(self, log: Log, games: list[Played], decisions: list[Batch]) -> None:
@@ -85,22 +88,22 @@ class LiveGames(EngineSource):
         """Each game by itself. Once one goes otherwise, each gets a process of its own."""
         has_a_memory = not log.repeatable
         for finding in () if log.failure else findings:
-            if not (script := Script.of(finding)):
-                finding.question.depends_on = None if log.repeatable else "chance_or_calls"
-                continue
-            if has_a_memory:
+            script = Script.of(finding)
+            if has_a_memory or not script:  # a claim is replayed with no game at all
                 self._engine.close()
-            played = self._play_script(log, finding.seat, script)
-            self._played_alone.append(played)
-            for answer in played.answers:
-                answer.batch.late = True
-            for at in played.history.mistakes:
-                self._hear_late(log, played.answers[at].batch)
-            if finding.position not in (
-                played.history.positions[at] for at in played.history.mistakes
-            ):
-                has_a_memory, question = True, finding.question
-                question.depends_on = "earlier_games" if log.repeatable else "chance_or_calls"
+            if script and not self._errs_in_its_game(log, finding, script):
+                has_a_memory = True
+                finding.question.depends_on = (
+                    "earlier_games" if log.repeatable else "chance_or_calls"
+                )
+            elif not (script or self._errs_again(log, finding)):
+                finding.question.depends_on = "chance_or_calls"
+
+    def _errs_in_its_game(self, log: Log, finding: Finding, script: Script) -> bool:
+        self._played_alone.append(played := self._play_script(log, finding.seat, script))
+        for answer in played.answers:
+            self._hear_late(log, answer.batch)
+        return finding.position in (played.history.positions[at] for at in played.history.mistakes)
 
     def _log_late(self, log: Log, faults: list[Answer]) -> None:
         def has_one(game: Played) -> bool:
@@ -111,8 +114,7 @@ class LiveGames(EngineSource):
 
     def _play_script(self, log: Log, seat: Seat, script: Script) -> Played:
         start = Position.start(log.game.rules, "X", script.stake, script.token)
-        live = Live(log.game, self.settings, self._engine)
-        played = live.play(script.number, seat, start, script.auctions)
+        played = self._live(log.game).play(script.number, seat, start, script.auctions)
         self._engine.finish_telling()
         return played
 

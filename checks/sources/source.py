@@ -22,6 +22,7 @@ class Source(ABC):
     ops: list[Op]  # every kind of question that it has answers to
     stateful = False  # whether its engine remembers the game so far
     coverage: Coverage  # what this run asks of it
+    asks_as_version_2 = False  # a baseline of that version sets it, to meet the same games again
 
     @abstractmethod
     def collect(self, log: Log, shard: Shard) -> None:

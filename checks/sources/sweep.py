@@ -122,7 +122,6 @@ class Sweep(EngineSource):
             questions, wanted = Questions(log.game, log.seed), [(board, np.array([state]))]
             try:
                 (batch,) = questions.ask(self._engine, seat, wanted, [op])
-                batch.late = True
                 self._hear_late(log, batch)
                 return Answer(batch, 0)
             except (EngineFailure, Refusal) as failure:
@@ -131,17 +130,17 @@ class Sweep(EngineSource):
         raise Unanswered
 
     def _try_alone(self, log: Log, findings: list[Finding]) -> None:
-        """A repeatable engine errs again in the same request, which `replay` sends."""
-        for finding in () if log.repeatable or log.failure else findings:
-            if (question := finding.question).alone:
-                self._engine.close()  # the lone questions before it may have set the fault off
-                where = finding.seat, question.op, *log.game.locate(finding.position, finding.seat)
-                with suppress(Unanswered):
-                    question.alone = (
-                        self._ask_alone(log, *where).value == self._alone(log, *where).value
-                    )
-            if not question.alone:
-                question.depends_on = "chance_or_calls"
+        """A new process is started only where the engine may have a memory of earlier calls."""
+        self._engine.close()  # a cache must forget the lone questions before whole requests come
+        for finding in () if log.failure else findings:
+            question = finding.question
+            if log.repeatable and (question.alone or self._errs_again(log, finding)):
+                continue
+            if log.repeatable or question.alone:
+                self._engine.close()
+                if self._errs_again(log, finding):
+                    continue
+            question.depends_on = "chance_or_calls"
 
     def _judge_real_games(self, log: Log) -> None:
         """A game from the named start may meet a fault outside the scope. That must not pass."""

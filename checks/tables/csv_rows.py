@@ -4,10 +4,12 @@ import csv
 import io
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from ...solvers.rules import Rules
 from ..model.boards import looks_like_a_board
 from ..model.record import LeftOut
+from ..model.text import one_line
 from .columns import CLAIMS, COLUMNS, name_of, nearest_claim, read_header
 from .numbers import read_number
 
@@ -36,6 +38,11 @@ def read_csv(text: str, rules: Rules, left_out: LeftOut) -> tuple[list[str], lis
         if _is_comment(cells, names, rules) or list(map(name_of, cells)) == names:
             left_out.setdefault("not_a_row", []).append(place)
             continue
+        if cells[0].startswith("#") and names[0] in COLUMNS:
+            raise ValueError(
+                f"{place} starts with '{one_line(cells[0], 30)}', but looks like a row and not a "
+                "comment. Mend it, or remove it."
+            )
         _check_length(cells, names, place, separator)
         rows.append((place, (cells + [""] * len(names))[: len(names)]))
     return header, rows
@@ -74,10 +81,14 @@ def _records(lines: list[str], start: int, separator: str, rules: Rules) -> Iter
 
 
 def _looks_like_a_row(line: str, separator: str, rules: Rules) -> bool:
-    cells = re.split(f"[,;\t{separator}]", line)
-    return len(cells) > 1 and any(
-        looks_like_a_board(cell.strip("#\"' \n"), rules) for cell in cells
-    )
+    """One of several cells is a board, or a board in its words has a number after it."""
+
+    def is_board(text: str) -> bool:
+        return looks_like_a_board(text.strip("#\"' \n"), rules)
+
+    cells, words = re.split(f"[,;\t{separator}]", line), re.findall(r"[^\s,;:=\"']+", line)
+    has_a_claim = any(is_board(word) and read_number(after) for word, after in pairwise(words))
+    return has_a_claim or (len(cells) > 1 and any(map(is_board, cells)))
 
 
 def _is_comment(cells: list[str], names: list[str], rules: Rules) -> bool:

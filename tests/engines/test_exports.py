@@ -31,6 +31,18 @@ def test_default_and_named_exports_are_both_asked(audit, need, source):
     assert "wrong_price" in found(report) and "error" not in found(report)
 
 
+@pytest.mark.parametrize(
+    ("name", "source"),
+    [
+        ("engine.cjs", "module.exports = () => [99, 0]; module.exports.price = () => 1;"),
+        ("engine.mjs", "export default function play() {}; export const price = () => 1;"),
+    ],
+)
+def test_a_default_export_that_is_a_function_is_named(audit, need, name, source):
+    need("node")
+    assert audit(write(name, source), **TINY).engine.left_out == {"similar_name": ["default"]}
+
+
 def test_a_second_play_is_named(audit, need):
     need("node")
     report = audit(

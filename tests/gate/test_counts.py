@@ -108,7 +108,7 @@ def test_a_stored_baseline_of_too_few_games_says_so_and_passes_no_great_fall(aud
     ("body", "start"),
     [
         ("return min(mine, 1), board.index('.')", {}),
-        ("if board == '......': return 0, 1", {"seat": "X", "stake": 13}),
+        ("if board == '......': return 0, 1", {"seat": "X", "stake": 14}),
     ],
     ids=["weak", "a win made a draw"],
 )

@@ -1,14 +1,16 @@
 """Each answer that was heard counts, and an unchanged engine is never failed."""
 
+import json
 import signal
 from itertools import product
 from pathlib import Path
 from textwrap import dedent
 
+import msgspec
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support import ROW, TINY, WEAK, S, flat, found, good_but, read_json, slow, write
+from support import ROW, TINY, WEAK, S, flat, found, good_but, read_json, slow, variant, write
 
 from bidcheck import BidcheckError
 from bidcheck.checks.ask.replies import Replies
@@ -125,6 +127,41 @@ def test_a_replay_does_not_clear_a_fault_that_needs_earlier_calls(audit, bidchec
     for command in (report.findings[0].replay[1:], ["replay", "r.json", report.findings[-1].id]):
         done = bidcheck(*command)
         assert (done.returncode, "not show that it is mended" in flat(done.stdout)) == (3, True)
+
+
+def test_nor_one_that_the_second_asking_did_not_meet(audit, bidcheck):
+    engine = good_but("if next(calls) == 1500: return -1, 0", top=CALLS)
+    report = audit(engine, limit=1800, **S)
+    assert (report.engine.repeatable, found(report)) == (True, {"illegal": 1})
+    assert bidcheck(*report.findings[0].replay[1:]).returncode == 3
+
+
+def test_nor_a_claim_that_is_wrong_only_after_a_game(audit, bidcheck):
+    top = """
+        import reference as ref
+        setup, STATEFUL, seats = ref.setup, True, []
+        def new_game(seat, mine, theirs): seats.append(seat)
+        def price(board, seat): return ref.plan(board, (seats or [seat])[-1]).cost / ref.game.pot
+    """
+    report = audit(variant("", top=top), games=20, **ROW)
+    assert set(found(report)) == {"wrong_price"}
+    assert {bidcheck(*finding.replay[1:]).returncode for finding in report.findings} == {3}
+
+
+UNKNOWN = S | {"ties": "unknown", "scope": "live", "games": 200, "stake": 15, "seat": "X"}
+BIDS_NOTHING = "def play(b, s, m, t): return 0, b.index('.')"
+
+
+def test_live_games_also_come_to_states_after_a_lost_tie_of_unknown_rule(audit):
+    assert audit(write("engine.py", BIDS_NOTHING), **UNKNOWN).status == "fail"
+    perfect = audit(good_but("", ties="unknown"), **UNKNOWN | {"stake": None, "seat": "both"})
+    assert (perfect.status, perfect.engine.games_below_guarantee) == ("pass", 0)
+
+
+def test_but_a_baseline_of_version_2_meets_the_games_that_it_was_made_with(audit):
+    rules = msgspec.to_builtins(parse(UNKNOWN).rules)
+    write("b.json", json.dumps({"schema": 2, "rules": rules, "opening": {"X": ""}, "findings": {}}))
+    assert audit(write("engine.py", BIDS_NOTHING), baseline="b.json", **UNKNOWN).status == "pass"
 
 
 @pytest.mark.parametrize("ties", ["unknown", "rebid"])

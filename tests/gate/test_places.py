@@ -3,6 +3,7 @@
 import shutil
 import sys
 from pathlib import Path
+from textwrap import dedent
 
 import pytest
 from hypothesis import given
@@ -132,6 +133,17 @@ def test_any_other_file_is_kept_as_a_backup_and_the_run_says_where(bidcheck, wor
     assert kept == {f"{name}.bak": "an earlier backup", f"{name}.bak2": text}
 
 
+@pytest.mark.parametrize("form", ["markdown", "html"])
+@pytest.mark.parametrize("line", [1, -1])
+def test_a_report_that_was_edited_is_kept_too(bidcheck, form, line):
+    words = ("audit", f"--{form}=r.txt", *flags(TINY))
+    bidcheck(*words)
+    lines = Path("r.txt").read_text().lstrip().split("\n")
+    write("r.txt", edited := "\n".join([*lines[:line], "My notes", *lines[line:]]))
+    assert "kept in r.txt.bak" in bidcheck(*words).stderr
+    assert [path.read_text() for path in Path().glob("*.bak*")] == [dedent(edited)]
+
+
 @given(st.text(min_size=1), st.sampled_from(["r.md", "r.json", "r.html", "r", "r.py", "r.csv"]))
 def test_whatever_a_file_holds_it_is_not_lost(bidcheck, text, name):
     for path in Path().glob("r*"):
@@ -158,6 +170,7 @@ def test_the_kept_report_does_not_replace_one_that_was_asked_for(audit):
         ("audit --junit j.xml --sead 3", ""),
         ("audit --sead 3 --junit=j.xml", ""),
         ("audit --junti j.xml", ""),
+        ("audit --ju=j.xml", ""),
         ("adit --junit j.xml", ""),
         ("audit --junit j.xml --seed", ""),
         ("audit --junit", 'junit = "j.xml"'),

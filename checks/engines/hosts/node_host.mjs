@@ -76,7 +76,9 @@ function gather(loaded) {
     const isUsed = (name) => (name in used ? owner[name] === used[name] : owners.includes(valueOf(name)));
     return names.filter((name) => !isUsed(name) && !/^(_|default$|module\.exports$)/.test(name));
   });
-  return [...new Set(unused)];
+  // A module may also be a function itself, or have one as its default export.
+  const unasked = owners.filter((one) => typeof one === "function" && !one.play && one !== used.play);
+  return [...new Set([...unasked.map(() => "default"), ...unused])];
 }
 
 async function hello({ rules, seed }) {
