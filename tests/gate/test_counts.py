@@ -43,7 +43,7 @@ def test_slipping_in_25_percent_fails_against_20(gate):
     assert gate(0.1, fail_on_fixed=True, **seeded(4)).status == "fail"
 
 
-@pytest.mark.parametrize("scope", ["boundary", "live"])
+@pytest.mark.parametrize("scope", ["boundary", slow("live")])
 def test_an_unseeded_engine_has_a_baseline_and_a_first_illegal_bid_fails(gate, scope):
     options = {"scope": scope} | ({"games": 200} if scope == "live" else {})
     assert gate(0.3, update_baseline=True, **options).status == "pass"
@@ -82,7 +82,7 @@ def test_a_few_games_tell_a_weak_engine_from_a_perfect_one(audit, games):
     assert (report.status, report.baseline.warning) == ("fail", "")
 
 
-@pytest.mark.parametrize("few", [{"scope": "live", "games": 10}, {"limit": 15}], ids=str)
+@pytest.mark.parametrize("few", [{"scope": "live", "games": 10}, slow({"limit": 15})], ids=str)
 def test_too_few_make_no_baseline_and_the_number_that_is_named_does(audit, few):
     with pytest.raises(BidcheckError, match="was not written") as refusal:
         audit(good_but(""), update_baseline=True, **S | COUNTS | few)
@@ -108,7 +108,7 @@ def test_a_stored_baseline_of_too_few_games_says_so_and_passes_no_great_fall(aud
     ("body", "start"),
     [
         ("return min(mine, 1), board.index('.')", {}),
-        ("if board == '......': return 0, 1", {"seat": "X", "stake": 14}),
+        slow("if board == '......': return 0, 1", {"seat": "X", "stake": 14}),
     ],
     ids=["weak", "a win made a draw"],
 )
@@ -130,6 +130,7 @@ def test_an_answer_of_the_second_asking_counts(audit, slip, kind):
     assert (report.status, report.findings[0].kind) == ("fail", kind)
 
 
+@pytest.mark.slow
 def test_a_live_game_that_goes_otherwise_the_second_time_counts_once(audit):
     audit(good_but(""), update_baseline=True, games=36, **LIVE)
     top = "second = os.path.exists('started'); open('started', 'w')"
@@ -157,6 +158,7 @@ def test_claims_that_are_wrong_more_often_fail_in_live_games(audit, then, now):
     assert audit(claiming(now), **options).status == "fail"
 
 
+@pytest.mark.slow
 def test_a_known_error_in_a_claim_does_not_hide_a_first_one_in_play(audit):
     raises = "def price(board, seat): 1 / 0"
     audit(good_but("", top=raises, **ROW), update_baseline=True, **ROW | COUNTS)
@@ -170,6 +172,7 @@ def test_the_promise_leaves_out_a_first_illegal_decision(audit):
     assert "and a run. That leaves out a first illegal decision" in report.baseline.summary[0]
 
 
+@pytest.mark.slow
 def test_a_negative_count_is_refused(audit):
     audit(good_but("", **ROW), update_baseline=True, **ROW | COUNTS)
     stored = read_json("b.json")

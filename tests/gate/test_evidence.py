@@ -43,6 +43,7 @@ def test_a_first_forfeit_fails_where_the_baselines_games_never_came(audit, then,
     assert audit(weak_but("b.count('.') == 3", then), **GAMES).status == "pass"
 
 
+@pytest.mark.slow
 def test_a_first_error_in_place_of_an_illegal_bid_fails_if_only_errors_do(audit):
     options = TINY | {"baseline": "b.json", "fail_on": "error"}
     audit(weak_but("m == 5", "-1, 0"), update_baseline=True, **options)
@@ -79,7 +80,8 @@ def test_a_first_forfeit_in_a_witness_is_a_finding(audit):
     assert report.engine.decisions == LIMIT["limit"] + found(report)["illegal"]
 
 
-@pytest.mark.parametrize("compare", ["states", slow("counts")])
+@pytest.mark.slow
+@pytest.mark.parametrize("compare", ["states", "counts"])
 def test_no_baseline_excuses_it_until_an_update_has_heard_it_too(audit, compare):
     options = LIMIT | {"baseline": "b.json", "compare": compare}
     options["limit"] = 40 if compare == "counts" else LIMIT["limit"]
@@ -97,6 +99,7 @@ def test_no_baseline_excuses_it_until_an_update_has_heard_it_too(audit, compare)
     assert audit("engine.py", **options).status == "pass"
 
 
+@pytest.mark.slow
 def test_other_late_faults_are_counted_apart(audit):
     report = audit(weak_but("True", "0, b.index('.')"), **S | {"limit": 300})
     assert (report.engine.decisions, report.engine.late_faults > 0) == (300, True)
@@ -117,6 +120,7 @@ def test_a_fault_that_needs_earlier_games_says_so_and_its_replay_plays_them(audi
     assert [bidcheck(*command).returncode for command in commands] == [0, 0]
 
 
+@pytest.mark.slow
 def test_a_fault_that_needs_no_earlier_game_says_nothing_of_them(audit):
     report = audit(write("engine.py", WEAK), scope="live", games=50, **ROW)
     assert {finding.question.depends_on for finding in report.findings} == {None}
@@ -129,6 +133,7 @@ def test_a_replay_does_not_clear_a_fault_that_needs_earlier_calls(audit, bidchec
         assert (done.returncode, "not show that it is mended" in flat(done.stdout)) == (3, True)
 
 
+@pytest.mark.slow
 def test_nor_one_that_the_second_asking_did_not_meet(audit, bidcheck):
     engine = good_but("if next(calls) == 1500: return -1, 0", top=CALLS)
     report = audit(engine, limit=1800, **S)
@@ -136,6 +141,7 @@ def test_nor_one_that_the_second_asking_did_not_meet(audit, bidcheck):
     assert bidcheck(*report.findings[0].replay[1:]).returncode == 3
 
 
+@pytest.mark.slow
 def test_nor_a_claim_that_is_wrong_only_after_a_game(audit, bidcheck):
     top = """
         import reference as ref
@@ -152,25 +158,28 @@ UNKNOWN = S | {"ties": "unknown", "scope": "live", "games": 200, "stake": 15, "s
 BIDS_NOTHING = "def play(b, s, m, t): return 0, b.index('.')"
 
 
+@pytest.mark.slow
 def test_live_games_also_come_to_states_after_a_lost_tie_of_unknown_rule(audit):
     assert audit(write("engine.py", BIDS_NOTHING), **UNKNOWN).status == "fail"
     perfect = audit(good_but("", ties="unknown"), **UNKNOWN | {"stake": None, "seat": "both"})
     assert (perfect.status, perfect.engine.games_below_guarantee) == ("pass", 0)
 
 
+@pytest.mark.slow
 def test_but_a_baseline_of_version_2_meets_the_games_that_it_was_made_with(audit):
     rules = msgspec.to_builtins(parse(UNKNOWN).rules)
     write("b.json", json.dumps({"schema": 2, "rules": rules, "opening": {"X": ""}, "findings": {}}))
     assert audit(write("engine.py", BIDS_NOTHING), baseline="b.json", **UNKNOWN).status == "pass"
 
 
-@pytest.mark.parametrize("ties", ["unknown", "rebid"])
+@pytest.mark.parametrize("ties", ["unknown", slow("rebid")])
 def test_live_games_do_not_fail_an_unchanged_engine_on_how_ties_went(audit, ties):
     options = S | {"ties": ties, "baseline": "b.json"}
     audit(write("weak.py", WEAK), update_baseline=True, **options)
     assert audit("weak.py", scope="live", games=100, **options).status == "pass"
 
 
+@pytest.mark.slow
 def test_a_random_engine_under_other_seeds_is_refused_and_a_changed_one_fails(audit):
     options = ROW | {"baseline": "b.json"}
     body, top = "if random.random() < 0.1: return 0, board.index('.')", "import random"
@@ -198,7 +207,10 @@ def test_numpys_default_generator_follows_the_seed(audit, made):
 
 @pytest.mark.parametrize(
     "stage",
-    [(Sweep, "follow_up"), (StateBaseline, "mark"), (Prover, "finding"), (Outputs, "write")],
+    [
+        (Prover, "finding"),
+        *map(slow, [(Sweep, "follow_up"), (StateBaseline, "mark"), (Outputs, "write")]),
+    ],
     ids=lambda stage: stage[1],
 )
 def test_an_interrupt_at_any_stage_keeps_what_was_found(audit, monkeypatch, stage):
@@ -276,6 +288,7 @@ def hopeless(game, forfeits):
     return write("hopeless.py", f"WORST = {worst}\n{body}")
 
 
+@pytest.mark.slow
 @FEWER
 @given(RULES, ASKED, COMPARE, st.booleans())
 def test_a_perfect_engine_replaced_by_a_hopeless_one_never_passes(
@@ -290,6 +303,7 @@ def test_a_perfect_engine_replaced_by_a_hopeless_one_never_passes(
         assert not found(audit(engine, **options))
 
 
+@pytest.mark.slow
 @FEWER
 @given(
     RULES,

@@ -100,7 +100,7 @@ def test_if_each_worker_runs_every_shard_the_answers_of_all_count(gate):
 
 @pytest.mark.parametrize(
     ("words", "conftest"),
-    [(["--bidcheck-sead=3"], ""), (["--bidcheck-seed=x"], ""), slow([], "1 / 0")],
+    [(["--bidcheck-sead=3"], ""), slow(["--bidcheck-seed=x"], ""), slow([], "1 / 0")],
     ids=["misspelt", "refused", "conftest"],
 )
 def test_a_run_that_never_starts_leaves_no_green_report(gate, words, conftest):
@@ -111,6 +111,7 @@ def test_a_run_that_never_starts_leaves_no_green_report(gate, words, conftest):
     assert 'errors="1"' in Path("j.xml").read_text()
 
 
+@pytest.mark.slow
 def test_a_report_cannot_share_a_file_with_pytests_own(gate):
     assert gate(variant(""), "--junitxml=r.json").returncode == 2
 
