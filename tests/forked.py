@@ -43,7 +43,8 @@ def _main(program, words, planted, environment, outputs):
     if program == "pytest":
         import pytest
 
-        sys.exit(int(pytest.main(["-p", "no:hypothesispytest", *words])))
+        unused = ["hypothesispytest"] + ["html"] * ("--html" not in words)
+        sys.exit(int(pytest.main([*(f"-pno:{plugin}" for plugin in unused), *words])))
     from bidcheck.checks.cli.main import main
 
     main()

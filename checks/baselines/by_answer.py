@@ -80,7 +80,7 @@ class ByAnswer(Baseline[Shape]):
 
         if result.fails and not stale and (run := self._update_with_other_seeds(report, result)):
             result.fails = False
-            reason = "it is random, and this run gives it other seeds"
+            reason = "its answers depend on how it is asked, and this run asks otherwise"
             return self._refuse(
                 result, reason, OTHER_SEEDS.format(_flags(run), run.seed, run.repeat)
             )

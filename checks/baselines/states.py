@@ -106,9 +106,8 @@ class StateBaseline(ByAnswer[_File]):
         # Faults where the baseline's games never came are excused for an engine that is being
         # mended. One that had no fault is not, and nor is a first illegal decision or error.
         if faulty.any() and self._compares_games(seat):
-            is_first = np.isin(causes, self._first_forfeits(seat)) | (
-                seat not in self._faulty_seats
-            )
+            is_first = np.isin(causes, self._first_forfeits(seat))
+            is_first |= seat not in self._faulty_seats
             before[faulty & is_first & (before == Grade.UNASKED)] = Grade.RIGHT
         # An error in place of an illegal decision is no worse, unless only errors fail the gate.
         accepted = self._stored.forfeits.get(seat, FORFEITING)

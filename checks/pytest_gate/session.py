@@ -3,7 +3,7 @@
 import pickle
 from base64 import b64decode
 from collections.abc import Generator
-from contextlib import ExitStack, nullcontext
+from contextlib import ExitStack, contextmanager, nullcontext
 from functools import cache, partial
 from typing import Any
 from warnings import WarningMessage
@@ -63,6 +63,8 @@ def register(config: pytest.Config, given: dict[str, Any]) -> None:
             outputs = Outputs(settings, caller._replace(in_use=in_use))
             with endings_as_interrupts():
                 tests.job = greet(values, caller, stack)
+            if tests.job.failure == INTERRUPTED:
+                pytest.exit("bidcheck: interrupted", EXIT_CODES["incomplete"])
             config.pluginmanager.register(Controller(config, tests.job, tests, outputs))
         elif runs:
             try:
@@ -114,6 +116,7 @@ class Controller:
         self._error: BidcheckError | None = None
         self._lines = ["The audit did not run, so there is no verdict."]
         self._exit_code = 0
+        self._handles_signals = False
         self._was_stopped = False  # whether the loop over the tests ended early
         self._pytest_gave_up = False  # over the user's own tests, before the audit was done
 
@@ -155,14 +158,14 @@ class Controller:
     @pytest.hookimpl(wrapper=True)
     def pytest_runtest_protocol(self, item: pytest.Item) -> Generator[None, object, object]:
         """The user's tests keep their own signals."""
-        with endings_as_interrupts() if isinstance(item, Part) else nullcontext():
+        with self._handling_signals() if isinstance(item, Part) else nullcontext():
             return (yield)
 
     @pytest.hookimpl(wrapper=True)
     def pytest_runtestloop(self, session: pytest.Session) -> Generator[None, object, object]:
         runs_tests = not session.config.pluginmanager.has_plugin("dsession")  # or its workers do
         try:
-            with nullcontext() if runs_tests else endings_as_interrupts():
+            with nullcontext() if runs_tests else self._handling_signals():
                 return (yield)
         except BaseException as stop:
             if type(stop) is KeyboardInterrupt:  # pytest's own reasons to stop are subclasses
@@ -171,7 +174,7 @@ class Controller:
             raise
         finally:
             if self._selected or not session.config.getoption("lf", None):
-                with endings_as_interrupts():
+                with self._handling_signals():
                     self._give_verdict(session)
 
     def pytest_sessionfinish(self, session: pytest.Session) -> None:
@@ -182,6 +185,22 @@ class Controller:
         terminalreporter.section("bidcheck")
         for line in self._lines:
             terminalreporter.line(line if terminalreporter.hasmarkup else click.unstyle(line))
+
+    @contextmanager
+    def _handling_signals(self) -> Generator[None]:
+        """After an interrupt the handler stays, so that its echo cannot cut the verdict short."""
+        if self._handles_signals:
+            yield
+            return
+        with ExitStack() as stack:
+            stack.enter_context(endings_as_interrupts())
+            self._handles_signals = True
+            try:
+                yield
+            except KeyboardInterrupt:
+                self._config.add_cleanup(stack.pop_all().close)
+                raise
+            self._handles_signals = False
 
     def _receive(self, shard: str, parcel: Parcel) -> None:
         source, game = self._job.source, self._tests.solve_or_stop().game

@@ -111,11 +111,10 @@ class EngineSource(Source):
         def answers_to(finding: Finding) -> Iterator[Answer]:
             seat, op = finding.seat, finding.question.op
             board, state = log.game.locate(finding.position, seat)
+            wanted = [(board, np.array([state]))]
             yield from log.at(seat, op, board, state)
             for round in range(SEEDS_TRIED):
-                (batch,) = questions.ask(
-                    self._engine, seat, [(board, np.array([state]))], [op], round
-                )
+                (batch,) = questions.ask(self._engine, seat, wanted, [op], round)
                 yield Answer(batch, 0)
 
         with self._asking(log):  # an engine that keeps state cannot be asked a question by itself
@@ -129,9 +128,8 @@ class EngineSource(Source):
         batch.late = True
         grade(log.game, answers := Answers([batch]))
         logged = log.on_board(batch.seat, batch.op, batch.board)
-        if not any(
-            np.array_equal(b.states, batch.states) and b.says_the_same(batch) for b in logged
-        ):
+        same_request = (one for one in logged if np.array_equal(one.states, batch.states))
+        if not any(map(batch.says_the_same, same_request)):
             faults = (answers[row] for row in np.flatnonzero(answers.grades >= FAULTY).tolist())
             self._late += (fault for fault in faults if _is_worse_than_logged(log, fault))
         return answers
@@ -147,9 +145,8 @@ class EngineSource(Source):
         questions, wanted = Questions(game, log.seed), [(board, states)]
         (batch,) = questions.ask(self._engine, finding.seat, wanted, [question.op], round)
         answers = self._hear_late(log, batch)
-        return bool(
-            (answers.grades[(answers.states == state) | (batch.op == "price")] >= FAULTY).any()
-        )
+        there = (answers.states == state) | (batch.op == "price")
+        return bool(answers.grades[there].max() >= FAULTY)
 
     def _forget_what_is_logged(self, log: Log) -> None:
         self._late = [fault for fault in self._late if _is_worse_than_logged(log, fault)]

@@ -106,9 +106,12 @@ class LiveGames(EngineSource):
         return finding.position in (played.history.positions[at] for at in played.history.mistakes)
 
     def _log_late(self, log: Log, faults: list[Answer]) -> None:
+        """A decision is logged with its whole game, which is its witness."""
+
         def has_one(game: Played) -> bool:
             return any(answer.batch is fault.batch for answer in game.answers for fault in faults)
 
+        super()._log_late(log, [fault for fault in faults if fault.batch.op != "play"])
         games = list(filter(has_one, self._played_alone))
         self._ask_for_claims(log, games, _add_games(log, games))
 

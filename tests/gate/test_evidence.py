@@ -154,6 +154,16 @@ def test_nor_a_claim_that_is_wrong_only_after_a_game(audit, bidcheck):
     assert {bidcheck(*finding.replay[1:]).returncode for finding in report.findings} == {3}
 
 
+def test_a_claim_that_raises_only_when_it_is_tried_alone_is_a_finding(audit):
+    top = """
+        STATEFUL, games = True, []
+        def new_game(*start): games.append(start)
+        def price(board, seat): return 2 * len(games) / len(games)
+    """
+    report = audit(good_but("", top=top, **ROW), games=4, **ROW)
+    assert set(found(report)) == {"wrong_price", "error"}
+
+
 UNKNOWN = S | {"ties": "unknown", "scope": "live", "games": 200, "stake": 15, "seat": "X"}
 BIDS_NOTHING = "def play(b, s, m, t): return 0, b.index('.')"
 

@@ -48,6 +48,11 @@ def test_hooks_see_every_item_and_the_verdict_as_ordinary_tests(gate, workers):
     ]
 
 
+def test_pytest_html_counts_a_failing_verdict(gate):
+    assert gate(write("weak.py", WEAK), "--html", "page.html").returncode == 1
+    assert ">1 Failed" in Path("page.html").read_text()
+
+
 @pytest.mark.parametrize(
     ("source", "code"),
     [

@@ -39,7 +39,9 @@ def test_it_costs_other_runs_nothing(shell):
         def test_own():
             assert not {"numpy", "sympy", "msgspec", "click", "jinja2"} & set(sys.modules)
     """
-    done = shell("pytest", "-p", "no:hypothesispytest", write("test_own.py", source))
+    done = shell(
+        "pytest", "-p", "no:hypothesispytest", "-p", "no:html", write("test_own.py", source)
+    )
     assert "1 passed" in done.stdout
 
 
