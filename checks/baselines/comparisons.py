@@ -60,10 +60,8 @@ class Comparison(NamedTuple):
     def of(
         seats: list[Seat], measures: list[Measure], before: int, now: Count, risk: Fraction
     ) -> "Comparison":
-        trials, is_first = (
-            max(now.trials, before),
-            measures[0].kinds[0] in FORFEITING and not before,
-        )
+        trials, measure = max(now.trials, before), measures[0]
+        is_first = measure.kinds[0] in FORFEITING and not (before or measure.is_sampled)
         fails_from = 1 if is_first else least_rise(before, trials, risk)
         has_fallen = is_a_rise(now.faulty, before, trials, risk)
         return Comparison(seats, measures, before, now, fails_from, has_fallen)

@@ -1,25 +1,25 @@
 """A comparison of counts in plain sentences."""
 
 from ..model.record import Coverage
-from ..model.terms import UNSAFE, Kind
+from ..model.terms import UNSAFE, Kind, Op
 from ..model.text import count, listed
 from .baseline import EXCUSED
 from .comparisons import FEWEST_AT_STAKE, Comparison
-from .counting import ANY_UNSAFE, THROUGHOUT, Count
+from .counting import ANY_UNSAFE, Count
 
 NO_PROMISE = (
     "An earlier bidcheck made it, and counted fewer answers, so the chance of a false alarm is not "
     "known. Run with --update-baseline."
 )
-WORST_ENGINES: dict[tuple[Kind, ...], str] = {
-    UNSAFE: "throws away a win or a draw at its first chance",
-    ("wrong_price",): "has every price wrong",
-    ("wrong_outcome",): "has every outcome wrong",
-    ("illegal",): "makes only illegal decisions",
-    ("error",): "always raises an error",
-}
-_LABELS = {ANY_UNSAFE: "win_lost or draw_lost"} | {
-    measure: f"{measure.kinds[0]} throughout a game" for measure in THROUGHOUT.values()
+Worst = tuple[Op, tuple[Kind, ...]]  # an engine with nothing but those faults in those answers
+WORST_ENGINES: dict[Worst, str] = {
+    ("play", UNSAFE): "throws away a win or a draw at its first chance",
+    ("play", ("illegal",)): "makes only illegal decisions",
+    ("play", ("error",)): "always raises an error in `play`",
+    ("price", ("wrong_price",)): "has every price wrong",
+    ("price", ("error",)): "always raises an error in `price`",
+    ("outcome", ("wrong_outcome",)): "has every outcome wrong",
+    ("outcome", ("error",)): "always raises an error in `outcome`",
 }
 
 
@@ -44,7 +44,7 @@ def too_few(unsafe: Count, run: Coverage, unit: str) -> str:
     )
 
 
-def cannot_fail(passing: list[tuple[Kind, ...]], unit: str) -> str:
+def cannot_fail(passing: list[Worst], unit: str) -> str:
     engines = listed(map(WORST_ENGINES.__getitem__, passing), "or")
     return (
         f"This baseline would pass even the worst engine, one that {engines}. Too few of its "
@@ -75,4 +75,5 @@ def _line(one: Comparison, unit: str) -> str:
 
 def _label(one: Comparison) -> str:
     seats = "in either seat" if one.seats[1:] else f"as {one.seats[0]}"
-    return f"{_LABELS.get(one.measure, one.measure.name)} {seats}"
+    name = "win_lost or draw_lost" if one.measure == ANY_UNSAFE else one.measure.name
+    return f"{name} {seats}"

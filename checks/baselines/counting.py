@@ -5,6 +5,7 @@ decisions of one game hang together. A trial that was heard twice is faulty if e
 """
 
 from collections import defaultdict
+from random import Random
 from typing import NamedTuple
 
 from ...solvers.rules import Seat
@@ -20,6 +21,13 @@ class Measure(NamedTuple):
     name: str  # in the baseline's file, and in the report
     op: Op
     kinds: tuple[Kind, ...]
+    # Whether it counts only one claim of each game, drawn by chance. Once nearly every game has
+    # some faulty claim, only such a count can still rise.
+    is_sampled: bool = False
+
+    @property
+    def sampled(self) -> "Measure":
+        return self._replace(name=f"{self.name}_sampled", is_sampled=True)
 
     @staticmethod
     def of(cause: Cause) -> "Measure":
@@ -34,11 +42,6 @@ class Count(NamedTuple):
 
 Counts = dict[Measure, Count]
 ANY_UNSAFE = Measure("unsafe", "play", UNSAFE)
-# A game has several claims. Once most games have a wrong one, only these counts can still rise.
-THROUGHOUT: dict[Op, Measure] = {
-    "price": Measure("wrong_price_throughout", "price", ("wrong_price",)),
-    "outcome": Measure("wrong_outcome_throughout", "outcome", ("wrong_outcome",)),
-}
 
 
 def counts(log: Log, seat: Seat) -> Counts:
@@ -74,17 +77,19 @@ def _in_games(log: Log, seat: Seat) -> Counts:
                 first_at_stake.setdefault(one.number, guarantee)
     faulty[ANY_UNSAFE.name] = faulty["win_lost"] | faulty["draw_lost"]
 
-    measures = [*_measures("play"), ANY_UNSAFE]
+    measures, drawn = [*_measures("play"), ANY_UNSAFE], dict[int, int]()  # by game: a board
+    for one in games:
+        board = Random(f"{log.seed} {one.number} claim").choice(one.answers).batch.board
+        drawn.setdefault(one.number, board)
     for op in log.coverage.questions[1:]:
-        measures += [*_measures(op), THROUGHOUT[op]]
-        with_a_right_claim: set[int] = set()
+        measures += [*_measures(op), *(measure.sampled for measure in _measures(op))]
         for claims in log.read(log.pages(seat, op)):  # each batch is one claim, in one game
             for batch, key in zip(claims.batches, claims.groups.tolist(), strict=True):
                 if key:
-                    faulty[Measure.of(Group.of(seat, key).cause).name].add(batch.round)
-                else:
-                    with_a_right_claim.add(batch.round)
-        faulty[THROUGHOUT[op].name] = faulty[THROUGHOUT[op].kinds[0]] - with_a_right_claim
+                    measure = Measure.of(Group.of(seat, key).cause)
+                    faulty[measure.name].add(batch.round)
+                    if batch.board == drawn[batch.round]:
+                        faulty[measure.sampled.name].add(batch.round)
 
     trials, stakes = len({one.number for one in games}), list(first_at_stake.values())
     at_worst = {"win_lost": stakes.count(WIN), "draw_lost": stakes.count(DRAW)}

@@ -35,7 +35,7 @@ class CountBaseline(Baseline[_File]):
         # Without --update-baseline, a run with any other seat has already been refused.
         seats: list[Seat] = [s for s in now if self._asked(s) and not self._other_options(s)]
         stored: dict[Seat, StoredCounts] = {seat: self._stored.counts[seat] for seat in seats}
-        comparisons = self._comparisons(stored, now, log)
+        comparisons = list(map(self._strict_if_gained, self._comparisons(stored, now, log)))
         _mark_findings(report, {fault for c in comparisons if c.has_risen for fault in c.faults})
         result = self._result(report.engine.groups, comparisons)
         self._check_enough(result, stored, total(one[ANY_UNSAFE] for one in now.values()))
@@ -54,6 +54,11 @@ class CountBaseline(Baseline[_File]):
         """The count of all unsafe decisions is left out unless both of its kinds fail the gate."""
         both_fail, every = {*UNSAFE} <= {*self._settings.fail_on}, compare_counts(stored, now, log)
         return [one for one in every if both_fail or one.measure != ANY_UNSAFE]
+
+    def _strict_if_gained(self, one: Comparison) -> Comparison:
+        """The baseline has no sample of a kind of answer that the engine has gained since."""
+        last = next((run for run in self._stored.coverage[::-1] if one.seats[0] in run.seats), None)
+        return one._replace(fails_from=1) if last and one.measure.op not in last.questions else one
 
     def _result(self, groups: list[GroupCount], comparisons: list[Comparison]) -> BaselineResult:
         settings, result = self._settings, BaselineResult(self._name, unit=self._unit)
@@ -93,12 +98,16 @@ class CountBaseline(Baseline[_File]):
 
     def _warning(self, comparisons: list[Comparison]) -> str:
         """Which engines are so bad that no count would show it."""
-        passing: list[tuple[Kind, ...]] = []
-        for kinds in count_words.WORST_ENGINES:
+        passing: list[count_words.Worst] = []
+        for op, kinds in count_words.WORST_ENGINES:
             failing = {*kinds} & {*self._settings.fail_on}
-            own = [one for one in comparisons if failing & {*one.measure.kinds}]
+            own = [
+                one
+                for one in comparisons
+                if any(op == o and k in failing for _, o, k in one.faults)
+            ]
             if own and not any(one.catches_the_worst for one in own):
-                passing.append(kinds)
+                passing.append((op, kinds))
         return count_words.cannot_fail(passing, self._unit) if passing else ""
 
     def _is_of_version_2(self) -> bool:

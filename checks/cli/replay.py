@@ -24,8 +24,8 @@ from ..settings.rules import as_options, flags_between
 from ..sources.registry import open_source
 
 NO_PROOF = (
-    " That does not show that it is mended, since this fault depends on chance or earlier calls. "
-    "Run the audit again."
+    " That does not show that it is mended, since the engine's faults depend on chance or earlier "
+    "calls. Run the audit again."
 )
 
 
@@ -52,6 +52,7 @@ def run(
         log = Log(agreed(settings.rules), source.coverage)
         replayed = source.replay(log, Recipe(words[-1], question, script))
 
+    is_unsure = is_unsure or replayed.errs_by_chance
     now, lines = replayed.now, labelled([("Engine", source.name)])
     if shown := then or now:
         lines += ["", *finding_lines(shown, settings.rules, with_tags=bool(then))]

@@ -53,7 +53,9 @@ class Outputs:
         refusals: dict[Format, str] = {}  # after one, the other reports may still be saved
         for form, file in self._files.items():  # first, so that every report can name the copies
             try:
-                if file.name not in report.backups and (copy := back_up(file)):
+                if file.name not in report.backups and (
+                    copy := back_up(file, self._files.values())
+                ):
                     report.backups[storable(file.name)] = storable(copy)
             except Refusal as refusal:
                 refusals[form] = str(refusal)

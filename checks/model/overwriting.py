@@ -59,7 +59,7 @@ def _is_unedited(file: File) -> bool:
     return takes_no_seal or sealed(text.rstrip().rpartition("\n")[0]) == text
 
 
-def back_up(file: File) -> str | None:
+def back_up(file: File, other_outputs: Iterable[File] = ()) -> str | None:
     """Copy the file, unless it is empty or is our own JSON or report. Returns the copy's name.
 
     A table is always copied, since nothing shows whether someone has edited one of ours.
@@ -68,10 +68,12 @@ def back_up(file: File) -> str | None:
     if not text or _OTHER_JSON.match(text) or (_REPORT.match(text) and _is_unedited(file)):
         return None
     suffixes = (f".bak{number if number > 1 else ''}" for number in count(1))
-    suffix = next(one for one in suffixes if not os.path.lexists(f"{file.path}{one}"))
+    taken = {other.target for other in other_outputs}
+    copies = (File(file.name + one, Path(f"{file.path}{one}")) for one in suffixes)
+    copy = next(one for one in copies if not (os.path.lexists(one.path) or one.target in taken))
     with refusing(f"cannot keep a copy of {file.name}, so it is left as it is", OSError):
-        shutil.copy2(file.path, f"{file.path}{suffix}")
-    return file.name + suffix
+        shutil.copy2(file.path, copy.path)
+    return copy.name
 
 
 def save(file: File, text: str) -> None:

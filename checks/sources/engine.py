@@ -29,9 +29,10 @@ from ..proof.result import engine_result
 from ..settings.caller import Caller, Shard
 from ..settings.model import Settings
 from ..truth import runs
+from ..truth.results import Array
 from .source import Source
 
-SEEDS_TRIED = 30  # for each finding, to see whether an engine is random
+SEEDS_TRIED, STATES_TRIED = 30, 32  # to see whether an engine is random
 
 
 class EngineSource(Source):
@@ -170,7 +171,21 @@ class EngineSource(Source):
                 now = prover.finding(Example(group, position) if group else others[0])
                 return Replayed(now, only_in_request=only_in_request)
         not_judged = answer is not None and answer.grade == Grade.NOT_JUDGED
-        return Replayed(None, not_judged, not_reached=answer is None)
+        may_be_random = (recipe.request or recipe.script) and not self.stateful
+        by_chance = bool(may_be_random) and self._errs_by_chance(log, op, seat, position)
+        return Replayed(None, not_judged, not_reached=answer is None, errs_by_chance=by_chance)
+
+    def _errs_by_chance(self, log: Log, op: Op, seat: Seat, position: Position) -> bool:
+        """Whether some state of the board gets a right answer with one seed, and a wrong one with
+        another. A change to such an engine moves its faults, and mends none."""
+        game, (board, state) = log.game, log.game.locate(position, seat)
+        some = np.union1d(game.states.all[:: game.states.size // STATES_TRIED + 1], [state])
+        questions, faulty = Questions(game, log.seed), list[Array]()
+        for round in range(SEEDS_TRIED):
+            heard = questions.ask(self._engine, seat, [(board, some)], [op], round)
+            grade(game, answers := Answers(sorted(heard, key=lambda batch: batch.states[0])))
+            faulty.append(answers.grades >= FAULTY)
+        return bool((np.any(faulty, axis=0) != np.all(faulty, axis=0)).any())
 
     @contextmanager
     def _asking(self, log: Log) -> Generator[None]:

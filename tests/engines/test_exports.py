@@ -76,6 +76,12 @@ def test_an_engine_with_nothing_to_ask_is_told_what_it_has(audit):
         audit(write("engine.py", WEAK.replace("play", "move")), **TINY)
 
 
+@pytest.mark.parametrize("name", ["setup", "new_game"])
+def test_a_python_hook_that_would_never_run_is_refused(audit, name):
+    with pytest.raises(BidcheckError, match=f"`{name}` is async"):
+        audit(write("engine.py", f"{WEAK}STATEFUL = True\nasync def {name}(*_): pass"), **TINY)
+
+
 BARE = """
     import json, sys
     for number, line in enumerate(sys.stdin):

@@ -167,6 +167,26 @@ def test_a_known_error_in_a_claim_does_not_hide_a_first_one_in_play(audit):
     assert (report.status, report.baseline.worse) == ("fail", 1)
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize("fault", ["1 / 0", "'none'"])
+def test_more_faulty_claims_fail_though_every_game_had_one(audit, fault):
+    def faulty_if(condition):
+        source = Path(claiming(0)).read_text().replace("random.random() < 0", condition)
+        return write("engine.py", source.replace('"none"', fault))
+
+    options = LIVE | SMALL | {"games": 200}
+    audit(faulty_if("board == '......'"), update_baseline=True, **options)
+    assert audit(faulty_if("board.count('.') != 2"), **options).status == "fail"
+
+
+def test_a_fault_in_a_kind_of_answer_that_was_gained_is_new(audit):
+    audit(variant(""), update_baseline=True, **ROW | COUNTS)
+    price = "price = lambda b, s: 0 if b == '....' else ref.plan(b, s).cost / ref.game.pot"
+    assert audit(variant("", top=price), **ROW | COUNTS).status == "fail"
+    audit("engine.py", update_baseline=True, **ROW | COUNTS)
+    assert audit("engine.py", **ROW | COUNTS).status == "pass"
+
+
 def test_the_promise_leaves_out_a_first_illegal_decision(audit):
     report = audit(good_but("", **ROW), update_baseline=True, **ROW | COUNTS)
     assert "and a run. That leaves out a first illegal decision" in report.baseline.summary[0]

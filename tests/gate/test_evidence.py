@@ -164,6 +164,17 @@ def test_a_claim_that_raises_only_when_it_is_tried_alone_is_a_finding(audit):
     assert set(found(report)) == {"wrong_price", "error"}
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize("scope", [{}, {"scope": "live", "games": 60}], ids=str)
+def test_a_replay_does_not_clear_a_random_fault_that_has_only_moved(audit, bidcheck, scope):
+    body, top = "if random.random() < 0.05: return -1, 0", "import random"
+    findings = audit(good_but(body, top=top, **ROW), **ROW | scope).findings
+    good_but(f"random.random()\n{body}", top=top, **ROW)
+    assert {bidcheck(*finding.replay[1:]).returncode for finding in findings} in ({3}, {1, 3})
+    good_but("", **ROW)
+    assert {bidcheck(*finding.replay[1:]).returncode for finding in findings} == {0}
+
+
 UNKNOWN = S | {"ties": "unknown", "scope": "live", "games": 200, "stake": 15, "seat": "X"}
 BIDS_NOTHING = "def play(b, s, m, t): return 0, b.index('.')"
 

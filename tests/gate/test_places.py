@@ -153,6 +153,11 @@ def test_whatever_a_file_holds_it_is_not_lost(bidcheck, text, name):
     assert data in [path.read_bytes() for path in Path().glob("r*")]
 
 
+def test_a_backup_does_not_take_the_name_of_another_report(audit):
+    report = audit(markdown=write("w.md", "mine"), html="w.md.bak", **TINY)
+    assert (report.backups, Path("w.md.bak2").read_text()) == ({"w.md": "w.md.bak2"}, "mine")
+
+
 def test_two_reports_cannot_share_standard_output(bidcheck):
     done = bidcheck("audit", "--json=/dev/stdout", "--markdown=-", *flags(TINY))
     assert (done.returncode, "cannot both be" in done.stderr) == (2, True)

@@ -248,6 +248,9 @@ class Host:
             used = {name.upper() for name in ("name", "rules", "stateful") if name in response}
             called = ("setup", *self.ops, *(EVENTS if response["stateful"] else ()))
             used.update(name for name in called if callable(getattr(engine, name, None)))
+            for name in used - set(OPS):
+                if inspect.iscoroutinefunction(getattr(engine, name, None)):
+                    raise TypeError(f"`{name}` is async, and would never run. Make it a plain def.")
             response["unused"] = unused_names(engine, used)
             if callable(setup := getattr(engine, "setup", None)):
                 seed(request["seed"])
