@@ -171,8 +171,7 @@ class EngineSource(Source):
                 now = prover.finding(Example(group, position) if group else others[0])
                 return Replayed(now, only_in_request=only_in_request)
         not_judged = answer is not None and answer.grade == Grade.NOT_JUDGED
-        may_be_random = (recipe.request or recipe.script) and not self.stateful
-        by_chance = bool(may_be_random) and self._errs_by_chance(log, op, seat, position)
+        by_chance = not self.stateful and self._errs_by_chance(log, op, seat, position)
         return Replayed(None, not_judged, not_reached=answer is None, errs_by_chance=by_chance)
 
     def _errs_by_chance(self, log: Log, op: Op, seat: Seat, position: Position) -> bool:

@@ -38,7 +38,7 @@ def read_csv(text: str, rules: Rules, left_out: LeftOut) -> tuple[list[str], lis
         if _is_comment(cells, names, rules) or list(map(name_of, cells)) == names:
             left_out.setdefault("not_a_row", []).append(place)
             continue
-        if cells[0].startswith("#") and names[0] in COLUMNS:
+        if cells[0].startswith("#") and names[0] == "board":
             raise ValueError(
                 f"{place} starts with '{one_line(cells[0], 30)}', but looks like a row and not a "
                 "comment. Mend it, or remove it."

@@ -165,7 +165,7 @@ def test_a_claim_that_raises_only_when_it_is_tried_alone_is_a_finding(audit):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("scope", [{}, {"scope": "live", "games": 60}], ids=str)
+@pytest.mark.parametrize("scope", [{}, {"limit": 200}, {"scope": "live", "games": 60}], ids=str)
 def test_a_replay_does_not_clear_a_random_fault_that_has_only_moved(audit, bidcheck, scope):
     body, top = "if random.random() < 0.05: return -1, 0", "import random"
     findings = audit(good_but(body, top=top, **ROW), **ROW | scope).findings

@@ -132,9 +132,10 @@ def test_every_wrong_cell_is_in_the_json(judge):
         "board,pot,x_wins_from\n...,8.000,8.000\nXX.,8.000,5.000\nXXX,8.000,0.000",
         '"","board","token","X.wins.from"\n"1","...",NA,8\n"2","XX.",NA,5\n"3","OOO",NA,Inf',
         "# board,x_wins_from\n...,8.000000000000000000e+00\nXX.,+5\nOOO,<NA>",
+        "x_wins_from,board\n8,...\n5,XX.\n#N/A,OOO",
         'board ,  "x_wins_from" \n"..."  ,  "8" \n"XX." ,  5\nOOO   ,  #N/A',
     ],
-    ids=["floats", "three decimals", "and pots", "R", "numpy", "aligned"],
+    ids=["floats", "three decimals", "and pots", "R", "numpy", "#N/A first", "aligned"],
 )
 def test_numbers_and_empty_cells_as_programs_write_them(judge, text):
     report = judge(text)
