@@ -1,7 +1,6 @@
 """Where a pytest session has its settings and reports, and whether an option moved its rootdir."""
 
 import os
-import re
 import shlex
 from collections.abc import Sequence
 from contextlib import suppress
@@ -48,7 +47,7 @@ def withdraw_reports_of_pytest(config: pytest.Config, words: Sequence[str]) -> N
     withdraw_reports_of_a_call(list(map(str, words)), "--bid", start, folders)
     if (file := junit_file(config)) and file.path.is_file():
         with suppress(Refusal):
-            if re.search(r'<testcase [^>]*name="verdict"', files.read_text(file, "report")):
+            if 'bidcheck" name="verdict"' in files.read_text(file, "report"):
                 files.write(file, WITHDRAWN["junit"])
 
 

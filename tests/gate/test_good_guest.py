@@ -121,6 +121,12 @@ def test_a_report_cannot_share_a_file_with_pytests_own(gate):
     assert gate(variant(""), "--junitxml=r.json").returncode == 2
 
 
+def test_xml_that_has_no_verdict_of_ours_is_left_alone(gate):
+    write("j.xml", text := '<testcase classname="court" name="verdict"/>')
+    assert gate("absent.py", "--junitxml=j.xml").returncode == 2
+    assert Path("j.xml").read_text() == text
+
+
 def test_a_bare_pytest_does_not_collect_the_clone_of_the_recipe(folder):
     (clone,) = re.findall(r"pip install \./(\S+)", dict(doc_blocks("gate.md"))["yaml"])
     shutil.copytree(ROOT / "tests" / "project", Path(clone, "tests"))
