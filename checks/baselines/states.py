@@ -4,9 +4,8 @@ docs/formats.md describes the file. Each string in it is runs of states or stake
 """
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import cache, cached_property
-from typing import TypeVar
 
 import numpy as np
 
@@ -16,7 +15,7 @@ from ..ask.selection import STATES_BY_SCOPE, Selection
 from ..judge.causes import CAUSES, Cause
 from ..judge.definition import FAULTY, Grade
 from ..judge.log import Log
-from ..judge.tally import Tally, cause_codes
+from ..judge.tally import cause_codes
 from ..model.errors import Refusal
 from ..model.record import BaselineResult, Coverage
 from ..model.terms import FORFEITING, RESULTS, Kind, Op, Result, Scope, holders
@@ -28,7 +27,6 @@ from ..truth.states import States
 from .baseline import BaselineFile
 from .by_answer import FIXED_EXAMPLES, ByAnswer
 
-Label = TypeVar("Label", bound=str)
 LABELS: dict[Op, dict[str, Grade]] = {
     "play": {
         "secures_draw": Grade.SECURES_DRAW,
@@ -38,7 +36,8 @@ LABELS: dict[Op, dict[str, Grade]] = {
     "outcome": {"wrong_outcome": Grade.WRONG_CLAIM, "outcome_raised": Grade.FORFEITS},
     "price": {"wrong_price": Grade.WRONG_CLAIM, "price_raised": Grade.FORFEITS},
 }
-_RESULT_CODES: dict[Result, int] = {result: code for code, result in enumerate(RESULTS)}
+# More labels, which say what kind each of the `forfeits` is. Versions 1 and 2 have neither.
+_OTHER_FORFEIT: dict[Kind, Kind] = {"illegal": "error", "error": "illegal"}
 
 
 class _File(BaselineFile, kw_only=True):
@@ -46,8 +45,6 @@ class _File(BaselineFile, kw_only=True):
     findings: dict[str, dict[str, str]]  # by board and seat, and then by label
     results: dict[str, dict[Result, str]] = {}  # by start: the stakes with each result
     covered: dict[str, str] = {}  # by board and seat: the states that the engine's games met
-    # By seat: which of `illegal` and `error` its forfeits are. Versions 1 and 2 do not say.
-    forfeits: dict[Seat, list[Kind]] = {}
 
 
 class StateBaseline(ByAnswer[_File]):
@@ -77,13 +74,18 @@ class StateBaseline(ByAnswer[_File]):
         """`covered` says, by state, where the baseline has asked on the batch's board."""
         row = np.full(self._log.game.states.size, Grade.RIGHT, np.uint8)
         row *= covered.any() if batch.op == "price" else covered
-        return self._with_findings(row, batch.op, self._line(batch.seat, batch.board))[batch.states]
+        stored = self._stored.findings.get(self._line(batch.seat, batch.board), {})
+        for label, states in stored.items():
+            if label in LABELS[batch.op]:
+                row[runs.mask_of(states, len(row))] = LABELS[batch.op][label]
+        return row[batch.states]
 
     def has_accepted(self, seat: Seat, forfeit: Cause) -> bool:
+        lines = [labels for line, labels in self._stored.findings.items() if line[-1] == seat]
         if forfeit.op != "play":
-            return bool(self._states_with(forfeit.name, seat))
-        has_some = self._states_with("forfeits", seat)
-        return bool(has_some) and forfeit.kind in self._stored.forfeits.get(seat, FORFEITING)
+            return any(forfeit.name in labels for labels in lines)
+        other = _OTHER_FORFEIT[forfeit.kind]
+        return any(labels.get("forfeits") != labels.get(other) for labels in lines)
 
     def contradicts(self, answer: Answer) -> bool:
         # An old file counts as covering states that it may never have asked about.
@@ -110,11 +112,17 @@ class StateBaseline(ByAnswer[_File]):
             is_first |= seat not in self._faulty_seats
             before[faulty & is_first & (before == Grade.UNASKED)] = Grade.RIGHT
         # An error in place of an illegal decision is no worse, unless only errors fail the gate.
-        accepted = self._stored.forfeits.get(seat, FORFEITING)
-        if faulty.any() and answers.op == "play" and not {*accepted} & {*self._settings.fail_on}:
-            is_first = faulty & np.isin(causes, self._first_forfeits(seat))
-            before[is_first & (before == Grade.FORFEITS)] = Grade.SECURES_LOSS
+        for kind, other in _OTHER_FORFEIT.items() if answers.op == "play" else ():
+            if kind in self._settings.fail_on and other not in self._settings.fail_on:
+                swapped = _is_forfeit(answers, kind) & self._has_label(answers, other)
+                before[swapped] = Grade.SECURES_LOSS
         return before
+
+    def _has_label(self, answers: Answers, label: str) -> Array:
+        """For each answer, whether the baseline lists its state under that label."""
+        size, lines = self._log.game.states.size, self._stored.findings
+        stored = ((b, lines.get(self._line(b.seat, b.board), {})) for b in answers.batches)
+        return np.hstack([runs.mask_of(on.get(label, ""), size)[b.states] for b, on in stored])
 
     def _find_first_forfeits(self, seat: Seat) -> list[int]:
         """The codes of the causes that would be the seat's first illegal decision or error."""
@@ -122,10 +130,6 @@ class StateBaseline(ByAnswer[_File]):
         accepted = [key for key, cause in forfeits.items() if self.has_accepted(seat, cause)]
         firsts = forfeits.keys() - accepted
         return [code for code, cause in enumerate(CAUSES, 1) if (cause.op, cause.kind) in firsts]
-
-    def _states_with(self, label: str, seat: Seat) -> list[str]:
-        lines = self._stored.findings.items()
-        return [labels[label] for line, labels in lines if line[-1] == seat and label in labels]
 
     def starts(self, seat: Seat) -> tuple[Array, Array]:
         states = self._log.game.states
@@ -168,28 +172,13 @@ class StateBaseline(ByAnswer[_File]):
     def _accept(self, log: Log, openings: Openings) -> None:
         stored = self._stored
         for seat in self._run.seats:
-            had_forfeits = bool(self._states_with("forfeits", seat))
             for answers in log.read(log.pages(seat)):
                 self._accept_page(answers)
             for token in holders(stored.rules):
                 self._accept_starts(openings, seat, token)
-            self._accept_forfeits(log, seat, had_forfeits)
             # The states that games met are needed while any kind of answer is covered only in part.
             if all(self._has_every_state(op, seat) for op in self._run.questions):
                 stored.covered = {line: c for line, c in stored.covered.items() if line[-1] != seat}
-
-    def _accept_forfeits(self, log: Log, seat: Seat, had_forfeits: bool) -> None:
-        """Store this run's kinds. Keep the old ones if the file has forfeits in other states."""
-        size, earlier = log.game.states.size, self._stored.forfeits.pop(seat, FORFEITING)
-        in_run = Tally.total(page.tally for page in log.pages(seat, "play")).counts
-        kinds: set[Kind] = {kind for kind in FORFEITING if in_run[kind]}
-        in_file = (
-            runs.mask_of(states, size).sum() for states in self._states_with("forfeits", seat)
-        )
-        if had_forfeits and sum(in_file) > sum(in_run[kind] for kind in kinds):
-            kinds.update(earlier)
-        if kinds:
-            self._stored.forfeits[seat] = [kind for kind in FORFEITING if kind in kinds]
 
     def _has_every_state(self, op: Op, seat: Seat) -> bool:
         return any(run.is_everything for run in self._runs_with(op, seat))
@@ -210,36 +199,28 @@ class StateBaseline(ByAnswer[_File]):
             results[~beaten] = NOT_KNOWN
         stored.opening[start] = runs.spell(beaten)
         stored.results.pop(start, None)
-        if spelt := _spelt(results, _RESULT_CODES):
-            stored.results[start] = spelt
+        for code, result in enumerate(RESULTS):
+            if stakes := runs.spell(results == code):
+                stored.results.setdefault(start, {})[result] = stakes
 
     def _accept_page(self, answers: Answers) -> None:
         stored, worst = self._stored, answers.worst_rows
         op, size = answers.op, self._log.game.states.size
         boards, firsts = np.unique(answers.boards[worst], return_index=True)
-        by_board = (
-            np.split(column[worst], firsts[1:]) for column in (answers.states, answers.grades)
-        )
-        for board, states, grades in zip(boards.tolist(), *by_board, strict=True):
+        applies = {label: answers.grades == grade for label, grade in LABELS[op].items()}
+        applies |= {kind: _is_forfeit(answers, kind) for kind in FORFEITING if op == "play"}
+        columns = answers.states[worst], np.column_stack([*applies.values()])[worst]
+        by_board = (np.split(column, firsts[1:]) for column in columns)
+        for board, states, marks in zip(boards.tolist(), *by_board, strict=True):
             line = self._line(answers.seat, board)
-            if line in stored.findings or grades.max() >= FAULTY:
-                row = self._with_findings(np.zeros(size, np.uint8), op, line)
-                row[states] = grades
-                others = {
-                    k: v for k, v in stored.findings.pop(line, {}).items() if k not in LABELS[op]
-                }
-                if labels := others | _spelt(row, LABELS[op]):
-                    stored.findings[line] = labels
+            labels = stored.findings.pop(line, {})
+            for label, now in zip(applies, marks.T, strict=True):
+                if label in labels or now.any():
+                    labels[label] = _changed(labels.get(label, ""), size, states, now)
+            if labels := {label: some for label, some in labels.items() if some}:
+                stored.findings[line] = labels
             if self._run.follows_games and op == "play":
-                covered = runs.mask_of(stored.covered.get(line, ""), size)
-                covered[states] = True
-                stored.covered[line] = runs.spell(covered)
-
-    def _with_findings(self, row: Array, op: Op, line: str) -> Array:
-        for label, states in self._stored.findings.get(line, {}).items():
-            if label in LABELS[op]:
-                row[runs.mask_of(states, len(row))] = LABELS[op][label]
-        return row
+                stored.covered[line] = _changed(stored.covered.get(line, ""), size, states, True)
 
     def _covered(self, seat: Seat, batches: Sequence[Batch]) -> dict[int, Array]:
         """For their boards, by state: whether some run that updated the baseline asked there."""
@@ -279,6 +260,7 @@ class StateBaseline(ByAnswer[_File]):
         rules, size = stored.rules, States(stored.rules).size
         starts = {_start(seat, token) for seat in SEATS for token in holders(rules)}
         widths = {label: 1 if op == "price" else size for op in LABELS for label in LABELS[op]}
+        widths |= dict.fromkeys(FORFEITING, size)
         by_start = [*stored.opening.items()]
         by_start += [(start, some) for start, r in stored.results.items() for some in r.values()]
         key = ""
@@ -316,9 +298,16 @@ def _coverage_of_old(stored: _File) -> list[Coverage]:
     return [Coverage(some, key[0], list(ops), stake=key[1]) for key, some in seats.items()]
 
 
-def _spelt(values: Array, by_label: Mapping[Label, int]) -> dict[Label, str]:
-    """For each label that occurs, the runs of places with its value."""
-    return {label: at for label, value in by_label.items() if (at := runs.spell(values == value))}
+def _is_forfeit(answers: Answers, kind: Kind) -> Array:
+    codes = [code for code, cause in enumerate(CAUSES, 1) if cause.kind == kind]
+    return (answers.grades == Grade.FORFEITS) & np.isin(cause_codes(answers), codes)
+
+
+def _changed(spelt: str, size: int, states: Array, is_in: Array | bool) -> str:
+    """Runs of states, with some states put in or taken out."""
+    mask = runs.mask_of(spelt, size)
+    mask[states] = is_in
+    return runs.spell(mask)
 
 
 def _start(seat: Seat, token: Seat | None) -> str:

@@ -49,8 +49,23 @@ def test_a_first_error_in_place_of_an_illegal_bid_fails_if_only_errors_do(audit)
     audit(weak_but("m == 5", "-1, 0"), update_baseline=True, **options)
     assert audit(weak_but("m == 5", "1 / 0"), **options).status == "fail"
     audit("engine.py", update_baseline=True, **options)
-    assert read_json("b.json")["forfeits"] == {"X": ["error"], "O": ["error"]}
+    assert {"forfeits": "5", "error": "5"}.items() <= read_json("b.json")["findings"][
+        "... X"
+    ].items()
     assert audit("engine.py", **options).status == "pass"
+
+
+@pytest.mark.parametrize("mended_first", [True, slow(False)])
+def test_so_does_one_in_a_seat_that_has_or_had_errors_elsewhere(audit, mended_first):
+    options = TINY | {"baseline": "b.json", "fail_on": "error"}
+    both = weak_but("m == 5", "1 / (b != '...') and -1, 0")
+    audit(both, update_baseline=True, **options)
+    assert audit(both, **options).status == "pass"
+    if mended_first:
+        audit(weak_but("m == 5", "-1, 0"), update_baseline=True, scope="games", **options)
+        assert '"error"' not in Path("b.json").read_text()
+    report = audit(weak_but("m == 5", "1 / (b != 'O.X') and -1, 0"), **options)
+    assert (report.status, report.baseline.worse, report.baseline.new) == ("fail", 2, 0)
 
 
 def test_an_engine_that_had_no_fault_has_none_excused(audit):
