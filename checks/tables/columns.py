@@ -1,6 +1,7 @@
 """The columns that a table may have, and their names as people and programs spell them."""
 
 import re
+from functools import cache
 
 from ...solvers.rules import Seat
 from ..model.terms import Op
@@ -30,6 +31,22 @@ def nearest_claim(name: str) -> str | None:
     return nearest(name, CLAIMS)
 
 
+@cache
+def claim_within(typed: str) -> str | None:
+    """The column of claims whose words are all in that name, such as `Price of O (%)`."""
+    words = {word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", typed)}
+    stems = {word.removesuffix("s") for word in words}
+    by_words = ((c, {w.removesuffix("s") for w in c.split("_")} - {"from"}) for c in CLAIMS)
+    return next((claim for claim, own in by_words if own <= stems), None)
+
+
+def too_like(typed: str, claim: str, place: str) -> ValueError:
+    return ValueError(
+        f"{place} has the column '{one_line(typed.strip(), 40)}', which bidcheck cannot judge. "
+        f"Did you mean {claim}? If not, give it a name that is less like that one."
+    )
+
+
 def read_header(typed: list[str], place: str) -> list[str]:
     """The name of each column. Raises ValueError on one that could hide a claim."""
     names = list(map(name_of, typed))
@@ -38,8 +55,5 @@ def read_header(typed: list[str], place: str) -> list[str]:
             raise ValueError(f"{place} has the column {name} twice")
     for name, as_typed in zip(names, typed, strict=True):
         if name not in COLUMNS and (meant := nearest_claim(name)):
-            raise ValueError(
-                f"{place} has the column '{one_line(as_typed.strip(), 40)}', which bidcheck cannot "
-                f"judge. Did you mean {meant}? If not, give it a name that is less like that one."
-            )
+            raise too_like(as_typed, meant, place)
     return names

@@ -9,9 +9,9 @@ from ..model.errors import Refusal, refusing
 from ..model.files import File, decoded
 from ..model.record import LeftOut
 from ..model.text import one_line
-from .columns import CLAIMS, COLUMNS, THRESHOLDS, read_header
+from .columns import CLAIMS, COLUMNS, THRESHOLDS, claim_within, read_header, too_like
 from .csv_rows import read_csv
-from .numbers import is_empty
+from .numbers import is_empty, read_number
 
 MOST_BYTES = 20_000_000
 
@@ -45,6 +45,8 @@ def read_rows(file: File, rules: Rules, left_out: LeftOut) -> list[Row]:
                 if name in COLUMNS:
                     row.cells[name] = cell
                 elif cell:
+                    if (claim := claim_within(header[at])) and read_number(cell):
+                        raise too_like(header[at], claim, place)
                     unknown[header[at] or f"column {at + 1}"] = None
             rows.append(row)
     if unknown:
