@@ -80,6 +80,16 @@ class Live:
         history = play_on(history, next_turn, lambda held, _, __: self._engine.on_auction(held))
         return Played(number, seat, history, answers)
 
+    def lead(
+        self, number: int, seat: Seat, positions: Sequence[Position], script: Sequence[Auction]
+    ) -> Answer:
+        """The engine's decision after the script's auctions. It is told those whatever it bids."""
+        self._engine.new_game(seat, positions[0], self._seed(number))
+        for done, held in enumerate(script):
+            self._ask(positions[done], seat, self._seed(number, done))
+            self._engine.on_auction(held)
+        return self._ask(positions[-1], seat, self._seed(number, len(script)))
+
     def _ask(self, position: Position, seat: Seat, seed: int) -> Answer:
         mine, theirs = position.purses(seat)
         token = position.token and position.token == seat

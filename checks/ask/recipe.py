@@ -68,6 +68,7 @@ class Replayed(NamedTuple):
     not_judged: bool = False
     only_in_request: bool = False  # the engine is right when it is asked this question alone
     not_reached: bool = False  # the game no longer comes to the question
+    errs_if_led_there: bool = False  # by the auctions of the stored game
     errs_by_chance: bool = False  # on that board, so that a right answer may be luck
 
 

@@ -63,6 +63,7 @@ def run(
     if then and now and now.error and now.error != then.error:
         lines += quoted_output(now.error)
     show(lines)
+    is_unsure = is_unsure or replayed.errs_if_led_there
     return EXIT_CODES["fail" if now else "incomplete" if is_unsure else "pass"]
 
 
@@ -98,8 +99,10 @@ def _verdict(name: str, then: Finding | None, replayed: Replayed) -> str:
             f"Asked again, the answer of {name} is not judged: its safety depends on the tie rule."
         )
     if replayed.not_reached:
+        there = "still wrong. Run the audit again" if replayed.errs_if_led_there else "not wrong"
         return (
-            f"Played again, {name} no longer comes to that state, and makes no mistake in the game."
+            f"Played again, {name} no longer comes to that state, and makes no mistake in the "
+            f"game. Led there by the stored auctions, it is {there}."
         )
     if now is None:
         return f"Asked again, {name}'s answer is right."

@@ -9,14 +9,13 @@ from functools import partial
 import numpy as np
 
 from ...solvers.rules import Seat
-from ..ask.answers import Answer, Answers, Batch
+from ..ask.answers import Answer
 from ..ask.questions import Questions
 from ..ask.recipe import Recipe, Replayed
 from ..engines.names import by_likeness
 from ..engines.pool import Pool
 from ..judge.definition import FAULTY, Grade
 from ..judge.double_check import confirm
-from ..judge.grading import grade
 from ..judge.log import Log
 from ..model.errors import Refusal
 from ..model.record import Failure, Finding, Report, noting_failure
@@ -29,10 +28,9 @@ from ..proof.result import engine_result
 from ..settings.caller import Caller, Shard
 from ..settings.model import Settings
 from ..truth import runs
-from ..truth.results import Array
+from .chance import errs_by_chance, varies
+from .late import LateFaults
 from .source import Source
-
-SEEDS_TRIED, STATES_TRIED = 30, 32  # to see whether an engine is random
 
 
 class EngineSource(Source):
@@ -42,7 +40,7 @@ class EngineSource(Source):
         self.settings, self._pool, self._caller = settings, pool, caller
         self._engine, self.name, self.ops = pool.first, pool.first.name, pool.first.ops
         self.coverage, self.stateful = settings.coverage(self.ops), pool.first.stateful
-        self._late: list[Answer] = []  # the faults that `prove` has heard and the log does not have
+        self._late = LateFaults()
 
     @abstractmethod
     def _ask(self, log: Log, shard: Shard) -> None: ...
@@ -97,43 +95,21 @@ class EngineSource(Source):
         log.failure = log.failure or log.first_failure
         report.engine = engine_result(log, self.name, self.settings, openings, starts)
         report.engine.left_out = by_likeness(self._engine.unused)
-        report.engine.late_faults = len(set(map(_question_of, self._late)))
+        report.engine.late_faults = self._late.count()
         return openings
 
     def log_late_faults(self, log: Log, matters: Callable[[Answer], bool]) -> bool:
-        if chosen := list(filter(matters, self._late)):
+        if chosen := list(filter(matters, self._late.answers)):
             self._log_late(log, chosen)
-            self._forget_what_is_logged(log)
+            self._late.forget_what_is_logged(log)
         return bool(chosen)
 
     def is_random(self, log: Log, findings: list[Finding]) -> bool:
-        questions, varies = Questions(log.game, log.seed), False
-
-        def answers_to(finding: Finding) -> Iterator[Answer]:
-            seat, op = finding.seat, finding.question.op
-            board, state = log.game.locate(finding.position, seat)
-            wanted = [(board, np.array([state]))]
-            yield from log.at(seat, op, board, state)
-            for round in range(SEEDS_TRIED):
-                (batch,) = questions.ask(self._engine, seat, wanted, [op], round)
-                yield Answer(batch, 0)
-
+        is_seen = False
         with self._asking(log):  # an engine that keeps state cannot be asked a question by itself
-            answers = () if self.stateful else map(answers_to, findings)
-            varies = any(len({answer.value for answer in some}) > 1 for some in answers)
+            is_seen = not self.stateful and any(varies(log, self._engine, one) for one in findings)
             self._engine.close()
-        return varies
-
-    def _hear_late(self, log: Log, batch: Batch) -> Answers:
-        """Grade what `prove` has asked for, and keep each fault that is worse than the log's."""
-        batch.late = True
-        grade(log.game, answers := Answers([batch]))
-        logged = log.on_board(batch.seat, batch.op, batch.board)
-        same_request = (one for one in logged if np.array_equal(one.states, batch.states))
-        if not any(map(batch.says_the_same, same_request)):
-            faults = (answers[row] for row in np.flatnonzero(answers.grades >= FAULTY).tolist())
-            self._late += (fault for fault in faults if _is_worse_than_logged(log, fault))
-        return answers
+        return is_seen
 
     def _errs_again(self, log: Log, finding: Finding) -> bool:
         """Whether the finding's question is answered wrongly when it is sent as in a replay."""
@@ -145,12 +121,9 @@ class EngineSource(Source):
             round = question.round
         questions, wanted = Questions(game, log.seed), [(board, states)]
         (batch,) = questions.ask(self._engine, finding.seat, wanted, [question.op], round)
-        answers = self._hear_late(log, batch)
+        answers = self._late.hear(log, batch)
         there = (answers.states == state) | (batch.op == "price")
         return bool(answers.grades[there].max() >= FAULTY)
-
-    def _forget_what_is_logged(self, log: Log) -> None:
-        self._late = [fault for fault in self._late if _is_worse_than_logged(log, fault)]
 
     def _log_late(self, log: Log, faults: list[Answer]) -> None:
         log.add({id(fault.batch): fault.batch for fault in faults}.values())  # each batch once
@@ -171,20 +144,8 @@ class EngineSource(Source):
                 now = prover.finding(Example(group, position) if group else others[0])
                 return Replayed(now, only_in_request=only_in_request)
         not_judged = answer is not None and answer.grade == Grade.NOT_JUDGED
-        by_chance = not self.stateful and self._errs_by_chance(log, op, seat, position)
+        by_chance = not self.stateful and errs_by_chance(log, self._engine, op, seat, position)
         return Replayed(None, not_judged, not_reached=answer is None, errs_by_chance=by_chance)
-
-    def _errs_by_chance(self, log: Log, op: Op, seat: Seat, position: Position) -> bool:
-        """Whether some state of the board gets a right answer with one seed, and a wrong one with
-        another. A change to such an engine moves its faults, and mends none."""
-        game, (board, state) = log.game, log.game.locate(position, seat)
-        some = np.union1d(game.states.all[:: game.states.size // STATES_TRIED + 1], [state])
-        questions, faulty = Questions(game, log.seed), list[Array]()
-        for round in range(SEEDS_TRIED):
-            heard = questions.ask(self._engine, seat, [(board, some)], [op], round)
-            grade(game, answers := Answers(sorted(heard, key=lambda batch: batch.states[0])))
-            faulty.append(answers.grades >= FAULTY)
-        return bool((np.any(faulty, axis=0) != np.all(faulty, axis=0)).any())
 
     @contextmanager
     def _asking(self, log: Log) -> Generator[None]:
@@ -198,11 +159,3 @@ class EngineSource(Source):
             self._engine.resume()
         log.restarts += failures.restarts - restarts
         log.first_failure = log.first_failure or (failures.first and Failure.of(failures.first))
-
-
-def _is_worse_than_logged(log: Log, answer: Answer) -> bool:
-    return all(logged.grade < answer.grade for logged in log.at(*_question_of(answer)))
-
-
-def _question_of(answer: Answer) -> tuple[Seat, Op, int, int]:
-    return answer.batch.seat, answer.batch.op, answer.batch.board, answer.state

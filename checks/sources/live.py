@@ -5,19 +5,20 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from ...solvers.rules import SEATS, Seat
+from ...solvers.rules import SEATS, Rules, Seat
 from ..ask.answers import Answer, Batch
 from ..ask.live import Live, Played
 from ..ask.questions import Questions, Wanted
-from ..ask.recipe import Recipe, Script
+from ..ask.recipe import Recipe, Replayed, Script
 from ..engines.pool import Pool
 from ..judge.definition import FAULTY
 from ..judge.log import Log
 from ..model import referee
-from ..model.errors import OwnFault, refusing
+from ..model.errors import OwnFault, Refusal, refusing
 from ..model.progress import Forecast, progress
 from ..model.record import Finding, Witness
 from ..model.terms import Op, Position
+from ..proof.describe import read_id
 from ..proof.from_games import FromGames
 from ..proof.prover import Prover
 from ..settings.caller import Caller, Shard
@@ -102,7 +103,7 @@ class LiveGames(EngineSource):
     def _errs_in_its_game(self, log: Log, finding: Finding, script: Script) -> bool:
         self._played_alone.append(played := self._play_script(log, finding.seat, script))
         for answer in played.answers:
-            self._hear_late(log, answer.batch)
+            self._late.hear(log, answer.batch)
         return finding.position in (played.history.positions[at] for at in played.history.mistakes)
 
     def _log_late(self, log: Log, faults: list[Answer]) -> None:
@@ -126,15 +127,37 @@ class LiveGames(EngineSource):
     ) -> Iterator[bool]:
         """The one game, and then all games up to it, since the fault may need those."""
         assert recipe.script is not None
-        (number, stake, token, auctions), rules = recipe.script, log.game.rules
-        start = Position.start(rules, "X", stake, token)
         with refusing("the game is damaged, or is for other rules", referee.Foul):
-            referee.positions(rules, Witness(*start[:3], 0, "loss", auctions, token=token))
+            last = _positions(log.game.rules, recipe.script)[-1]
+        if (op, last) != ("play", position):
+            raise Refusal(f"the game does not lead to the finding {recipe.id}")
         _add_games(log, [self._play_script(log, seat, recipe.script)])
         yield False
         self._engine.close()
-        _add_games(log, list(self._games(log.game, number + 1))[-1:])
+        _add_games(log, list(self._games(log.game, recipe.script.number + 1))[-1:])
         yield False
+
+    def replay(self, log: Log, recipe: Recipe) -> Replayed:
+        replayed, seat = super().replay(log, recipe), read_id(recipe.id, log.game)[1]
+        if replayed.not_reached and recipe.script:
+            return replayed._replace(errs_if_led_there=self._errs_if_led(log, seat, recipe.script))
+        return replayed
+
+    def _errs_if_led(self, log: Log, seat: Seat, script: Script) -> bool:
+        """To the script's end: after the games that were just played, and then in a new process."""
+        positions, live = _positions(log.game.rules, script), self._live(log.game)
+        for _ in range(2):
+            last = live.lead(script.number, seat, positions, script.auctions)
+            if self._late.hear(log, last.batch).grades.max() >= FAULTY:
+                return True
+            self._engine.close()
+        return False
+
+
+def _positions(rules: Rules, script: Script) -> list[Position]:
+    start = Position.start(rules, "X", script.stake, script.token)
+    witness = Witness(*start[:3], 0, "loss", script.auctions, token=script.token)
+    return referee.positions(rules, witness)
 
 
 def _of_one_game(one: Played) -> tuple[Seat, Wanted, int]:

@@ -122,7 +122,7 @@ class Sweep(EngineSource):
             questions, wanted = Questions(log.game, log.seed), [(board, np.array([state]))]
             try:
                 (batch,) = questions.ask(self._engine, seat, wanted, [op])
-                self._hear_late(log, batch)
+                self._late.hear(log, batch)
                 return Answer(batch, 0)
             except (EngineFailure, Refusal) as failure:
                 self._failed_alone.add(seat)
@@ -158,7 +158,7 @@ class Sweep(EngineSource):
                 if not log.at(seat, "play", *where):
                     with suppress(Unanswered):
                         log.add(self._alone(log, seat, op, *where).batch for op in self.ops)
-        self._forget_what_is_logged(log)
+        self._late.forget_what_is_logged(log)
 
     def _attempts(
         self, log: Log, recipe: Recipe, op: Op, seat: Seat, position: Position

@@ -5,7 +5,20 @@ import sys
 
 import forked
 import pytest
-from support import SHELF, SMALL, TINY, S, flags, found, good_but, read_json, slow, variant, write
+from support import (
+    SHELF,
+    SMALL,
+    TINY,
+    S,
+    flags,
+    flat,
+    found,
+    good_but,
+    read_json,
+    slow,
+    variant,
+    write,
+)
 
 from bidcheck import BidcheckError
 
@@ -62,6 +75,22 @@ def test_a_fault_after_a_certain_history_has_that_game_as_its_witness(audit, bid
     assert [bidcheck(*words).returncode for words in commands] == [1, 1]
     good_but(FROM_MEMORY, top=TRACKS)
     assert [bidcheck(*words).returncode for words in commands] == [0, 0]
+
+
+@pytest.mark.parametrize("top", ["STATEFUL = True", slow("")])
+def test_a_fault_that_the_game_now_avoids_is_not_taken_for_mended(audit, bidcheck, top):
+    """From a lost start every legal decision is safe."""
+
+    def engine(opening, is_faulty):
+        first = f"if board == '......': return {opening}, 0"
+        return good_but(f"{first}\nif {is_faulty}: return -1, 0", top=top)
+
+    start = {"scope": "live", "games": 1, "seat": "X", "stake": 1}
+    (finding,) = audit(engine(0, True), **S | start).findings
+    for is_faulty, code in ((f"(board, mine) == {finding.board, finding.mine}", 3), (False, 0)):
+        engine(1, is_faulty)
+        done = bidcheck(*finding.replay[1:])
+        assert (done.returncode, "no longer comes" in flat(done.stdout)) == (code, True)
 
 
 def test_a_fault_that_needs_earlier_games_is_replayed_with_them(audit, bidcheck):
