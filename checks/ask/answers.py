@@ -56,8 +56,9 @@ class Batch(Struct, gc=False):
 class Answer(NamedTuple):
     batch: Batch
     place: int
-    grade: int = 0  # these two are known once it is in the log
+    grade: int = 0  # these are known once it is judged
     group: int = 0
+    rank: int = 0  # of the answers in one state, the first with the highest rank is the worst
 
     @property
     def state(self) -> int:
@@ -97,6 +98,8 @@ class Answers:
     # A key is the code of the cause, until a baseline adds to it (see `tally.py`). 0 is no fault.
     grades: Array
     groups: Array
+    # By key: what a fault adds to its grade to give its rank. The log sets it.
+    weights: Array = np.zeros(256, np.uint8)
 
     def __init__(self, batches: Iterable[Batch]) -> None:
         self.batches = list(batches)
@@ -137,7 +140,8 @@ class Answers:
     def __getitem__(self, row: int) -> Answer:
         number = bisect_right(self._first_rows, row) - 1
         place = row - self._first_rows[number]
-        return Answer(self.batches[number], place, self.grades.item(row), self.groups.item(row))
+        grade, group = self.grades.item(row), self.groups.item(row)
+        return Answer(self.batches[number], place, grade, group, grade + self.weights.item(group))
 
     @cached_property
     def worst_rows(self) -> Array | slice:
@@ -145,6 +149,13 @@ class Answers:
         ends = [(one.board, one.states.item(0), one.states.item(-1)) for one in self.batches]
         if all((a, last) < (b, first) for (a, _, last), (b, first, _) in pairwise(ends)):
             return slice(None)  # no state has two answers, and they are in order
-        keys = self.boards << 32 | self.states
-        order = np.argsort(keys << 8 | 255 - self.grades, kind="stable")  # the worst first
+        keys, ranks = self.boards << 32 | self.states, self.grades + self.weights[self.groups]
+        order = np.argsort(keys << 8 | 255 - ranks, kind="stable")  # the worst first
         return order[np.diff(keys[order], prepend=-1) != 0]
+
+    def any_in_state(self, is_so: Array) -> Array:
+        """For each row, whether that holds of some answer in its state."""
+        if isinstance(self.worst_rows, slice):
+            return is_so
+        keys = self.boards << 32 | self.states
+        return np.isin(keys, keys[is_so])

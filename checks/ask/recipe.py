@@ -3,12 +3,13 @@
 import os
 import re
 from pathlib import Path
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from ...solvers.rules import Rules, Seat
+from ..model import referee
 from ..model.errors import Refusal
 from ..model.record import Auction, Finding, Question
-from ..model.terms import SEAT_NAMED
+from ..model.terms import SEAT_NAMED, Position
 from ..model.text import one_line, storable
 from ..settings.model import Settings
 from ..settings.rules import flags_between
@@ -48,6 +49,10 @@ class Script(NamedTuple):
             )
         return Script(int(head[1]), int(head[2]), SEAT_NAMED.get(head[3]), auctions)
 
+    def positions(self, rules: Rules) -> list[Position]:
+        start = Position.start(rules, "X", self.stake, self.token)
+        return referee.positions_from(rules, start, self.auctions)
+
     def spelt(self) -> str:
         def one(held: Auction) -> str:
             choice = next(letter for letter, spend in _CHOICES.items() if spend == held.spend)
@@ -63,13 +68,22 @@ class Recipe(NamedTuple):
     script: Script | None = None
 
 
+Outcome = Literal[
+    "wrong",
+    "wrong_in_request",  # but right when the question comes alone
+    "right",
+    "right_by_chance",  # or it may be: the engine errs on that board with some seeds
+    "not_judged",
+    # The engine's game no longer comes to the question, so it is led there.
+    "avoided",
+    "wrong_if_led",
+    "cannot_be_led",
+]
+
+
 class Replayed(NamedTuple):
-    now: Finding | None  # None if the answer is not wrong now
-    not_judged: bool = False
-    only_in_request: bool = False  # the engine is right when it is asked this question alone
-    not_reached: bool = False  # the game no longer comes to the question
-    errs_if_led_there: bool = False  # by the auctions of the stored game
-    errs_by_chance: bool = False  # on that board, so that a right answer may be luck
+    outcome: Outcome
+    now: Finding | None = None  # if the answer is wrong
 
 
 def read_request(text: str | None) -> Question | None:

@@ -56,6 +56,12 @@ class Baseline(ABC, Generic[Shape]):
                 f"the baseline {file.name} covers {listed(lost)}, and {source.name} now has no "
                 "such answers. Bring them back, or add --update-baseline to go on without them."
             )
+        if covered and "play" in {*source.ops} - {*covered}:
+            raise Refusal(
+                f"the baseline {file.name} is a solver's, and covers finished boards. "
+                f"{source.name} now has `play`, so it is not asked about those. Add "
+                "--update-baseline to go on without them."
+            )
         for seat in self._run.seats:
             self._check_questions(seat)
 
@@ -120,7 +126,11 @@ class Baseline(ABC, Generic[Shape]):
 
     def _asked(self, seat: Seat) -> dict[str, object] | None:
         """The options with which the seat's totals were made, if the file has any."""
-        return next((_deciding(r) for r in self._stored.coverage[::-1] if seat in r.seats), None)
+        return (run := self._last_run(seat)) and _deciding(run)
+
+    def _last_run(self, *seats: Seat) -> Coverage | None:
+        """The last update with one of those seats."""
+        return next((run for run in self._stored.coverage[::-1] if {*run.seats} & {*seats}), None)
 
     def _coverage_with_this_run(self) -> list[Coverage]:
         """A seat's totals are those of the last run in the list that has the seat."""

@@ -88,10 +88,10 @@ class ByAnswer(Baseline[Shape]):
         # Where the baseline did not ask, a fault or a lost game may be old or new.
         in_doubt: set[Seat] = {group.seat for group in failing if group.novelty == "uncovered"}
         in_doubt.update(seat for seat in in_play if openings.newly_beaten[seat].any())
-        if result.fails or not (seats := set(filter(self._asks_more, in_doubt))):
+        seats: list[Seat] = [seat for seat in in_doubt if self._asks_more(seat)]
+        if result.fails or not seats:
             return result
-        stored = self._stored.coverage
-        run = next((run for run in stored[::-1] if seats.intersection(run.seats)), stored[-1])
+        run = self._last_run(*seats) or self._stored.coverage[-1]
         reason = "it errs in questions that the baseline does not cover"
         return self._refuse(result, reason, NOT_COVERED.format(_flags(run)))
 
@@ -100,8 +100,7 @@ class ByAnswer(Baseline[Shape]):
 
         Its faults move with the seeds, so new ones show nothing, unless far more came than went.
         """
-        runs = (run for run in self._stored.coverage[::-1] if {*run.seats} & {*self._run.seats})
-        last, trials = next(runs, self._run), result.new + result.fixed
+        last, trials = self._last_run(*self._run.seats) or self._run, result.new + result.fixed
         if self._run.draws_alike(last) or self._settings.update_baseline or self._log.failure:
             return None
         if self._run.repeat <= last.repeat and is_a_rise(result.fixed, result.new, trials, RISK):

@@ -73,7 +73,11 @@ def _column_of(cell: str) -> str:
 
 
 def _columns(log: Log) -> Counter[str]:
-    return Counter(_column_of(b.cell) for page in log.read(log.pages()) for b in page.batches)
+    """A row that names the run's own pot has the same cells as one that names none."""
+    cells = (batch.cell for page in log.read(log.pages()) for batch in page.batches)
+    return Counter(
+        map(_column_of, {one.removesuffix(f"-pot{log.game.rules.pot}") for one in cells})
+    )
 
 
 def _cells(log: Log, *, wrong: bool) -> set[str]:

@@ -11,8 +11,8 @@ NO_PROMISE = (
     "An earlier bidcheck made it, and counted fewer answers, so the chance of a false alarm is not "
     "known. Run with --update-baseline."
 )
-Worst = tuple[Op, tuple[Kind, ...]]  # an engine with nothing but those faults in those answers
-WORST_ENGINES: dict[Worst, str] = {
+WorstEngine = tuple[Op, tuple[Kind, ...]]  # it has nothing but those faults in those answers
+WORST_ENGINES: dict[WorstEngine, str] = {
     ("play", UNSAFE): "throws away a win or a draw at its first chance",
     ("play", ("illegal",)): "makes only illegal decisions",
     ("play", ("error",)): "always raises an error in `play`",
@@ -44,7 +44,7 @@ def too_few(unsafe: Count, run: Coverage, unit: str) -> str:
     )
 
 
-def cannot_fail(passing: list[Worst], unit: str) -> str:
+def cannot_fail(passing: list[WorstEngine], unit: str) -> str:
     engines = listed(map(WORST_ENGINES.__getitem__, passing), "or")
     return (
         f"This baseline would pass even the worst engine, one that {engines}. Too few of its "
@@ -58,7 +58,11 @@ def lines(comparisons: list[Comparison], unit: str) -> list[str]:
 
 
 def verdict(name: str, comparisons: list[Comparison], fails: bool, stale: bool) -> str:
-    if rises := [_label(one) for one in comparisons if one.has_risen]:
+    risen = [one for one in comparisons if one.has_risen]
+    named = [one.faults for one in risen if not one.measure.is_sampled]
+    if rises := [
+        _label(one) for one in risen if not (one.measure.is_sampled and one.faults in named)
+    ]:
         excused = "" if fails else f" {EXCUSED}"
         return f"{name} errs more often than its baseline: {'; '.join(rises)}.{excused}"
     advice = " It errs less often now: run with --update-baseline." if stale else ""

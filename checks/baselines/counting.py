@@ -4,15 +4,21 @@ In a sweep a trial is one question in one state. In live games it is a whole gam
 decisions of one game hang together. A trial that was heard twice is faulty if either answer is.
 """
 
+from __future__ import annotations
+
 from collections import defaultdict
+from collections.abc import Iterator
 from random import Random
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from ...solvers.rules import Seat
 from ..judge.causes import CAUSES, Cause
 from ..judge.log import Log
-from ..judge.tally import Group, Tally
+from ..judge.tally import Group, Tally, is_of_kind
 from ..model.terms import DRAW, UNSAFE, WIN, Kind, Op
+
+if TYPE_CHECKING:  # so that a sweep spends no time importing it
+    from ..ask.live import Played
 
 
 class Measure(NamedTuple):
@@ -26,11 +32,16 @@ class Measure(NamedTuple):
     is_sampled: bool = False
 
     @property
-    def sampled(self) -> "Measure":
+    def sampled(self) -> Measure:
         return self._replace(name=f"{self.name}_sampled", is_sampled=True)
 
+    @property
+    def repeats_others(self) -> bool:
+        """Whether other measures count the same faults."""
+        return self.is_sampled or len(self.kinds) > 1
+
     @staticmethod
-    def of(cause: Cause) -> "Measure":
+    def of(cause: Cause) -> Measure:
         return Measure(cause.kind if cause.op == "play" else cause.name, cause.op, (cause.kind,))
 
 
@@ -56,12 +67,14 @@ def _in_states(log: Log, seat: Seat) -> Counts:
     found: Counts = {}
     for op in log.coverage.questions:
         tally = Tally.total(page.tally for page in log.pages(seat, op))
-        trials, by_kind = tally.decisions + tally.claims, tally.counts
-        draws = tally.at_stake - tally.wins
+        trials, draws = tally.decisions + tally.claims, tally.at_stake - tally.wins
         at_worst = {"win_lost": tally.wins, "draw_lost": draws, ANY_UNSAFE.name: tally.at_stake}
-        for measure in _measures(op) + [ANY_UNSAFE] * (op == "play"):
-            faulty = sum(by_kind[kind] for kind in measure.kinds)
-            found[measure] = Count(faulty, trials, at_worst.get(measure.name, trials))
+        faulty = dict.fromkeys(_measures(op) + [ANY_UNSAFE] * (op == "play"), 0)
+        for answers in log.read(page for page in log.pages(seat, op) if page.tally.groups):
+            for measure in faulty:
+                has_one = answers.any_in_state(is_of_kind(answers.groups, measure.kinds))
+                faulty[measure] += int(has_one[answers.worst_rows].sum())
+        found |= {m: Count(n, trials, at_worst.get(m.name, trials)) for m, n in faulty.items()}
     return found
 
 
@@ -77,21 +90,30 @@ def _in_games(log: Log, seat: Seat) -> Counts:
                 first_at_stake.setdefault(one.number, guarantee)
     faulty[ANY_UNSAFE.name] = faulty["win_lost"] | faulty["draw_lost"]
 
-    measures, drawn = [*_measures("play"), ANY_UNSAFE], dict[int, int]()  # by game: a board
-    for one in games:
-        board = Random(f"{log.seed} {one.number} claim").choice(one.answers).batch.board
-        drawn.setdefault(one.number, board)
+    measures = [*_measures("play"), ANY_UNSAFE]
     for op in log.coverage.questions[1:]:
         measures += [*_measures(op), *(measure.sampled for measure in _measures(op))]
-        for claims in log.read(log.pages(seat, op)):  # each batch is one claim, in one game
-            for batch, key in zip(claims.batches, claims.groups.tolist(), strict=True):
-                if key:
-                    measure = Measure.of(Group.of(seat, key).cause)
-                    faulty[measure.name].add(batch.round)
-                    if batch.board == drawn[batch.round]:
-                        faulty[measure.sampled.name].add(batch.round)
+        for measure, number in _faulty_claims(log, seat, op, games):
+            faulty[measure.name].add(number)
 
     trials, stakes = len({one.number for one in games}), list(first_at_stake.values())
     at_worst = {"win_lost": stakes.count(WIN), "draw_lost": stakes.count(DRAW)}
     at_worst[ANY_UNSAFE.name] = len(stakes)
     return {m: Count(len(faulty[m.name]), trials, at_worst.get(m.name, trials)) for m in measures}
+
+
+def _faulty_claims(
+    log: Log, seat: Seat, op: Op, games: list[Played]
+) -> Iterator[tuple[Measure, int]]:
+    """For each one, the measures that count it, with the number of its game."""
+    sampled: dict[int, int] = {}  # by game: the board of its sampled claim
+    for one in games:
+        board = Random(f"{log.seed} {one.number} claim").choice(one.answers).batch.board
+        sampled.setdefault(one.number, board)
+    for claims in log.read(log.pages(seat, op)):  # each batch is one claim, in one game
+        for batch, key in zip(claims.batches, claims.groups.tolist(), strict=True):
+            if key:
+                measure = Measure.of(Group.of(seat, key).cause)
+                yield measure, batch.round
+                if batch.board == sampled[batch.round]:
+                    yield measure.sampled, batch.round

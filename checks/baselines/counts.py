@@ -57,7 +57,7 @@ class CountBaseline(Baseline[_File]):
 
     def _strict_if_gained(self, one: Comparison) -> Comparison:
         """The baseline has no sample of a kind of answer that the engine has gained since."""
-        last = next((run for run in self._stored.coverage[::-1] if one.seats[0] in run.seats), None)
+        last = self._last_run(one.seats[0])
         return one._replace(fails_from=1) if last and one.measure.op not in last.questions else one
 
     def _result(self, groups: list[GroupCount], comparisons: list[Comparison]) -> BaselineResult:
@@ -66,13 +66,15 @@ class CountBaseline(Baseline[_File]):
             seat, (faulty, trials, _) = "both" if one.seats[1:] else one.seats[0], one.now
             change = Change(seat, one.measure.name, one.before, faulty, trials, one.fails_from)
             result.changes.append(change)
-            if one.has_fallen and one.measure != ANY_UNSAFE:  # which counts the same faults again
+            if one.has_fallen and not one.measure.repeats_others:
                 result.fixed += one.before - faulty
         worse = [group for group in groups if group.baseline == "worse"]
         result.worse = sum(group.count for group in worse)
         result.known = sum(group.count for group in groups) - result.worse
-        stale = settings.fail_on_fixed and result.fixed > 0
-        result.fails = stale or any(group.kind in settings.fail_on for group in worse)
+        fallen = (one.has_fallen for one in comparisons if one.measure != ANY_UNSAFE)
+        stale = settings.fail_on_fixed and any(fallen)
+        risen = {kind for one in comparisons if one.has_risen for kind in one.measure.kinds}
+        result.fails = stale or not risen.isdisjoint(settings.fail_on)
 
         promise = count_words.promise(settings.fail_on_fixed)
         if self._is_of_version_2():
@@ -98,7 +100,7 @@ class CountBaseline(Baseline[_File]):
 
     def _warning(self, comparisons: list[Comparison]) -> str:
         """Which engines are so bad that no count would show it."""
-        passing: list[count_words.Worst] = []
+        passing: list[count_words.WorstEngine] = []
         for op, kinds in count_words.WORST_ENGINES:
             failing = {*kinds} & {*self._settings.fail_on}
             own = [

@@ -1,54 +1,28 @@
-"""A baseline of states: a line for each board and seat with a fault, and the starts that it costs.
+"""A baseline of states: each state with a fault, and the starts that the faults cost."""
 
-docs/formats.md describes the file. Each string in it is runs of states or stakes.
-"""
-
-import re
 from collections.abc import Sequence
 from functools import cache, cached_property
 
 import numpy as np
 
-from ...solvers.rules import SEATS, Seat
+from ...solvers.rules import Seat
 from ..ask.answers import Answer, Answers, Batch
 from ..ask.selection import STATES_BY_SCOPE, Selection
 from ..judge.causes import CAUSES, Cause
 from ..judge.definition import FAULTY, Grade
 from ..judge.log import Log
-from ..judge.tally import cause_codes
-from ..model.errors import Refusal
+from ..judge.tally import cause_codes, is_of_kind
 from ..model.record import BaselineResult, Coverage
-from ..model.terms import FORFEITING, RESULTS, Kind, Op, Result, Scope, holders
-from ..model.text import one_line
+from ..model.terms import FORFEITING, RESULTS, Op, holders
 from ..proof.opening import NOT_KNOWN, BySeat, Openings
 from ..truth import runs
 from ..truth.results import Array
-from ..truth.states import States
-from .baseline import BaselineFile
 from .by_answer import FIXED_EXAMPLES, ByAnswer
-
-LABELS: dict[Op, dict[str, Grade]] = {
-    "play": {
-        "secures_draw": Grade.SECURES_DRAW,
-        "secures_loss": Grade.SECURES_LOSS,
-        "forfeits": Grade.FORFEITS,
-    },
-    "outcome": {"wrong_outcome": Grade.WRONG_CLAIM, "outcome_raised": Grade.FORFEITS},
-    "price": {"wrong_price": Grade.WRONG_CLAIM, "price_raised": Grade.FORFEITS},
-}
-# More labels, which say what kind each of the `forfeits` is. Versions 1 and 2 have neither.
-_OTHER_FORFEIT: dict[Kind, Kind] = {"illegal": "error", "error": "illegal"}
+from .state_file import LABELS, StateFile, may_have, start_key
 
 
-class _File(BaselineFile, kw_only=True):
-    opening: dict[str, str]  # by start: the stakes from which the engine can be beaten
-    findings: dict[str, dict[str, str]]  # by board and seat, and then by label
-    results: dict[str, dict[Result, str]] = {}  # by start: the stakes with each result
-    covered: dict[str, str] = {}  # by board and seat: the states that the engine's games met
-
-
-class StateBaseline(ByAnswer[_File]):
-    shape, empty = _File, {"opening": dict[str, str](), "findings": dict[str, str]()}
+class StateBaseline(ByAnswer[StateFile]):
+    shape, empty = StateFile, {"opening": dict[str, str](), "findings": dict[str, str]()}
     advice = "keeps states. Pass --compare states"
 
     def mark(self, log: Log) -> None:
@@ -82,10 +56,9 @@ class StateBaseline(ByAnswer[_File]):
 
     def has_accepted(self, seat: Seat, forfeit: Cause) -> bool:
         lines = [labels for line, labels in self._stored.findings.items() if line[-1] == seat]
-        if forfeit.op != "play":
-            return any(forfeit.name in labels for labels in lines)
-        other = _OTHER_FORFEIT[forfeit.kind]
-        return any(labels.get("forfeits") != labels.get(other) for labels in lines)
+        if forfeit.op == "play":
+            return any(may_have(labels, forfeit.kind) for labels in lines)
+        return any(forfeit.name in labels for labels in lines)
 
     def contradicts(self, answer: Answer) -> bool:
         # An old file counts as covering states that it may never have asked about.
@@ -112,10 +85,11 @@ class StateBaseline(ByAnswer[_File]):
             is_first |= seat not in self._faulty_seats
             before[faulty & is_first & (before == Grade.UNASKED)] = Grade.RIGHT
         # An error in place of an illegal decision is no worse, unless only errors fail the gate.
-        for kind, other in _OTHER_FORFEIT.items() if answers.op == "play" else ():
-            if kind in self._settings.fail_on and other not in self._settings.fail_on:
-                swapped = _is_forfeit(answers, kind) & self._has_label(answers, other)
-                before[swapped] = Grade.SECURES_LOSS
+        failing = [kind for kind in FORFEITING if kind in self._settings.fail_on]
+        if answers.op == "play" and len(failing) == 1:
+            had = {kind: self._has_label(answers, kind) for kind in FORFEITING}
+            had_only_the_other = (had["illegal"] | had["error"]) & ~had[failing[0]]
+            before[is_of_kind(answers.groups, failing) & had_only_the_other] = Grade.SECURES_LOSS
         return before
 
     def _has_label(self, answers: Answers, label: str) -> Array:
@@ -136,8 +110,10 @@ class StateBaseline(ByAnswer[_File]):
         beaten, results = np.zeros(states.size, np.bool_), np.full(states.size, NOT_KNOWN)
         for token in holders(self._stored.rules):
             by_stake = states.by_stake(seat, token)
-            beaten[by_stake] = self._by_stake(self._stored.opening.get(_start(seat, token), ""))
-            results[by_stake] = self._stored_results(seat, token)
+            beaten[by_stake] = self._stored.by_stake(
+                self._stored.opening.get(start_key(seat, token), "")
+            )
+            results[by_stake] = self._stored.results_from(seat, token)
         return beaten, results
 
     def _compares_games(self, seat: Seat) -> bool:
@@ -152,14 +128,14 @@ class StateBaseline(ByAnswer[_File]):
                 return False
         stake = slice(None) if self._run.stake is None else self._run.stake
         return self._run.follows_games and all(
-            np.all(self._stored_results(seat, token)[stake] != NOT_KNOWN)
+            np.all(self._stored.results_from(seat, token)[stake] != NOT_KNOWN)
             for token in holders(self._stored.rules, self._run.token)
         )
 
     def _add_details(self, result: BaselineResult, log: Log, openings: Openings) -> None:
         # A run that asks more can show a way to beat the engine that was always there.
         newly: BySeat = {s: at for s, at in openings.newly_beaten.items() if not self._asks_more(s)}
-        result.new_opening, result.ops = openings.stakes(newly), _ops_with_findings(self._stored)
+        result.new_opening, result.ops = openings.stakes(newly), self._stored.ops_with_findings()
         result.fixed_opening = openings.stakes(openings.no_longer_beaten)
         result.gets_less = openings.stakes(openings.gets_less)
         names, fixed = log.game.boards.names, log.tally().fixed_examples
@@ -189,12 +165,12 @@ class StateBaseline(ByAnswer[_File]):
         Without every game from a stake, a run can add that stake or lower its result, but not the
         reverse.
         """
-        stored, start = self._stored, _start(seat, token)
+        stored, start = self._stored, start_key(seat, token)
         by_stake = self._log.game.states.by_stake(seat, token)
         gets, beaten = openings.gets[seat][by_stake], openings.beaten[seat][by_stake]
-        complete, before = openings.complete[seat][by_stake], self._stored_results(seat, token)
+        complete, before = openings.complete[seat][by_stake], self._stored.results_from(seat, token)
         results = np.select([complete, beaten], [gets, np.minimum(gets, before)], before)
-        beaten |= self._by_stake(stored.opening.get(start, "")) & ~complete
+        beaten |= self._stored.by_stake(stored.opening.get(start, "")) & ~complete
         if self._has_every_state("play", seat):  # an unbeaten engine gets its guarantee
             results[~beaten] = NOT_KNOWN
         stored.opening[start] = runs.spell(beaten)
@@ -204,11 +180,13 @@ class StateBaseline(ByAnswer[_File]):
                 stored.results.setdefault(start, {})[result] = stakes
 
     def _accept_page(self, answers: Answers) -> None:
-        stored, worst = self._stored, answers.worst_rows
-        op, size = answers.op, self._log.game.states.size
+        stored, worst, grades = self._stored, answers.worst_rows, answers.grades
+        op, size, in_state = answers.op, self._log.game.states.size, answers.any_in_state
+        # The highest grade is stored, and each kind of forfeit, whatever fails this run's gate.
+        applies = {k: in_state(grades == g) & ~in_state(grades > g) for k, g in LABELS[op].items()}
+        for kind in FORFEITING if op == "play" else ():
+            applies[kind] = in_state(is_of_kind(answers.groups, [kind]))
         boards, firsts = np.unique(answers.boards[worst], return_index=True)
-        applies = {label: answers.grades == grade for label, grade in LABELS[op].items()}
-        applies |= {kind: _is_forfeit(answers, kind) for kind in FORFEITING if op == "play"}
         columns = answers.states[worst], np.column_stack([*applies.values()])[worst]
         by_board = (np.split(column, firsts[1:]) for column in columns)
         for board, states, marks in zip(boards.tolist(), *by_board, strict=True):
@@ -216,11 +194,11 @@ class StateBaseline(ByAnswer[_File]):
             labels = stored.findings.pop(line, {})
             for label, now in zip(applies, marks.T, strict=True):
                 if label in labels or now.any():
-                    labels[label] = _changed(labels.get(label, ""), size, states, now)
+                    labels[label] = runs.edit(labels.get(label, ""), size, states, now)
             if labels := {label: some for label, some in labels.items() if some}:
                 stored.findings[line] = labels
             if self._run.follows_games and op == "play":
-                stored.covered[line] = _changed(stored.covered.get(line, ""), size, states, True)
+                stored.covered[line] = runs.edit(stored.covered.get(line, ""), size, states, True)
 
     def _covered(self, seat: Seat, batches: Sequence[Batch]) -> dict[int, Array]:
         """For their boards, by state: whether some run that updated the baseline asked there."""
@@ -244,76 +222,10 @@ class StateBaseline(ByAnswer[_File]):
         sweeps = (run for run in self._stored.coverage if run.scope in STATES_BY_SCOPE)
         return [(run, Selection(self._log.game, run)) for run in sweeps]
 
-    def _stored_results(self, seat: Seat, token: Seat | None) -> Array:
-        results = np.full(self._stored.rules.pot + 1, NOT_KNOWN)
-        for result, some in self._stored.results.get(_start(seat, token), {}).items():
-            results[self._by_stake(some)] = RESULTS.index(result)
-        return results
-
-    def _by_stake(self, text: str) -> Array:
-        return runs.mask_of(text, self._settings.rules.pot + 1)
-
     def _line(self, seat: Seat, board: int) -> str:
         return f"{self._log.game.boards.names[board]} {seat}"
 
-    def _opened(self, stored: _File) -> _File:
-        rules, size = stored.rules, States(stored.rules).size
-        starts = {_start(seat, token) for seat in SEATS for token in holders(rules)}
-        widths = {label: 1 if op == "price" else size for op in LABELS for label in LABELS[op]}
-        widths |= dict.fromkeys(FORFEITING, size)
-        by_start = [*stored.opening.items()]
-        by_start += [(start, some) for start, r in stored.results.items() for some in r.values()]
-        key = ""
-        try:
-            for key, some in by_start:
-                if key not in starts:
-                    raise ValueError("it is not a seat")
-                self._by_stake(some)
-            for key in stored.findings | stored.covered:
-                if not re.fullmatch(rf"[XO.]{{{rules.cells}}} [XO]", key):
-                    raise ValueError("it is not a board and a seat")
-                runs.mask_of(stored.covered.get(key, ""), size)
-                for label, states in stored.findings.get(key, {}).items():
-                    if label not in widths:
-                        raise ValueError(f"there is no label {label!r}")
-                    if not runs.mask_of(states, widths[label]).any():
-                        raise ValueError(f"{label} has no states")
-        except ValueError as error:
-            place = one_line(f"{key!r}: {error}")
-            raise Refusal(f"the baseline {self._file.name} is damaged at {place}") from None
-        stored.coverage = stored.coverage or _coverage_of_old(stored)
+    def _opened(self, stored: StateFile) -> StateFile:
+        stored.check(self._file.name)
+        stored.coverage = stored.coverage or stored.coverage_of_old()
         return stored
-
-
-def _coverage_of_old(stored: _File) -> list[Coverage]:
-    """In versions 1 and 2 a seat counts as covered in every state, unless it has results."""
-    named = {start[0] for start in stored.opening} | {line[-1] for line in stored.findings}
-    seats: dict[tuple[Scope, int | None], list[Seat]] = {}
-    for seat in SEATS:
-        stakes = {s for start, r in stored.results.items() if start[0] == seat for s in r.values()}
-        stake = int(one) if (one := " ".join(stakes)).isdigit() else None
-        if seat in named or not named:
-            seats.setdefault(("games" if stakes else "all", stake), []).append(seat)
-    ops = _ops_with_findings(stored)
-    return [Coverage(some, key[0], list(ops), stake=key[1]) for key, some in seats.items()]
-
-
-def _is_forfeit(answers: Answers, kind: Kind) -> Array:
-    codes = [code for code, cause in enumerate(CAUSES, 1) if cause.kind == kind]
-    return (answers.grades == Grade.FORFEITS) & np.isin(cause_codes(answers), codes)
-
-
-def _changed(spelt: str, size: int, states: Array, is_in: Array | bool) -> str:
-    """Runs of states, with some states put in or taken out."""
-    mask = runs.mask_of(spelt, size)
-    mask[states] = is_in
-    return runs.spell(mask)
-
-
-def _start(seat: Seat, token: Seat | None) -> str:
-    return f"{seat}, token with {token}" if token else seat  # a stored key: never reword it
-
-
-def _ops_with_findings(stored: _File) -> list[Op]:
-    labels = {label for line in stored.findings.values() for label in line}
-    return [op for op in LABELS if labels & LABELS[op].keys()]

@@ -8,12 +8,12 @@ from typing import Any
 from msgspec.structs import replace
 
 from ...solvers.rules import Rules
-from ..ask.recipe import Recipe, Replayed, Script, may_not_recur, read_request
+from ..ask.recipe import Outcome, Recipe, Replayed, Script, may_not_recur, read_request
 from ..cross.run import agreed
 from ..judge.log import Log
 from ..model import files, referee
 from ..model.errors import Refusal, refusing
-from ..model.record import EXIT_CODES, SCHEMA, Finding, Report
+from ..model.record import EXIT_CODES, SCHEMA, Finding, Report, Status
 from ..report import finding_words as told
 from ..report.layout import fold, labelled, quoted_output, show
 from ..report.terminal import finding_lines, witness_lines
@@ -23,10 +23,32 @@ from ..settings.model import Settings, check_state, parse
 from ..settings.rules import as_options, flags_between
 from ..sources.registry import open_source
 
-NO_PROOF = (
+_AVOIDED = "Played again, {} no longer comes to that state, and makes no mistake in the game."
+_NO_PROOF = (
     " That does not show that it is mended, since the engine's faults depend on chance or earlier "
     "calls. Run the audit again."
 )
+# For each outcome but a wrong answer: the status, and the sentence about the engine.
+_VERDICTS: dict[Outcome, tuple[Status, str]] = {
+    "right": ("pass", "Asked again, {}'s answer is right."),
+    "right_by_chance": (
+        "incomplete",
+        "Asked again, {} makes no mistake, but with other seeds it errs on that board." + _NO_PROOF,
+    ),
+    "not_judged": (
+        "pass",
+        "Asked again, the answer of {} is not judged: its safety depends on the tie rule.",
+    ),
+    "avoided": ("pass", _AVOIDED + " Led there by the stored auctions, it is not wrong."),
+    "wrong_if_led": (
+        "incomplete",
+        _AVOIDED + " Led there by the stored auctions, it is still wrong. Run the audit again.",
+    ),
+    "cannot_be_led": (
+        "incomplete",
+        _AVOIDED + " It fails when it is told the stored auctions. Run the audit again.",
+    ),
+}
 
 
 def run(
@@ -52,19 +74,19 @@ def run(
         log = Log(agreed(settings.rules), source.coverage)
         replayed = source.replay(log, Recipe(words[-1], question, script))
 
-    is_unsure = is_unsure or replayed.errs_by_chance
     now, lines = replayed.now, labelled([("Engine", source.name)])
     if shown := then or now:
         lines += ["", *finding_lines(shown, settings.rules, with_tags=bool(then))]
         if shown.witness:
             lines += ["", *witness_lines(shown.seat, shown.witness, settings.rules)]
-    verdict = _verdict(source.name, then, replayed) + NO_PROOF * (is_unsure and not now)
+    status, verdict = _verdict(source.name, then, replayed)
+    if is_unsure and status == "pass":
+        status, verdict = "incomplete", verdict + _NO_PROOF
     lines += ["", *fold(verdict)]
     if then and now and now.error and now.error != then.error:
         lines += quoted_output(now.error)
     show(lines)
-    is_unsure = is_unsure or replayed.errs_if_led_there
-    return EXIT_CODES["fail" if now else "incomplete" if is_unsure else "pass"]
+    return EXIT_CODES[status]
 
 
 def _stored(report: Report, finding_id: str, settings: Settings) -> tuple[Finding, Settings]:
@@ -92,20 +114,10 @@ def _stored(report: Report, finding_id: str, settings: Settings) -> tuple[Findin
     )
 
 
-def _verdict(name: str, then: Finding | None, replayed: Replayed) -> str:
-    now = replayed.now
-    if replayed.not_judged:
-        return (
-            f"Asked again, the answer of {name} is not judged: its safety depends on the tie rule."
-        )
-    if replayed.not_reached:
-        there = "still wrong. Run the audit again" if replayed.errs_if_led_there else "not wrong"
-        return (
-            f"Played again, {name} no longer comes to that state, and makes no mistake in the "
-            f"game. Led there by the stored auctions, it is {there}."
-        )
-    if now is None:
-        return f"Asked again, {name}'s answer is right."
+def _verdict(name: str, then: Finding | None, replayed: Replayed) -> tuple[Status, str]:
+    if (now := replayed.now) is None:
+        status, sentence = _VERDICTS[replayed.outcome]
+        return status, sentence.format(name)
     verdict = f"Asked again, {name} is still wrong ({now.kind})"
     if then:
         same = (now.kind, told.answer(now)) == (then.kind, told.answer(then))
@@ -113,7 +125,9 @@ def _verdict(name: str, then: Finding | None, replayed: Replayed) -> str:
             ", with the same answer" if same else f", with another answer. {told.answer(now)}"
         )
     alone = " It is right when this question comes alone: it is random or keeps state."
-    return f"{verdict.removesuffix('.')}.{alone * replayed.only_in_request}"
+    return "fail", verdict.removesuffix(".") + "." + alone * (
+        replayed.outcome == "wrong_in_request"
+    )
 
 
 def _check_same_rules(rules: Rules, settings: Settings, given: dict[str, Any]) -> None:

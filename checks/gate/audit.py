@@ -111,7 +111,7 @@ def collect(job: Job, solved: Solved | None, shard: Shard) -> Log | None:
         return None
     from ..judge.log import Log
 
-    source, log = job.source, Log(solved.game, job.source.coverage)
+    source, log = job.source, Log(solved.game, job.source.coverage, job.settings.fail_on)
     solved.check_meanwhile(on_failure=source.cancel)
     with noting_failure(log):
         # Grading a price needs the other solvers. Wait here: Ctrl-C cannot wake a grading thread.

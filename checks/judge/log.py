@@ -10,7 +10,7 @@ import pickle
 import weakref
 import zlib
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from copy import copy
 from functools import lru_cache
 from itertools import groupby
@@ -25,12 +25,12 @@ from msgspec.structs import replace
 from ...solvers.rules import Seat
 from ..ask.answers import Answer, Answers, Batch
 from ..model.record import Coverage, Failure
-from ..model.terms import Kind, Op
+from ..model.terms import KINDS, Kind, Op
 from ..truth.game import SolvedGame
 from ..truth.results import Array
 from .double_check import confirm_a_sample
 from .grading import grade
-from .tally import Tally, count, with_novelties
+from .tally import Tally, count, weights, with_novelties
 
 if TYPE_CHECKING:  # so that a sweep spends no time importing it
     from ..ask.live import Played
@@ -52,7 +52,9 @@ class Page(Struct, eq=False):
 class Log:
     """Threads may add answers at once, if they are on different boards."""
 
-    def __init__(self, game: SolvedGame, coverage: Coverage) -> None:
+    def __init__(
+        self, game: SolvedGame, coverage: Coverage, fail_on: Container[Kind] = KINDS
+    ) -> None:
         self.game, self.coverage, self.seed = game, coverage, coverage.seed or 0
         self.plays = "play" in coverage.questions
         # From the baseline, for each start: whether the engine could be beaten, and what it got.
@@ -63,6 +65,7 @@ class Log:
         self.restarts = 0
         self.asked_again = 0  # decisions
         self.repeatable = True
+        self._weights = weights(fail_on)
         self._pages: dict[tuple[Seat, Op, int], Page] = {}  # by its first board
         # For each board, the page that holds it.
         self._page_of: dict[tuple[Seat, Op], dict[int, Page]] = defaultdict(dict)
@@ -81,9 +84,14 @@ class Log:
             if page:
                 earlier = self._recently_read(page).batches
                 some = earlier + [replace(one, asking=earlier[-1].asking + 1) for one in some]
-            grade(self.game, answers := Answers(some))
-            confirm_a_sample(self.game, answers, self.seed)
+            confirm_a_sample(self.game, answers := self.graded(some), self.seed)
             self.add_page(answers)
+
+    def graded(self, batches: Iterable[Batch]) -> Answers:
+        """They are not kept."""
+        grade(self.game, answers := Answers(batches))
+        answers.weights = self._weights
+        return answers
 
     def add_page(self, graded: Answers, before: Array | None = None) -> None:
         boards = np.array(sorted({batch.board for batch in graded.batches}))
@@ -171,7 +179,7 @@ class Log:
             return copy(page.unpacked)
         batches, grades, groups = pickle.loads(zlib.decompress(self._packed(page)))
         answers = Answers(batches)
-        answers.grades, answers.groups = grades, groups
+        answers.grades, answers.groups, answers.weights = grades, groups, self._weights
         return answers
 
     def _packed(self, page: Page) -> bytes:

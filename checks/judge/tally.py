@@ -1,7 +1,7 @@
 """The complete counts of an audit, and how they stand to a baseline."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple, get_args
 
@@ -50,6 +50,17 @@ def cause_codes(answers: Answers) -> Array:
     return (answers.groups - 1) % len(CAUSES) + 1
 
 
+def is_of_kind(keys: Array, kinds: Container[Kind]) -> Array:
+    """For each key of a group, whether it stands for a fault of one of those kinds."""
+    return np.array([False, *[cause.kind in kinds for cause in CAUSES] * len(_NOVELTIES)])[keys]
+
+
+def weights(fail_on: Container[Kind]) -> Array:
+    """By key. A fault that fails the gate outranks all others, so that none of them can hide it."""
+    keys = np.arange(len(CAUSES) * len(_NOVELTIES) + 1)
+    return is_of_kind(keys, fail_on) * np.uint8(len(Grade))
+
+
 def with_novelties(answers: Answers, before: Array) -> Array:
     """Split the groups by how each fault stands to its grade in the baseline."""
     cases = [before == Grade.UNASKED, before < FAULTY, answers.grades > before]
@@ -69,6 +80,7 @@ class Tally:
     decisions: int = 0
     claims: int = 0
     not_judged: int = 0
+    loose_claims: int = 0  # outcomes that passed in states where the unknown tie rule decides
     at_stake: int = 0  # decisions with a win or a draw to lose
     wins: int = 0  # those with a win to lose
     groups: Counter[Group] = field(default_factory=Counter[Group])
@@ -117,6 +129,10 @@ def count(game: SolvedGame, answers: Answers, before: Array | None = None) -> Ta
         tally.wins = int(np.count_nonzero(guarantees[worst] == WIN))
     else:
         tally.claims = len(grades)
+    if answers.op == "outcome" and game.rules.ties_unknown and not answers.batches[0].cell:
+        where = answers.boards[worst], answers.states[worst]
+        is_open = game.guarantees[seat].at(*where) != game.with_luck[seat].at(*where)
+        tally.loose_claims = int(np.count_nonzero(is_open & (grades < FAULTY)))
 
     if (faults := np.flatnonzero(grades >= FAULTY)).size:
         tally.firsts = first_of_each_group(answers)
@@ -131,12 +147,13 @@ def count(game: SolvedGame, answers: Answers, before: Array | None = None) -> Ta
             tally.spread[game.boards.marks.item(boards[0]), column] = size
 
     if before is not None:
+        is_no_better = answers.any_in_state(answers.grades >= before)[worst]
         before, boards, states = before[worst], answers.boards[worst], answers.states[worst]
         fixed = np.flatnonzero((before >= FAULTY) & (grades < FAULTY))
         tally.fixed = len(fixed)
         for row in fixed[np.diff(boards[fixed], prepend=-1) != 0]:
             tally.fixed_examples.append((boards.item(row), states.item(row), seat, answers.op))
-        tally.improved = int(np.count_nonzero(grades[faults] < before[faults]))
+        tally.improved = int(np.count_nonzero(~is_no_better[faults]))
         tally.beyond_baseline = int(np.count_nonzero(before == Grade.UNASKED))
     return tally
 

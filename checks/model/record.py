@@ -256,6 +256,7 @@ class EngineResult(Struct, kw_only=True):
     possible: int = 0
     share_judged: float
     claims: int | None = None  # judged
+    loose_claims: int = 0  # of those, outcomes that passed since some luck with ties gives them
     boards: int | None = None  # that the claims of a solver or a table cover
     counts: dict[Kind, int]
     groups: list[GroupCount] = []

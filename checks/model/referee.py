@@ -26,12 +26,17 @@ def play(rules: Rules, position: Position, auction: Auction) -> Position:
 
 
 def positions(rules: Rules, witness: Witness) -> list[Position]:
+    start = Position(witness.board, witness.stake, witness.o_coins, witness.token)
+    return positions_from(rules, start, witness.auctions)
+
+
+def positions_from(rules: Rules, start: Position, auctions: list[Auction]) -> list[Position]:
     """The position before each auction, and the last one."""
-    game = [Position(witness.board, witness.stake, witness.o_coins, witness.token)]
-    _require(len(witness.board) == rules.cells, "the board has the wrong size")
-    _require(bool(witness.token) == rules.has_token, "the token does not fit the rules")
-    _require(plain.fits_the_pot(rules, *game[0].purses("X")), "the purses are not the pot")
-    for auction in witness.auctions:
+    _require(len(start.board) == rules.cells, "the board has the wrong size")
+    _require(bool(start.token) == rules.has_token, "the token does not fit the rules")
+    _require(plain.fits_the_pot(rules, *start.purses("X")), "the purses are not the pot")
+    game = [start]
+    for auction in auctions:
         game.append(play(rules, game[-1], auction))
     return game
 

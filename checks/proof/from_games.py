@@ -32,7 +32,7 @@ class FromGames(Prover):
             )
             if given is None:  # the run was interrupted before this one was graded
                 continue
-            worst = max(every, key=lambda answer: answer.grade)  # by which the state counts
+            worst = max(every, key=lambda answer: answer.rank)  # by which the state counts
             if (given.grade, given.group) == (worst.grade, worst.group):
                 self._shown_in.setdefault(position, (one, at, given))
 

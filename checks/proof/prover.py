@@ -69,7 +69,7 @@ class Prover:
     def worst_at(self, op: Op, position: Position) -> Answer | None:
         """The answer by which the state counts, if it was asked."""
         every = self._log.at(self.seat, op, *self._game.locate(position, self.seat))
-        return max(every, key=lambda answer: answer.grade, default=None)
+        return max(every, key=lambda answer: answer.rank, default=None)
 
     def group_at(self, op: Op, position: Position) -> Group | None:
         worst = self.worst_at(op, position)

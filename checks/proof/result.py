@@ -49,6 +49,7 @@ def engine_result(
         python=settings.python and storable(settings.python),
         decisions=tally.decisions,
         not_judged=tally.not_judged,
+        loose_claims=tally.loose_claims,
         at_stake=tally.at_stake,
         possible=possible,
         share_judged=share,

@@ -47,6 +47,7 @@ def withdraw_reports_of_pytest(config: pytest.Config, words: Sequence[str]) -> N
     withdraw_reports_of_a_call(list(map(str, words)), "--bid", start, folders)
     if (file := junit_file(config)) and file.path.is_file():
         with suppress(Refusal):
+            # As pytest writes the class and the name of the test bidcheck::verdict.
             if 'bidcheck" name="verdict"' in files.read_text(file, "report"):
                 files.write(file, WITHDRAWN["junit"])
 

@@ -22,7 +22,7 @@ from ..model.text import one_line
 from ..report import layout
 from ..report.terminal import disagreement_lines, summary
 from ..settings.caller import Caller
-from ..settings.lookup import merged, named_in_settings, stored_settings
+from ..settings.lookup import merged, named_in_settings, stored_settings, tell_of_unread_settings
 from ..settings.model import FORMATS, Settings, checked, parse, refuse_if
 from .fingerprint import check_alike, fingerprint
 from .places import check_rootdir, junit_file, tested_folder, withdraw_reports_of_pytest
@@ -57,6 +57,7 @@ def register(config: pytest.Config, given: dict[str, Any]) -> None:
         config.pluginmanager.register(tests)
         if controls:
             _check_other_plugins(config, settings)
+            tell_of_unread_settings(notify, start, folders)
             in_use = [*named_in_settings(start, folders)]
             if own_xml := junit_file(config):
                 in_use.append(("pytest's own XML", own_xml.path))
@@ -205,7 +206,7 @@ class Controller:
     def _receive(self, shard: str, parcel: Parcel) -> None:
         source, game = self._job.source, self._tests.solve_or_stop().game
         if source and game:
-            self._log = log = self._log or Log(game, source.coverage)
+            self._log = log = self._log or Log(game, source.coverage, source.settings.fail_on)
             if shard in self._finished:  # as under --dist each. Both answers count.
                 log.add_others(parcel.pages)
             else:

@@ -85,6 +85,11 @@ def _limits(report: Report, engine: EngineResult) -> str:
             f"Of those asked, {share} depend on the tie rule: name it with --ties (toss and rebid "
             "are among the choices) to judge them all."
         )
+    if engine.loose_claims:
+        sentences.append(
+            f"The tie rule decides {engine.loose_claims:,} of its outcomes, which passed since "
+            "some luck with ties gives them."
+        )
     if engine.decisions and engine.at_stake == 0:
         sentences.append("None had a win or a draw to lose, so any legal decision would pass.")
     elif report.rules.both_pay and engine.decisions and engine.at_stake is not None:

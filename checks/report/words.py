@@ -5,7 +5,7 @@ from itertools import groupby
 
 from ...solvers.rules import SEATS, Rules, Seat
 from ..model.record import Band, Disagreement, EngineResult, Reason, Report, Status
-from ..model.terms import FORFEITING, Kind, Result
+from ..model.terms import FORFEITING, KINDS, Kind, Result
 from ..model.text import backed_up, count, listed
 
 MOST_RUNS, MOST_NAMES = 8, 5
@@ -249,10 +249,12 @@ def notes(report: Report) -> list[tuple[str, str]]:
     if report.rules.ties_unknown:
         lines.append("The tie rule is unknown, so the boundary was not checked.")
         lines[-1] += " For a coin toss use --ties toss, and if ties are bid again --ties rebid."
-        if engine:
+        if engine and engine.decisions:
             undecided = count(engine.not_judged, "decision")
             lines[-1] += " A bid that is listed as safe holds however ties go."
             lines[-1] += f" Not judged, as their safety depends on the tie rule: {undecided}."
+    if engine and set(report.plan.fail_on) != set(KINDS):
+        lines.append(f"The kinds that fail this gate: {', '.join(report.plan.fail_on)}.")
     plays = engine and "play" in engine.ops
     if plays and report.rules.rebids:
         lines.append(

@@ -6,12 +6,14 @@ import shlex
 import tomllib
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from ..model.errors import Refusal, refusing
 from ..model.files import STDOUT, File, check_version, read_text
 from ..model.overwriting import InUse
+from ..model.progress import Notify
 from .model import FORMATS, Settings, check_state, parse
 from .options import RULE_OPTIONS
 
@@ -45,6 +47,15 @@ def stored_settings(start: Path | None = None, folders: Sequence[Path] = ()) -> 
         if (table := _table(file)) is not None:
             return _placed(_checked(table, file.name), Path(file.name).parent)
     return {}
+
+
+def tell_of_unread_settings(notify: Notify, start: Path, folders: Sequence[Path] = ()) -> None:
+    """Of two files in one folder neither is the nearer, so the user may expect both to count."""
+    with suppress(Refusal, ValueError):
+        files = (file for file in _candidates(start, folders) if _table(file) is not None)
+        first, second = islice(files, 2)
+        if first.path != second.path == first.path.with_name("pyproject.toml"):
+            notify(f"Only {first.name} is read, and not the settings in {second.name}.")
 
 
 def named_in_settings(start: Path | None = None, folders: Sequence[Path] = ()) -> InUse:
@@ -108,6 +119,8 @@ def _checked(table: Any, name: str) -> dict[str, Any]:
     if not hasattr(table, "items"):
         raise Refusal(f"{name}: tool.bidcheck must be a table")
     values: dict[str, Any] = {key.replace("-", "_"): value for key, value in table.items()}
+    if twice := next((key for key in table if "-" in key and key.replace("-", "_") in table), None):
+        raise Refusal(f"{name} has both {twice} and {twice.replace('-', '_')}. Keep one.")
     schema = values.pop("schema", SCHEMA)
     if type(schema) is not int:
         raise Refusal(f"{name}: schema must be a whole number")

@@ -9,7 +9,6 @@ from ..ask.answers import Answers
 from ..ask.questions import Questions
 from ..engines.engine import Engine
 from ..judge.definition import FAULTY
-from ..judge.grading import grade
 from ..judge.log import Log
 from ..model.record import Finding
 from ..model.terms import Op, Position
@@ -45,5 +44,4 @@ def _with_each_seed(
     questions = Questions(log.game, log.seed)
     for round in range(SEEDS_TRIED):
         heard = questions.ask(engine, seat, [(board, states)], [op], round)
-        grade(log.game, answers := Answers(sorted(heard, key=lambda batch: batch.states[0])))
-        yield answers
+        yield log.graded(sorted(heard, key=lambda batch: batch.states[0]))

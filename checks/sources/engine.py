@@ -105,11 +105,15 @@ class EngineSource(Source):
         return bool(chosen)
 
     def is_random(self, log: Log, findings: list[Finding]) -> bool:
-        is_seen = False
-        with self._asking(log):  # an engine that keeps state cannot be asked a question by itself
-            is_seen = not self.stateful and any(varies(log, self._engine, one) for one in findings)
+        is_seen, tried = False, (one for one in findings if self._answers_alone(one.question.op))
+        with self._asking(log):
+            is_seen = any(varies(log, self._engine, finding) for finding in tried)
             self._engine.close()
         return is_seen
+
+    def _answers_alone(self, op: Op) -> bool:
+        """An engine that keeps state needs its game for a decision, but not for a claim."""
+        return op != "play" or not self.stateful
 
     def _errs_again(self, log: Log, finding: Finding) -> bool:
         """Whether the finding's question is answered wrongly when it is sent as in a replay."""
@@ -132,6 +136,19 @@ class EngineSource(Source):
         op, seat, position = read_id(recipe.id, log.game)
         if op not in self.ops:
             raise Refusal(f"{self.name} no longer has `{op}`")
+        replayed = self._meet_again(log, recipe, op, seat, position)
+        may_be_luck = replayed.outcome in (
+            "right",
+            "avoided",
+            "not_judged",
+        ) and self._answers_alone(op)
+        if may_be_luck and errs_by_chance(log, self._engine, op, seat, position):
+            return Replayed("right_by_chance")
+        return replayed
+
+    def _meet_again(
+        self, log: Log, recipe: Recipe, op: Op, seat: Seat, position: Position
+    ) -> Replayed:
         answer = None
         for only_in_request in self._attempts(log, recipe, op, seat, position):
             prover = self._prover(log, seat)
@@ -142,10 +159,10 @@ class EngineSource(Source):
             others = [] if answer else prover.examples()
             if group or others:
                 now = prover.finding(Example(group, position) if group else others[0])
-                return Replayed(now, only_in_request=only_in_request)
-        not_judged = answer is not None and answer.grade == Grade.NOT_JUDGED
-        by_chance = not self.stateful and errs_by_chance(log, self._engine, op, seat, position)
-        return Replayed(None, not_judged, not_reached=answer is None, errs_by_chance=by_chance)
+                return Replayed("wrong_in_request" if only_in_request else "wrong", now)
+        if answer is None:
+            return Replayed("avoided")
+        return Replayed("not_judged" if answer.grade == Grade.NOT_JUDGED else "right")
 
     @contextmanager
     def _asking(self, log: Log) -> Generator[None]:

@@ -5,7 +5,6 @@ import numpy as np
 from ...solvers.rules import Seat
 from ..ask.answers import Answer, Answers, Batch
 from ..judge.definition import FAULTY
-from ..judge.grading import grade
 from ..judge.log import Log
 from ..model.terms import Op
 
@@ -19,9 +18,9 @@ class LateFaults:
         return len(set(map(_question_of, self.answers)))
 
     def hear(self, log: Log, batch: Batch) -> Answers:
-        """Grade the answers, and keep the faults that are news."""
+        """Grade the answers, and keep the faults that are worse than the log's."""
         batch.late = True
-        grade(log.game, answers := Answers([batch]))
+        answers = log.graded([batch])
         logged = log.on_board(batch.seat, batch.op, batch.board)
         same_request = (one for one in logged if np.array_equal(one.states, batch.states))
         if not any(map(batch.says_the_same, same_request)):
@@ -34,7 +33,7 @@ class LateFaults:
 
 
 def _is_worse_than_logged(log: Log, answer: Answer) -> bool:
-    return all(logged.grade < answer.grade for logged in log.at(*_question_of(answer)))
+    return all(logged.rank < answer.rank for logged in log.at(*_question_of(answer)))
 
 
 def _question_of(answer: Answer) -> tuple[Seat, Op, int, int]:

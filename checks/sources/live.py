@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from ...solvers.rules import SEATS, Rules, Seat
+from ...solvers.rules import SEATS, Seat
 from ..ask.answers import Answer, Batch
 from ..ask.live import Live, Played
 from ..ask.questions import Questions, Wanted
@@ -14,11 +14,10 @@ from ..engines.pool import Pool
 from ..judge.definition import FAULTY
 from ..judge.log import Log
 from ..model import referee
-from ..model.errors import OwnFault, Refusal, refusing
+from ..model.errors import EngineFailure, OwnFault, Refusal, refusing
 from ..model.progress import Forecast, progress
-from ..model.record import Finding, Witness
+from ..model.record import Finding
 from ..model.terms import Op, Position
-from ..proof.describe import read_id
 from ..proof.from_games import FromGames
 from ..proof.prover import Prover
 from ..settings.caller import Caller, Shard
@@ -128,7 +127,7 @@ class LiveGames(EngineSource):
         """The one game, and then all games up to it, since the fault may need those."""
         assert recipe.script is not None
         with refusing("the game is damaged, or is for other rules", referee.Foul):
-            last = _positions(log.game.rules, recipe.script)[-1]
+            last = recipe.script.positions(log.game.rules)[-1]
         if (op, last) != ("play", position):
             raise Refusal(f"the game does not lead to the finding {recipe.id}")
         _add_games(log, [self._play_script(log, seat, recipe.script)])
@@ -137,27 +136,24 @@ class LiveGames(EngineSource):
         _add_games(log, list(self._games(log.game, recipe.script.number + 1))[-1:])
         yield False
 
-    def replay(self, log: Log, recipe: Recipe) -> Replayed:
-        replayed, seat = super().replay(log, recipe), read_id(recipe.id, log.game)[1]
-        if replayed.not_reached and recipe.script:
-            return replayed._replace(errs_if_led_there=self._errs_if_led(log, seat, recipe.script))
-        return replayed
+    def _meet_again(
+        self, log: Log, recipe: Recipe, op: Op, seat: Seat, position: Position
+    ) -> Replayed:
+        replayed, script = super()._meet_again(log, recipe, op, seat, position), recipe.script
+        if replayed.outcome != "avoided" or not script:
+            return replayed
+        try:
+            with_its_memory = self._errs_if_led(log, seat, script)
+            self._engine.close()
+            errs = with_its_memory or self._errs_if_led(log, seat, script)
+        except EngineFailure:  # it may rightly object to bids that it never made
+            return Replayed("cannot_be_led")
+        return Replayed("wrong_if_led") if errs else replayed
 
     def _errs_if_led(self, log: Log, seat: Seat, script: Script) -> bool:
-        """To the script's end: after the games that were just played, and then in a new process."""
-        positions, live = _positions(log.game.rules, script), self._live(log.game)
-        for _ in range(2):
-            last = live.lead(script.number, seat, positions, script.auctions)
-            if self._late.hear(log, last.batch).grades.max() >= FAULTY:
-                return True
-            self._engine.close()
-        return False
-
-
-def _positions(rules: Rules, script: Script) -> list[Position]:
-    start = Position.start(rules, "X", script.stake, script.token)
-    witness = Witness(*start[:3], 0, "loss", script.auctions, token=script.token)
-    return referee.positions(rules, witness)
+        positions = script.positions(log.game.rules)
+        last = self._live(log.game).lead(script.number, seat, positions, script.auctions)
+        return log.graded([last.batch])[0].grade >= FAULTY
 
 
 def _of_one_game(one: Played) -> tuple[Seat, Wanted, int]:

@@ -164,7 +164,7 @@ class Sweep(EngineSource):
         self, log: Log, recipe: Recipe, op: Op, seat: Seat, position: Position
     ) -> Iterator[bool]:
         """The question alone, and then the whole request in which it was met."""
-        if self._engine.stateful and op == "play":
+        if not self._answers_alone(op):
             raise Refusal(f"{self.name} keeps state, so only a whole game can be replayed")
         (board, state), request = log.game.locate(position, seat), recipe.request
         whole = alone = np.array([state])

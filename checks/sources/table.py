@@ -98,7 +98,9 @@ class TableFile(Source):
         if not (cells := [cell for cell in self._cells(log.game) if cell.id == recipe.id]):
             raise Refusal(f"{self.name} has no cell {one_line(recipe.id, 60)}")
         wrong = wrong_cells(log.game, cells, show_progress=False)
-        return Replayed(as_finding(log.game, *wrong.popitem()) if wrong else None)
+        if not wrong:
+            return Replayed("right")
+        return Replayed("wrong", as_finding(log.game, *wrong.popitem()))
 
     def _judge(self, game: SolvedGame) -> tuple[list[Cell], dict[Cell, WrongClaim]]:
         """All cells, and the wrong ones."""

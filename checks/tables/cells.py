@@ -14,12 +14,11 @@ from ..model.terms import DRAW, SEAT_NAMED, WIN, Op
 from ..model.text import one_line
 from ..truth.game import SolvedGame
 from .columns import CLAIMS, SHARES, THRESHOLDS, op_of, seat_of
-from .numbers import INFINITY, Number, Rounding, is_empty, read_number, slack, tidy
+from .numbers import INFINITY, YES_OR_NO, Number, Rounding, is_empty, read_number, slack, tidy
 from .rows import Row
 
 _THREE_ZEROS = re.compile(r"(\d{1,9})[.,]000", re.ASCII)
 MOST_THOUSANDS = 16  # in the largest pot
-_YES_OR_NO = {"true": "1", "false": "0", "yes": "1", "no": "0"}
 
 
 class Cell(NamedTuple):
@@ -124,7 +123,7 @@ class _Reader:
         if column in SHARES:
             return _share(column, typed)
         if column == "irregular":
-            number = read_number(_YES_OR_NO.get(tidy(typed), typed))
+            number = read_number(YES_OR_NO.get(tidy(typed), typed))
             if not number or number.value not in (0, 1):
                 raise Refusal(f"irregular is '{one_line(typed, 30)}', but must be 0 or 1")
             return Number(number.value)

@@ -34,13 +34,14 @@ def nearest_claim(name: str) -> str | None:
 @cache
 def claim_within(typed: str) -> str | None:
     """The column of claims whose words are all in that name, such as `Price of O (%)`."""
-    words = {word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", typed)}
-    stems = {word.removesuffix("s") for word in words}
+    words = " ".join(re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", typed)).lower()
+    apart = re.sub(r"\b([xo])(?=price|ratio|draw|win)", r"\1 ", words)
+    stems = {word.removesuffix("s") for word in apart.split()}
     by_words = ((c, {w.removesuffix("s") for w in c.split("_")} - {"from"}) for c in CLAIMS)
     return next((claim for claim, own in by_words if own <= stems), None)
 
 
-def too_like(typed: str, claim: str, place: str) -> ValueError:
+def misnamed(typed: str, claim: str, place: str) -> ValueError:
     return ValueError(
         f"{place} has the column '{one_line(typed.strip(), 40)}', which bidcheck cannot judge. "
         f"Did you mean {claim}? If not, give it a name that is less like that one."
@@ -55,5 +56,5 @@ def read_header(typed: list[str], place: str) -> list[str]:
             raise ValueError(f"{place} has the column {name} twice")
     for name, as_typed in zip(names, typed, strict=True):
         if name not in COLUMNS and (meant := nearest_claim(name)):
-            raise too_like(as_typed, meant, place)
+            raise misnamed(as_typed, meant, place)
     return names

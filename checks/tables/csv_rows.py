@@ -76,7 +76,8 @@ def _records(lines: list[str], start: int, separator: str, rules: Rules) -> Iter
             place = f"line {start + reader.line_num + 1}"
     except csv.Error as error:
         raise ValueError(
-            f"{place} has a quote that does not close at the end of its cell ({error})"
+            f"{place} has a quote that does not close at the end of its cell, or a cell that is "
+            f"too long ({error})"
         ) from None
 
 

@@ -6,6 +6,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 EMPTY = ("", "na", "n/a", "#n/a", "<na>", "nan", "-nan", "none", "null")
+YES_OR_NO = {"true": "1", "false": "0", "yes": "1", "no": "0"}
 INFINITY = ("inf", "+inf", "infinity", "\u221e")
 # Nobody rounds more numbers than this by hand, or to more significant digits.
 MOST_NUMBERS_BY_HAND, MOST_DIGITS_BY_HAND = 50, 4
@@ -44,6 +45,10 @@ def read_number(typed: str) -> Number | None:
     sign, whole, decimals, exponent, percent = parts.groups("")
     unit = Fraction(10) ** (int(exponent or 0) - len(decimals) - 2 * len(percent))
     return Number(int(sign + whole + decimals) * unit, unit, len((whole + decimals).lstrip("0")))
+
+
+def could_be_a_claim(typed: str) -> bool:
+    return bool(read_number(typed)) or tidy(typed) in (*INFINITY, *YES_OR_NO)
 
 
 class Rounding(NamedTuple):

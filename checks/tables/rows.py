@@ -9,9 +9,9 @@ from ..model.errors import Refusal, refusing
 from ..model.files import File, decoded
 from ..model.record import LeftOut
 from ..model.text import one_line
-from .columns import CLAIMS, COLUMNS, THRESHOLDS, claim_within, read_header, too_like
+from .columns import CLAIMS, COLUMNS, THRESHOLDS, claim_within, misnamed, read_header
 from .csv_rows import read_csv
-from .numbers import is_empty, read_number
+from .numbers import could_be_a_claim, is_empty
 
 MOST_BYTES = 20_000_000
 
@@ -45,8 +45,8 @@ def read_rows(file: File, rules: Rules, left_out: LeftOut) -> list[Row]:
                 if name in COLUMNS:
                     row.cells[name] = cell
                 elif cell:
-                    if (claim := claim_within(header[at])) and read_number(cell):
-                        raise too_like(header[at], claim, place)
+                    if (claim := claim_within(header[at])) and could_be_a_claim(cell):
+                        raise misnamed(header[at], claim, "it")
                     unknown[header[at] or f"column {at + 1}"] = None
             rows.append(row)
     if unknown:

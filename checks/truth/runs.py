@@ -30,3 +30,10 @@ def mask_of(text: str, size: int) -> Array:
             raise ValueError(f"{run} is not a range within 0-{size - 1}")
         mask[int(first) : int(last or first) + 1] = True
     return mask
+
+
+def edit(text: str, size: int, places: Array, is_in: Array | bool) -> str:
+    """The runs with some places put in or taken out."""
+    mask = mask_of(text, size)
+    mask[places] = is_in
+    return spell(mask)

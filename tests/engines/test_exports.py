@@ -80,6 +80,16 @@ def test_an_engine_with_nothing_to_ask_is_told_what_it_has(audit):
 def test_a_python_hook_that_would_never_run_is_refused(audit, name):
     with pytest.raises(BidcheckError, match=f"`{name}` is async"):
         audit(write("engine.py", f"{WEAK}STATEFUL = True\nasync def {name}(*_): pass"), **TINY)
+    with pytest.raises(BidcheckError, match=f"`{name}` is a generator"):
+        audit(write("engine.py", f"{WEAK}STATEFUL = True\ndef {name}(*_): yield"), **TINY)
+
+
+@pytest.mark.slow
+def test_so_is_a_generator_in_javascript(audit, need):
+    need("node")
+    source = "exports.play = () => [0, 0]; exports.setup = function* () {};"
+    with pytest.raises(BidcheckError, match="`setup` is a generator"):
+        audit(write("engine.cjs", source), **TINY)
 
 
 BARE = """

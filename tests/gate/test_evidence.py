@@ -68,6 +68,46 @@ def test_so_does_one_in_a_seat_that_has_or_had_errors_elsewhere(audit, mended_fi
     assert (report.status, report.baseline.worse, report.baseline.new) == ("fail", 2, 0)
 
 
+def by_turns(*decisions):
+    """At one stake it makes these decisions in turn, and so one in each round of --repeat."""
+    choose = f"[{', '.join(f'lambda: ({one})' for one in decisions)}][next(turn[b, s])]()"
+    top = (
+        "import collections, itertools\nturn = collections.defaultdict(lambda: itertools.cycle({}))"
+    )
+    body = f"if (board, mine) == ('......', 8): return {choose}"
+    return good_but(f"b, s = board, seat\n{body}", top=top.format(f"range({len(decisions)})"))
+
+
+@pytest.mark.parametrize(
+    ("decisions", "kind"),
+    [
+        (("-1, 0", "1 / 0"), "error"),
+        slow(("1 / 0", "-1, 0"), "illegal"),
+        slow(("-1, 0", "8, 0"), "draw_lost"),
+    ],
+)
+def test_a_fault_that_fails_the_gate_is_not_hidden_by_another_in_its_state(audit, decisions, kind):
+    report = audit(by_turns(*decisions), repeat=2, jobs=1, fail_on=kind, **S)
+    assert (report.status, found(report), report.findings[0].kind) == ("fail", {kind: 2}, kind)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("compare", ["states", "counts"])
+def test_nor_is_it_against_a_baseline_which_stores_every_kind(audit, compare):
+    options = TINY | {"repeat": 12, "baseline": "b.json", "compare": compare}
+
+    def engine(otherwise):
+        decision = f"(-1, 0) if __import__('random').random() < 0.8 else ({otherwise})"
+        return weak_but("(b, m) == ('...', 5)", decision)
+
+    audit(engine("-1, 0"), update_baseline=True, **options)
+    assert audit(engine("1 / 0"), fail_on="error", **options).status == "fail"
+    audit("engine.py", update_baseline=True, **options)
+    for fail_on in ("error", "illegal", "all"):
+        result = audit("engine.py", fail_on=fail_on, **options).baseline
+        assert (result.fails, result.improved) == (False, 0)
+
+
 def test_an_engine_that_had_no_fault_has_none_excused(audit):
     """From a lost start, a new opening bid leads to states that the baseline does not cover."""
     options = GAMES | {"stake": 2, "seat": "X"}
@@ -362,3 +402,35 @@ def test_an_unchanged_repeatable_engine_never_fails(
         assert exit_code(audit, engine, **then) == 0
         may_forfeit_by_chance = compare == "counts" and forfeits  # as the report says
         assert exit_code(audit, engine, **now) in (0, 2) or may_forfeit_by_chance
+
+
+SOLVER = "import bidcheck\ngame = bidcheck.solve(board='1x3', pot=8, ties='x')\n"
+
+
+@pytest.mark.slow
+def test_a_solver_that_gains_play_loses_the_finished_boards_only_by_an_update(audit):
+    options = TINY | {"baseline": "b.json", "ties": "x", "fail_on": "error"}
+    audit(write("e.py", SOLVER + "price = game.price"), update_baseline=True, **options)
+    write("e.py", SOLVER + "price = game.price\ndef play(*state): return game.play(*state[:4])")
+    with pytest.raises(BidcheckError, match="covers finished boards"):
+        audit("e.py", **options)
+    audit("e.py", update_baseline=True, limit=100, **options)
+    report = audit("e.py", limit=100, **options)
+    assert report.status == "pass"
+    assert "fail this gate: error." in str(words.notes(report))
+
+
+@pytest.mark.slow
+def test_outcomes_that_the_unknown_tie_rule_decides_are_counted_in_the_verdict(audit):
+    solver = write("e.py", SOLVER + "def outcome(b, s, m, t): return game.guarantee(b, s, m, t)")
+    differ = found(audit(solver, ties="o", **TINY))["wrong_outcome"]
+    report = audit(solver, ties="unknown", **TINY)
+    assert (report.status, report.engine.loose_claims) == ("pass", differ)
+    assert f"The tie rule decides {differ} of its outcomes" in report.verdict
+
+
+@pytest.mark.slow
+def test_a_row_in_two_spellings_does_not_stand_in_for_a_lost_one(audit):
+    options, rows = TINY | {"baseline": "b.json"}, "board,pot,x_price\n...,8,7/8\n"
+    audit(write("t.csv", rows + "XXX,8,0"), update_baseline=True, **options)
+    assert audit(write("t.csv", rows + "...,,7/8"), **options).status == "refused"

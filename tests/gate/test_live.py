@@ -91,6 +91,29 @@ def test_a_fault_that_the_game_now_avoids_is_not_taken_for_mended(audit, bidchec
         engine(1, is_faulty)
         done = bidcheck(*finding.replay[1:])
         assert (done.returncode, "no longer comes" in flat(done.stdout)) == (code, True)
+        assert "chance" not in done.stdout
+
+
+@pytest.mark.slow
+def test_an_engine_may_object_to_being_led_and_a_claim_needs_no_game(audit, bidcheck):
+    first, top = "if board == '......': return {}, 0\n", "STATEFUL = True\n"
+    start = S | {"games": 1, "seat": "X", "stake": 1}
+    (finding,) = audit(good_but(first.format(0) + "return -1, 0", top=top), **start).findings
+    checks = "bids = []\ndef new_game(*_): bids.clear()\n"
+    checks += "def on_auction(held): bids.append(held['x_bid']); assert bids[0] == 1"
+    good_but(first.format(1), top=top + checks)
+    done = bidcheck(*finding.replay[1:])
+    assert (done.returncode, "told the stored auctions" in flat(done.stdout)) == (3, True)
+
+    claims = top + "import random\ndef price(*_): return {} if random.random() < 0.5 else 1"
+    lucky = "def play(b, s, m, t): return -1, 0\n" + claims
+    findings = audit(write("e.py", lucky.format(0)), **start).findings
+    (finding,) = (one for one in findings if one.kind == "wrong_price")
+    for draws in range(4):
+        price = f"[random.random() for _ in range({draws})].clear() or random.random()"
+        right = f"def price(*_): return {finding.due!r} if ({price}) < 0.8 else 1"
+        write("e.py", f"{lucky.format(0)}\n{right}")
+        assert bidcheck(*finding.replay[1:]).returncode in (1, 3)
 
 
 def test_a_fault_that_needs_earlier_games_is_replayed_with_them(audit, bidcheck):

@@ -131,3 +131,13 @@ def test_an_unreadable_pyproject_matters_only_if_it_has_our_table(folder, rest):
 def test_an_inline_table_counts(folder):
     write("pyproject.toml", "[tool]\nother = [1]\nbidcheck = { pot = 8 }")
     assert stored().pot == 8
+
+
+@pytest.mark.slow
+def test_no_setting_is_dropped_unsaid(bidcheck):
+    write("pyproject.toml", "[tool.bidcheck]\nengine = 'engine.py'")
+    write("bidcheck.toml", "board = '1x3'")
+    assert "not the settings in pyproject.toml" in bidcheck("audit").stderr
+    write("bidcheck.toml", "fail-on = ['error']\nfail_on = ['illegal']")
+    done = bidcheck("audit")
+    assert (done.returncode, "both fail-on and fail_on" in done.stderr) == (2, True)

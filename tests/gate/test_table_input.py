@@ -53,6 +53,8 @@ NOTES = "board,x_price,note\n"
         ("board,xPrice\n...,7/8", "line 1 .*'xPrice'"),
         ("board,x_price,x_price.1\n...,7/8,1", "'x_price.1'"),
         ("board,x_price,o_price (%)\n...,7/8,1", "Did you mean o_price"),
+        ("board,x_price,oprice (%)\n...,7/8,1", "Did you mean o_price"),
+        ("board,x_price,is_irregular_board\n...,7/8,true", "Did you mean irregular"),
         ("board,x_price,PriceOfO\n...,7/8,1", "Did you mean o_price"),
         ("board,x_price,x_win_threshold\n...,7/8,\nXX.,0,1", "Did you mean x_wins_from"),
         ("board,note,x_price\n...,,7/8\nXX.,1", "line 3 has fewer cells"),

@@ -68,6 +68,9 @@ function gather(loaded) {
   take("NAME", (value) => typeof value === "string");
   for (const name of [...OPS, "setup", ...(engine.STATEFUL ? EVENTS : [])]) {
     take(name, (value) => typeof value === "function");
+    if (/GeneratorFunction/.test(used[name]?.[Symbol.toStringTag])) {
+      throw new TypeError(`\`${name}\` is a generator, and would never run. Use a plain function.`);
+    }
   }
   const unused = owners.filter((owner) => typeof owner !== "string").flatMap((owner) => {
     const methods = Object.getOwnPropertyNames(Object.getPrototypeOf(owner) ?? {});

@@ -33,6 +33,12 @@ from typing import IO, Any
 Message = dict[str, Any]
 Function = Callable[..., Any]
 OPS, EVENTS = ("play", "price", "outcome"), ("new_game", "on_auction")
+# To call one of these runs none of its code.
+NEVER_RUN = (
+    ("async", inspect.iscoroutinefunction),
+    ("async", inspect.isasyncgenfunction),
+    ("a generator", inspect.isgeneratorfunction),
+)
 TEXT = (str, bytes, bytearray)
 NOT_YET = object()  # in the place of an answer
 TRACEBACK_HEADING = "Traceback (most recent call last):\n"
@@ -249,8 +255,11 @@ class Host:
             called = ("setup", *self.ops, *(EVENTS if response["stateful"] else ()))
             used.update(name for name in called if callable(getattr(engine, name, None)))
             for name in used - set(OPS):
-                if inspect.iscoroutinefunction(getattr(engine, name, None)):
-                    raise TypeError(f"`{name}` is async, and would never run. Make it a plain def.")
+                for what, is_so in NEVER_RUN:
+                    if is_so(getattr(engine, name, None)):
+                        raise TypeError(
+                            f"`{name}` is {what}, and would never run. Use a plain def."
+                        )
             response["unused"] = unused_names(engine, used)
             if callable(setup := getattr(engine, "setup", None)):
                 seed(request["seed"])
