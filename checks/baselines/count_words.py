@@ -57,8 +57,7 @@ def lines(comparisons: list[Comparison], unit: str) -> list[str]:
     return [_line(comparison, unit) for comparison in shown]
 
 
-def verdict(name: str, comparisons: list[Comparison], fails: bool, stale: bool) -> str:
-    risen = [one for one in comparisons if one.has_risen]
+def verdict(name: str, risen: list[Comparison], fails: bool, stale: bool) -> str:
     named = [one.faults for one in risen if not one.measure.is_sampled]
     if rises := [
         _label(one) for one in risen if not (one.measure.is_sampled and one.faults in named)

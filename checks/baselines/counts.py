@@ -73,15 +73,18 @@ class CountBaseline(Baseline[_File]):
         result.known = sum(group.count for group in groups) - result.worse
         fallen = (one.has_fallen for one in comparisons if one.measure != ANY_UNSAFE)
         stale = settings.fail_on_fixed and any(fallen)
-        risen = {kind for one in comparisons if one.has_risen for kind in one.measure.kinds}
-        result.fails = stale or not risen.isdisjoint(settings.fail_on)
+        risen = [one for one in comparisons if one.has_risen]
+        failing = [one for one in risen if {*one.measure.kinds} & {*settings.fail_on}]
+        result.fails = stale or bool(failing)
 
         promise = count_words.promise(settings.fail_on_fixed)
         if self._is_of_version_2():
             promise = count_words.NO_PROMISE
         result.summary = [f"{result.path} counts {self._unit}s with a fault. {promise}"]
         result.summary += count_words.lines(comparisons, self._unit)
-        result.verdict = count_words.verdict(self._source.name, comparisons, result.fails, stale)
+        result.verdict = count_words.verdict(
+            self._source.name, failing or risen, result.fails, stale
+        )
         return result
 
     def _check_enough(

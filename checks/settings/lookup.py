@@ -6,7 +6,6 @@ import shlex
 import tomllib
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -22,6 +21,7 @@ _FOR_EVERY_COMMAND = {option.setting for option in RULE_OPTIONS} | {"seed", "tim
 _OUR_TABLE = re.compile(
     r"tool\W+bidcheck|^\s*bidcheck\s*(\.|=\s*\{\s*(?!version|path|git))", re.MULTILINE
 )
+_LIKE_OUR_HEADING = re.compile(r"(?im)^\s*(\[\s*(tools?\W+)?|tool\.)bid.?check\b")
 _REPORT_PATH = re.compile(rf"""^\s*({"|".join(FORMATS)})\s*=\s*["']([^"'\n]+)""", re.MULTILINE)
 
 
@@ -50,12 +50,17 @@ def stored_settings(start: Path | None = None, folders: Sequence[Path] = ()) -> 
 
 
 def tell_of_unread_settings(notify: Notify, start: Path, folders: Sequence[Path] = ()) -> None:
-    """Of two files in one folder neither is the nearer, so the user may expect both to count."""
-    with suppress(Refusal, ValueError):
-        files = (file for file in _candidates(start, folders) if _table(file) is not None)
-        first, second = islice(files, 2)
-        if first.path != second.path == first.path.with_name("pyproject.toml"):
-            notify(f"Only {first.name} is read, and not the settings in {second.name}.")
+    """Those under a misspelt heading, or beside the file that is read."""
+    read: File | None = None
+    with suppress(Refusal):
+        for file in dict.fromkeys(_candidates(start, folders)):
+            if read and read.path.parent != file.path.parent:
+                break
+            if not read and _table(file) is not None:
+                read = file
+            elif _LIKE_OUR_HEADING.search(read_text(file, "settings file", errors="replace")):
+                why = f"only {read.name} counts" if read else "they belong under [tool.bidcheck]"
+                notify(f"The settings in {file.name} are not read: {why}.")
 
 
 def named_in_settings(start: Path | None = None, folders: Sequence[Path] = ()) -> InUse:

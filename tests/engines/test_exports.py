@@ -1,9 +1,10 @@
 """Each name that an engine exports is asked, or is named as not judged."""
 
 import sys
+from textwrap import dedent
 
 import pytest
-from support import TINY, WEAK, found, write
+from support import TINY, WEAK, found, slow, write
 
 from bidcheck import BidcheckError
 
@@ -119,3 +120,43 @@ def test_an_error_counts_even_if_each_purse_is_answered_when_asked_again(audit):
     report = audit(cmd=f"{sys.executable} {write('e.py', BARE.replace('ERRS_AT', '3'))}", **TINY)
     errors = [finding.error for finding in report.findings if finding.kind == "error"]
     assert errors and all("once\n(That was its reply for 9 purses" in error for error in errors)
+
+
+LATE = {
+    "engine.py": """
+        def play(b, s, m, t): return 0, b.index('.')
+        def {hook}(*_):
+            global {name}, rules
+            {name}, rules = lambda *_: (-1, 0), 1
+    """,
+    "engine.cjs": """
+        exports.play = (b) => [0, b.indexOf('.')];
+        exports.{hook} = () => {{ exports.{name} = () => [-1, 0]; exports.rules = 1; }};
+    """,
+}
+
+
+@pytest.mark.parametrize("file", ["engine.py", slow("engine.cjs")])
+@pytest.mark.parametrize(
+    ("hook", "name", "kind"),
+    [
+        ("setup", "price", "wrong_price"),
+        slow("setup", "play", "illegal"),
+        slow("new_game", "play", "illegal"),
+    ],
+)
+def test_a_function_that_a_hook_binds_is_the_one_judged(audit, need, file, hook, name, kind):
+    if file.endswith("js"):
+        need("node")
+    stateful = "STATEFUL = True" if file.endswith("py") else "exports.STATEFUL = true"
+    source = dedent(LATE[file]).format(hook=hook, name=name) + stateful * (hook != "setup")
+    report = audit(write(file, source), board="1x3", pot=0)
+    assert (list(found(report)), report.engine.left_out) == ([kind], {})
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("rules", ["new Map([['pot', 9]])", "() => ({pot: 9})", "'pot 9'"])
+def test_rules_in_javascript_that_cannot_be_read_are_named(audit, need, rules):
+    need("node")
+    source = f"exports.play = (b) => [0, b.indexOf('.')]; exports.RULES = {rules};"
+    assert "RULES" in audit(write("engine.cjs", source), board="1x3", pot=0).verdict

@@ -135,9 +135,12 @@ def test_an_inline_table_counts(folder):
 
 @pytest.mark.slow
 def test_no_setting_is_dropped_unsaid(bidcheck):
-    write("pyproject.toml", "[tool.bidcheck]\nengine = 'engine.py'")
+    write("pyproject.toml", "[tool.BidCheck]\nengine = 'engine.py'")
+    assert "belong under [tool.bidcheck]" in bidcheck("audit", "--board=1x3").stderr
+    write("pyproject.toml", "[tool.bidcheck]\nboard = '1x3'")
+    assert not bidcheck("audit").stderr
     write("bidcheck.toml", "board = '1x3'")
-    assert "not the settings in pyproject.toml" in bidcheck("audit").stderr
+    assert "pyproject.toml are not read: only bidcheck.toml" in bidcheck("audit").stderr
     write("bidcheck.toml", "fail-on = ['error']\nfail_on = ['illegal']")
     done = bidcheck("audit")
     assert (done.returncode, "both fail-on and fail_on" in done.stderr) == (2, True)

@@ -26,7 +26,7 @@ Math.random = () => {
   return ((bits ^ (bits >>> 16)) >>> 0) / 2 ** 32;
 };
 
-const engine = {}; // the names that bidcheck uses, from wherever the module exports them
+let ownerOf = {}; // for each name that bidcheck uses: where the module exports it
 let lastPairs; // of purses. bidcheck leaves them out of a request while they stay the same.
 let stride = 1; // decisions between looks at the clock, which would slow a quick engine
 
@@ -52,21 +52,35 @@ async function load() {
   return import(pathToFileURL(file));
 }
 
-// Fills in `engine`, and returns the names of the other exports.
+// Looked up anew for each request, since the engine may rebind it.
+function exported(name) {
+  const value = ownerOf[name]?.[name];
+  return typeof value === "function" ? value.bind(ownerOf[name]) : value;
+}
+
+// Whether JSON shows what it holds, as it does not for a Map or a promise.
+function isRecord(value) {
+  if (typeof value !== "object" || value === null || Array.isArray(value)) return false;
+  return Object.keys(value).length > 0 || value.constructor === Object;
+}
+
+// Fills in `ownerOf`, and returns the names of the other exports.
 function gather(loaded) {
-  const exported = [...new Set([loaded.default?.default, loaded.default, loaded])].filter(Boolean);
+  const places = [...new Set([loaded.default?.default, loaded.default, loaded])].filter(Boolean);
   const plays = (owner) => OPS.some((op) => typeof owner[op] === "function");
-  const owners = [...exported.filter(plays), ...exported.filter((owner) => !plays(owner))];
+  const owners = [...places.filter(plays), ...places.filter((owner) => !plays(owner))];
   const used = {};
+  ownerOf = {};
   function take(name, fits) {
     const owner = owners.find((one) => fits(one[name]));
     if (!owner) return;
     used[name] = owner[name];
-    engine[name] = typeof owner[name] === "function" ? owner[name].bind(owner) : owner[name];
+    ownerOf[name] = owner;
   }
-  for (const name of ["RULES", "STATEFUL"]) take(name, (value) => value != null);
+  take("RULES", isRecord);
+  take("STATEFUL", (value) => value != null);
   take("NAME", (value) => typeof value === "string");
-  for (const name of [...OPS, "setup", ...(engine.STATEFUL ? EVENTS : [])]) {
+  for (const name of [...OPS, "setup", ...(used.STATEFUL ? EVENTS : [])]) {
     take(name, (value) => typeof value === "function");
     if (/GeneratorFunction/.test(used[name]?.[Symbol.toStringTag])) {
       throw new TypeError(`\`${name}\` is a generator, and would never run. Use a plain function.`);
@@ -88,12 +102,16 @@ async function hello({ rules, seed }) {
   const response = { protocol: 1 };
   try {
     counter = seed;
-    response.unused = gather(await load());
-    response.ops = OPS.filter((op) => engine[op]);
-    response.name = engine.NAME;
-    response.rules = engine.RULES;
-    response.stateful = Boolean(engine.STATEFUL);
-    await engine.setup?.(rules);
+    const loaded = await load();
+    const onImport = gather(loaded);
+    response.rules = exported("RULES") && JSON.parse(JSON.stringify(exported("RULES")));
+    await exported("setup")?.(rules);
+    // Again, since `setup` may bind names. The data that it keeps is not meant for bidcheck.
+    const isFunction = (name) => typeof (loaded[name] ?? loaded.default?.[name]) === "function";
+    response.unused = gather(loaded).filter((name) => onImport.includes(name) || isFunction(name));
+    response.ops = OPS.filter(exported);
+    response.name = exported("NAME");
+    response.stateful = Boolean(exported("STATEFUL"));
   } catch (error) {
     // Node leaves the place of a syntax error in an ES module out of its stack.
     const checked = error instanceof SyntaxError && spawnSync(process.execPath, ["--check", file]);
@@ -105,7 +123,7 @@ async function hello({ rules, seed }) {
 async function hear({ id, op, seed, ...told }) {
   counter = seed ?? counter;
   try {
-    await engine[op]?.(...(op === "new_game" ? [told.seat, told.mine, told.theirs] : [told]));
+    await exported(op)?.(...(op === "new_game" ? [told.seat, told.mine, told.theirs] : [told]));
     return { id };
   } catch (error) {
     return { id, error: ownStack(error) };
@@ -114,9 +132,10 @@ async function hear({ id, op, seed, ...told }) {
 
 async function answer({ id, op, board, seat, token, seed, ...pairs }) {
   counter = seed;
+  const ask = exported(op);
   if (op === "price") {
     try {
-      return { id, price: plain(await engine.price(board, seat)) };
+      return { id, price: plain(await ask(board, seat)) };
     } catch (error) {
       return { id, error: ownStack(error) };
     }
@@ -138,8 +157,8 @@ async function answer({ id, op, board, seat, token, seed, ...pairs }) {
     try {
       said =
         token === undefined
-          ? engine[op](board, seat, mine[at], theirs[at])
-          : engine[op](board, seat, mine[at], theirs[at], token);
+          ? ask(board, seat, mine[at], theirs[at])
+          : ask(board, seat, mine[at], theirs[at], token);
       if (typeof said?.then === "function") said = await said;
     } catch (error) {
       response.error ??= ownStack(error);

@@ -141,6 +141,14 @@ def load_file(path: Path, name: str) -> ModuleType:
     return engine
 
 
+def hook(engine: object, name: str) -> Function | None:
+    function = getattr(engine, name, None)
+    for what, is_so in NEVER_RUN:
+        if is_so(function):
+            raise TypeError(f"`{name}` is {what}, and would never run. Use a plain def.")
+    return function if callable(function) else None
+
+
 def unused_names(engine: ModuleType, used: set[str]) -> list[str]:
     """The engine's public names, less the modules and helpers that it imports. Functions first."""
 
@@ -229,41 +237,34 @@ class Responses:
 class Host:
     def __init__(self, responses: Responses) -> None:
         self.responses = responses
-        self.ops: dict[str, Function] = {}
-        self.take_token: set[str] = set()
         self.engine: object = None
+        self.last_asked: dict[str, tuple[Function, bool]] = {}  # by op: with `takes_five` of it
         self.purses: list[tuple[int, int, int]] = []  # each pair's place, mine and theirs
 
     def hello(self, request: Message) -> bytes:
         response: Message = {"protocol": 1}
         try:
             seed(request["seed"])
-            engine = load(*sys.argv[1:])
-            for op in OPS:
-                if callable(function := getattr(engine, op, None)):
-                    self.ops[op] = function
-            self.take_token = {op for op, function in self.ops.items() if takes_five(function)}
-            response["ops"] = list(self.ops)
-            if isinstance(name := getattr(engine, "NAME", None), str):
-                response["name"] = plain(name)
-            response["stateful"] = bool(getattr(engine, "STATEFUL", False))
-            self.engine = engine
+            self.engine = engine = load(*sys.argv[1:])
             declared: Any = getattr(engine, "RULES", None)
             if hasattr(declared, "items"):
                 response["rules"] = {str(key): plain(value) for key, value in declared.items()}
-            used = {name.upper() for name in ("name", "rules", "stateful") if name in response}
-            called = ("setup", *self.ops, *(EVENTS if response["stateful"] else ()))
-            used.update(name for name in called if callable(getattr(engine, name, None)))
-            for name in used - set(OPS):
-                for what, is_so in NEVER_RUN:
-                    if is_so(getattr(engine, name, None)):
-                        raise TypeError(
-                            f"`{name}` is {what}, and would never run. Use a plain def."
-                        )
-            response["unused"] = unused_names(engine, used)
-            if callable(setup := getattr(engine, "setup", None)):
+            on_import = set(vars(engine))
+            if setup := hook(engine, "setup"):
                 seed(request["seed"])
                 setup(request["rules"])
+            # The other names are read only now, since `setup` may bind them.
+            response["ops"] = ops = [op for op in OPS if callable(getattr(engine, op, None))]
+            if isinstance(name := getattr(engine, "NAME", None), str):
+                response["name"] = plain(name)
+            response["stateful"] = bool(getattr(engine, "STATEFUL", False))
+            used = {name.upper() for name in ("name", "rules", "stateful") if name in response}
+            hooks = ("setup", *(EVENTS if response["stateful"] else ()))
+            used.update(ops, (name for name in hooks if hook(engine, name)))
+            its_data = {
+                n for n, v in vars(engine).items() if n not in on_import and not callable(v)
+            }
+            response["unused"] = unused_names(engine, used | its_data)
         except BaseException as error:  # even sys.exit(): the engine did not load
             response["error"] = own_traceback(error).removeprefix(TRACEBACK_HEADING)
         return encode(response)
@@ -274,7 +275,7 @@ class Host:
         try:
             if op == "new_game":
                 seed(request["seed"])
-            if callable(function := getattr(self.engine, op, None)):
+            if function := hook(self.engine, op):
                 if op == "new_game":
                     function(request["seat"], request["mine"], request["theirs"])
                 else:
@@ -286,8 +287,8 @@ class Host:
     def answer(self, request: Message) -> bytes:
         seed(request["seed"])
         op, token = request["op"], request.get("token")
-        function = self.ops[op]
-        if token is not None and op in self.take_token:
+        function: Any = getattr(self.engine, op, None)  # anew, since the engine may rebind it
+        if token is not None and self.takes_token(op, function):
             function = with_token(function, token)
         if "mine" in request:  # bidcheck leaves them out while they stay the same
             self.purses = list(zip(count(), request["mine"], request["theirs"]))
@@ -295,6 +296,11 @@ class Host:
         seat = sys.intern(request["seat"])  # makes the engine's `seat == "X"` quicker
         lists = getattr(self, op)(function, request["board"], seat, response)
         return encode(response)[:-1] + lists + b"}"
+
+    def takes_token(self, op: str, function: Function) -> bool:
+        if op not in self.last_asked or self.last_asked[op][0] is not function:
+            self.last_asked[op] = function, takes_five(function)
+        return self.last_asked[op][1]
 
     def play(self, function: Function, board: str, seat: str, response: Message) -> bytes:
         bids = self.watched(response)
