@@ -1,11 +1,11 @@
 """Each count of a run against that of its baseline.
 
-The chance of a false alarm is under 1 in 1,000. Half of that risk goes to one count of all unsafe
-decisions, which is the first to rise when there are few games. The other half is shared evenly by
-the counts of each measure and seat.
+The chance of a false alarm is under 1 in 1,000. Half of that risk goes to one pooled count of the
+unsafe decisions that fail the gate, in both seats. It is the first to rise when there are few
+games. The other half is shared evenly by the counts of each measure and seat.
 """
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -13,7 +13,7 @@ import msgspec
 
 from ...solvers.rules import Seat
 from ..judge.log import Log
-from ..model.terms import FORFEITING, KINDS, Kind, Op
+from ..model.terms import FORFEITING, KINDS, UNSAFE, Kind, Op
 from .counting import ANY_UNSAFE, Count, Counts, Measure
 from .counts_v2 import like_with_like
 from .sign_test import is_a_rise, least_rise
@@ -71,6 +71,11 @@ class Comparison(NamedTuple):
         return self.measures[0]
 
     @property
+    def is_a_sum(self) -> bool:
+        """Whether it pools counts that are also compared apart."""
+        return len(self.seats) > 1 or self.measure == ANY_UNSAFE
+
+    @property
     def has_risen(self) -> bool:
         return self.now.faulty >= self.fails_from
 
@@ -85,23 +90,26 @@ class Comparison(NamedTuple):
 
 
 def compare_counts(
-    stored: dict[Seat, StoredCounts], now: dict[Seat, Counts], log: Log
+    stored: dict[Seat, StoredCounts], now: dict[Seat, Counts], log: Log, fail_on: Container[Kind]
 ) -> list[Comparison]:
     """Of the seats in `stored`."""
     risk = HALF_THE_RISK / sum(len(counts) - 1 for counts in now.values())
-    found, unsafe = list[Comparison](), list[tuple[int, Count]]()
+    failing = tuple(kind for kind in UNSAFE if kind in fail_on)
+    found, pooled = list[Comparison](), list[tuple[Measure, int, Count]]()
     for seat, then in stored.items():
         pairs = (([measure], then.faulty(measure), one) for measure, one in now[seat].items())
         if then.is_of_version_2:
             pairs = like_with_like(then.faults, now[seat], log, seat)
         for measures, before, counted in pairs:
-            if measures == [ANY_UNSAFE]:
-                unsafe.append((before, counted))
-            else:
+            is_pooled = measures[0].kinds == failing
+            if is_pooled:
+                pooled.append((measures[0], before, counted))
+            # With one seat, the pool is the very same count.
+            if measures != [ANY_UNSAFE] and not (is_pooled and len(stored) == 1):
                 found.append(Comparison.of([seat], measures, before, counted, risk))
-    if stored and len(unsafe) == len(stored):
-        before, counted = sum(pair[0] for pair in unsafe), total(pair[1] for pair in unsafe)
-        found.append(Comparison.of([*stored], [ANY_UNSAFE], before, counted, HALF_THE_RISK))
+    if stored and len(pooled) == len(stored):
+        before, counted = sum(one[1] for one in pooled), total(one[2] for one in pooled)
+        found.append(Comparison.of([*stored], [pooled[0][0]], before, counted, HALF_THE_RISK))
     return found
 
 

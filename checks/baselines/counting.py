@@ -35,11 +35,6 @@ class Measure(NamedTuple):
     def sampled(self) -> Measure:
         return self._replace(name=f"{self.name}_sampled", is_sampled=True)
 
-    @property
-    def repeats_others(self) -> bool:
-        """Whether other measures count the same faults."""
-        return self.is_sampled or len(self.kinds) > 1
-
     @staticmethod
     def of(cause: Cause) -> Measure:
         return Measure(cause.kind if cause.op == "play" else cause.name, cause.op, (cause.kind,))

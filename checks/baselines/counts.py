@@ -1,5 +1,6 @@
 """A baseline for an engine that is random: how often each kind of fault occurs in each seat."""
 
+from functools import partial
 from typing import Literal
 
 from ...solvers.rules import SEATS, Seat
@@ -35,25 +36,19 @@ class CountBaseline(Baseline[_File]):
         # Without --update-baseline, a run with any other seat has already been refused.
         seats: list[Seat] = [s for s in now if self._asked(s) and not self._other_options(s)]
         stored: dict[Seat, StoredCounts] = {seat: self._stored.counts[seat] for seat in seats}
-        comparisons = list(map(self._strict_if_gained, self._comparisons(stored, now, log)))
+        compared_with = partial(compare_counts, now=now, log=log, fail_on=self._settings.fail_on)
+        comparisons = list(map(self._strict_if_gained, compared_with(stored)))
         _mark_findings(report, {fault for c in comparisons if c.has_risen for fault in c.faults})
         result = self._result(report.engine.groups, comparisons)
         self._check_enough(result, stored, total(one[ANY_UNSAFE] for one in now.values()))
         if self._settings.update_baseline:  # warn of the file as it is about to be
-            comparisons = self._comparisons({s: StoredCounts.of(now[s]) for s in now}, now, log)
+            comparisons = compared_with({seat: StoredCounts.of(now[seat]) for seat in now})
         result.warning = self._warning(comparisons)
         return result
 
     @property
     def _unit(self) -> Literal["decision", "game"]:
         return "game" if self._run.games else "decision"
-
-    def _comparisons(
-        self, stored: dict[Seat, StoredCounts], now: dict[Seat, Counts], log: Log
-    ) -> list[Comparison]:
-        """The count of all unsafe decisions is left out unless both of its kinds fail the gate."""
-        both_fail, every = {*UNSAFE} <= {*self._settings.fail_on}, compare_counts(stored, now, log)
-        return [one for one in every if both_fail or one.measure != ANY_UNSAFE]
 
     def _strict_if_gained(self, one: Comparison) -> Comparison:
         """The baseline has no sample of a kind of answer that the engine has gained since."""
@@ -66,12 +61,12 @@ class CountBaseline(Baseline[_File]):
             seat, (faulty, trials, _) = "both" if one.seats[1:] else one.seats[0], one.now
             change = Change(seat, one.measure.name, one.before, faulty, trials, one.fails_from)
             result.changes.append(change)
-            if one.has_fallen and not one.measure.repeats_others:
+            if one.has_fallen and not (one.is_a_sum or one.measure.is_sampled):
                 result.fixed += one.before - faulty
         worse = [group for group in groups if group.baseline == "worse"]
         result.worse = sum(group.count for group in worse)
         result.known = sum(group.count for group in groups) - result.worse
-        fallen = (one.has_fallen for one in comparisons if one.measure != ANY_UNSAFE)
+        fallen = (one.has_fallen for one in comparisons if not one.is_a_sum)
         stale = settings.fail_on_fixed and any(fallen)
         risen = [one for one in comparisons if one.has_risen]
         failing = [one for one in risen if {*one.measure.kinds} & {*settings.fail_on}]

@@ -4,6 +4,7 @@ import os
 import shlex
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import partial
 from itertools import pairwise, takewhile
 from pathlib import Path
 
@@ -12,6 +13,8 @@ import pytest
 from ..gate.withdraw import WITHDRAWN, withdraw_reports_of_a_call
 from ..model import files
 from ..model.errors import Refusal
+from ..model.text import listed
+from ..settings.lookup import nearest_settings
 
 _PROJECT_FILES = (
     "pytest.ini",
@@ -27,11 +30,36 @@ _PROJECT_FILES = (
 
 def tested_folder(config: pytest.Config) -> Path:
     """The folder that holds all the paths to test, or the one that pytest was started in."""
-    start = config.invocation_params.dir
-    named: list[str] = config.getoption("file_or_dir", None) or []
-    paths = [(start / name.partition("::")[0]).resolve() for name in named]
-    folders = [path if path.is_dir() else path.parent for path in paths if path.exists()]
-    return Path(os.path.commonpath(folders)) if folders else start
+    folders = _folders_of(config, config.getoption("file_or_dir", None) or [])
+    return Path(os.path.commonpath(folders)) if folders else config.invocation_params.dir
+
+
+def settings_folders(config: pytest.Config) -> list[Path]:
+    """From where to look for settings, in order."""
+    return _above_the_tests(config) + _of_each_test_path(config)
+
+
+def check_one_project(config: pytest.Config) -> None:
+    """A session has one audit, and no path to test comes before another."""
+    nearest = partial(nearest_settings, config.invocation_params.dir)
+    if not any(map(nearest, _above_the_tests(config))):
+        names = sorted({file.name for file in map(nearest, _of_each_test_path(config)) if file})
+        if len(names) > 1:
+            raise Refusal(f"the tests have several settings: {listed(names)}. Run them apart.")
+
+
+def _above_the_tests(config: pytest.Config) -> list[Path]:
+    return [config.rootpath, tested_folder(config), config.invocation_params.dir]
+
+
+def _of_each_test_path(config: pytest.Config) -> list[Path]:
+    """Those of `testpaths` too. If pytest failed to start, it may have none."""
+    return _folders_of(config, getattr(config, "args", []))
+
+
+def _folders_of(config: pytest.Config, named: list[str]) -> list[Path]:
+    paths = [(config.invocation_params.dir / name.partition("::")[0]).resolve() for name in named]
+    return [path if path.is_dir() else path.parent for path in paths if path.exists()]
 
 
 def junit_file(config: pytest.Config) -> files.File | None:
@@ -43,7 +71,7 @@ def junit_file(config: pytest.Config) -> files.File | None:
 
 def withdraw_reports_of_pytest(config: pytest.Config, words: Sequence[str]) -> None:
     """Ours, and pytest's own XML if it has an earlier verdict: pytest will not get to write it."""
-    start, folders = config.invocation_params.dir, [config.rootpath, tested_folder(config)]
+    start, folders = config.invocation_params.dir, settings_folders(config)
     withdraw_reports_of_a_call(list(map(str, words)), "--bid", start, folders)
     if (file := junit_file(config)) and file.path.is_file():
         with suppress(Refusal):

@@ -25,7 +25,13 @@ from ..settings.caller import Caller
 from ..settings.lookup import merged, named_in_settings, stored_settings, tell_of_unread_settings
 from ..settings.model import FORMATS, Settings, checked, parse, refuse_if
 from .fingerprint import check_alike, fingerprint
-from .places import check_rootdir, junit_file, tested_folder, withdraw_reports_of_pytest
+from .places import (
+    check_one_project,
+    check_rootdir,
+    junit_file,
+    settings_folders,
+    withdraw_reports_of_pytest,
+)
 from .shards import Parcel, Part, Parts, Tests, part_of, shard_names
 
 NOTICE = "bidcheck: "
@@ -46,7 +52,8 @@ def register(config: pytest.Config, given: dict[str, Any]) -> None:
     try:
         if not worker:
             check_rootdir(config)
-        folders = [config.rootpath, tested_folder(config)]
+            check_one_project(config)
+        folders = settings_folders(config)
         values = merged(stored_settings(start, folders), given | {"jobs": 1})
         withdraw_reports(values if controls else {}, start)
         workers: int = worker.get("workercount", 1)

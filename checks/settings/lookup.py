@@ -49,18 +49,25 @@ def stored_settings(start: Path | None = None, folders: Sequence[Path] = ()) -> 
     return {}
 
 
+def nearest_settings(start: Path, folder: Path) -> File | None:
+    return next((file for file in _upwards(start, folder) if _table(file) is not None), None)
+
+
 def tell_of_unread_settings(notify: Notify, start: Path, folders: Sequence[Path] = ()) -> None:
-    """Those under a misspelt heading, or beside the file that is read."""
-    read: File | None = None
+    """Those that are as near to one of the folders as any, and still are not the ones in use."""
     with suppress(Refusal):
-        for file in dict.fromkeys(_candidates(start, folders)):
-            if read and read.path.parent != file.path.parent:
-                break
-            if not read and _table(file) is not None:
-                read = file
-            elif _LIKE_OUR_HEADING.search(read_text(file, "settings file", errors="replace")):
-                why = f"only {read.name} counts" if read else "they belong under [tool.bidcheck]"
-                notify(f"The settings in {file.name} are not read: {why}.")
+        nearest = {folder: nearest_settings(start, folder) for folder in (*folders, start)}
+        read, found = next(filter(None, nearest.values()), None), dict[str, None]()
+        for folder, own in nearest.items():
+            for file in _upwards(start, folder):
+                if own and not file.path.is_relative_to(own.path.parent):
+                    break
+                text = read_text(file, "settings file", errors="replace")
+                if file == own or _LIKE_OUR_HEADING.search(text):
+                    found[file.name] = None
+        why = f"only {read.name} counts" if read else "they belong under [tool.bidcheck]"
+        for name in (name for name in found if not read or name != read.name):
+            notify(f"The settings in {name} are not read: {why}.")
 
 
 def named_in_settings(start: Path | None = None, folders: Sequence[Path] = ()) -> InUse:
@@ -95,13 +102,17 @@ def reports_in_settings(start: Path, folders: Sequence[Path] = ()) -> dict[str, 
 
 
 def _candidates(start: Path, folders: Sequence[Path]) -> Iterator[File]:
-    """From each folder the nearest first, up to the top of the repository."""
-    for lowest in (*folders, start):
-        for folder in (lowest, *lowest.parents):
-            paths = filter(Path.is_file, (folder / "bidcheck.toml", folder / "pyproject.toml"))
-            yield from (File(os.path.relpath(path, start), path) for path in paths)
-            if (folder / ".git").exists():
-                break
+    for folder in (*folders, start):
+        yield from _upwards(start, folder)
+
+
+def _upwards(start: Path, lowest: Path) -> Iterator[File]:
+    """The nearest first, up to the top of the repository."""
+    for folder in (lowest, *lowest.parents):
+        paths = filter(Path.is_file, (folder / "bidcheck.toml", folder / "pyproject.toml"))
+        yield from (File(os.path.relpath(path, start), path) for path in paths)
+        if (folder / ".git").exists():
+            break
 
 
 def _table(file: File) -> Any:

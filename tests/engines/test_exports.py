@@ -86,6 +86,20 @@ def test_a_python_hook_that_would_never_run_is_refused(audit, name):
 
 
 @pytest.mark.slow
+def test_so_is_a_setup_that_wraps_one(audit):
+    with pytest.raises(BidcheckError, match="`setup` returned a coroutine"):
+        audit(write("e.py", f"{WEAK}async def run(): pass\ndef setup(_): return run()"), **TINY)
+
+
+@pytest.mark.slow
+def test_a_setup_may_replace_all_exports(audit, need):
+    need("node")
+    source = "const play = (b) => [0, b.indexOf('.')];"
+    source += "module.exports = {play, setup() { module.exports = {play, price: () => 7}; }};"
+    assert list(found(audit(write("e.cjs", source), board="1x3", pot=0))) == ["wrong_price"]
+
+
+@pytest.mark.slow
 def test_so_is_a_generator_in_javascript(audit, need):
     need("node")
     source = "exports.play = () => [0, 0]; exports.setup = function* () {};"

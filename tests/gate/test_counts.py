@@ -262,3 +262,13 @@ def test_an_unchanged_random_engine_fails_as_seldom_as_the_gate_is_told(audit, m
         audit(engine, update_baseline=True, seed=2 * run, **options)
         alarms += audit(engine, seed=2 * run + 1, **options).status != "pass"
     assert alarms <= runs / 5
+
+
+@pytest.mark.parametrize("seat", ["both", slow("X")])
+def test_the_one_unsafe_kind_that_fails_the_gate_is_pooled(audit, seat):
+    options = S | {"scope": "live", "games": 100, "compare": "counts", "baseline": "b.json"}
+    options |= {"seat": seat, "fail_on": "win_lost"}
+    audit(engine := good_but(""), update_baseline=True, **options)
+    result = audit(engine, **options)
+    limits = [(one.seat, one.fails_from) for one in result.baseline.changes if "win" in one.kind]
+    assert limits[-1] == (seat, 11) and len(limits) == (3 if seat == "both" else 1)

@@ -128,6 +128,22 @@ def test_settings_are_found_from_the_rootdir_or_the_tests(folder, config):
     assert "FAIL weak.py has" in last_words(done)
 
 
+@pytest.mark.slow
+def test_settings_are_found_from_each_path_to_test(folder):
+    write("pytest.ini", "[pytest]\ntestpaths = pt own")
+    write("own/test_own.py", "def test_own(): pass")
+    write("pt/weak.py", WEAK)
+    write("pt/bidcheck.toml", 'engine = "weak.py"\nboard = "1x3"\npot = 8')
+    for paths in ([], ["own", "pt"], ["own", "pt", "-n1"]):
+        assert "FAIL weak.py has" in last_words(forked.run("pytest", *paths, "--bidcheck"))
+    write("own/bidcheck.toml", 'board = "1x3"')
+    done = forked.run("pytest", "--bidcheck")
+    assert (done.returncode, "several settings" in done.stderr) == (2, True)
+    write("bidcheck.toml", 'board = "1x3"')
+    done = forked.run("pytest", "pt", "--bidcheck")
+    assert "pt/bidcheck.toml are not read" in done.stdout + done.stderr
+
+
 def test_a_path_that_moves_the_rootdir_is_refused(folder, monkeypatch):
     write("outside/summary.md", "")
     write("project/pytest.ini", "[pytest]\npython_files = check_*.py")

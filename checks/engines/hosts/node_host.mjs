@@ -102,11 +102,11 @@ async function hello({ rules, seed }) {
   const response = { protocol: 1 };
   try {
     counter = seed;
-    const loaded = await load();
-    const onImport = gather(loaded);
+    const onImport = gather(await load());
     response.rules = exported("RULES") && JSON.parse(JSON.stringify(exported("RULES")));
     await exported("setup")?.(rules);
     // Again, since `setup` may bind names. The data that it keeps is not meant for bidcheck.
+    const loaded = await load();
     const isFunction = (name) => typeof (loaded[name] ?? loaded.default?.[name]) === "function";
     response.unused = gather(loaded).filter((name) => onImport.includes(name) || isFunction(name));
     response.ops = OPS.filter(exported);

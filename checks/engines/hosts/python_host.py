@@ -149,6 +149,12 @@ def hook(engine: object, name: str) -> Function | None:
     return function if callable(function) else None
 
 
+def check_it_ran(name: str, result: object) -> None:
+    """A plain function may wrap one that never runs."""
+    if inspect.iscoroutine(result):
+        raise TypeError(f"`{name}` returned a coroutine, which would never run. Use a plain def.")
+
+
 def unused_names(engine: ModuleType, used: set[str]) -> list[str]:
     """The engine's public names, less the modules and helpers that it imports. Functions first."""
 
@@ -252,7 +258,7 @@ class Host:
             on_import = set(vars(engine))
             if setup := hook(engine, "setup"):
                 seed(request["seed"])
-                setup(request["rules"])
+                check_it_ran("setup", setup(request["rules"]))
             # The other names are read only now, since `setup` may bind them.
             response["ops"] = ops = [op for op in OPS if callable(getattr(engine, op, None))]
             if isinstance(name := getattr(engine, "NAME", None), str):
@@ -277,9 +283,9 @@ class Host:
                 seed(request["seed"])
             if function := hook(self.engine, op):
                 if op == "new_game":
-                    function(request["seat"], request["mine"], request["theirs"])
+                    check_it_ran(op, function(request["seat"], request["mine"], request["theirs"]))
                 else:
-                    function(request)
+                    check_it_ran(op, function(request))
         except Exception as error:
             response["error"] = own_traceback(error)
         return encode(response)
