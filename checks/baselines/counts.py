@@ -77,9 +77,8 @@ class CountBaseline(Baseline[_File]):
             promise = count_words.NO_PROMISE
         result.summary = [f"{result.path} counts {self._unit}s with a fault. {promise}"]
         result.summary += count_words.lines(comparisons, self._unit)
-        result.verdict = count_words.verdict(
-            self._source.name, failing or risen, result.fails, stale
-        )
+        named = failing if result.fails else risen
+        result.verdict = count_words.verdict(self._source.name, named, result.fails, stale)
         return result
 
     def _check_enough(

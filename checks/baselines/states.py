@@ -75,9 +75,11 @@ class StateBaseline(ByAnswer[StateFile]):
         return self._settings.update_baseline or not runs or any(same)
 
     def _grades_to_compare(self, answers: Answers) -> Array:
-        """The stored grades, changed so that two sorts of fault count as new or worse."""
+        """The stored grades, changed where they alone would mislead."""
         before, seat = self.grades(answers.batches), answers.seat
         faulty, causes = answers.grades >= FAULTY, cause_codes(answers)
+        if self._plays_fewer_games(seat):
+            before = np.minimum(before, answers.grades)
         # Faults where the baseline's games never came are excused for an engine that is being
         # mended. One that had no fault is not, and nor is a first illegal decision or error.
         if faulty.any() and self._compares_games(seat):
@@ -91,6 +93,11 @@ class StateBaseline(ByAnswer[StateFile]):
             had_only_the_other = (had["illegal"] | had["error"]) & ~had[failing[0]]
             before[is_of_kind(answers.groups, failing) & had_only_the_other] = Grade.SECURES_LOSS
         return before
+
+    def _plays_fewer_games(self, seat: Seat) -> bool:
+        """Then nothing is fixed or improved: a known fault may belong to a later live game."""
+        longer = (run for run in self._stored.coverage if (run.games or 0) > (self._run.games or 0))
+        return any(run.includes(self._run, [seat]) for run in longer)
 
     def _has_label(self, answers: Answers, label: str) -> Array:
         """For each answer, whether the baseline lists its state under that label."""
@@ -182,10 +189,14 @@ class StateBaseline(ByAnswer[StateFile]):
     def _accept_page(self, answers: Answers) -> None:
         stored, worst, grades = self._stored, answers.worst_rows, answers.grades
         op, size, in_state = answers.op, self._log.game.states.size, answers.any_in_state
+        if only_adds := self._plays_fewer_games(answers.seat):
+            grades = np.maximum(grades, self.grades(answers.batches))
         # The highest grade is stored, and each kind of forfeit, whatever fails this run's gate.
         applies = {k: in_state(grades == g) & ~in_state(grades > g) for k, g in LABELS[op].items()}
         for kind in FORFEITING if op == "play" else ():
             applies[kind] = in_state(is_of_kind(answers.groups, [kind]))
+            if only_adds:
+                applies[kind] |= self._has_label(answers, kind)
         boards, firsts = np.unique(answers.boards[worst], return_index=True)
         columns = answers.states[worst], np.column_stack([*applies.values()])[worst]
         by_board = (np.split(column, firsts[1:]) for column in columns)

@@ -124,10 +124,10 @@ def _verdict(name: str, then: Finding | None, replayed: Replayed) -> tuple[Statu
         verdict += (
             ", with the same answer" if same else f", with another answer. {told.answer(now)}"
         )
-    alone = " It is right when this question comes alone: it is random or keeps state."
-    return "fail", verdict.removesuffix(".") + "." + alone * (
-        replayed.outcome == "wrong_in_request"
-    )
+    verdict = verdict.removesuffix(".") + "."
+    if replayed.outcome == "wrong_in_request":
+        verdict += " It is right when this question comes alone: it is random or keeps state."
+    return "fail", verdict
 
 
 def _check_same_rules(rules: Rules, settings: Settings, given: dict[str, Any]) -> None:

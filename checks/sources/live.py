@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from itertools import product
 
 import numpy as np
 
@@ -54,13 +55,30 @@ class LiveGames(EngineSource):
         self._ask_for_claims(log, played, new)
 
     def _ask_again(self, log: Log) -> None:
-        """The first games. Any that goes otherwise is judged too."""
+        """The first games, and their claims. Whatever goes otherwise is judged too."""
         first = log.games[:GAMES_PLAYED_AGAIN]
         again = list(self._games(log.game, len(first)))
         changed = [one for one in again if _course(one) != _course(first[one.number])]
-        if changed:
-            self._ask_for_claims(log, changed, _add_games(log, changed))
         log.asked_again, log.repeatable = sum(len(one.answers) for one in again), not changed
+        new = _add_games(log, changed) if changed else []
+        for claim in self._changed_claims(log, first):
+            log.add([claim])
+            log.repeatable = False
+        self._ask_for_claims(log, changed, new)
+
+    def _changed_claims(self, log: Log, games: list[Played]) -> Iterator[Batch]:
+        """The requests for claims on the boards of the first games are sent once more."""
+        questions = Questions(log.game, self.settings.seed)
+        met: set[tuple[Seat, int]] = {
+            (one.seat, a.batch.board) for one in games for a in one.answers
+        }
+        for op, (seat, board) in product(self.ops[1:], sorted(met)):
+            for then in log.on_board(seat, op, board):
+                if then.round < len(games):  # a later round is a later game's
+                    wanted = [(board, then.states)]
+                    (now,) = questions.ask(self._engine, seat, wanted, [op], then.round)
+                    if not now.says_the_same(then):
+                        yield now
 
     def _live(self, game: SolvedGame) -> Live:
         return Live(game, self.settings, self._engine, takes_ties=not self.asks_as_version_2)

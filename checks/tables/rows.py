@@ -46,7 +46,7 @@ def read_rows(file: File, rules: Rules, left_out: LeftOut) -> list[Row]:
                     row.cells[name] = cell
                 elif cell:
                     if (claim := claim_within(header[at])) and could_be_a_claim(cell):
-                        raise misnamed(header[at], claim, "it")
+                        raise misnamed(header[at], claim, place)
                     unknown[header[at] or f"column {at + 1}"] = None
             rows.append(row)
     if unknown:

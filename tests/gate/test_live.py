@@ -194,3 +194,25 @@ def test_under_pytest_the_report_is_the_commands(audit):
 def test_options_that_do_not_fit_are_refused(audit, options):
     with pytest.raises(BidcheckError, match="--scope live"):
         audit(SHELF / "reference.py", **TINY | options)
+
+
+LIVE = S | {"scope": "live", "baseline": "b.json"}
+
+
+@pytest.mark.slow
+def test_fewer_games_fix_nothing_since_a_fault_may_belong_to_a_later_one(audit):
+    top = "STATEFUL = True\ngames = []\ndef new_game(*start): games.append(start)"
+    engine = good_but("if len(games) > 50 and board == '......': return -1, 0", top=top)
+    audit(engine, games=100, update_baseline=True, **LIVE)
+    before = read_json("b.json")
+    assert audit(engine, games=50, fail_on_fixed=True, **LIVE).status == "pass"
+    audit(engine, games=50, update_baseline=True, **LIVE)
+    assert read_json("b.json") == before
+    assert audit(good_but("", top=top), games=100, fail_on_fixed=True, **LIVE).status == "fail"
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("dice", "status"), [("random", "pass"), ("random.Random()", "refused")])
+def test_claims_are_asked_again_too(audit, dice, status):
+    top = f"import random\ndef outcome(*_): return {dice}.choice(['win', 'draw', 'loss'])"
+    assert audit(good_but("", top=top), games=30, update_baseline=True, **LIVE).status == status
