@@ -21,10 +21,11 @@ def play(*state):
 # Start-up apart: each worker solves the game, and waits for the others, before the clock starts.
 TIMER = """
 import time
-from pathlib import Path
+from bidcheck.checks.pytest_gate.shards import Tests
 times = []
 def pytest_collection_finish(session):
-    session.items[0].parent.tests.solve_or_stop()
+    plugins = session.config.pluginmanager.get_plugins()
+    next(plugin for plugin in plugins if isinstance(plugin, Tests)).solve_or_stop()
 def pytest_runtest_logreport(report):
     if "engine[" in report.nodeid:
         times.append(time.perf_counter())
