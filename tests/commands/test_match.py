@@ -92,6 +92,7 @@ def test_a_deterministic_engine_gets_exact_rates(rates):
     assert engine["by_seat"] == built_in["by_seat"]
 
 
+@pytest.mark.slow
 def test_a_random_engine_is_sampled_from_the_seed(rates):
     words = (variant("bid = random.randint(0, mine)", top="import random"), "fixed", "--games=400")
     sample, due = rates(*words), rates("random+table", "fixed")

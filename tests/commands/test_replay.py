@@ -64,7 +64,8 @@ def test_every_command_meets_its_fault_again_even_a_random_one(audit, bidcheck, 
     assert {bidcheck(*finding.replay[1:]).returncode for finding in report.findings} == {1}
 
 
-@pytest.mark.parametrize("jobs", [slow(1), 2])
+@pytest.mark.slow
+@pytest.mark.parametrize("jobs", [1, 2])
 def test_every_command_meets_a_fault_that_a_cache_has_kept(audit, bidcheck, jobs):
     by_board = "bid, square = seen.setdefault((board, seat), (bid, square))"
     report = audit(variant(by_board, top="seen = {}"), jobs=jobs, **SMALL)

@@ -276,8 +276,9 @@ def test_a_safe_change_fails_if_it_turns_a_drawn_start_into_a_lost_one(audit, th
     assert finding_words.shown(report)[0].witness.result == "loss"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
-    "part", [{"scope": "boundary"}, slow({"limit": 8000}), slow({"scope": "live", "games": 30})]
+    "part", [{"scope": "boundary"}, {"limit": 8000}, {"scope": "live", "games": 30}]
 )
 def test_a_partial_run_fails_on_a_worse_result_that_it_finds(audit, part):
     options = GAMES | {"stake": 16, "seat": "X", "scope": "all"}
@@ -298,7 +299,8 @@ def test_the_verdict_tells_a_worse_result_beside_a_stake_that_is_newly_beaten(au
     assert "can be beaten at 1 more stake and gets less from 1 start" in report.verdict
 
 
-@pytest.mark.parametrize("scope", ["all", slow("games")])
+@pytest.mark.slow
+@pytest.mark.parametrize("scope", ["all", "games"])
 def test_a_partial_update_accepts_the_worse_result_that_it_finds(audit, scope):
     options = GAMES | {"stake": 16, "seat": "X", "scope": scope}
     audit(opens_with("1, 0"), update_baseline=True, **options)

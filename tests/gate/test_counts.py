@@ -43,7 +43,8 @@ def test_slipping_in_25_percent_fails_against_20(gate):
     assert gate(0.1, fail_on_fixed=True, **seeded(4)).status == "fail"
 
 
-@pytest.mark.parametrize("scope", ["boundary", slow("live")])
+@pytest.mark.slow
+@pytest.mark.parametrize("scope", ["boundary", "live"])
 def test_an_unseeded_engine_has_a_baseline_and_a_first_illegal_bid_fails(gate, scope):
     options = {"scope": scope} | ({"games": 200} if scope == "live" else {})
     assert gate(0.3, update_baseline=True, **options).status == "pass"
@@ -150,7 +151,8 @@ def claiming(share):
     return variant("", top=top)
 
 
-@pytest.mark.parametrize(("then", "now"), [(0.7, 1), slow(0.3, 0.7), slow(0, 0.05)])
+@pytest.mark.slow
+@pytest.mark.parametrize(("then", "now"), [(0.7, 1), (0.3, 0.7), (0, 0.05)])
 def test_claims_that_are_wrong_more_often_fail_in_live_games(audit, then, now):
     options = LIVE | SMALL | {"games": 400}
     audit(claiming(then), update_baseline=True, **options)
@@ -264,7 +266,8 @@ def test_an_unchanged_random_engine_fails_as_seldom_as_the_gate_is_told(audit, m
     assert alarms <= runs / 5
 
 
-@pytest.mark.parametrize("seat", ["both", slow("X")])
+@pytest.mark.slow
+@pytest.mark.parametrize("seat", ["both", "X"])
 def test_the_one_unsafe_kind_that_fails_the_gate_is_pooled(audit, seat):
     options = S | {"scope": "live", "games": 100, "compare": "counts", "baseline": "b.json"}
     options |= {"seat": seat, "fail_on": "win_lost"}

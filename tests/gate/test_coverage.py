@@ -48,6 +48,7 @@ def test_a_gained_kind_of_answer_is_new_even_where_the_baselines_games_never_cam
     assert (report.status, report.baseline.new) == ("fail", found(report)["wrong_price"])
 
 
+@pytest.mark.slow
 def test_a_narrow_update_covers_a_gained_kind_of_answer_only_as_far_as_it_asked(gate):
     gate(write("engine.py", WEAK), update_baseline=True)
     gate(write("engine.py", WEAK + PRICE), update_baseline=True, limit=50)
@@ -212,6 +213,7 @@ def test_more_live_games_fail_on_a_new_fault_in_the_first_ones(gate, audit):
     assert (report.status, report.baseline.new) == ("fail", within)
 
 
+@pytest.mark.slow
 def test_the_coverage_lists_no_run_that_another_includes(gate):
     def after(**options):
         gate(write("engine.py", WEAK), update_baseline=True, **options)

@@ -55,7 +55,8 @@ def test_a_first_error_in_place_of_an_illegal_bid_fails_if_only_errors_do(audit)
     assert audit("engine.py", **options).status == "pass"
 
 
-@pytest.mark.parametrize("mended_first", [True, slow(False)])
+@pytest.mark.slow
+@pytest.mark.parametrize("mended_first", [True, False])
 def test_so_does_one_in_a_seat_that_has_or_had_errors_elsewhere(audit, mended_first):
     options = TINY | {"baseline": "b.json", "fail_on": "error"}
     both = weak_but("m == 5", "1 / (b != '...') and -1, 0")
@@ -268,7 +269,8 @@ def test_a_random_engine_under_other_seeds_is_refused_and_a_changed_one_fails(au
         assert audit(engine, seed=1, **options).status == "fail"
 
 
-@pytest.mark.parametrize("made", ["at import", slow("in each call")])
+@pytest.mark.slow
+@pytest.mark.parametrize("made", ["at import", "in each call"])
 def test_numpys_default_generator_follows_the_seed(audit, made):
     dice = "dice" if made == "at import" else "default_rng()"
     top = (

@@ -77,7 +77,8 @@ def test_a_fault_after_a_certain_history_has_that_game_as_its_witness(audit, bid
     assert [bidcheck(*words).returncode for words in commands] == [0, 0]
 
 
-@pytest.mark.parametrize("top", ["STATEFUL = True", slow("")])
+@pytest.mark.slow
+@pytest.mark.parametrize("top", ["STATEFUL = True", ""])
 def test_a_fault_that_the_game_now_avoids_is_not_taken_for_mended(audit, bidcheck, top):
     """From a lost start every legal decision is safe."""
 

@@ -62,6 +62,7 @@ def test_shards_merge_into_the_report_of_the_command(gate, audit):
     assert read_json("r.json") | {"seconds": 0} == read_json("command.json") | {"seconds": 0}
 
 
+@pytest.mark.slow
 def test_the_same_baseline_and_settings_serve_both(audit):
     audit(STRICT, baseline="b.json", update_baseline=True, **ROW)
     assert read_json("b.json")["findings"]
@@ -184,6 +185,7 @@ def test_last_failed_runs_the_whole_audit_if_it_failed_and_else_none_of_it(gate)
     assert "The audit did not run" in done.stdout
 
 
+@pytest.mark.slow
 def test_last_failed_keeps_the_tests_of_a_file_that_could_not_be_collected(gate):
     write("test_own.py", "1 / 0")
     gate(variant("bid = -1"), "--continue-on-collection-errors", **TINY)
@@ -206,6 +208,7 @@ def test_a_plan_runs_nothing(gate, folder):
     assert not (folder / "r.json").exists()
 
 
+@pytest.mark.slow
 def test_an_engine_that_declares_other_rules_in_a_worker_is_refused(gate):
     top = "import os; RULES = {'ties': 'x'} if 'PYTEST_XDIST_WORKER' in os.environ else {}"
     done = gate(variant("", top=top), "-n", "1", ties="o", **TINY)

@@ -101,6 +101,7 @@ def test_the_verdict_gives_the_share_and_claims_no_opening(audit):
     assert (report.status, report.engine.opening_complete) == ("pass", False)
 
 
+@pytest.mark.slow
 def test_a_baseline_serves_any_smaller_limit_and_keeps_what_was_not_asked(audit):
     engine, options = SHELF / "no_defence.py", {"baseline": "b.json", **SMALL}
     whole = audit(engine, update_baseline=True, **options)

@@ -2,7 +2,7 @@
 
 import msgspec
 import pytest
-from support import SHELF, SMALL, found, slow, variant
+from support import SHELF, SMALL, found, variant
 
 from bidcheck.checks.report import words
 
@@ -61,7 +61,8 @@ def test_repeat_judges_every_answer_and_counts_a_decision_once(audit):
     assert found(thrice)["win_lost"] > 2 * found(once)["win_lost"]
 
 
-@pytest.mark.parametrize("scope", ["all", slow("boundary"), slow("games")])
+@pytest.mark.slow
+@pytest.mark.parametrize("scope", ["all", "boundary", "games"])
 def test_a_seeded_engine_gets_the_same_report_from_any_number_of_jobs(audit, scope):
     engine = variant(RARELY_WRONG, top="import random")
     one, three = (audit(engine, scope=scope, seed=7, jobs=jobs, **SMALL) for jobs in (1, 3))
