@@ -68,11 +68,12 @@ class Recipe(NamedTuple):
     script: Script | None = None
 
 
-Outcome = Literal[
+# How a replay can end.
+Ending = Literal[
     "wrong",
     "wrong_in_request",  # but right when the question comes alone
     "right",
-    "right_by_chance",  # or it may be: the engine errs on that board with some seeds
+    "right_by_chance",  # perhaps only by luck: with some seeds the engine errs on that board
     "not_judged",
     # The engine's game no longer comes to the question, so it is led there.
     "avoided",
@@ -82,7 +83,7 @@ Outcome = Literal[
 
 
 class Replayed(NamedTuple):
-    outcome: Outcome
+    ending: Ending
     now: Finding | None = None  # if the answer is wrong
 
 

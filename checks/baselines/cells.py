@@ -73,11 +73,10 @@ def _column_of(cell: str) -> str:
 
 
 def _columns(log: Log) -> Counter[str]:
-    """A row that names the run's own pot has the same cells as one that names none."""
+    """How many different cells each column has. A row with no pot means the run's own."""
     cells = (batch.cell for page in log.read(log.pages()) for batch in page.batches)
-    return Counter(
-        map(_column_of, {one.removesuffix(f"-pot{log.game.rules.pot}") for one in cells})
-    )
+    different = {cell.removesuffix(f"-pot{log.game.rules.pot}") for cell in cells}
+    return Counter(map(_column_of, different))
 
 
 def _cells(log: Log, *, wrong: bool) -> set[str]:

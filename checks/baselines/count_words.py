@@ -58,10 +58,10 @@ def lines(comparisons: list[Comparison], unit: str) -> list[str]:
 
 
 def verdict(name: str, risen: list[Comparison], fails: bool, stale: bool) -> str:
-    named = [one.faults for one in risen if not one.measure.is_sampled]
-    if rises := [
-        _label(one) for one in risen if not (one.measure.is_sampled and one.faults in named)
-    ]:
+    """A sampled count is named only if the full count of the same faults has not risen too."""
+    in_full = [one.faults for one in risen if not one.measure.is_sampled]
+    named = (one for one in risen if not (one.measure.is_sampled and one.faults in in_full))
+    if rises := list(map(_label, named)):
         excused = "" if fails else f" {EXCUSED}"
         return f"{name} errs more often than its baseline: {'; '.join(rises)}.{excused}"
     advice = " It errs less often now: run with --update-baseline." if stale else ""

@@ -75,7 +75,7 @@ class StateBaseline(ByAnswer[StateFile]):
         return self._settings.update_baseline or not runs or any(same)
 
     def _grades_to_compare(self, answers: Answers) -> Array:
-        """The stored grades, changed where they alone would mislead."""
+        """The stored grades, changed in three cases so that a fault gets the right mark."""
         before, seat = self.grades(answers.batches), answers.seat
         faulty, causes = answers.grades >= FAULTY, cause_codes(answers)
         if self._plays_fewer_games(seat):

@@ -8,7 +8,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from ...solvers.rules import Rules
-from ..ask.recipe import Outcome, Recipe, Replayed, Script, may_not_recur, read_request
+from ..ask.recipe import Ending, Recipe, Replayed, Script, may_not_recur, read_request
 from ..cross.run import agreed
 from ..judge.log import Log
 from ..model import files, referee
@@ -24,12 +24,13 @@ from ..settings.rules import as_options, flags_between
 from ..sources.registry import open_source
 
 _AVOIDED = "Played again, {} no longer comes to that state, and makes no mistake in the game."
+_LED = _AVOIDED + " When it is taken through the stored game and asked there, its answer is "
 _NO_PROOF = (
     " That does not show that it is mended, since the engine's faults depend on chance or earlier "
     "calls. Run the audit again."
 )
-# For each outcome but a wrong answer: the status, and the sentence about the engine.
-_VERDICTS: dict[Outcome, tuple[Status, str]] = {
+# For each ending but a wrong answer: the status, and the sentence about the engine.
+_VERDICTS: dict[Ending, tuple[Status, str]] = {
     "right": ("pass", "Asked again, {}'s answer is right."),
     "right_by_chance": (
         "incomplete",
@@ -39,11 +40,8 @@ _VERDICTS: dict[Outcome, tuple[Status, str]] = {
         "pass",
         "Asked again, the answer of {} is not judged: its safety depends on the tie rule.",
     ),
-    "avoided": ("pass", _AVOIDED + " Led there by the stored auctions, it is not wrong."),
-    "wrong_if_led": (
-        "incomplete",
-        _AVOIDED + " Led there by the stored auctions, it is still wrong. Run the audit again.",
-    ),
+    "avoided": ("pass", _LED + "not wrong."),
+    "wrong_if_led": ("incomplete", _LED + "still wrong. Run the audit again."),
     "cannot_be_led": (
         "incomplete",
         _AVOIDED + " It fails when it is told the stored auctions. Run the audit again.",
@@ -116,7 +114,7 @@ def _stored(report: Report, finding_id: str, settings: Settings) -> tuple[Findin
 
 def _verdict(name: str, then: Finding | None, replayed: Replayed) -> tuple[Status, str]:
     if (now := replayed.now) is None:
-        status, sentence = _VERDICTS[replayed.outcome]
+        status, sentence = _VERDICTS[replayed.ending]
         return status, sentence.format(name)
     verdict = f"Asked again, {name} is still wrong ({now.kind})"
     if then:
@@ -125,7 +123,7 @@ def _verdict(name: str, then: Finding | None, replayed: Replayed) -> tuple[Statu
             ", with the same answer" if same else f", with another answer. {told.answer(now)}"
         )
     verdict = verdict.removesuffix(".") + "."
-    if replayed.outcome == "wrong_in_request":
+    if replayed.ending == "wrong_in_request":
         verdict += " It is right when this question comes alone: it is random or keeps state."
     return "fail", verdict
 

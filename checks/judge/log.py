@@ -88,7 +88,7 @@ class Log:
             self.add_page(answers)
 
     def graded(self, batches: Iterable[Batch]) -> Answers:
-        """They are not kept."""
+        """Grade some answers without adding them to the log."""
         grade(self.game, answers := Answers(batches))
         answers.weights = self._weights
         return answers

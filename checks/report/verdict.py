@@ -87,8 +87,8 @@ def _limits(report: Report, engine: EngineResult) -> str:
         )
     if engine.loose_claims:
         sentences.append(
-            f"The tie rule decides {engine.loose_claims:,} of its outcomes, which passed since "
-            "some luck with ties gives them."
+            f"The tie rule decides {engine.loose_claims:,} of its outcomes. Those passed "
+            "because they are right for some way that the ties could go."
         )
     if engine.decisions and engine.at_stake == 0:
         sentences.append("None had a win or a draw to lose, so any legal decision would pass.")

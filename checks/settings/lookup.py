@@ -54,7 +54,10 @@ def nearest_settings(start: Path, folder: Path) -> File | None:
 
 
 def tell_of_unread_settings(notify: Notify, start: Path, folders: Sequence[Path] = ()) -> None:
-    """Those that are as near to one of the folders as any, and still are not the ones in use."""
+    """Name each file of settings that a user could expect to count, and that does not.
+
+    It may have a misspelt heading, lie beside the file in use, or be the nearest to some tests.
+    """
     with suppress(Refusal):
         nearest = {folder: nearest_settings(start, folder) for folder in (*folders, start)}
         read, found = next(filter(None, nearest.values()), None), dict[str, None]()

@@ -137,7 +137,7 @@ class EngineSource(Source):
         if op not in self.ops:
             raise Refusal(f"{self.name} no longer has `{op}`")
         replayed = self._meet_again(log, recipe, op, seat, position)
-        if replayed.outcome not in ("right", "avoided", "not_judged"):
+        if replayed.ending not in ("right", "avoided", "not_judged"):
             return replayed
         if self._answers_alone(op) and errs_by_chance(log, self._engine, op, seat, position):
             return Replayed("right_by_chance")

@@ -158,7 +158,7 @@ class LiveGames(EngineSource):
         self, log: Log, recipe: Recipe, op: Op, seat: Seat, position: Position
     ) -> Replayed:
         replayed, script = super()._meet_again(log, recipe, op, seat, position), recipe.script
-        if replayed.outcome != "avoided" or not script:
+        if replayed.ending != "avoided" or not script:
             return replayed
         try:
             with_its_memory = self._errs_if_led(log, seat, script)

@@ -150,7 +150,7 @@ def hook(engine: object, name: str) -> Function | None:
 
 
 def check_it_ran(name: str, result: object) -> None:
-    """A plain function may wrap one that never runs."""
+    """A plain function may return the coroutine of an async one, which nobody awaits."""
     if inspect.iscoroutine(result):
         raise TypeError(f"`{name}` returned a coroutine, which would never run. Use a plain def.")
 
@@ -244,7 +244,7 @@ class Host:
     def __init__(self, responses: Responses) -> None:
         self.responses = responses
         self.engine: object = None
-        self.last_asked: dict[str, tuple[Function, bool]] = {}  # by op: with `takes_five` of it
+        self.last_asked: dict[str, tuple[Function, bool]] = {}  # and whether it takes a token
         self.purses: list[tuple[int, int, int]] = []  # each pair's place, mine and theirs
 
     def hello(self, request: Message) -> bytes:
