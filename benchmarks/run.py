@@ -15,6 +15,7 @@ EXAMPLES = HERE.parent / "examples"
 BIDCHECK = Path(sys.executable).with_name("bidcheck")
 SHORT_SECONDS = 4
 EVERY_REPORT = ["--json=r.json", "--html=r.html", "--markdown=r.md", "--junit=r.xml"]
+ONE_STAKE = ["--pot=200", "--stake=100"]
 
 
 class Work(NamedTuple):
@@ -34,6 +35,11 @@ WORK = {
         [BIDCHECK, "audit", EXAMPLES / "engine.py", "--limit=5000"], "cross-check"
     ),
     "live games": Work([BIDCHECK, "audit", EXAMPLES / "engine.py", "--scope=live"], "cross-check"),
+    "compare": Work(
+        [BIDCHECK, "compare", EXAMPLES / "simple_bot.py", HERE / "weaker_bot.py", *ONE_STAKE],
+        "cross-check",
+        1,
+    ),
     "rebid": Work([BIDCHECK, "audit", "--pot=200", "--ties=rebid"], "cross-check"),
     "all-pay-poorman": Work([BIDCHECK, "audit", "--payment=all-pay-poorman"], "cross-check"),
     "pot 5120": Work([BIDCHECK, "audit", "--pot=5120"], "cross-check", states=18_753 * 5121),
@@ -44,6 +50,7 @@ WORK = {
     ),
     "bare loop": Work([sys.executable, HERE / "bare_loop.py"]),
     "Python engine": Work([BIDCHECK, "audit", EXAMPLES / "engine.py"], "bare loop"),
+    "--strength": Work([BIDCHECK, "audit", EXAMPLES / "engine.py", "--strength"], "Python engine"),
     "JavaScript engine": Work([BIDCHECK, "audit", EXAMPLES / "engine.js"], "bare loop"),
     "hopeless engine": Work(
         [BIDCHECK, "audit", HERE / "hopeless_engine.py", *EVERY_REPORT], "Python engine", 1

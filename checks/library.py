@@ -11,9 +11,11 @@ from typing import Any
 from ..solvers.rules import OTHER, SEATS, Rules, Seat
 from .cross.run import agreed, at_pot
 from .gate.audit import run_audit
+from .gate.compare import run_comparison
 from .judge.fast import safe_bids
 from .model.auction import chooser, fits_the_pot
 from .model.boards import read_board
+from .model.comparison import Comparison
 from .model.errors import Refusal
 from .model.record import Report
 from .model.terms import RESULTS, Position, Result
@@ -131,6 +133,14 @@ def solve(**rules: Any) -> Game:
     for name in rules.keys() - names:
         raise Refusal(f"there is no rule {name!r}. The rules: {', '.join(names)}")
     return Game(agreed(check_state(parse(rules)).rules))
+
+
+def compare(old: str | os.PathLike[str], new: str | os.PathLike[str], **options: Any) -> Comparison:
+    """Whether `new` is weaker than `old`. The keywords are the options of `bidcheck compare`.
+
+    It reads no settings file, and prints no summary.
+    """
+    return run_comparison(old, new, options, Caller(Path.cwd()))
 
 
 def audit(engine: str | os.PathLike[str] | None = None, **settings: Any) -> Report:

@@ -9,14 +9,26 @@ Each name is loaded when it is first used, so importing this costs nothing.
 
 TYPE_CHECKING = False  # even `typing` would slow the start of every command
 if TYPE_CHECKING:
-    from .checks.library import Game, audit, solve
+    from .checks.library import Game, audit, compare, solve
+    from .checks.model.comparison import Comparison
     from .checks.model.errors import BidcheckError
     from .checks.model.record import Finding, Report
     from .checks.model.version import __version__
 
-__all__ = ["BidcheckError", "Finding", "Game", "Report", "__version__", "audit", "solve"]
+__all__ = [
+    "BidcheckError",
+    "Comparison",
+    "Finding",
+    "Game",
+    "Report",
+    "__version__",
+    "audit",
+    "compare",
+    "solve",
+]
 _HOMES = {
-    "library": ("Game", "audit", "solve"),
+    "library": ("Game", "audit", "compare", "solve"),
+    "model.comparison": ("Comparison",),
     "model.errors": ("BidcheckError",),
     "model.record": ("Finding", "Report"),
     "model.version": ("__version__",),

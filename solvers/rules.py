@@ -77,6 +77,11 @@ class Rules(Struct, frozen=True, forbid_unknown_fields=True):
         return self.ties == "unknown"
 
     @property
+    def tosses(self) -> bool:
+        """Whether a coin settles ties in a game that is played, as it does for an unknown rule."""
+        return self.level_ties in ("toss", "unknown")
+
+    @property
     def favoured(self) -> Seat | None:
         """The seat that wins ties for being that seat, if the rule names one."""
         return next((seat for seat in SEATS if self.level_ties == seat.lower()), None)

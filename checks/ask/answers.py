@@ -74,8 +74,7 @@ class Answer(NamedTuple):
 
     @property
     def decision(self) -> Decision:
-        bid, square, spend = self.codes
-        return Decision(bid, square, bool(spend) if spend >= 0 else None)
+        return Decision.of_codes(*self.codes)
 
     @property
     def value(self) -> tuple[object, ...]:

@@ -3,7 +3,8 @@
 import numpy as np
 
 from ...solvers.rules import OTHER, Seat
-from ..truth.auctions import Auctions, Branch, Decisions
+from ..model.terms import Position
+from ..truth.auctions import Auctions, Branch
 from ..truth.boards import EMPTY_BOARD, NO_BOARD
 from ..truth.game import SolvedGame
 from ..truth.results import Array, distinct
@@ -39,25 +40,36 @@ class Reach:
             if self._through_ties or not branch.tied
         ]
 
-    def follow(self, boards: Array, states: Array, made: Decisions) -> None:
-        """Note what can follow some decisions. They are of one layer, in states that arise."""
-        game, seat = self._game, self._seat
-        branches = self.branches(Auctions(game, seat, boards, states, made))
-        boards, places = distinct(boards)
+    def leads_to(self, auctions: Auctions, position: Position, mark: str) -> Array:
+        """Which decisions can lead to a position. Their board lacks just that one mark of its."""
+        board, state = self._game.locate(position, self._seat)
+        leads = np.zeros(len(auctions.states), np.bool_)
+        for branch in self.branches(auctions):
+            there = auctions.move == board if branch.won else mark != self._seat
+            leads |= branch.open & there & (branch.first <= state) & (state <= branch.last)
+        return leads
 
-        def arising(won: bool, among: Array | bool) -> Array:
-            # A state arises if some run of states begins at or before it, and ends at or after it.
-            furthest = np.full((len(boards), game.states.size), -1, np.int32)
-            for branch in (branch for branch in branches if branch.won == won):
-                taken = np.flatnonzero(branch.open & among)
-                begins = places[taken] * game.states.size + branch.first[taken]
-                np.maximum.at(furthest.reshape(-1), begins, branch.last[taken])
-            return np.packbits(np.maximum.accumulate(furthest, axis=1) >= game.states.all, axis=1)
+    def include(self, other: "Reach") -> None:
+        """Go on from the other's states too."""
+        self._bits |= other._bits
 
-        outbid = arising(False, True)
-        for square in range(game.rules.cells):
-            own, other = (game.boards.after(mover, boards, square) for mover in (seat, OTHER[seat]))
-            free = own != NO_BOARD
-            self._bits[other[free]] |= outbid[free]
-            if (chosen := made.squares == square).any():
-                self._bits[own[free]] |= arising(True, chosen)[free]
+    def follow(self, auctions: Auctions) -> None:
+        """Note what can follow some decisions, in states that arise."""
+        game, branches = self._game, self.branches(auctions)
+        moves, places = distinct(np.maximum(auctions.move, 0))  # with no board, no branch is won
+        self._bits[moves] |= self._arising([b for b in branches if b.won], len(moves), places)
+        boards, places = distinct(auctions.boards)
+        outbid = self._arising([b for b in branches if not b.won], len(boards), places)
+        for made in game.boards.by_square[OTHER[self._seat]][boards].T:
+            free = made != NO_BOARD
+            self._bits[made[free]] |= outbid[free]
+
+    def _arising(self, branches: list[Branch], rows: int, places: Array) -> Array:
+        """The states to which some branches lead, as rows of bits. Each auction has its row."""
+        states = self._game.states
+        # A state arises if some run of states begins at or before it, and ends at or after it.
+        furthest = np.full((rows, states.size), -1, np.int32)
+        for branch in branches:
+            ends = np.where(branch.open, branch.last, np.int32(-1))
+            np.maximum.at(furthest.reshape(-1), places * states.size + branch.first, ends)
+        return np.packbits(np.maximum.accumulate(furthest, axis=1) >= states.all, axis=1)

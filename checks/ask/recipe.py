@@ -119,7 +119,7 @@ def command_for(finding: Finding, settings: Settings, start: Path, repeatable: b
         options |= {"request": None, "game": script.spelt(), "token": settings.token}
         options |= {"stake": settings.stake is not None and str(settings.stake)}
         options |= {"seat": settings.seat != "both" and settings.seat}
-        options |= {"compare": settings.compare != "states" and settings.compare}
+        options |= {"compare": settings.statistical and settings.compare}
     rules = [flag.replace(" ", "=") for flag in flags_between(Rules(), settings.rules)]
     named = [storable(f"--{name}={value}") for name, value in options.items() if value]
     named += ["--may-not-recur"] * may_not_recur(finding)

@@ -24,6 +24,10 @@ AFTER_A_MERGE = (
     "--update-baseline and read what it accepts."
 )
 EXCUSED = "None of that is of a kind that fails this gate."
+FIXED_MORE = (
+    " It fixed more than it broke: {}. To learn whether it plays better on the whole, run "
+    "bidcheck compare OLD NEW, or gate it with --compare strength."
+)
 
 
 class BaselineFile(msgspec.Struct, forbid_unknown_fields=True, omit_defaults=True):

@@ -17,7 +17,7 @@ from ..model.text import count, listed
 from ..proof.opening import NOT_KNOWN, Openings
 from ..report.words import by_seat
 from ..truth.results import Array
-from .baseline import EXCUSED, Baseline, Shape
+from .baseline import EXCUSED, FIXED_MORE, Baseline, Shape
 from .sign_test import is_a_rise
 
 FIXED_EXAMPLES = 5
@@ -89,6 +89,9 @@ class ByAnswer(Baseline[Shape]):
         in_doubt: set[Seat] = {group.seat for group in failing if group.novelty == "uncovered"}
         in_doubt.update(seat for seat in in_play if openings.newly_beaten[seat].any())
         seats: list[Seat] = [seat for seat in in_doubt if self._asks_more(seat)]
+        mended, broken = result.fixed + result.improved, result.new + result.worse
+        if result.fails and log.plays and mended > broken and (broken or costs_a_game):
+            result.verdict += FIXED_MORE.format(f"{mended:,} against {broken:,}")
         if result.fails or not seats:
             return result
         run = self._last_run(*seats) or self._stored.coverage[-1]

@@ -48,7 +48,7 @@ class StoredCounts(msgspec.Struct, forbid_unknown_fields=True, omit_defaults=Tru
         return {**self.faults, **(self.more or {})}.get(measure.name, 0)
 
 
-class Comparison(NamedTuple):
+class CountComparison(NamedTuple):
     seats: list[Seat]
     measures: list[Measure]  # only version 2 counts several as one
     before: int
@@ -59,12 +59,12 @@ class Comparison(NamedTuple):
     @staticmethod
     def of(
         seats: list[Seat], measures: list[Measure], before: int, now: Count, risk: Fraction
-    ) -> "Comparison":
+    ) -> "CountComparison":
         trials, measure = max(now.trials, before), measures[0]
         is_first = measure.kinds[0] in FORFEITING and not (before or measure.is_sampled)
         fails_from = 1 if is_first else least_rise(before, trials, risk)
         has_fallen = is_a_rise(now.faulty, before, trials, risk)
-        return Comparison(seats, measures, before, now, fails_from, has_fallen)
+        return CountComparison(seats, measures, before, now, fails_from, has_fallen)
 
     @property
     def measure(self) -> Measure:
@@ -91,11 +91,11 @@ class Comparison(NamedTuple):
 
 def compare_counts(
     stored: dict[Seat, StoredCounts], now: dict[Seat, Counts], log: Log, fail_on: Container[Kind]
-) -> list[Comparison]:
+) -> list[CountComparison]:
     """Of the seats in `stored`."""
     risk = HALF_THE_RISK / sum(len(counts) - 1 for counts in now.values())
     failing = tuple(kind for kind in UNSAFE if kind in fail_on)
-    found, pooled = list[Comparison](), list[tuple[Measure, int, Count]]()
+    found, pooled = list[CountComparison](), list[tuple[Measure, int, Count]]()
     for seat, then in stored.items():
         pairs = (([measure], then.faulty(measure), one) for measure, one in now[seat].items())
         if then.is_of_version_2:
@@ -106,10 +106,10 @@ def compare_counts(
                 pooled.append((measures[0], before, counted))
             # With one seat, the pool is the very same count.
             if measures != [ANY_UNSAFE] and not (is_pooled and len(stored) == 1):
-                found.append(Comparison.of([seat], measures, before, counted, risk))
+                found.append(CountComparison.of([seat], measures, before, counted, risk))
     if stored and len(pooled) == len(stored):
         before, counted = sum(one[1] for one in pooled), total(one[2] for one in pooled)
-        found.append(Comparison.of([*stored], [pooled[0][0]], before, counted, HALF_THE_RISK))
+        found.append(CountComparison.of([*stored], [pooled[0][0]], before, counted, HALF_THE_RISK))
     return found
 
 

@@ -4,7 +4,7 @@ from ..model.record import Coverage
 from ..model.terms import UNSAFE, Kind, Op
 from ..model.text import count, listed
 from .baseline import EXCUSED
-from .comparisons import FEWEST_AT_STAKE, Comparison
+from .comparisons import FEWEST_AT_STAKE, CountComparison
 from .counting import ANY_UNSAFE, Count
 
 NO_PROMISE = (
@@ -52,12 +52,12 @@ def cannot_fail(passing: list[WorstEngine], unit: str) -> str:
     )
 
 
-def lines(comparisons: list[Comparison], unit: str) -> list[str]:
+def lines(comparisons: list[CountComparison], unit: str) -> list[str]:
     shown = (c for c in comparisons if c.before or c.now.faulty or c.measure.kinds[0] in UNSAFE)
     return [_line(comparison, unit) for comparison in shown]
 
 
-def verdict(name: str, risen: list[Comparison], fails: bool, stale: bool) -> str:
+def verdict(name: str, risen: list[CountComparison], fails: bool, stale: bool) -> str:
     """A sampled count is named only if the full count of the same faults has not risen too."""
     in_full = [one.faults for one in risen if not one.measure.is_sampled]
     named = (one for one in risen if not (one.measure.is_sampled and one.faults in in_full))
@@ -68,7 +68,7 @@ def verdict(name: str, risen: list[Comparison], fails: bool, stale: bool) -> str
     return f"{name} errs no more often than its baseline, within sampling error.{advice}"
 
 
-def _line(one: Comparison, unit: str) -> str:
+def _line(one: CountComparison, unit: str) -> str:
     trials = count(one.now.trials, unit if one.measure.op == "play" or unit == "game" else "claim")
     limit = f"It would fail from {one.fails_from:,}."
     if one.fails_from > one.now.trials:
@@ -76,7 +76,7 @@ def _line(one: Comparison, unit: str) -> str:
     return f"{_label(one)}: {one.now.faulty:,} in {trials}, against {one.before:,}. {limit}"
 
 
-def _label(one: Comparison) -> str:
+def _label(one: CountComparison) -> str:
     seats = "in either seat" if one.seats[1:] else f"as {one.seats[0]}"
     name = "win_lost or draw_lost" if one.measure == ANY_UNSAFE else one.measure.name
     return f"{name} {seats}"

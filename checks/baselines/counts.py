@@ -11,8 +11,8 @@ from ..model.record import BaselineResult, Change, GroupCount, Report
 from ..model.terms import UNSAFE, Kind, Op
 from ..proof.opening import Openings
 from . import count_words
-from .baseline import Baseline, BaselineFile
-from .comparisons import FEWEST_AT_STAKE, Comparison, StoredCounts, compare_counts, total
+from .baseline import FIXED_MORE, Baseline, BaselineFile
+from .comparisons import FEWEST_AT_STAKE, CountComparison, StoredCounts, compare_counts, total
 from .counting import ANY_UNSAFE, Count, Counts, Measure, counts
 
 
@@ -50,12 +50,14 @@ class CountBaseline(Baseline[_File]):
     def _unit(self) -> Literal["decision", "game"]:
         return "game" if self._run.games else "decision"
 
-    def _strict_if_gained(self, one: Comparison) -> Comparison:
+    def _strict_if_gained(self, one: CountComparison) -> CountComparison:
         """The baseline has no sample of a kind of answer that the engine has gained since."""
         last = self._last_run(one.seats[0])
         return one._replace(fails_from=1) if last and one.measure.op not in last.questions else one
 
-    def _result(self, groups: list[GroupCount], comparisons: list[Comparison]) -> BaselineResult:
+    def _result(
+        self, groups: list[GroupCount], comparisons: list[CountComparison]
+    ) -> BaselineResult:
         settings, result = self._settings, BaselineResult(self._name, unit=self._unit)
         for one in comparisons:
             seat, (faulty, trials, _) = "both" if one.seats[1:] else one.seats[0], one.now
@@ -79,6 +81,9 @@ class CountBaseline(Baseline[_File]):
         result.summary += count_words.lines(comparisons, self._unit)
         named = failing if result.fails else risen
         result.verdict = count_words.verdict(self._source.name, named, result.fails, stale)
+        parts = (one for one in comparisons if not (one.is_a_sum or one.measure.is_sampled))
+        if failing and (fall := sum(one.before - one.now.faulty for one in parts)) > 0:
+            result.verdict += FIXED_MORE.format(f"its counts are {fall:,} lower in all")
         return result
 
     def _check_enough(
@@ -95,7 +100,7 @@ class CountBaseline(Baseline[_File]):
         if was_perfect and is_bad and not (result.fails or self._settings.update_baseline):
             self._refuse(result, "it errs often now, but there is too little to judge by", why)
 
-    def _warning(self, comparisons: list[Comparison]) -> str:
+    def _warning(self, comparisons: list[CountComparison]) -> str:
         """Which engines are so bad that no count would show it."""
         passing: list[count_words.WorstEngine] = []
         for op, kinds in count_words.WORST_ENGINES:

@@ -13,8 +13,13 @@ from .baseline import AFTER_A_MERGE, SCHEMA, Baseline
 from .cells import CellBaseline
 from .counts import CountBaseline
 from .states import StateBaseline
+from .strength import StrengthBaseline
 
-BY_COMPARE: dict[Compare, type[Baseline[Any]]] = {"states": StateBaseline, "counts": CountBaseline}
+BY_COMPARE: dict[Compare, type[Baseline[Any]]] = {
+    "states": StateBaseline,
+    "counts": CountBaseline,
+    "strength": StrengthBaseline,
+}
 
 
 def open_baseline(name: str, start: Path, source: Source) -> Baseline[Any]:

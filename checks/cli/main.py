@@ -72,6 +72,21 @@ def audit() -> None:
 
 
 @bidcheck.command()
+@click.argument("old")
+@click.argument("new")
+@json_option
+@options("seat", "stake", "token", "margin")
+@options(Option("games", "N", "Games against each opponent, if they are sampled. Default: 2000."))
+@options("seed", "python", "timeout", *RULE_OPTIONS)
+def compare() -> None:
+    """Say whether a new engine is weaker or stronger than an old one.
+
+    Each is a file or a module as for audit, "cmd:COMMAND", or a built-in player of match.
+    It exits with 1 if NEW is weaker, and shows the changed decision that costs most.
+    """
+
+
+@bidcheck.command()
 @click.argument("words", metavar="[REPORT] ID", nargs=-1, required=True)
 @click.option("--request", metavar="ROUND:STATES", help="Also send this whole request.")
 @click.option("--game", metavar="GAME", help="Play this live game again, as a report gives it.")
@@ -203,10 +218,14 @@ def _withdraw_reports(words: list[str]) -> None:
         from ..model.text import nearest
 
         commands = (nearest(word, bidcheck.commands) for word in words)
-        if next(filter(None, commands), None) == "audit":
+        if (command := next(filter(None, commands), None)) == "audit":
             from ..gate.withdraw import withdraw_reports_of_a_call
 
             withdraw_reports_of_a_call(words, "--", Path.cwd())
+        elif command == "compare":
+            from ..gate.withdraw import outputs_named, withdraw_comparison
+
+            withdraw_comparison(outputs_named(words, "--").get("json"), Path.cwd())
 
     try:
         withdraw()

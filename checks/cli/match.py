@@ -2,24 +2,19 @@
 
 from contextlib import ExitStack
 from fractions import Fraction
-from pathlib import Path
 from typing import Any
 
-from msgspec.structs import replace
-
 from ..cross.run import agreed
-from ..engines.command import command_of
-from ..engines.engine import Engine, Failures
-from ..model.errors import OtherRules, Refusal
+from ..model.errors import Refusal
 from ..model.overwriting import output
 from ..model.text import count
+from ..play.lineup import files_of, greet, player_of
 from ..play.match import Rates, Terms, play_match, sampling_error
-from ..play.players import BUILT_IN, BuiltIn, External, Player
+from ..play.players import BuiltIn, Player
 from ..report import words
 from ..report.layout import Shown, deliver, fold, labelled, table
-from ..settings.lookup import engine_files, named_in_settings, values_for
-from ..settings.model import Settings, check_state, parse, read_range
-from ..settings.rules import check_limits
+from ..settings.lookup import named_in_settings, values_for
+from ..settings.model import parse, read_range
 from ..truth.boards import EMPTY_BOARD
 from ..truth.coin_flips import no_line_chances
 from ..truth.game import SolvedGame
@@ -27,7 +22,6 @@ from .human import Human, play_at_the_terminal
 
 SCHEMA = 1
 CHALLENGERS = ("perfect+table", "perfect+random", "half+table", "random+table", "sixteen+table")
-NO_ENGINE = (*BUILT_IN, "human")
 
 
 def run(
@@ -44,18 +38,16 @@ def run(
         raise Refusal("give two engines, or --bid-or-square and none")
     if "human" in names and json_path:
         raise Refusal("a game at the terminal has no JSON")
-    named = [_as_engine(name, parse(values)) for name in names if name not in NO_ENGINE]
-    in_use = [file for engine in named for file in engine_files(engine, Path.cwd())]
-    json_file = output(json_path, [*in_use, *named_in_settings()])
+    json_file = output(json_path, [*files_of(names, parse(values)), *named_in_settings()])
     with ExitStack() as stack:
-        settings, engines = _greet(names, values, stack)
+        settings, engines = greet(names, values, stack)
         rules = settings.rules
         usual = range(rules.pot // 4, rules.pot - rules.pot // 4 + 1)
         coins = usual if stakes is None else read_range("--stakes", stakes, rules.pot)
         terms = Terms(coins, settings.token, games, settings.seed, sample, settings.seats)
         game = agreed(rules)
-        players = [
-            _player(game, name, engine, settings.seed)
+        players: list[Player] = [
+            Human(game) if name == "human" else player_of(game, name, engine, settings.seed)
             for name, engine in zip(names, engines, strict=True)
         ]
         if "human" in names:
@@ -73,45 +65,6 @@ def run(
     facts = [("Rules", words.rules(rules)), ("Stakes", f"The first player holds {held}.")]
     deliver([*labelled(facts), *lines], head | record, json_file)
     return 0
-
-
-def _greet(
-    names: tuple[str, ...], values: dict[str, Any], stack: ExitStack
-) -> tuple[Settings, list[Engine | None]]:
-    """The players that are engines, under their own rules wherever the user chose none."""
-    settings = parse(values)
-    check_limits(settings.rules)
-    engines = [None if n in NO_ENGINE else _engine(n, settings) for n in names]
-    try:
-        for engine in filter(None, engines):
-            stack.callback(engine.close)
-            engine.start()
-            if "play" not in engine.ops:
-                raise Refusal(f"{engine.name} has no `play`, so it cannot play a match")
-    except OtherRules as other:
-        stack.close()
-        return _greet(names, values | other.adopted(values), stack)
-    return check_state(settings), engines
-
-
-def _player(game: SolvedGame, name: str, engine: Engine | None, seed: int) -> Player:
-    if engine:
-        return External(game, engine, seed)
-    return Human(game) if name == "human" else BuiltIn(game, name)
-
-
-def _as_engine(name: str, settings: Settings) -> Settings:
-    named = {"cmd": name[4:]} if name.startswith("cmd:") else {"engine": name}
-    return replace(settings, **named)
-
-
-def _engine(name: str, settings: Settings) -> Engine:
-    try:
-        source = command_of(_as_engine(name, settings), Path.cwd())
-    except Refusal as refusal:
-        hint = f'In a match that is "cmd:COMMAND". Built in: {", ".join(BUILT_IN)}.'
-        raise Refusal(f"{refusal} {hint}" if "--cmd" in str(refusal) else str(refusal)) from None
-    return Engine(source, settings.rules, settings.seed, settings.timeout, Failures(0))
 
 
 def _percent(rate: Fraction) -> str:

@@ -132,6 +132,13 @@ class Engine:
     def finish_telling(self) -> None:
         list(self.ask([]))
 
+    def finish(self) -> None:
+        """End its process. Raises the first failure, even one that came after its last answer."""
+        self.finish_telling()
+        self.close()
+        if self._failures.first:
+            raise self._failures.first
+
     def cancel(self) -> None:
         self.cancelled = True
         if process := self._process:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from ..model.errors import Refusal
 from ..model.files import File, check_writable
-from ..model.overwriting import is_report, save, sealed
+from ..model.overwriting import is_comparison, is_report, save, sealed
 from ..model.text import nearest
 from ..settings.lookup import reports_in_settings
 from ..settings.model import FORMATS, Format
@@ -35,6 +35,14 @@ def withdraw_reports(values: Mapping[str, object], start: Path) -> None:
                 save(file, sealed(text))
 
 
+def withdraw_comparison(name: object, start: Path) -> None:
+    """The JSON of an earlier `bidcheck compare`."""
+    with suppress(Refusal, ValueError):
+        if isinstance(name, str | Path) and is_comparison(file := File.at(str(name), start)):
+            check_writable(file)
+            save(file, f'{{"schema": 1, "verdict": "{_NO_VERDICT}"}}\n')
+
+
 def withdraw_reports_of_a_call(
     words: Sequence[str], prefix: str, start: Path, folders: Sequence[Path] = ()
 ) -> None:
@@ -42,13 +50,17 @@ def withdraw_reports_of_a_call(
 
     The options begin with `prefix`.
     """
-    values = reports_in_settings(start, folders)
+    withdraw_reports(reports_in_settings(start, folders) | outputs_named(words, prefix), start)
+
+
+def outputs_named(words: Sequence[str], prefix: str) -> dict[str, str]:
+    values: dict[str, str] = {}
     for word, following in pairwise([*words, ""]):
         option, equals, value = word.partition("=")
         form = option.startswith(prefix) and _format_meant(re.sub(r"^--(bid\w*-)?", "", option))
         if form and (name := value if equals else following):
             values[form] = name
-    withdraw_reports(values, start)
+    return values
 
 
 def _format_meant(typed: str) -> str | None:

@@ -8,6 +8,7 @@ from itertools import product
 from typing import assert_never
 
 from msgspec import UNSET
+from msgspec.structs import replace
 
 from ...solvers.rules import OTHER, SEATS, Rules, Seat
 from .terms import Decision, Position, Result
@@ -138,3 +139,13 @@ def is_legal(rules: Rules, position: Position, seat: Seat, decision: Decision) -
     lowest = legal_bids(rules, theirs)[0]
     may_win = any(winner == seat for winner, _ in ways(rules, position, seat, decision, lowest))
     return not may_win or (decision.bid == lowest and rules.ties_unknown)
+
+
+def forfeits_in_play(rules: Rules, position: Position, seat: Seat, decision: Decision) -> bool:
+    """In a game that is played, a coin settles a tie of unknown rule, so that needs a square."""
+    return not is_legal(_as_played(rules), position, seat, decision)
+
+
+@cache
+def _as_played(rules: Rules) -> Rules:
+    return replace(rules, ties="toss") if rules.ties_unknown else rules

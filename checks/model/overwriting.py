@@ -27,8 +27,8 @@ _REPORT = re.compile(
     re.DOTALL,
 )
 _TABLE = re.compile(r"(pot,)?board,token,")
-_OTHER_JSON = re.compile(r'\{\s*"schema": \d+,\s*"rules":')
-_BASELINE = re.compile(r'"(coverage|opening|findings|counts|cells)"\s*:\s*[{\[]')
+_OTHER_JSON = re.compile(r'\{\s*"schema": \d+,\s*"(rules|weaker|verdict)":')
+_BASELINE = re.compile(r'"(coverage|opening|findings|counts|cells|strength)"\s*:\s*[{\[]')
 
 
 def check_output(file: File, in_use: InUse = ()) -> None:
@@ -44,6 +44,10 @@ def check_output(file: File, in_use: InUse = ()) -> None:
 
 def is_report(file: File) -> bool:
     return bool(_REPORT.match(_text(file).lstrip()))
+
+
+def is_comparison(file: File) -> bool:
+    return bool(re.match(r'\s*\{\s*"schema": \d+,\s*"weaker":', _text(file)))
 
 
 def sealed(report: str) -> str:

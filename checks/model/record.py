@@ -241,6 +241,31 @@ class WrongCell(Struct):
     baseline: Novelty | None
 
 
+Score = Annotated[float, Meta(ge=0, le=1)]
+Sign = Literal["best", "overall", "forfeits"]  # by which a player can be weaker than another
+
+
+class Strength(Struct, omit_defaults=True, forbid_unknown_fields=True):
+    """The expected score against each opponent, over the starts that were asked, and their mean."""
+
+    exact: bool
+    best: Score
+    careless: Score
+    random: Score
+    overall: Score
+    forfeits: bool  # whether it has an illegal decision or an error in its own games
+    games: Annotated[int, Meta(ge=1)] | None = None  # against each opponent, if it is sampled
+    error: float | None = None  # then one standard deviation of a score, at most
+    why_sampled: str | None = None
+
+
+class StrengthChange(Struct):
+    fell: list[Sign]  # with any, the player is weaker
+    rose: list[Sign]
+    allowed: dict[Sign, float]  # how far each score may move and not count
+    catches: float | None  # a true fall of `overall` that a sample shows 19 times in 20
+
+
 class EngineResult(Struct, kw_only=True):
     """A table has claims alone, and leaves what is about decisions and processes as it is here."""
 
@@ -275,6 +300,8 @@ class EngineResult(Struct, kw_only=True):
     left_out: LeftOut = {}
     wrong_cells: list[WrongCell] = []  # of a table: all of them
     spread: Spread
+    strength: Strength | None = None
+    perfect_strength: Strength | None = None  # from the same starts, as a yardstick
 
 
 class Change(Struct):
@@ -305,6 +332,8 @@ class BaselineResult(Struct):
     ops: list[Op] = []  # the kinds of question on which it holds findings
     unit: Literal["decision", "game"] | None = None  # if it keeps counts
     changes: list[Change] = []
+    strength: Strength | None = None  # if it keeps scores, and they could be compared
+    strength_change: StrengthChange | None = None
     fails: bool = False  # whether the run is worse than the baseline, in a way that fails the gate
     verdict: str = ""  # what the comparison comes to
     summary: list[str] = []  # and its sentences in the summary

@@ -16,7 +16,9 @@ KINDS: tuple[Kind, ...] = get_args(Kind)
 UNSAFE: tuple[Kind, ...] = ("win_lost", "draw_lost")
 FORFEITING: tuple[Kind, ...] = ("illegal", "error")
 Scope = Literal["all", "boundary", "games", "live"]
-Compare = Literal["states", "counts"]
+Compare = Literal["states", "counts", "strength"]
+Opponent = Literal["best", "careless", "random"]  # `strength/definition.py` defines them
+OPPONENTS: tuple[Opponent, ...] = get_args(Opponent)
 SEAT_NAMED: dict[str, Seat] = {seat: seat for seat in SEATS}  # to read a seat from text
 Item = TypeVar("Item")
 
@@ -49,6 +51,10 @@ class Decision(NamedTuple):
     bid: int
     square: int
     spend: bool | None = True  # whether to win a tie, given the choice. None: it is no boolean.
+
+    @staticmethod
+    def of_codes(bid: int, square: int, spend: int) -> "Decision":
+        return Decision(bid, square, bool(spend) if spend >= 0 else None)
 
 
 def holders(rules: Rules, only: Seat | None = None) -> tuple[Seat | None, ...]:

@@ -6,7 +6,6 @@ import numpy as np
 
 from ...solvers.rules import OTHER, Seat
 from ..judge.fast import after_their_mark, is_safe
-from ..model.auction import free_squares
 from ..model.terms import WIN
 from ..truth.auctions import Auctions, Decisions, chooses
 from ..truth.game import SolvedGame
@@ -47,9 +46,8 @@ class Perfect:
     def _by_price(self, seat: Seat, board: int, states: Array, can_win: Array) -> Decisions:
         """It attacks with its own price's bid if it can win, and else defends with the other's."""
         game, prices = self._game, self._prices_after(seat, board, seat)
-        attack, defence = (
-            int(game.richman_bid(s, board) * game.rules.pot) for s in (seat, OTHER[seat])
-        )
+        shares = (game.richman_bid(whose, board) for whose in (seat, OTHER[seat]))
+        attack, defence = (one.numerator * game.rules.pot // one.denominator for one in shares)
         best_attack = min(prices, key=prices.__getitem__)
         return Decisions(
             np.where(can_win, attack, np.minimum(defence, game.states.mine[states])),
@@ -86,10 +84,8 @@ class Perfect:
 
     def _prices_after(self, seat: Seat, board: int, whose: Seat) -> dict[int, int]:
         """By free square, the rank of one seat's price once the seat has taken it."""
-        game = self._game
-        free = free_squares(game.boards.names[board])
-        ranks = game.price_ranks(whose)[game.boards.after(seat, board, np.array(free))]
-        return dict(zip(free, ranks.tolist(), strict=True))
+        boards, rank = self._game.boards, self._game.price_ranks(whose).item
+        return {square: rank(made) for square, made in boards.children(boards.names[board], seat)}
 
 
 def _good_replies(auctions: Auctions) -> Array:

@@ -3,27 +3,30 @@
 from abc import ABC, abstractmethod
 from collections import Counter
 from functools import cache, lru_cache
+from random import Random
 from typing import NamedTuple
 
 import numpy as np
 
 from ...solvers.rules import OTHER, Seat
-from ..ask.answers import Answers
-from ..ask.questions import Questions
+from ..ask.answers import Answer
+from ..ask.questions import Questions, Wanted
 from ..engines.engine import Engine
 from ..engines.protocol import seed_for
-from ..model.auction import free_squares
+from ..model.auction import free_squares, legal_bids
+from ..model.progress import Advance, unwatched
 from ..model.record import Auction
-from ..model.terms import Position
-from ..truth.auctions import Auctions, lowest_bids
-from ..truth.boards import NO_BOARD
+from ..model.terms import Decision, Position
+from ..truth.auctions import Auctions, Decisions, lowest_bids
 from ..truth.game import SolvedGame
+from ..truth.results import Array
 from .perfect import Perfect
 
 BIDDERS = ("perfect", "half", "random", "sixteen")
 SQUARE_RULES = ("table", "random")
 BUILT_IN = ("perfect", "fixed", *(f"{bid}+{square}" for bid in BIDDERS for square in SQUARE_RULES))
 ANSWERS_COMPARED = 32  # at least, on each board, before an engine counts as deterministic
+RANDOM = "since an engine is random"
 
 
 class Choice(NamedTuple):
@@ -39,7 +42,7 @@ Choices = tuple[Choice, ...]  # each as likely as any other. With none, the play
 
 
 class MustSample(Exception):
-    """The rates cannot be exact. The message says why, as in "since an engine is random"."""
+    """The rates cannot be exact. The message says why, as `RANDOM` does."""
 
 
 class Player(ABC):
@@ -60,8 +63,29 @@ class Player(ABC):
     def tell(self, seat: Seat, held: Auction, before: Position, after: Position) -> None:  # noqa: B027
         """One of its auctions is over."""
 
+    def finish(self) -> None:  # noqa: B027
+        """The last game is over. Any later one starts afresh."""
 
-class BuiltIn(Player):
+
+class Rated(Player):
+    """A player whose strength can be measured."""
+
+    advance: Advance = staticmethod(unwatched)  # an engine tells it of each decision that it makes
+
+    @abstractmethod
+    def check_it_can_be_exact(self) -> None:
+        """Raises MustSample if it is known not to answer from the state alone."""
+
+    @abstractmethod
+    def decisions(self, seat: Seat, wanted: Wanted, round: int = 0) -> list[Decisions]:
+        """For each board, in its states. Each round has other seeds."""
+
+    @abstractmethod
+    def decide(self, seat: Seat, position: Position, round: int, dice: Random) -> Decision:
+        """In a game that is played out."""
+
+
+class BuiltIn(Rated):
     def __init__(self, game: SolvedGame, name: str) -> None:
         self.name = name
         self._bidder, _, square_rule = name.partition("+")
@@ -70,27 +94,52 @@ class BuiltIn(Player):
         self._perfect = Perfect(game)
         self._least_safe = lru_cache(128)(game.least_safe_decisions)
         self._fixed = cache(self._fixed_square)
+        self._in_chunk = lru_cache(1 << 14)(self._highest_in_chunk)
 
     def choices(self, seat: Seat, board: int, states: list[int]) -> list[Choices]:
-        name, mine = self._game.boards.names[board], self._game.states.mine[states]
-        floor = lowest_bids(self._game.rules, mine)
-        bids, table, spends = self._perfect.decisions(seat, board, np.array(states))
+        high, table, spends = self._highest(seat, board, np.array(states))
+        low = lowest_bids(self._game.rules, self._game.states.mine[states])
         squares = [(square,) for square in table.tolist()]
-        if self._bidder == "fixed":
-            square, urgent = self._fixed(seat, name)
-            bids, squares = (mine if urgent else mine // 8), [(square,)] * len(states)
-        elif self._bidder != "perfect":
-            highest = {"half": mine // 2, "sixteen": np.minimum(mine, 16), "random": mine}
-            bids = highest[self._bidder]
         if self.random_squares:
-            squares = [tuple(free_squares(name))] * len(states)
-        high = np.maximum(bids, floor)
-        low = floor if self.random_bids else high
-        spends = spends | (self._bidder != "perfect")
+            squares = [tuple(free_squares(self._game.boards.names[board]))] * len(states)
+        low = low if self.random_bids else high
         choices = list(map(Choice, low.tolist(), high.tolist(), squares, spends.tolist()))
         if self._bidder == "perfect" and self._game.rules.rebids:
             return [self._varied(seat, board, *each) for each in zip(states, choices, strict=True)]
         return [(choice,) for choice in choices]
+
+    def check_it_can_be_exact(self) -> None:
+        if self.random_bids or self.random_squares:
+            raise MustSample(RANDOM)
+
+    def decisions(self, seat: Seat, wanted: Wanted, round: int = 0) -> list[Decisions]:
+        return [self._highest(seat, board, states) for board, states in wanted]
+
+    def decide(self, seat: Seat, position: Position, round: int, dice: Random) -> Decision:
+        board, state = self._game.locate(position, seat)
+        chunk, place = divmod(state, self._perfect.chunk_size)
+        bid, square, spend = self._in_chunk(seat, board, chunk).at(place)
+        if self.random_bids:
+            bid = dice.choice(legal_bids(self._game.rules, bid))
+        if self.random_squares:
+            square = dice.choice(free_squares(position.board))
+        return Decision(bid, square, spend)
+
+    def _highest_in_chunk(self, seat: Seat, board: int, chunk: int) -> Decisions:
+        return self._highest(seat, board, self._perfect.states_of(chunk))
+
+    def _highest(self, seat: Seat, board: int, states: Array) -> Decisions:
+        """Its decisions, but with the highest of random bids, and the table's square for any."""
+        mine = self._game.states.mine[states]
+        bids, squares, spends = self._perfect.decisions(seat, board, states)
+        if self._bidder == "fixed":
+            square, urgent = self._fixed(seat, self._game.boards.names[board])
+            bids, squares = (mine if urgent else mine // 8), np.full_like(squares, square)
+        elif self._bidder != "perfect":
+            highest = {"half": mine // 2, "sixteen": np.minimum(mine, 16), "random": mine}
+            bids = highest[self._bidder]
+        bids = np.maximum(bids, lowest_bids(self._game.rules, mine))
+        return Decisions(bids, squares, spends | (self._bidder != "perfect"))
 
     def _varied(self, seat: Seat, board: int, state: int, choice: Choice) -> Choices:
         """Where a win takes two bids, it picks between them at random."""
@@ -112,19 +161,35 @@ class BuiltIn(Player):
         return max(free_squares(board), key=on_lines.__getitem__), False
 
 
-class External(Player):
+class External(Rated):
     def __init__(self, game: SolvedGame, engine: Engine, seed: int) -> None:
         self.name = engine.name
         self._game, self._engine, self._questions = game, engine, Questions(game, seed)
 
     def choices(self, seat: Seat, board: int, states: list[int]) -> list[Choices]:
-        if self._engine.stateful:
-            raise MustSample("since an engine keeps state")
+        self.check_it_can_be_exact()
         first = self._ask(seat, board, states, 0)
         for round in range(-(-ANSWERS_COMPARED // len(states))):
             if self._ask(seat, board, states, -1 - round) != first:
-                raise MustSample("since an engine is random")
+                raise MustSample(RANDOM)
         return first
+
+    def check_it_can_be_exact(self) -> None:
+        if self._engine.stateful:
+            raise MustSample("since an engine keeps state")
+
+    def decisions(self, seat: Seat, wanted: Wanted, round: int = 0) -> list[Decisions]:
+        batches = self._questions.ask(self._engine, seat, wanted, ["play"], round, self.advance)
+        said: dict[int, list[tuple[Array, ...]]] = {board: [] for board, _ in wanted}
+        for batch in sorted(batches, key=lambda batch: batch.states.item(0)):
+            said[batch.board].append(batch.codes)
+        return [Decisions(*map(np.concatenate, zip(*some, strict=True))) for some in said.values()]
+
+    def decide(self, seat: Seat, position: Position, round: int, dice: Random) -> Decision:
+        board, state = self._game.locate(position, seat)
+        wanted = [(board, self._game.states.all[state : state + 1])]
+        (batch,) = self._questions.ask(self._engine, seat, wanted, ["play"], round, self.advance)
+        return Answer(batch, 0).decision
 
     def choice(self, seat: Seat, board: int, state: int, round: int) -> Choices:
         return self._ask(seat, board, [state], round)[0]
@@ -135,19 +200,17 @@ class External(Player):
     def tell(self, seat: Seat, held: Auction, before: Position, after: Position) -> None:
         self._engine.on_auction(held)
 
+    def finish(self) -> None:
+        self._engine.finish()
+
     def _ask(self, seat: Seat, board: int, states: list[int], round: int) -> list[Choices]:
-        wanted = [(board, np.unique(states))]
-        answers = Answers(self._questions.ask(self._engine, seat, wanted, ["play"], round))
-        order = answers.states.argsort()
-        decisions = answers.decisions.take(order[answers.states[order].searchsorted(states)])
+        rising, places = np.unique(states, return_inverse=True)
+        decisions = self.decisions(seat, [(board, rising)], round)[0].take(places)
         auctions = Auctions(self._game, seat, np.array([board]), np.array(states), decisions)
-        forfeits = auctions.forfeits
-        for branch in auctions.branches:  # here a toss can win a tie of unknown rule
-            forfeits = forfeits | branch.open & branch.won & (auctions.move == NO_BOARD)
         bids, squares, spends = (part.tolist() for part in decisions)
         return [
             () if forfeit else (Choice(bid, bid, (square,), bool(spend)),)
             for forfeit, bid, square, spend in zip(
-                forfeits.tolist(), bids, squares, spends, strict=True
+                auctions.forfeits_in_play.tolist(), bids, squares, spends, strict=True
             )
         ]

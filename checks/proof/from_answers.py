@@ -130,8 +130,8 @@ class FromAnswers(Prover):
                 met += first_of_each_group(answers)
                 goes_on = arising & (past_faults | (answers.grades < FAULTY))
                 if (rows := np.flatnonzero(goes_on)).size:
-                    made = answers.decisions.take(rows)
-                    reach.follow(answers.boards[rows], answers.states[rows], made)
+                    where = answers.boards[rows], answers.states[rows]
+                    reach.follow(Auctions(game, seat, *where, answers.decisions.take(rows)))
             for board, state, group in sorted(met):
                 if group in wanted:
                     wanted.remove(group)
@@ -150,20 +150,15 @@ class FromAnswers(Prover):
     def _step_back(self, position: Position, reach: Reach, past_faults: bool) -> Replies:
         """The replies to a decision that arises, one of which leads to the position."""
         game, seat, name = self._game, self.seat, position.board
-        board, state = game.locate(position, seat)
-        for square, mark in enumerate(name):
-            parent = game.boards.numbers.get(f"{name[:square]}.{name[square + 1 :]}", -1)
-            if mark == "." or not (answers := self._log.page_with(seat, "play", parent)):
+        for parent, mark in game.boards.parents(name):
+            if not (answers := self._log.page_with(seat, "play", parent)):
                 continue
             rows = np.flatnonzero(answers.boards == parent)
             states = answers.states[rows]
             auctions = Auctions(
                 game, seat, answers.boards[rows], states, answers.decisions.take(rows)
             )
-            leads = np.zeros(len(rows), np.bool_)
-            for branch in reach.branches(auctions):
-                there = auctions.move == board if branch.won else mark != seat
-                leads |= branch.open & there & (branch.first <= state) & (state <= branch.last)
+            leads = reach.leads_to(auctions, position, mark)
             leads &= reach.arises(parent, states) & (past_faults | (answers.grades[rows] < FAULTY))
             if leading := [answers[row] for row in rows[leads].tolist()]:
                 best = min(leading, key=lambda a: (a.batch.asking, self._uneven(a.state), a.state))

@@ -15,10 +15,10 @@ def beginning(witness: Witness) -> str:
     return f"A game from {board}, {purses}{token_with(witness.token)}"
 
 
-def mark(witness: Witness, at: int) -> str:
+def mark(witness: Witness, at: int, called: str = "fault") -> str:
     """What the engine's decision in an auction, or in the last position, is called."""
     if at == witness.at:
-        return "fault"
+        return called
     forfeits = witness.forfeit and at == len(witness.auctions)
     return "another" if at in witness.mistakes or forfeits else ""
 

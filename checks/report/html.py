@@ -13,7 +13,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from ...solvers.rules import Seat
 from ..model.record import Finding, Report, SafeBids
 from ..model.referee import positions
-from . import finding_words, game_words, words
+from . import finding_words, game_words, strength_words, words
 from .layout import command_line
 
 SHADES = 4
@@ -107,6 +107,7 @@ def render(report: Report) -> str:
         report=report,
         strips=strips(report),
         methods=[(solver.name, solver.method) for solver in report.cross_check.solvers],
+        scores=strength_words.of_report(report),
         words=words,
         told=finding_words,
         game_words=game_words,

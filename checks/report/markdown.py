@@ -6,7 +6,7 @@ import re
 from ..model.record import Report
 from ..model.text import visible
 from . import finding_words as told
-from . import terminal, words
+from . import strength_words, terminal, words
 from .layout import command_line
 
 
@@ -22,11 +22,19 @@ def block(lines: list[str], language: str = "text") -> str:
     return f"{fence}{language}\n{content}\n{fence}"
 
 
+def _scores(scores: strength_words.ScoreTable) -> list[str]:
+    head, *rows = scores.rows
+    lines = [head, [":--", *["--:"] * (len(head) - 1)], *rows]
+    grid = "\n".join(f"| {' | '.join(cells)} |" for cells in lines)
+    return [f"**Strength:** {text(scores.heading)}", grid, text(" ".join(scores.notes))]
+
+
 def render(report: Report) -> str:
     facts = words.facts(report) + words.notes(report)
     parts = [
         f"## bidcheck: {words.badge(report)}",
         f"**Verdict:** {text(report.verdict)}",
+        *(_scores(scores) if (scores := strength_words.of_report(report)) else []),
         *([block(real[:-1])] if (real := terminal.real_game_lines(report)) else []),
         "\n".join(f"- **{label}:** {text(fact)}" for label, fact in facts),
     ]

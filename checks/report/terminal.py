@@ -3,11 +3,12 @@
 import click
 
 from ...solvers.rules import Rules, Seat
-from ..model.record import CrossCheck, Failure, Finding, Report, Witness
+from ..model.comparison import Comparison
+from ..model.record import CrossCheck, Failure, Finding, Report, Status, Witness
 from ..model.referee import positions
 from ..model.terms import one_of_each
 from . import finding_words as told
-from . import game_words, words
+from . import game_words, strength_words, words
 from .layout import beside, command, fold, hanging, labelled, quoted_output, table
 
 FINDINGS_SHOWN = 3
@@ -32,12 +33,42 @@ def summary(report: Report) -> list[str]:
     if left_out := told.not_shown(report, in_full):
         more = " --html FILE shows more findings." * (len(findings) > len(in_full))
         lines += ["", *fold(left_out + more)]
+    if scores := strength_words.of_report(report):
+        lines += ["", *scores_lines(scores)]
     if report.fault:
         lines += ["", *failure_lines(report.fault)]
-    status = words.badge(report)
-    first, *rest = hanging(f"{status}  ", report.verdict)
-    badge = click.style(status, fg=_COLOURS.get(report.status, "red"), bold=True)
-    return [*lines, "", badge + first.removeprefix(status), *rest]
+    return [*lines, "", *_verdict_lines(words.badge(report), report.status, report.verdict)]
+
+
+def comparison_summary(comparison: Comparison) -> list[str]:
+    rules, (old, new) = comparison.rules, comparison.players
+    lines = labelled([("Rules", words.rules(rules)), ("Old", old), ("New", new)])
+    lines += ["", *scores_lines(strength_words.of_comparison(comparison))]
+    if changed := comparison.costliest:
+        story = strength_words.story(changed, comparison)
+        lines += [
+            "",
+            *(click.style(line, bold=True) for line in fold(strength_words.title(comparison))),
+        ]
+        lines += ["", *beside(words.board_rows(changed.board, rules.columns), story)]
+        lines += ["", *witness_lines(changed.seat, changed.game, rules, "changed")]
+    status: Status = "fail" if comparison.weaker else "pass"
+    return [*lines, "", *_verdict_lines(words.STATUS[status], status, comparison.verdict)]
+
+
+def scores_lines(scores: strength_words.ScoreTable) -> list[str]:
+    align = "<" + ">" * (len(scores.rows[0]) - 1)
+    return [
+        *labelled([("Strength", scores.heading)]),
+        *("", *table(scores.rows, align, indent=4), ""),
+        *fold(" ".join(scores.notes)),
+    ]
+
+
+def _verdict_lines(badge: str, status: Status, verdict: str) -> list[str]:
+    first, *rest = hanging(f"{badge}  ", verdict)
+    coloured = click.style(badge, fg=_COLOURS.get(status, "red"), bold=True)
+    return [coloured + first.removeprefix(badge), *rest]
 
 
 def real_game_lines(report: Report) -> list[str]:
@@ -73,11 +104,11 @@ def finding_lines(
     ]
 
 
-def witness_lines(seat: Seat, witness: Witness, rules: Rules) -> list[str]:
+def witness_lines(seat: Seat, witness: Witness, rules: Rules, called: str = "fault") -> list[str]:
     game = positions(rules, witness)
     rows = [["", "X has", "O has", "X bids", "O bids", "", ""]]
     for at, auction in enumerate(witness.auctions):
-        before, after, mark = game[at], game[at + 1], game_words.mark(witness, at)
+        before, after, mark = game[at], game[at + 1], game_words.mark(witness, at, called)
         numbers = (before.x_coins, before.o_coins, auction.x_bid, auction.o_bid)
         tie = " (tie)" if auction.x_bid == auction.o_bid else ""
         placed = f"{auction.winner} takes {auction.square}{tie}" if auction.winner else "bid again"

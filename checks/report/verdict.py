@@ -24,6 +24,8 @@ def verdict_of(report: Report) -> tuple[Status, str]:
     limits = _limits(report, engine)
     if baseline and baseline.refused:
         return "refused", baseline.verdict + limits
+    if baseline and not report.plan.fail_on:  # the scores alone decide
+        return "fail" if baseline.fails and not baseline.updated else "pass", baseline.verdict
     if baseline and baseline.updated:
         accepted = _found(engine) if engine.groups else "no fault where it was judged"
         return "pass", f"The baseline is updated: {engine.name} has {accepted}.{limits}"

@@ -253,7 +253,9 @@ def notes(report: Report) -> list[tuple[str, str]]:
             undecided = count(engine.not_judged, "decision")
             lines[-1] += " A bid that is listed as safe holds however ties go."
             lines[-1] += f" Not judged, as their safety depends on the tie rule: {undecided}."
-    if engine and set(report.plan.fail_on) != set(KINDS):
+    if engine and not report.plan.fail_on:
+        lines.append("Only the scores decide this gate. The findings show what could be mended.")
+    elif engine and set(report.plan.fail_on) != set(KINDS):
         lines.append(f"The kinds that fail this gate: {', '.join(report.plan.fail_on)}.")
     plays = engine and "play" in engine.ops
     if plays and report.rules.rebids:
@@ -279,7 +281,7 @@ def notes(report: Report) -> list[tuple[str, str]]:
             "The engine is not repeatable: a sample that was asked again with the same seed got "
             "other answers. Another run may find other faults."
         )
-    if engine and report.baseline and report.baseline.updated:
+    if engine and report.baseline and report.baseline.updated and report.plan.fail_on:
         later = (
             "fails only on many more" if report.baseline.unit else "will not fail on these again"
         )

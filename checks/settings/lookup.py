@@ -25,9 +25,10 @@ _LIKE_OUR_HEADING = re.compile(r"(?im)^\s*(\[\s*(tools?\W+)?|tool\.)bid.?check\b
 _REPORT_PATH = re.compile(rf"""^\s*({"|".join(FORMATS)})\s*=\s*["']([^"'\n]+)""", re.MULTILINE)
 
 
-def values_for(given: Mapping[str, object]) -> dict[str, Any]:
+def values_for(given: Mapping[str, object], also: Sequence[str] = ()) -> dict[str, Any]:
     """For a command other than the audit, which takes less from the file."""
-    return merged({n: v for n, v in stored_settings().items() if n in _FOR_EVERY_COMMAND}, given)
+    taken = {*_FOR_EVERY_COMMAND, *also}
+    return merged({n: v for n, v in stored_settings().items() if n in taken}, given)
 
 
 def settings_for(given: Mapping[str, object]) -> Settings:

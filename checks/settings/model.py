@@ -32,6 +32,18 @@ FORMATS: tuple[Format, ...] = get_args(Format)
 ENGINE_SUFFIXES = (".py", ".js", ".mjs", ".cjs")
 TABLE_SUFFIXES = (".csv", ".tsv", ".json")
 LIVE_GAMES = 2000
+_NUMBERS = (
+    "pot",
+    "min_bid",
+    "limit",
+    "stake",
+    "repeat",
+    "games",
+    "seed",
+    "jobs",
+    "timeout",
+    "margin",
+)
 
 Coins = Annotated[int, Meta(ge=0)]
 Count = Annotated[int, Meta(ge=1, le=1000)]
@@ -68,6 +80,8 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
     fail_on_fixed: bool = False
     baseline: Text | None = None
     compare: Compare = "states"
+    strength: bool = False
+    margin: Annotated[float, Meta(ge=0, lt=1)] = 0.001
     update_baseline: bool = False
 
     json: Text | None = None
@@ -98,13 +112,23 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
         return self.compare == "counts"
 
     @property
+    def measures_strength(self) -> bool:
+        return self.strength or self.compare == "strength"
+
+    @property
+    def gates_on_strength(self) -> bool:
+        """Then the scores alone decide the verdict, and no finding does."""
+        return self.compare == "strength" and bool(self.baseline)
+
+    @property
     def seats(self) -> tuple[Seat, ...]:
         return SEATS if self.seat == "both" else (self.seat,)
 
     def plan(self, declared: list[str]) -> Plan:
         engine = one_line(self.engine or self.cmd or "") or None
         plan = msgspec.convert(self, Plan, from_attributes=True)
-        return replace(plan, engine=engine, declared=declared)
+        fail_on = [] if self.gates_on_strength else plan.fail_on
+        return replace(plan, engine=engine, declared=declared, fail_on=fail_on)
 
     def coverage(self, questions: list[Op]) -> Coverage:
         coverage = msgspec.convert(self, Coverage, from_attributes=True)
@@ -144,6 +168,15 @@ def checked(settings: Settings) -> Settings:
         (settings.limit and not settings.has_engine, "--limit needs an engine"),
         (starts and not settings.has_engine, "--stake and --token need an engine"),
         (needs_engine and not settings.has_engine, "--baseline, --scope and --seat need an engine"),
+        (settings.measures_strength and not settings.has_engine, "strength needs an engine"),
+        (
+            settings.gates_on_strength and {*settings.fail_on} != {*KINDS},
+            "--fail-on does not go with a baseline of strength, where the scores alone decide",
+        ),
+        (
+            settings.margin != Settings().margin and settings.compare != "strength",
+            "--margin goes with --compare strength",
+        ),
     )
     return settings
 
@@ -183,7 +216,7 @@ def _tidy(name: str, value: object) -> object:
         return int(operator.index(value))
     if not isinstance(value, str):
         return value
-    if name in ("pot", "min_bid", "limit", "stake", "repeat", "games", "seed", "jobs", "timeout"):
+    if name in _NUMBERS:
         for number in (int, float):
             with suppress(ValueError):
                 return number(value)

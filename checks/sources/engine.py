@@ -18,7 +18,8 @@ from ..judge.definition import FAULTY, Grade
 from ..judge.double_check import confirm
 from ..judge.log import Log
 from ..model.errors import Refusal
-from ..model.record import Failure, Finding, Report, noting_failure
+from ..model.progress import progress
+from ..model.record import EngineResult, Failure, Finding, Report, noting_failure
 from ..model.terms import Op, Position
 from ..proof.describe import read_id
 from ..proof.opening import Openings
@@ -103,6 +104,19 @@ class EngineSource(Source):
             self._log_late(log, chosen)
             self._late.forget_what_is_logged(log)
         return bool(chosen)
+
+    def measure_strength(self, log: Log, result: EngineResult) -> None:
+        from ..play.players import External
+        from ..strength.of_an_audit import strength_in_an_audit
+
+        player = External(log.game, self._engine, log.seed)
+        with (
+            self._asking(log),
+            progress("Scoring", None, "decisions", self._caller.shows_progress) as player.advance,
+        ):
+            result.strength, result.perfect_strength = strength_in_an_audit(
+                log, player, self.settings, self.samples_strength
+            )
 
     def is_random(self, log: Log, findings: list[Finding]) -> bool:
         is_seen, tried = False, (one for one in findings if self._answers_alone(one.question.op))

@@ -8,12 +8,13 @@ from ...solvers.rules import Seat
 from ..ask.questions import Wanted
 from ..ask.reach import Reach
 from ..judge.log import Log
+from ..truth.auctions import Auctions
 from ..truth.results import Array
 from .sweep import Choose, Sweep
 
 
 class OwnGames(Sweep):
-    refuses = Sweep.refuses | {
+    refuses = {
         "limit": "--limit does not go with --scope games",
         "statistical": "--compare counts needs the same questions in every run: "
         "--scope all, boundary or live",
@@ -39,7 +40,8 @@ class OwnGames(Sweep):
             sizes[:, layer] = [each.sizes(layer) for each in reach.values()]
             yield sizes, reached
             for answers in log.read(p for p in log.pages(op="play") if p.boards[0] >= layer[0]):
-                reach[answers.seat].follow(answers.boards, answers.states, answers.decisions)
+                seat, where = answers.seat, (answers.boards, answers.states)
+                reach[seat].follow(Auctions(game, seat, *where, answers.decisions))
 
     def _asked(self, log: Log, seat: Seat) -> tuple[Array, Choose]:
         def logged(seat: Seat, boards: Array) -> Wanted:

@@ -15,7 +15,7 @@ from ..engines.pool import Pool
 from ..model.errors import Refusal
 from ..model.terms import Scope
 from ..settings.caller import Caller
-from ..settings.model import Settings, check_state, refuse_if
+from ..settings.model import LIVE_GAMES, Settings, check_state, refuse_if
 
 if TYPE_CHECKING:
     from .engine import EngineSource
@@ -53,6 +53,8 @@ def open_source(
     if settings.cmd:  # our own hosts never forget to flush
         pool.first.notify = caller.notify
     pool.first.launch()
+    if settings.gates_on_strength and not (scope_is_chosen or settings.limit):
+        settings = replace(settings, scope="games")  # no other state counts towards a score
     source_for(settings.scope)  # import the source while the engine starts
     pool.first.start()
     if pool.first.stateful and not scope_is_chosen:
@@ -68,6 +70,11 @@ def check_options(source: Source) -> None:
         (
             (needs_play or settings.statistical) and not plays,
             "whole games, --stake, --token and --compare counts need `play`",
+        ),
+        (settings.measures_strength and not plays, "strength needs `play`"),
+        (
+            settings.games != LIVE_GAMES and not (run.games or settings.measures_strength),
+            "--games goes with --scope live, or with strength",
         ),
         (run.limit and not plays, "--limit counts decisions, so it needs `play`"),
         (source.stateful and not run.games, "the engine keeps state, so its scope must be live"),

@@ -7,7 +7,7 @@ from typing import ClassVar
 from ..ask.answers import Answer
 from ..ask.recipe import Recipe, Replayed
 from ..judge.log import Log
-from ..model.record import Coverage, Finding, Report
+from ..model.record import Coverage, EngineResult, Finding, Report
 from ..model.terms import Op
 from ..proof.opening import Openings
 from ..settings.caller import Shard
@@ -16,13 +16,14 @@ from ..settings.model import Settings
 
 class Source(ABC):
     # The settings that this source cannot honour, each with the message that refuses it.
-    refuses: ClassVar[dict[str, str]]
+    refuses: ClassVar[dict[str, str]] = {}
     settings: Settings
     name: str  # of the engine or the table
     ops: list[Op]  # every kind of question that it has answers to
     stateful = False  # whether its engine remembers the game so far
     coverage: Coverage  # what this run asks of it
     asks_as_version_2 = False  # a baseline of that version sets it, to meet the same games again
+    samples_strength = False  # a baseline of sampled scores sets it, to compare like with like
 
     @abstractmethod
     def collect(self, log: Log, shard: Shard) -> None:
@@ -41,6 +42,9 @@ class Source(ABC):
     def log_late_faults(self, log: Log, matters: Callable[[Answer], bool]) -> bool:
         """`prove` may ask more. Add its faulty answers that matter to the log. True if any do."""
         return False
+
+    def measure_strength(self, log: Log, result: EngineResult) -> None:  # noqa: B027
+        """Fill in its scores and the perfect player's."""
 
     def is_random(self, log: Log, findings: list[Finding]) -> bool:
         """Whether the question of some finding is seen to get other answers under other seeds."""

@@ -35,7 +35,6 @@ Choose = Callable[[Seat, Array], Wanted]  # the states to ask about, on some boa
 
 
 class Sweep(EngineSource):
-    refuses = {"games": "--games goes with --scope live"}
     can_be_sharded = True
 
     def __init__(self, settings: Settings, pool: Pool, caller: Caller) -> None:

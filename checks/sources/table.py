@@ -36,7 +36,6 @@ class TableFile(Source):
     refuses = {
         "scope": "a table takes no --scope or --repeat",
         "repeat": "a table takes no --scope or --repeat",
-        "games": "--games goes with --scope live",
     }
 
     def __init__(self, settings: Settings, caller: Caller) -> None:

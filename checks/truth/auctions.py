@@ -8,6 +8,7 @@ from typing import NamedTuple, assert_never
 import numpy as np
 
 from ...solvers.rules import Rules, Seat
+from ..model.terms import Decision
 from .boards import NO_BOARD
 from .game import SolvedGame
 from .results import Array
@@ -22,6 +23,9 @@ class Decisions(NamedTuple):
 
     def take(self, rows: Array | slice) -> "Decisions":
         return Decisions(self.bids[rows], self.squares[rows], self.spends[rows])
+
+    def at(self, row: int) -> Decision:
+        return Decision.of_codes(*(column.item(row) for column in self))
 
 
 class Branch(NamedTuple):
@@ -78,6 +82,10 @@ class Auctions:
         # The square counts only where the bid can win, and a tie of unknown rule need not.
         must_place = wins if rules.ties_unknown else wins | tie & may_win
         self.forfeits: Array = ~self.legal | must_place & (self.move == NO_BOARD)
+        # But in a game that is played, a coin settles such a tie.
+        self.forfeits_in_play: Array = self.forfeits
+        if rules.ties_unknown:
+            self.forfeits_in_play = self.forfeits | tie & (self.move == NO_BOARD)
 
     def _branch(self, open: Array, won: bool, tied: bool, lowest: Array, highest: Array) -> Branch:
         first = self._paid(won, tied, lowest)

@@ -1,6 +1,6 @@
 """The reachable boards, numbered by their count of marks. Board 0 is the empty one."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cached_property, lru_cache
 
 import numpy as np
@@ -34,6 +34,13 @@ class Boards:
         """Each square that the seat can take, with the board that its mark there makes."""
         made: list[int] = self.by_square[seat][self.numbers[name]].tolist()
         return [(square, board) for square, board in enumerate(made) if board != NO_BOARD]
+
+    def parents(self, name: str) -> Iterator[tuple[int, str]]:
+        """Each board that has one mark fewer, with that mark."""
+        for square, mark in enumerate(name):
+            earlier = f"{name[:square]}.{name[square + 1 :]}"
+            if mark != "." and earlier in self.numbers:
+                yield self.numbers[earlier], mark
 
     def has_line(self, seat: Seat) -> Array:
         return self._tree.winner == DIGIT[seat]

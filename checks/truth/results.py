@@ -52,7 +52,7 @@ class Results:
         """The least result in the states from `first` to `last`, broadcast."""
         if first is last:
             return self.at(boards, first)
-        rows, place = self._rows_of(boards)
+        rows, place = self.rows_of(boards)
         states = np.arange(rows.shape[1], dtype=np.int32)
         starts = place * len(states) + first
         goals_met = np.zeros(starts.shape, np.int8)
@@ -67,7 +67,7 @@ class Results:
         """How many of the states from `first` to `last` have no more than a result, broadcast."""
         if first is last:
             return self.at(boards, first) <= result
-        rows, place = self._rows_of(boards)
+        rows, place = self.rows_of(boards)
         up_to = np.zeros((WIN + 1, len(rows), rows.shape[1] + 1), np.int32)
         up_to[:, :, 1:] = np.cumsum(rows <= np.arange(WIN + 1)[:, None, None], axis=2)
         return up_to[result, place, last + 1] - up_to[result, place, first]
@@ -95,7 +95,7 @@ class Results:
 
         return for_boards
 
-    def _rows_of(self, boards: Array) -> tuple[Array, Array]:
+    def rows_of(self, boards: Array) -> tuple[Array, Array]:
         """The different rows of some boards, and each board's place among them."""
         numbers, places = distinct(self._table.row_of[boards])
         return self._table.rows[numbers], places

@@ -22,9 +22,10 @@ LAYERS = [
     "judge",
     "proof",
     "tables",
+    "play",
+    "strength",
     "sources",
     "certificate",
-    "play",
 ]
 LAYERS += ["report", "baselines", "gate", "cli", "pytest_gate"]
 MODULES = sorted(p for p in (ROOT / "checks").glob("*/*.py"))

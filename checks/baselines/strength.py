@@ -1,0 +1,145 @@
+"""A baseline of strength: the engine's scores from its starts. It fails only if it gets weaker."""
+
+from msgspec.structs import replace
+
+from ...solvers.rules import Rules, Seat
+from ..judge.log import Log
+from ..model import files
+from ..model.errors import Refusal
+from ..model.record import BaselineResult, Coverage, EngineResult, Report, Strength
+from ..model.terms import OPPONENTS
+from ..model.text import count
+from ..proof.opening import Openings
+from ..report import strength_words
+from ..settings.rules import flags_between
+from ..sources.source import Source
+from ..strength.weaker import DECIMALS, change_between
+from .baseline import AFTER_A_MERGE, Baseline, BaselineFile
+
+NOW_SAMPLED = (
+    "its scores are exact, and the engine's are now sampled, {}. Run bidcheck compare OLD NEW, "
+    "which samples both, and then add --update-baseline."
+)
+NOT_COMPARED = " The old scores were measured otherwise, and are replaced without a comparison."
+
+
+class _File(BaselineFile, kw_only=True):
+    strength: Strength | None  # None until the first update
+
+
+class StrengthBaseline(Baseline[_File]):
+    shape, empty = _File, {"strength": None}
+    advice = "keeps scores. Pass --compare strength"
+    _now: Strength  # this run's
+
+    def __init__(self, file: files.File, source: Source) -> None:
+        super().__init__(file, source)
+        # An update is exact again if it can be.
+        is_sampled = self._stored.strength and not self._stored.strength.exact
+        source.samples_strength = bool(is_sampled and not self._settings.update_baseline)
+
+    def compare(self, report: Report, log: Log, openings: Openings) -> BaselineResult | None:
+        if log.failure or not (report.engine and report.engine.strength):
+            return None
+        result, old, name = BaselineResult(self._name), self._stored.strength, self._source.name
+        new = self._now = report.engine.strength
+        updates = self._settings.update_baseline
+        result.summary = [f"{result.path} keeps the engine's scores."]
+        if old and old.exact == new.exact and not self._other_settings():
+            self._compare(result, old, new)
+        elif not updates:
+            reason = "its scores can no longer be exact"
+            return self._refuse(result, reason, NOW_SAMPLED.format(new.why_sampled))
+        else:
+            result.verdict = f"{name} scores {new.overall:.6g} overall."
+            if new.forfeits:
+                result.verdict += f" It has {strength_words.FORFEITS}."
+            if old:
+                result.verdict += NOT_COMPARED
+        result.verdict = "The baseline is updated: " * updates + result.verdict
+        result.verdict += _claims_left_out(report.engine)
+        return result
+
+    def _compare(self, result: BaselineResult, old: Strength, new: Strength) -> None:
+        settings, updates = self._settings, self._settings.update_baseline
+        change = change_between(old, new, settings.margin)
+        result.strength, result.strength_change = old, change
+        than = "before" if updates else "its baseline"
+        result.verdict = strength_words.verdict(self._source.name, than, old, new, change)
+        result.fails = bool(change.fell or (settings.fail_on_fixed and change.rose))
+        if change.fell and not updates:
+            result.verdict += f" To see where, run: {self._compare_command()}"
+        elif change.rose and not updates:
+            result.verdict += " Run with --update-baseline to hold on to that."
+        hopeless = replace(old, best=0, careless=0, random=0, overall=0)
+        if not change_between(old, hopeless, settings.margin).fell:
+            result.warning = "This baseline would pass even an engine that loses every game."
+            result.verdict += f" {result.warning}"
+
+    def _compare_command(self) -> str:
+        options = _deciding(self._scored(), self._now)
+        named = (
+            f"--{name} {value}" for name, value in options.items() if value not in (None, "both")
+        )
+        rules = flags_between(Rules(), self._settings.rules)
+        return " ".join(["bidcheck compare OLD NEW", *rules, *named])
+
+    def _check_questions(self, seat: Seat) -> None:
+        if other := self._other_settings():
+            raise Refusal(
+                f"the baseline {self._file.name} has scores for other games: {', '.join(other)}. "
+                "Pass those, or add --update-baseline to replace the scores."
+            )
+
+    def _other_settings(self) -> list[str]:
+        """Those that the stored scores depend on, and that this run does not share, in words."""
+        if not (old := self._stored.strength):
+            return []
+        then = _deciding(self._stored.coverage[-1], old)
+        now = _deciding(self._scored(), replace(old, games=old.games and self._settings.games))
+        return [
+            f"{option} {'not set' if value is None else value}"
+            for option, value in then.items()
+            if now[option] != value
+        ]
+
+    def _scored(self) -> Coverage:
+        """The scores cover the engine's own games, whatever else the audit asked."""
+        run = self._run
+        return Coverage(run.seats, "games", ["play"], run.seed, run.stake, run.token)
+
+    def _coverage_with_this_run(self) -> list[Coverage]:
+        return [self._scored()]
+
+    def _accept(self, log: Log, openings: Openings) -> None:
+        self._stored.strength = replace(self._now, why_sampled=None)
+
+    def _opened(self, stored: _File) -> _File:
+        if not (stored.strength and len(stored.coverage) == 1 and _is_whole(stored.strength)):
+            raise Refusal(
+                f"the baseline {self._file.name} is damaged: its scores do not fit together. "
+                + AFTER_A_MERGE
+            )
+        return stored
+
+
+def _deciding(run: Coverage, strength: Strength) -> dict[str, object]:
+    """The options that the scores depend on."""
+    starts = {name: run.options[name] for name in ("seat", "stake", "token")}
+    return starts if strength.exact else starts | {"games": strength.games, "seed": run.seed}
+
+
+def _is_whole(strength: Strength) -> bool:
+    """Each of the four scores was rounded by at most half of its last decimal."""
+    best, careless, random, overall = (
+        round(getattr(strength, name) * 10**DECIMALS) for name in (*OPPONENTS, "overall")
+    )
+    is_the_mean = abs(best + careless + random - 3 * overall) <= 3
+    return is_the_mean and strength.exact == (strength.games is None)
+
+
+def _claims_left_out(engine: EngineResult) -> str:
+    faults = sum(group.count for group in engine.groups if group.op != "play")
+    return f" No score counts its {count(faults, 'faulty claim')} of a price or an outcome." * bool(
+        faults
+    )

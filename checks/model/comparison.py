@@ -1,0 +1,47 @@
+"""The record of `bidcheck compare`. Its fields are that command's JSON."""
+
+from msgspec import Struct
+
+from ...solvers.rules import Rules, Seat
+from .record import Strength, StrengthChange, Witness
+
+
+class Answered(Struct):
+    bid: int | None  # None if the player raised an error, or gave no number that could be one
+    square: int | None
+    spend: bool | None
+    forfeits: bool
+
+
+class ChangedDecision(Struct):
+    board: str
+    seat: Seat
+    mine: int
+    theirs: int
+    token: Seat | None
+    old: Answered
+    new: Answered
+    game: Witness  # one of the new player's, with this decision `at` some auction
+    # What the old player would lose from here by the new decision. None if the scores are sampled.
+    loss: float | None = None
+
+
+class Comparison(Struct, kw_only=True):
+    schema: int = 1
+    weaker: bool
+    verdict: str = ""
+    old: Strength
+    new: Strength
+    perfect: Strength
+    change: StrengthChange
+    costliest: ChangedDecision | None = None  # if it is weaker
+    players: tuple[str, str]
+    rules: Rules
+    seats: list[Seat]
+    stake: int | None
+    token: Seat | None
+    seed: int
+
+    @property
+    def exit_code(self) -> int:
+        return int(self.weaker)

@@ -1,0 +1,173 @@
+"""Scores and their change in plain sentences, written once for every format."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from ...solvers.rules import OTHER, Rules, Seat
+from ..model.comparison import Answered, ChangedDecision, Comparison
+from ..model.record import Report, Sign, Strength, StrengthChange
+from ..model.terms import OPPONENTS
+from ..model.text import count, listed
+from .finding_words import tie_choice
+
+SCORES = (*OPPONENTS, "overall")
+MEANING = (
+    "A win scores 1, a draw 1/2 and a loss 0. The best opponent sees each decision and makes the "
+    "worst reply, the random one bids and places at random, and the careless one tosses a coin "
+    "between the two at each auction. The perfect player is the built-in one, which never errs."
+)
+FORFEITS = "an illegal decision or an error in its own games"
+_SCORE: dict[Sign, str] = {
+    "best": "its score against the best opponent",
+    "overall": "its overall score",
+}
+
+
+class ScoreTable(NamedTuple):
+    heading: str
+    rows: list[list[str]]  # the first has the columns' names
+    notes: list[str]
+    fell: Sequence[str] = ()  # the rows by which the player is weaker
+
+
+def of_report(report: Report) -> ScoreTable | None:
+    engine, baseline, plan = report.engine, report.baseline, report.plan
+    if not (engine and engine.strength and engine.perfect_strength):
+        return None
+    where = starts(report.rules, plan.seats, plan.stake, plan.token)
+    old, change = (baseline.strength, baseline.strength_change) if baseline else (None, None)
+    return _table(where, old, engine.strength, engine.perfect_strength, change)
+
+
+def of_comparison(one: Comparison) -> ScoreTable:
+    where = starts(one.rules, one.seats, one.stake, one.token)
+    return _table(where, one.old, one.new, one.perfect, one.change)
+
+
+def starts(rules: Rules, seats: Sequence[Seat], stake: int | None, token: Seat | None) -> str:
+    seat = "in both seats" if seats[1:] else f"as {seats[0]}"
+    purses = "every stake" if stake is None else f"stake {stake}"
+    holder = f", token with {token or 'either'}" if rules.has_token else ""
+    return f"{seat}, from {purses}{holder}"
+
+
+def _table(
+    where: str,
+    old: Strength | None,
+    new: Strength,
+    perfect: Strength,
+    change: StrengthChange | None,
+) -> ScoreTable:
+    rows = [["opponent", *(["old", "new", "change"] if old else ["engine"]), "perfect"]]
+    for name in SCORES:
+        own = [*_moved(old, new, name), _difference(old, new, name)] if old else [_shown(new, name)]
+        rows.append([name, *own, _shown(perfect, name)])
+    notes = [MEANING, *_sampling(new, change)]
+    if new.forfeits:
+        notes.append(f"The {'new ' * bool(old)}engine has {FORFEITS}, which counts as a loss.")
+    heading = f"{'Exact' if new.exact else 'Sampled'} scores {where}."
+    return ScoreTable(heading, rows, notes, change.fell if change else ())
+
+
+def _sampling(strength: Strength, change: StrengthChange | None) -> Iterator[str]:
+    if strength.games:
+        yield (
+            f"The scores are sampled, {strength.why_sampled}: {count(strength.games, 'game')} "
+            "against each opponent, whose careful replies go by the solved game. The sampling "
+            f"error (one sigma) of a score is at most {strength.error:.4f}."
+        )
+    if change and change.catches:
+        best, overall = change.allowed["best"], change.allowed["overall"]
+        yield (
+            f"In this run a change counts beyond {overall:.4f} overall, or {best:.4f} against the "
+            f"best opponent. A true fall of {change.catches} overall is caught at least 19 times "
+            "in 20. An unchanged engine fails by chance less than once in 1,000 runs, unless it "
+            "forfeits so rarely that the old sample missed it."
+        )
+
+
+def verdict(name: str, than: str, old: Strength, new: Strength, change: StrengthChange) -> str:
+    def moves(signs: list[Sign], verb: str, forfeits: str) -> str:
+        return listed(
+            f"{_SCORE[sign]} {verb} from {' to '.join(_moved(old, new, sign))}"
+            if sign in _SCORE
+            else forfeits
+            for sign in signs
+        )
+
+    rises = change.rose and moves(change.rose, "rose", "it no longer forfeits in its own games")
+    if change.fell:
+        falls = moves(change.fell, "fell", f"it now has {FORFEITS}")
+        said = f"is weaker than {than}: {falls}.{f' But {rises}.' if rises else ''}"
+    elif rises:
+        said = f"is stronger than {than}: {rises}."
+    elif new.games:
+        said = f"is not shown to be weaker or stronger than {than}: no score moved far enough."
+    elif all(getattr(old, score) == getattr(new, score) for score in SCORES):
+        said = f"is as strong as {than}: its scores are the same."
+    else:
+        said = (
+            f"is about as strong as {than}: its score against the best opponent is the same, and "
+            f"its overall score moved by {_difference(old, new, 'overall')}, within the margin "
+            f"of {change.allowed['overall']:g}."
+        )
+    if new.games:
+        said += f" That is by a sample of {count(new.games, 'game')} against each opponent."
+    return f"{name} {said}"
+
+
+def title(comparison: Comparison) -> str:
+    sign = comparison.change.fell[0]
+    if sign == "forfeits":
+        return f"The {'likeliest' if comparison.new.exact else 'first'} decision that now forfeits"
+    against = " against the best opponent" * (sign == "best")
+    if comparison.new.exact:
+        return f"The changed decision that costs most{against}"
+    return f"Where games with the same seeds first differ, at the most cost{against}"
+
+
+def story(changed: ChangedDecision, comparison: Comparison) -> list[str]:
+    seat, token = changed.seat, f", and {changed.token} holds the tie token" * bool(changed.token)
+    lines = [
+        f"{seat} has {count(changed.mine, 'coin')} and {OTHER[seat]} has {changed.theirs}{token}.",
+        f"Old: it {_answer(changed.old)}.",
+        f"New: it {_answer(changed.new)}.",
+    ]
+    if changed.loss and changed.loss > 0:
+        score = _SCORE["best" if comparison.change.fell[0] == "best" else "overall"]
+        lines.append(
+            f"From here on, that one change to the old engine lowers {score} by {changed.loss:.6g}."
+        )
+    return lines
+
+
+def _answer(made: Answered) -> str:
+    if made.bid is None:
+        return "raises an error or gives no legal bid, which forfeits"
+    square = "no square of the board" if made.square is None else f"square {made.square}"
+    return (
+        f"bids {made.bid} for {square}{tie_choice(made.spend)}{', which forfeits' * made.forfeits}"
+    )
+
+
+def _moved(old: Strength, new: Strength, name: str) -> tuple[str, str]:
+    decimals = _decimals(old, new, name)
+    return _shown(old, name, decimals), _shown(new, name, decimals)
+
+
+def _difference(old: Strength, new: Strength, name: str) -> str:
+    change: float = getattr(new, name) - getattr(old, name)
+    return f"{change:+.{_decimals(old, new, name)}f}" if change else "0"
+
+
+def _decimals(old: Strength, new: Strength, name: str) -> int:
+    """All of them, if the usual ones would hide that the score has moved."""
+    return 9 if 0 < abs(getattr(new, name) - getattr(old, name)) < 1e-6 else _usual(new)
+
+
+def _usual(strength: Strength) -> int:
+    return 6 if strength.exact else 4
+
+
+def _shown(strength: Strength, name: str, decimals: int | None = None) -> str:
+    return f"{getattr(strength, name):.{decimals or _usual(strength)}f}"

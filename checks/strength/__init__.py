@@ -1,0 +1,1 @@
+"""How strong a player is: its scores against three opponents, and whether they have fallen."""

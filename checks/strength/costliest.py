@@ -1,0 +1,154 @@
+"""Where a new player lost strength: the changed decision that costs it most.
+
+A changed decision costs what the old player would lose by making it, times the chance that the
+new player's games come to it. The costs add up to at least the fall of the score, so a fall always
+has a decision to show for it. Chances are floats here, since they decide no verdict.
+"""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from fractions import Fraction
+from random import Random
+from typing import NamedTuple
+
+import numpy as np
+from msgspec.structs import replace
+
+from ...solvers.rules import Seat
+from ..ask.replies import Replies
+from ..engines.values import TOO_LARGE
+from ..model.auction import chooser, forfeits_in_play
+from ..model.comparison import Answered, ChangedDecision
+from ..model.history import History, play_on
+from ..model.record import Sign
+from ..model.terms import OPPONENTS, Decision, Opponent, Position
+from ..truth.results import Array
+from .chances import Chances
+from .definition import POINTS
+from .exact import BEST, ONE, Scores
+from .sampled import SampledGame, reply
+from .strategy import Decide, Strategy
+
+
+class _Cost(NamedTuple):
+    weighed: float  # by its chance
+    loss: float
+    board: int
+    state: int
+
+
+def costliest_decision(new: Sequence[Strategy], old: Decide, sign: Sign) -> ChangedDecision:
+    """`new` has a strategy for each seat. `sign` says what fell."""
+    by_seat = (_costliest(strategy, old, sign) for strategy in new)
+    return max(by_seat, key=lambda pair: pair[0])[1]
+
+
+def _costliest(new: Strategy, decide: Decide, sign: Sign) -> tuple[_Cost, ChangedDecision]:
+    game, seat = new.game, new.seat
+    old = Strategy(game, seat, new.starts, decide, also=new.reach)
+    before, now = Scores(old), Scores(new)
+    chances, against = Chances(new, now, before), BEST if sign == "best" else slice(None)
+    costs: list[_Cost] = []
+    for auctions in new.forwards():
+        boards, states = auctions.boards, auctions.states
+        losses = (before.at(boards, states) - before.after(auctions)) / ONE
+        at_stake = auctions.forfeits_in_play if sign == "forfeits" else losses[against]
+        weighed = (chances.at(boards, states)[against] * at_stake).sum(axis=0)
+        if sign == "forfeits":  # however small its chance
+            weighed[~auctions.forfeits_in_play] = -np.inf
+        row = int(weighed.argmax())
+        loss = float(losses[against, row].mean())
+        costs.append(_Cost(weighed.item(row), loss, boards.item(row), states.item(row)))
+
+    cost = max(costs)
+    position = game.position(seat, cost.board, cost.state)
+    history = _likeliest_way(new, chances, against, position)
+    whole = _played_out(new, now, "best" if sign == "best" else "careless", history)
+    changed = _changed(
+        whole, seat, len(history.turns), old.decision(position), new.decision(position)
+    )
+    return cost, replace(changed, loss=round(cost.loss, 9))
+
+
+def _likeliest_way(new: Strategy, chances: Chances, against: slice, end: Position) -> History:
+    """Each step back is to the likeliest state from which a reply leads on."""
+    game, seat = new.game, new.seat
+    steps: list[tuple[float, int, int]] = []
+    for parent, mark in game.boards.parents(end.board):
+        if parent in new.on:
+            auctions = new.auctions([parent])
+            states = auctions.states[new.reach.leads_to(auctions, end, mark)]
+            likely: Array = chances.at(np.full_like(states, parent), states)[against].sum(axis=0)
+            steps += zip(likely.tolist(), [parent] * len(states), states.tolist(), strict=True)
+    if not steps:
+        return History.at(game.rules, end)
+    position = game.position(seat, *max(steps)[1:])
+    turn = Replies(game, seat, position, new.decision(position)).leading_to(end)
+    return _likeliest_way(new, chances, against, position).then(turn)
+
+
+def _played_out(new: Strategy, scores: Scores, opponent: Opponent, history: History) -> History:
+    """With that opponent's careful replies."""
+    chance = Random(0)
+    return play_on(
+        history,
+        lambda so_far: reply(
+            Replies(new.game, new.seat, so_far.end, new.decision(so_far.end)),
+            lambda board: scores.on(opponent, board),
+            chance,
+        ),
+    )
+
+
+class FirstDifferences:
+    """For sampled players: where pairs of games with the same seeds part, and what that costs."""
+
+    def __init__(self) -> None:
+        self._lost: dict[tuple[Opponent, Seat, Position], Fraction] = defaultdict(Fraction)
+        self._examples: dict[tuple[Opponent, Seat, Position], ChangedDecision] = {}
+        self._forfeit: ChangedDecision | None = None
+
+    def add(self, old: SampledGame, new: SampledGame) -> None:
+        pairs = enumerate(zip(old.decisions, new.decisions, strict=False))
+        at = next((at for at, (before, now) in pairs if before != now), None)
+        if at is None:
+            return
+        key = new.opponent, new.seat, new.history.positions[at]
+        self._lost[key] += (lost := POINTS[old.result] - POINTS[new.result])
+        if lost > 0 and key not in self._examples:
+            self._examples[key] = _changed(
+                new.history, new.seat, at, old.decisions[at], new.decisions[at]
+            )
+        if new.history.forfeited and not self._forfeit:
+            self._forfeit = _changed(
+                new.history, new.seat, at, old.decisions[at], new.decisions[at]
+            )
+
+    def costliest(self, sign: Sign) -> ChangedDecision | None:
+        if sign == "forfeits":
+            return self._forfeit
+        opponents = ("best",) if sign == "best" else OPPONENTS
+        keys = [key for key in self._examples if key[0] in opponents]
+        worst = max(
+            keys,
+            key=lambda key: sum(self._lost[one, *key[1:]] for one in opponents),
+            default=None,
+        )
+        return worst and self._examples[worst]
+
+
+def _changed(
+    history: History, seat: Seat, at: int, old: Decision, new: Decision
+) -> ChangedDecision:
+    rules, position = history.rules, history.positions[at]
+
+    def answered(made: Decision) -> Answered:
+        spend = made.spend if chooser(rules, position.token) == seat else None
+        bid, square = (n if 0 <= n < TOO_LARGE else None for n in made[:2])
+        return Answered(bid, square, spend, forfeits_in_play(rules, position, seat, made))
+
+    game = replace(history.witness(seat, at), mistakes=[])
+    mine, theirs = position.purses(seat)
+    return ChangedDecision(
+        position.board, seat, mine, theirs, position.token, answered(old), answered(new), game
+    )

@@ -1,0 +1,58 @@
+"""A player's strength: exact if its answers depend on the state alone, and else sampled."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from fractions import Fraction
+from statistics import mean
+
+from ..model.record import Strength
+from ..model.terms import OPPONENTS, Opponent
+from ..settings.model import Settings
+from ..truth.game import SolvedGame
+from .definition import POINTS
+from .exact import Scores
+from .sampled import SampledGame
+from .strategy import Decide, Strategy
+from .weaker import DECIMALS, sampling_error
+
+
+def strategies(game: SolvedGame, decide: Decide, settings: Settings) -> list[Strategy]:
+    """One for each seat that the settings name, from their starts."""
+    return [
+        Strategy(game, seat, game.states.starts(seat, settings.stake, settings.token), decide)
+        for seat in settings.seats
+    ]
+
+
+def exact_strength(by_seat: Sequence[Strategy]) -> Strength:
+    means = [{one: scores.mean(one) for one in OPPONENTS} for scores in map(Scores, by_seat)]
+    scores: dict[Opponent, Fraction] = {one: mean(row[one] for row in means) for one in OPPONENTS}
+    return _strength(scores, forfeits=any(strategy.forfeits for strategy in by_seat))
+
+
+class Sample:
+    """The sum of some games, of which there are equally many against each opponent."""
+
+    def __init__(self, games: Iterable[SampledGame] = ()) -> None:
+        self._points: dict[Opponent, Fraction] = dict.fromkeys(OPPONENTS, Fraction(0))
+        self._games, self._forfeits = 0, False
+        for one in games:
+            self.add(one)
+
+    def add(self, one: SampledGame) -> None:
+        self._points[one.opponent] += POINTS[one.result]
+        self._games += 1
+        self._forfeits |= one.history.forfeited
+
+    def strength(self, why_sampled: str | None = None) -> Strength:
+        each = self._games // len(OPPONENTS)
+        strength = _strength({one: self._points[one] / each for one in OPPONENTS}, self._forfeits)
+        strength.exact, strength.games, strength.why_sampled = False, each, why_sampled
+        strength.error = float(sampling_error(each))
+        return strength
+
+
+def _strength(scores: Mapping[Opponent, Fraction], forfeits: bool) -> Strength:
+    best, careless, random, overall = (
+        float(round(score, DECIMALS)) for score in (*scores.values(), mean(scores.values()))
+    )
+    return Strength(True, best, careless, random, overall, forfeits)

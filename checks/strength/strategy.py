@@ -1,0 +1,69 @@
+"""A player's decision in every state that its own games can reach, against any opponent."""
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from ...solvers.rules import Seat
+from ..ask.questions import Wanted
+from ..ask.reach import Reach
+from ..model.terms import Decision, Position
+from ..truth.auctions import Auctions, Decisions
+from ..truth.game import SolvedGame
+from ..truth.results import STATES_AT_ONCE, Array
+
+Decide = Callable[[Seat, Wanted], list[Decisions]]  # for each board, the decisions in its states
+
+
+class OnBoard(NamedTuple):
+    states: Array  # rising
+    made: Decisions
+
+
+class Strategy:
+    def __init__(
+        self,
+        game: SolvedGame,
+        seat: Seat,
+        starts: Array,
+        decide: Decide,
+        also: Reach | None = None,
+    ) -> None:
+        """With `also`, the player takes over from anywhere in those games too."""
+        self.game, self.starts = game, starts
+        self.seat: Seat = seat
+        self.reach = reach = Reach(game, seat, starts, unknown_ties=True)
+        if also:
+            reach.include(also)
+        self.on: dict[int, OnBoard] = {}
+        self.forfeits = False  # whether some decision is illegal, or an error
+        self.parts: list[list[int]] = []  # boards of one layer each, the emptiest first
+        step = max(STATES_AT_ONCE // game.states.size, 1)
+        for layer in game.boards.layers:
+            boards: list[int] = layer[reach.sizes(layer) > 0].tolist()
+            wanted = [(board, reach.states(board)) for board in boards]
+            for (board, states), made in zip(wanted, decide(seat, wanted), strict=True):
+                self.on[board] = OnBoard(states, made)
+            for part in (boards[first : first + step] for first in range(0, len(boards), step)):
+                self.parts.append(part)
+                reach.follow(auctions := self.auctions(part))
+                self.forfeits |= bool(auctions.forfeits_in_play.any())
+
+    def auctions(self, boards: list[int]) -> Auctions:
+        """Those of all states that arise on some boards of one layer."""
+        states, made = zip(*map(self.on.__getitem__, boards), strict=True)
+        decisions = Decisions(*map(np.concatenate, zip(*made, strict=True)))
+        by_state = np.repeat(boards, list(map(len, states)))
+        return Auctions(self.game, self.seat, by_state, np.concatenate(states), decisions)
+
+    def forwards(self) -> Iterator[Auctions]:
+        return map(self.auctions, self.parts)
+
+    def backwards(self) -> Iterator[Auctions]:
+        return map(self.auctions, reversed(self.parts))
+
+    def decision(self, position: Position) -> Decision:
+        board, state = self.game.locate(position, self.seat)
+        states, made = self.on[board]
+        return made.at(int(states.searchsorted(state)))
