@@ -20,8 +20,7 @@ from ..report import strength_words
 from ..settings.caller import Caller
 from ..settings.model import parse
 from ..settings.options import RULE_OPTIONS
-from ..strength.of_two import strengths_of
-from ..strength.weaker import change_between
+from ..strength.of_two import compare_players
 from ..strength.yardstick import Yardstick
 from .withdraw import withdraw_comparison
 
@@ -55,16 +54,14 @@ def run_comparison(
         for player in players:
             player.advance = bar
         yardstick = Yardstick(game, settings)
-        measured = strengths_of(game, players[0], players[1], settings)
-        change = change_between(measured.old, measured.new, settings.margin)
-        costliest = measured.costliest(change.fell[0]) if change.fell else None
+        before, now, change, costliest = compare_players(game, players[0], players[1], settings)
         for player in players:
             player.finish()
     comparison = Comparison(
         weaker=bool(change.fell),
-        old=measured.old,
-        new=measured.new,
-        perfect=yardstick.like(measured.new),
+        old=before,
+        new=now,
+        perfect=yardstick.like(now),
         change=change,
         costliest=costliest,
         players=(one_line(names[0]), one_line(names[1])),
@@ -75,9 +72,7 @@ def run_comparison(
         seed=settings.seed,
     )
     old_name, new_name = comparison.players
-    comparison.verdict = strength_words.verdict(
-        new_name, old_name, measured.old, measured.new, change
-    )
+    comparison.verdict = strength_words.verdict(new_name, old_name, before, now, change)
     if json_file:
         save(json_file, json.dumps(msgspec.to_builtins(comparison), indent=2) + "\n")
     return comparison

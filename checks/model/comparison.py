@@ -4,6 +4,7 @@ from msgspec import Struct
 
 from ...solvers.rules import Rules, Seat
 from .record import Strength, StrengthChange, Witness
+from .terms import Position
 
 
 class Answered(Struct):
@@ -24,6 +25,10 @@ class ChangedDecision(Struct):
     game: Witness  # one of the new player's, with this decision `at` some auction
     # What the old player would lose from here by the new decision. None if the scores are sampled.
     loss: float | None = None
+
+    @property
+    def position(self) -> Position:
+        return Position.seen_by(self.seat, self.board, self.mine, self.theirs, self.token)
 
 
 class Comparison(Struct, kw_only=True):

@@ -14,8 +14,9 @@ SCORES = (*OPPONENTS, "overall")
 MEANING = (
     "A win scores 1, a draw 1/2 and a loss 0. The best opponent sees each decision and makes the "
     "worst reply, the random one bids and places at random, and the careless one tosses a coin "
-    "between the two at each auction. The perfect player is the built-in one, which never errs."
+    "between the two at each auction."
 )
+YARDSTICK = " The last column is for the built-in perfect player."
 FORFEITS = "an illegal decision or an error in its own games"
 _SCORE: dict[Sign, str] = {
     "best": "its score against the best opponent",
@@ -32,7 +33,7 @@ class ScoreTable(NamedTuple):
 
 def of_report(report: Report) -> ScoreTable | None:
     engine, baseline, plan = report.engine, report.baseline, report.plan
-    if not (engine and engine.strength and engine.perfect_strength):
+    if not (engine and engine.strength):
         return None
     where = starts(report.rules, plan.seats, plan.stake, plan.token)
     old, change = (baseline.strength, baseline.strength_change) if baseline else (None, None)
@@ -55,14 +56,20 @@ def _table(
     where: str,
     old: Strength | None,
     new: Strength,
-    perfect: Strength,
+    perfect: Strength | None,
     change: StrengthChange | None,
 ) -> ScoreTable:
-    rows = [["opponent", *(["old", "new", "change"] if old else ["engine"]), "perfect"]]
+    rows = [
+        [
+            "opponent",
+            *(["old", "new", "change"] if old else ["engine"]),
+            *["perfect"] * bool(perfect),
+        ]
+    ]
     for name in SCORES:
         own = [*_moved(old, new, name), _difference(old, new, name)] if old else [_shown(new, name)]
-        rows.append([name, *own, _shown(perfect, name)])
-    notes = [MEANING, *_sampling(new, change)]
+        rows.append([name, *own, *([_shown(perfect, name)] if perfect else [])])
+    notes = [MEANING + YARDSTICK * bool(perfect), *_sampling(new, change)]
     if new.forfeits:
         notes.append(f"The {'new ' * bool(old)}engine has {FORFEITS}, which counts as a loss.")
     heading = f"{'Exact' if new.exact else 'Sampled'} scores {where}."

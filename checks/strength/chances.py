@@ -7,7 +7,7 @@ from ..truth.auctions import Auctions
 from ..truth.boards import EMPTY_BOARD
 from ..truth.results import Array, distinct
 from .definition import CHANCE_OF_CARE
-from .exact import BEST, CAREFUL, NO_REPLY, Scores, following, least_in, weights_of_replies
+from .exact import BEST, CAREFUL, NO_REPLY, Scores, following, least_by_branch, weights_of_replies
 from .strategy import Strategy
 
 _CARE = np.array([[float(CHANCE_OF_CARE[opponent])] for opponent in OPPONENTS])
@@ -42,17 +42,20 @@ class Chances:
         return self._steps[:, rows].cumsum(axis=2)[:, places, states]
 
     def _follow_random_replies(self, auctions: Auctions, chances: Array) -> None:
-        weights, all_replies = weights_of_replies(auctions)
+        (weights, all_replies), made = weights_of_replies(auctions), following(auctions)
         for branch, weight in zip(auctions.branches, weights, strict=True):
-            boards, places = following(branch, auctions)
+            boards, places = made[branch.won]
             each = chances * weight / np.maximum(all_replies, 1) / boards.shape[1]
-            for made in boards[places].T:
-                self._add(self._cells(made, branch.first), self._cells(made, branch.last), each)
+            for after in boards[places].T:
+                self._add(self._cells(after, branch.first), self._cells(after, branch.last), each)
 
     def _follow_careful_replies(self, auctions: Auctions, chances: Array) -> None:
         if not (branches := auctions.branches):
             return
-        least = np.array([least_in(one, auctions, self._scores_with_cells) for one in branches])
+        later = {
+            won: (self._with_cells(at), rows) for won, (at, rows) in following(auctions).items()
+        }
+        least = np.array(list(least_by_branch(auctions, later)))
         is_open, ranks = least < NO_REPLY, least.copy()
         if auctions.game.rules.tosses:  # both ways of a toss rank by their mean, and share it
             tied = np.array([branch.tied for branch in branches])
@@ -63,7 +66,7 @@ class Chances:
         for cells, share in zip(least % (1 << CELL_BITS), shares, strict=True):
             self._add(cells, cells, chances * share)
 
-    def _scores_with_cells(self, boards: Array) -> Array:
+    def _with_cells(self, boards: Array) -> Array:
         """With its cell in its low bits, the least score also tells where it is."""
         scores = self._scores.rows[CAREFUL, self._scores.row_of[boards]].astype(np.int64)
         return scores << CELL_BITS | self._cells(boards[..., None], np.arange(self._width - 1))

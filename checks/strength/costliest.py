@@ -27,7 +27,7 @@ from .chances import Chances
 from .definition import POINTS
 from .exact import BEST, ONE, Scores
 from .sampled import SampledGame, reply
-from .strategy import Decide, Strategy
+from .strategy import Strategy
 
 
 class _Cost(NamedTuple):
@@ -37,15 +37,16 @@ class _Cost(NamedTuple):
     state: int
 
 
-def costliest_decision(new: Sequence[Strategy], old: Decide, sign: Sign) -> ChangedDecision:
-    """`new` has a strategy for each seat. `sign` says what fell."""
-    by_seat = (_costliest(strategy, old, sign) for strategy in new)
+def costliest_decision(
+    old: Sequence[Strategy], new: Sequence[Strategy], sign: Sign
+) -> ChangedDecision:
+    """Each has a strategy for each seat. The old ones must cover the new ones' games too."""
+    by_seat = (_costliest(*pair, sign) for pair in zip(old, new, strict=True))
     return max(by_seat, key=lambda pair: pair[0])[1]
 
 
-def _costliest(new: Strategy, decide: Decide, sign: Sign) -> tuple[_Cost, ChangedDecision]:
+def _costliest(old: Strategy, new: Strategy, sign: Sign) -> tuple[_Cost, ChangedDecision]:
     game, seat = new.game, new.seat
-    old = Strategy(game, seat, new.starts, decide, also=new.reach)
     before, now = Scores(old), Scores(new)
     chances, against = Chances(new, now, before), BEST if sign == "best" else slice(None)
     costs: list[_Cost] = []

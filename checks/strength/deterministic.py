@@ -1,4 +1,4 @@
-"""An engine's decisions for exact scores, and the test that other seeds do not change them."""
+"""Exact scores need a player whose answers follow from the state alone. This tests that."""
 
 from math import ceil
 
@@ -12,28 +12,41 @@ from ..truth.auctions import Decisions
 from ..truth.results import Array
 from .strategy import Decide
 
-# The first layers have few states, and those count most. So they are asked several times more.
-ANSWERS_COMPARED, MOST_ROUNDS = 4096, 32
-ANSWERS_IN_A_SPOT_CHECK = 8192  # of each layer
+# Of each layer. The first layers have fewer, and count most, so they are asked several times more.
+ANSWERS_COMPARED, BOARDS_COMPARED, MOST_ROUNDS = 2048, 128, 32
 
 
-def unless_random(player: Rated, first: Decide | None = None, *, in_full: bool = True) -> Decide:
-    """The player's decisions, or those that `first` holds already. It raises MustSample if the
-    player then gives others with another seed: in any state, or unless `in_full` in a sample."""
+def unless_random(player: Rated, *, in_full: bool = False) -> Decide:
+    """The player's decisions, with `check_layer` after each layer, so that it can stop early."""
     player.check_it_can_be_exact()
 
     def decide(seat: Seat, wanted: Wanted) -> list[Decisions]:
-        made = (first or player.decisions)(seat, wanted)
-        size = max(sum(len(states) for _, states in wanted), 1)
-        step = 1 if in_full else ceil(size / ANSWERS_IN_A_SPOT_CHECK)
-        for round in range(min(ceil(ANSWERS_COMPARED / size), MOST_ROUNDS)):
-            # Backwards, to show a memory of earlier calls too.
-            again = player.decisions(seat, wanted[::-step], -1 - round)
-            if not all(map(_are_equal, made[::-step], again)):
-                raise MustSample(RANDOM)
+        check_layer(player, seat, wanted, made := player.decisions(seat, wanted), in_full)
         return made
 
     return decide
+
+
+def check_layer(
+    player: Rated, seat: Seat, wanted: Wanted, made: list[Decisions], in_full: bool
+) -> None:
+    """Ask for all of those decisions again, or for a sample."""
+    # Backwards, to show a memory of earlier calls too.
+    boards = slice(None, None, -1 if in_full else -1 - len(wanted) // BOARDS_COMPARED)
+    size = max(sum(len(states) for _, states in wanted[boards]), 1)
+    some = slice(None, None, 1 if in_full else ceil(size / ANSWERS_COMPARED))
+    again = [(board, states[some]) for board, states in wanted[boards]]
+    rounds = min(ceil(ANSWERS_COMPARED / size), MOST_ROUNDS)
+    check_again(player, seat, again, [one.take(some) for one in made[boards]], rounds)
+
+
+def check_again(
+    player: Rated, seat: Seat, wanted: Wanted, made: list[Decisions], rounds: int = MOST_ROUNDS
+) -> None:
+    """Raises MustSample unless the player makes those decisions with each of some other seeds."""
+    for round in range(rounds):
+        if not all(map(_are_equal, made, player.decisions(seat, wanted, -1 - round))):
+            raise MustSample(RANDOM)
 
 
 def from_log(log: Log) -> Decide:

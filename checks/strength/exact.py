@@ -5,24 +5,43 @@ opponent scores are only ever halved, and so are exact. Other divisions round to
 which moves a score by less than 2 in 100,000,000 over a whole game.
 """
 
-from collections.abc import Callable
+from collections.abc import Iterator
 from fractions import Fraction
 from functools import reduce
+from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
 from ...solvers.rules import OTHER
 from ..model.terms import OPPONENTS, Opponent
-from ..truth.auctions import Auctions, Branch
+from ..truth.auctions import Auctions
 from ..truth.boards import EMPTY_BOARD
 from ..truth.results import Array, distinct
+from ..truth.states import States
 from .strategy import Strategy
 
 ONE = 1 << 30
 NO_REPLY = 1 << 62  # above anything that a reply leads to
 # Among OPPONENTS: the best, those that are ever careful, and those that are ever not.
 BEST, CAREFUL, RANDOM = slice(0, 1), slice(0, 2), slice(1, 3)
-RowsOf = Callable[[Array], Array]  # for some boards, numbers by opponent, board and state
+# By whether the player wins: scores by opponent, row, square and state, and each auction's row.
+Later = dict[bool, tuple[Array, Array]]
+
+
+class Following(NamedTuple):
+    """The boards that the winner of an auction can make."""
+
+    boards: Array  # a row has the player's one square, or else all of the opponent's
+    places: Array  # each auction's row
+
+
+def following(auctions: Auctions) -> dict[bool, Following]:
+    """By whether the player wins."""
+    moves, of_moves = distinct(np.maximum(auctions.move, 0))  # with no board, it forfeits
+    boards, of_boards = distinct(auctions.boards)
+    others = auctions.game.boards.moves(OTHER[auctions.seat], boards)
+    return {True: Following(moves[:, None], of_moves), False: Following(others, of_boards)}
 
 
 class Scores:
@@ -57,55 +76,74 @@ class Scores:
 
     def after(self, auctions: Auctions) -> Array:
         """By opponent, what some decisions score, if the strategy is followed after them."""
-        careful = _after_a_careful_reply(auctions, lambda at: self.rows[CAREFUL, self.row_of[at]])
-        random = _after_a_random_reply(auctions, lambda at: self.rows[RANDOM, self.row_of[at]])
+        made = following(auctions)
+        careful = _after_a_careful_reply(auctions, self.later(made, CAREFUL))
+        random = _after_a_random_reply(auctions, self.later(made, RANDOM))
         scores = np.stack([careful[0], _divided(careful[1] + random[0], 2), random[1]])
         np.copyto(scores, ONE // 2, where=auctions.endless)
         return scores * ~auctions.forfeits_in_play
 
+    def later(self, made: dict[bool, Following], opponents: slice) -> Later:
+        return {
+            won: (self.rows[opponents, self.row_of[boards]], places)
+            for won, (boards, places) in made.items()
+        }
 
-def _after_a_careful_reply(auctions: Auctions, rows_of: RowsOf) -> Array:
-    least = [least_in(branch, auctions, rows_of) for branch in auctions.branches]
-    ties = [one for one, branch in zip(least, auctions.branches, strict=True) if branch.tied]
-    outright = [
-        one for one, branch in zip(least, auctions.branches, strict=True) if not branch.tied
-    ]
+
+def _after_a_careful_reply(auctions: Auctions, later: Later) -> Array:
+    by_branch = list(zip(auctions.branches, least_by_branch(auctions, later), strict=True))
+    ties = [least for branch, least in by_branch if branch.tied]
+    outright = [least for branch, least in by_branch if not branch.tied]
     if auctions.game.rules.tosses and len(ties) == 2:
         ties = [np.where(np.maximum(*ties) < NO_REPLY, sum(ties) // 2, np.minimum(*ties))]
     return reduce(np.minimum, outright + ties, np.full((2, len(auctions.states)), ONE, np.int64))
 
 
-def least_in(branch: Branch, auctions: Auctions, rows_of: RowsOf) -> Array:
+def least_by_branch(auctions: Auctions, later: Later) -> Iterator[Array]:
     """The least that some reply of the branch leads to, on any square that it may take."""
-    boards, places = following(branch, auctions)
-    rows = rows_of(boards).min(axis=2)
-    if branch.first is branch.last:
-        least = _at(rows, places, branch.first)
-    elif auctions.game.rules.both_pay:
-        starts = places * rows.shape[2] + branch.first
-        edges = np.column_stack([starts, starts + (branch.last - branch.first + 1)]).ravel()
-        padded = np.column_stack([rows.reshape(len(rows), -1), rows[:, 0, 0]])  # for the last edge
-        least = np.minimum.reduceat(padded, edges, axis=1)[:, ::2]
-    else:  # the replies go up to the whole purse, so they lead to all the rest of a lane
-        for lane in np.split(rows, auctions.game.states.lane_starts[1:], axis=2):
-            np.minimum.accumulate(lane[..., ::-1], axis=2, out=lane[..., ::-1])
-        least = _at(rows, places, branch.first)
-    return np.where(branch.open, least, np.int64(NO_REPLY))
+    on_any_square = {won: rows.min(axis=2) for won, (rows, _) in later.items()}
+    for branch in auctions.branches:
+        rows, places = on_any_square[branch.won], later[branch.won][1]
+        if branch.first is branch.last:
+            least = _at(rows, places, branch.first)
+        elif auctions.game.rules.both_pay:
+            least = _least_between(rows, places, branch.first, branch.last)
+        else:  # the replies go up to the whole purse, so they lead to all the rest of a lane
+            least = _at(_least_onwards(rows, auctions.game.states), places, branch.first)
+        yield np.where(branch.open, least, np.int64(NO_REPLY))
 
 
-def _after_a_random_reply(auctions: Auctions, rows_of: RowsOf) -> Array:
+def _least_between(rows: Array, places: Array, first: Array, last: Array) -> Array:
+    edges = places[:, None] * rows.shape[2] + np.column_stack([first, last + 1])
+    padded = np.column_stack([rows.reshape(len(rows), -1), rows[:, 0, 0]])  # for the last edge
+    return np.minimum.reduceat(padded, edges.ravel(), axis=1)[:, ::2]
+
+
+def _least_onwards(rows: Array, states: States) -> Array:
+    """From each state to the end of its lane: the states to which the opponent's payments lead."""
+    least = np.empty_like(rows)
+    for first, end in pairwise([*states.lane_starts.tolist(), states.size]):
+        lane = least[..., first:end][..., ::-1]
+        np.minimum.accumulate(rows[..., first:end][..., ::-1], axis=2, out=lane)
+    return least
+
+
+def _after_a_random_reply(auctions: Auctions, later: Later) -> Array:
+    squares = later[False][0].shape[2]
+    # The player's own square stands for each of the opponent's.
+    on_all_squares = {
+        won: rows.sum(axis=2, dtype=np.int64) * (squares if won else 1)
+        for won, (rows, _) in later.items()
+    }
     total = np.zeros((2, len(auctions.states)), np.int64)
     weights, all_replies = weights_of_replies(auctions)
-    squares = auctions.game.rules.cells - int(auctions.game.boards.marks[auctions.boards[0]])
     for branch, weight in zip(auctions.branches, weights, strict=True):
-        boards, places = following(branch, auctions)
-        rows = rows_of(boards).sum(axis=2, dtype=np.int64)
-        if branch.first is branch.last:
-            summed = _at(rows, places, branch.first)
-        else:
+        rows, places = on_all_squares[branch.won], later[branch.won][1]
+        summed = _at(rows, places, branch.first)
+        if branch.first is not branch.last:
             up_to = rows.cumsum(axis=2)
-            summed = _at(up_to, places, branch.last) - _at(up_to - rows, places, branch.first)
-        total += summed * (weight * (squares // boards.shape[1]))
+            summed += _at(up_to, places, branch.last) - _at(up_to, places, branch.first)
+        total += summed * weight
     return _divided(total, np.maximum(all_replies, 1) * squares)
 
 
@@ -122,18 +160,6 @@ def weights_of_replies(auctions: Auctions) -> tuple[list[Array], Array]:
         weights.append(of_a_bid * bids if branch.first is branch.last else of_a_bid)
         total += of_a_bid * bids
     return weights, total
-
-
-def following(branch: Branch, auctions: Auctions) -> tuple[Array, Array]:
-    """A table of the boards that a branch can make, and each auction's row in it.
-
-    A row has the player's one square if it wins, and otherwise all of the opponent's.
-    """
-    if branch.won:
-        boards, places = distinct(np.maximum(auctions.move, 0))  # with no board, it forfeits
-        return boards[:, None], places
-    boards, places = distinct(auctions.boards)
-    return auctions.game.boards.moves(OTHER[auctions.seat], boards), places
 
 
 def _at(rows: Array, places: Array, states: Array) -> Array:

@@ -4,6 +4,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from statistics import mean
 
+from ...solvers.rules import Seat
+from ..model.meanwhile import meanwhile
 from ..model.record import Strength
 from ..model.terms import OPPONENTS, Opponent
 from ..settings.model import Settings
@@ -15,16 +17,22 @@ from .strategy import Decide, Strategy
 from .weaker import DECIMALS, sampling_error
 
 
+def strategy_of(game: SolvedGame, decide: Decide, settings: Settings, seat: Seat) -> Strategy:
+    """From the starts that the settings name."""
+    return Strategy(game, seat, game.states.starts(seat, settings.stake, settings.token), decide)
+
+
 def strategies(game: SolvedGame, decide: Decide, settings: Settings) -> list[Strategy]:
-    """One for each seat that the settings name, from their starts."""
-    return [
-        Strategy(game, seat, game.states.starts(seat, settings.stake, settings.token), decide)
-        for seat in settings.seats
-    ]
+    return [strategy_of(game, decide, settings, seat) for seat in settings.seats]
+
+
+def _mean_scores(strategy: Strategy) -> dict[Opponent, Fraction]:
+    scores = Scores(strategy)
+    return {opponent: scores.mean(opponent) for opponent in OPPONENTS}
 
 
 def exact_strength(by_seat: Sequence[Strategy]) -> Strength:
-    means = [{one: scores.mean(one) for one in OPPONENTS} for scores in map(Scores, by_seat)]
+    means = [one.result() for one in [meanwhile(_mean_scores, seat) for seat in by_seat]]
     scores: dict[Opponent, Fraction] = {one: mean(row[one] for row in means) for one in OPPONENTS}
     return _strength(scores, forfeits=any(strategy.forfeits for strategy in by_seat))
 

@@ -20,6 +20,14 @@ class OnBoard(NamedTuple):
     states: Array  # rising
     made: Decisions
 
+    def at(self, some: Array) -> Decisions:
+        return self.made.take(self.states.searchsorted(some))
+
+    def joined(self, other: "OnBoard") -> "OnBoard":
+        states = np.concatenate([self.states, other.states])
+        made = Decisions(*map(np.concatenate, zip(self.made, other.made, strict=True)))
+        return OnBoard(np.sort(states), made.take(states.argsort()))
+
 
 class Strategy:
     def __init__(
@@ -30,7 +38,7 @@ class Strategy:
         decide: Decide,
         also: Reach | None = None,
     ) -> None:
-        """With `also`, the player takes over from anywhere in those games too."""
+        """The games begin at the `starts`, and `also` in any of some more states."""
         self.game, self.starts = game, starts
         self.seat: Seat = seat
         self.reach = reach = Reach(game, seat, starts, unknown_ties=True)
@@ -38,17 +46,34 @@ class Strategy:
             reach.include(also)
         self.on: dict[int, OnBoard] = {}
         self.forfeits = False  # whether some decision is illegal, or an error
+        self.layers: list[Wanted] = []
         self.parts: list[list[int]] = []  # boards of one layer each, the emptiest first
         step = max(STATES_AT_ONCE // game.states.size, 1)
         for layer in game.boards.layers:
             boards: list[int] = layer[reach.sizes(layer) > 0].tolist()
             wanted = [(board, reach.states(board)) for board in boards]
+            self.layers.append(wanted)
             for (board, states), made in zip(wanted, decide(seat, wanted), strict=True):
                 self.on[board] = OnBoard(states, made)
             for part in (boards[first : first + step] for first in range(0, len(boards), step)):
                 self.parts.append(part)
                 reach.follow(auctions := self.auctions(part))
                 self.forfeits |= bool(auctions.forfeits_in_play.any())
+
+    def taking_over(self, other: "Strategy", decide: Decide) -> "Strategy":
+        """This player's, if it may also take over anywhere in the other's games."""
+
+        def known_or_new(seat: Seat, wanted: Wanted) -> list[Decisions]:
+            on, unknown = dict(self.on), list[tuple[int, Array]]()
+            for board, states in wanted:
+                if (new := states[~self.reach.arises(board, states)]).size:
+                    unknown.append((board, new))
+            for (board, states), made in zip(unknown, decide(seat, unknown), strict=True):
+                more = OnBoard(states, made)
+                on[board] = on[board].joined(more) if board in on else more
+            return [on[board].at(states) for board, states in wanted]
+
+        return Strategy(self.game, self.seat, self.starts, known_or_new, also=other.reach)
 
     def auctions(self, boards: list[int]) -> Auctions:
         """Those of all states that arise on some boards of one layer."""
@@ -65,5 +90,4 @@ class Strategy:
 
     def decision(self, position: Position) -> Decision:
         board, state = self.game.locate(position, self.seat)
-        states, made = self.on[board]
-        return made.at(int(states.searchsorted(state)))
+        return self.on[board].at(np.array([state])).at(0)
