@@ -1,4 +1,4 @@
-"""Every reply to one decision, and where each leads. Live games and witnesses choose among them."""
+"""Every reply to one decision, and where each leads. An opponent that sees it chooses among them."""
 
 from collections.abc import Iterator
 

@@ -1,6 +1,6 @@
 """A game as far as it has been played, and the one loop that plays it on.
 
-Live games, witnesses and matches differ only in how they choose the next turn.
+Live games, witnesses, sampled scores and matches differ only in how they choose the next turn.
 """
 
 from collections.abc import Callable

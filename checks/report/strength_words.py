@@ -13,8 +13,8 @@ from .finding_words import tie_choice
 SCORES = (*OPPONENTS, "overall")
 MEANING = (
     "A win scores 1, a draw 1/2 and a loss 0. The best opponent sees each decision and makes the "
-    "worst reply, the random one bids and places at random, and the careless one tosses a coin "
-    "between the two at each auction."
+    "reply that hurts most, the random one bids and places at random, and the careless one tosses "
+    "a coin between the two at each auction."
 )
 YARDSTICK = " The last column is for the built-in perfect player."
 FORFEITS = "an illegal decision or an error in its own games"

@@ -1,0 +1,118 @@
+"""`bidcheck compare`, and the decision that it blames."""
+
+from pathlib import Path
+
+import pytest
+from support import EXAMPLES, WEAK, S, flags, flat, good_but, read_json, slow, write
+
+import bidcheck as library
+from bidcheck.checks.model.referee import positions
+
+HALF = 'def play(b, s, m, t): return m // 2, b.index(".")\n'
+
+
+@pytest.fixture
+def compare(folder, solved_once):
+    return lambda old, new, **options: library.compare(old, new, **S | options)
+
+
+@pytest.mark.slow
+def test_off_by_one_is_weaker_than_the_example(compare):
+    found = compare(
+        EXAMPLES / "engine.py", EXAMPLES / "off_by_one.py", board="3x3", pot=512, seat="O"
+    )
+    assert (found.weaker, found.change.fell, found.old) == (True, ["best"], found.perfect)
+    assert found.old.best - found.new.best == pytest.approx(0.5 / 513)
+    assert (found.costliest.game.stake, found.costliest.game.result) == (246, "draw")
+
+
+def test_the_command_gives_the_verdict_as_exit_code_text_and_json(bidcheck):
+    old, new = good_but(""), write("weak.py", WEAK)
+    done = bidcheck("compare", old, new, "--json=c.json", *flags(S))
+    record = read_json("c.json")
+    assert (done.returncode, record["schema"], record["weaker"]) == (1, 1, True)
+    assert record["old"]["overall"] > record["new"]["overall"]
+    assert f"FAIL {record['verdict']}" in flat(done.stdout) and "changed >" in done.stdout
+    done = bidcheck("compare", new, old, "--json=c.json", *flags(S))
+    assert (done.returncode, read_json("c.json")["costliest"]) == (0, None)
+    assert "engine.py is stronger than weak.py" in flat(done.stdout)
+    assert not Path("c.json.bak").exists()
+
+
+@pytest.mark.parametrize("wrong", ["--sead=3", "--stake=99", "--margin=-1"])
+def test_a_refused_call_leaves_no_earlier_pass(bidcheck, wrong):
+    words = ("compare", "fixed", "perfect", "--json=c.json", *flags(S))
+    assert bidcheck(*words).returncode == 0
+    assert bidcheck(*words, wrong).returncode == 2
+    assert "weaker" not in read_json("c.json")
+
+
+def test_it_takes_the_starts_and_the_margin_of_the_gate_from_the_settings(bidcheck):
+    write("bidcheck.toml", 'board = "2x3"\npot = 16\nseat = "O"\nstake = 8\nmargin = 0.25')
+    bidcheck("compare", "perfect", "fixed", "--json=c.json")
+    record = read_json("c.json")
+    assert (record["seats"], record["stake"]) == (["O"], 8)
+    assert record["change"]["allowed"]["overall"] == 0.25
+
+
+@pytest.mark.parametrize(
+    "rules", [{}, slow({"ties": "toss"}), slow({"ties": "rebid"}), slow({"ties": "advantage"})]
+)
+def test_the_blame_goes_to_the_change_that_costs_most_and_not_to_the_first(compare, rules):
+    body = """
+        if board == '......': return good[board, seat, mine, theirs, token][0], 4  # as good as 1
+        if board == 'O...X.': return 0, 1
+        if board == 'OOX.XO': return 0, 3  # a blunder that is rarely met
+    """
+    found = compare(good_but("", **rules), good_but(body, "new.py", **rules), seat="X", **rules)
+    changed = found.costliest
+    assert found.weaker
+    assert (changed.board, changed.new.bid, changed.new.square) == ("O...X.", 0, 1)
+    assert positions(found.rules, changed.game)[changed.game.at] == changed.position
+    assert changed.game.auctions[changed.game.at].x_bid == 0
+
+
+def test_a_first_forfeit_is_shown_even_where_it_costs_little(compare):
+    new = write(
+        "new.py", "def play(b, s, m, t):\n if b == 'O....O': raise ValueError\n" + HALF[21:]
+    )
+    found = compare(write("old.py", HALF), new, margin=0.5)
+    assert (found.change.fell, found.costliest.board) == (["forfeits"], "O....O")
+    assert found.costliest.new.forfeits and found.costliest.game.forfeit
+
+
+@pytest.mark.parametrize(
+    "memory", [slow("STATEFUL = True"), "import random\nrandom.seed = lambda _: 0"]
+)
+def test_if_one_must_be_sampled_both_are_and_a_pair_of_games_shows_where(compare, memory):
+    lapse = "1" if "STATEFUL" in memory else "random.random() < 0.9"
+    new = good_but(f"if board == '......' and {lapse}: return mine, 0", "new.py", top=memory)
+    found = compare(good_but(""), new, games=100, stake=10, seat="X")
+    assert [one.games for one in (found.old, found.new, found.perfect)] == [100] * 3
+    assert (found.weaker, found.new.exact, found.new.error) == (True, False, pytest.approx(0.05))
+    assert (found.costliest.board, found.costliest.new.bid) == ("......", 10)
+
+
+def test_the_same_seeds_give_a_random_player_the_same_games(compare):
+    found = compare("random+random", "random+random", games=40)
+    assert found.old == found.new != compare("fixed", "random+random", games=40, seed=1).new
+
+
+@pytest.mark.parametrize(
+    ("new", "options", "says"),
+    [
+        ("human", {}, "is neither"),
+        (3, {}, "is neither"),
+        ("absent.py", {}, "cannot find"),
+        ("fixed", {"scope": "all"}, "no option 'scope'"),
+        ("random+random", {"games": 3}, "10 or more"),
+    ],
+)
+def test_refusals(compare, new, options, says):
+    with pytest.raises(library.BidcheckError, match=says):
+        compare("perfect", new, **options)
+
+
+def test_an_engine_that_dies_gives_no_verdict(bidcheck):
+    dying = good_but("if board == 'O.....': os._exit(1)")
+    assert bidcheck("compare", "fixed", dying, *flags(S)).returncode == 3

@@ -1,0 +1,192 @@
+"""`--compare strength`: what fails it, what it says, and what it refuses."""
+
+import json
+from pathlib import Path
+
+import pytest
+from support import EXAMPLES, WEAK, S, flags, flat, good_but, read_json, slow, write
+
+from bidcheck import BidcheckError
+
+GATE = {"compare": "strength", "baseline": "b.json"}
+HALF = 'def play(b, s, m, t): return m // 2, b.index(".")\n'
+DICE = 'import random\ndef play(b, s, m, t): return random.randint(0, m), b.index(".")\n'
+
+
+@pytest.fixture
+def gate(audit):
+    """The report on a new engine, against the baseline of an old one."""
+
+    def against(old, new, rules=S, **options):
+        assert audit(old, update_baseline=True, **GATE, **rules).status == "pass"
+        return audit(new, **GATE, **rules | options)
+
+    return against
+
+
+@pytest.mark.slow
+def test_a_change_that_loses_every_game_from_its_start_fails(gate):
+    rules = {"pot": 20, "seat": "O", "stake": 10}
+    source = (EXAMPLES / "any_rules.py").read_text()
+    rash = source.replace(
+        "    return game", '    if board == "." * 9: return mine, 4\n    return game'
+    )
+    report = gate(write("old.py", source), write("new.py", rash), rules)
+    assert (report.status, report.engine.strength.best) == ("fail", 0)
+    assert "bidcheck compare OLD NEW --pot 20 --seat O --stake 10" in report.verdict
+
+
+@pytest.mark.parametrize("asked", [{}, slow({"scope": "live", "games": 200})])
+def test_a_better_opening_passes_though_it_comes_to_new_faults(gate, asked):
+    old = 'def play(b, s, m, t): return m // 4, b.index(".")\n'
+    new = old.replace("return", 'return (6, 4) if b == "." * 9 else (').replace('(".")', '("."))')
+    report = gate(
+        write("old.py", old), write("new.py", new), {"pot": 40, "seat": "O", "stake": 21} | asked
+    )
+    assert (report.status, report.verdict) == (
+        "pass",
+        "new.py is stronger than its baseline: its overall score rose from 0.293948 to 0.298153. "
+        "Run with --update-baseline to hold on to that.",
+    )
+
+
+def test_the_baseline_is_a_few_lines_and_the_engine_is_asked_only_its_own_games(gate, audit):
+    report = gate(write("bot.py", HALF), "bot.py", S | {"stake": 8})
+    assert "is as strong as its baseline" in report.verdict
+    assert len(Path("b.json").read_text().splitlines()) == 15
+    assert report.engine.decisions == audit("bot.py", scope="games", stake=8, **S).engine.decisions
+
+
+def test_the_overall_score_may_fall_by_the_margin_and_no_more(gate, audit):
+    worse = write("new.py", HALF.replace("m // 2", "m // 2 * (b != 'O.....')"))
+    report = gate(write("old.py", HALF), worse, margin=0)
+    fall = round(report.baseline.strength.overall - report.engine.strength.overall, 9)
+    assert (report.status, report.baseline.strength_change.fell) == ("fail", ["overall"])
+    assert audit(worse, margin=fall - 1e-9, **GATE, **S).status == "fail"
+    assert "within the margin" in audit(worse, margin=fall, **GATE, **S).verdict
+
+
+def test_any_fall_against_the_best_opponent_fails_whatever_the_margin(gate):
+    new = good_but("if board == '......' and mine == 16: return 16, 0", "new.py")
+    report = gate(good_but(""), new, margin=0.9)
+    assert (report.status, report.baseline.strength_change.fell) == ("fail", ["best"])
+
+
+@pytest.mark.parametrize("forfeit", ["return -1, 0", slow("raise ValueError")])
+def test_a_first_forfeit_fails_only_in_its_own_games(gate, audit, forfeit):
+    def forfeiting(board):
+        return write(
+            "new.py", f"def play(b, s, m, t):\n if b == {board!r}: {forfeit}\n" + HALF[21:]
+        )
+
+    rules = S | {"seat": "X", "margin": 0.5}
+    report = gate(write("old.py", HALF), forfeiting("O....O"), rules)
+    assert (report.status, report.baseline.strength_change.fell) == ("fail", ["forfeits"])
+    assert audit(forfeiting(".....X"), scope="all", **GATE, **rules).status == "pass"
+    assert gate(forfeiting("O....O"), "new.py", rules).status == "pass"
+
+
+def test_an_update_says_that_it_accepts_a_weaker_engine(gate, audit):
+    report = gate(good_but(""), write("weak.py", WEAK), update_baseline=True)
+    assert report.status == "pass"
+    assert report.verdict.startswith("The baseline is updated: weak.py is weaker than before")
+    assert audit("weak.py", **GATE, **S).status == "pass"
+
+
+def test_fail_on_fixed_holds_on_to_a_rise(gate):
+    assert gate(write("weak.py", WEAK), good_but(""), fail_on_fixed=True).status == "fail"
+
+
+def test_faulty_claims_are_said_not_to_count(gate):
+    report = gate(good_but(""), good_but("", "new.py", top="def price(board, seat): return 7"))
+    assert report.status == "pass" and "No score counts its" in report.verdict
+
+
+@pytest.mark.parametrize(
+    ("options", "says"),
+    [
+        ({"seat": "X"}, "other games: seat both"),
+        ({"stake": 8}, "other games: stake not set"),
+        ({"fail_on": ["error"]}, "--fail-on does not go"),
+        ({"compare": "states"}, "keeps scores"),
+        ({"compare": "counts", "margin": 0.1}, "--margin goes with"),
+        ({"margin": -0.1}, "margin cannot be"),
+        ({"margin": float("nan")}, "margin cannot be"),
+    ],
+)
+def test_what_cannot_be_compared_is_refused(audit, options, says):
+    audit(write("bot.py", HALF), update_baseline=True, **GATE, **S)
+    with pytest.raises(BidcheckError, match=says):
+        audit("bot.py", **GATE | S | options)
+
+
+@pytest.mark.parametrize(
+    "spoilt", [{"overall": 0.01}, slow({"exact": False}), slow({"best": -1}), slow({"bets": 0})]
+)
+def test_a_damaged_baseline_is_refused(audit, spoilt):
+    audit(write("bot.py", HALF), update_baseline=True, **GATE, **S)
+    stored = read_json("b.json")
+    write("b.json", json.dumps(stored | {"strength": stored["strength"] | spoilt}))
+    with pytest.raises(BidcheckError, match=r"damaged|not a bidcheck baseline"):
+        audit("bot.py", **GATE, **S)
+
+
+def test_exact_scores_are_never_compared_with_sampled_ones(gate, audit):
+    rules = S | {"games": 30}
+    report = gate(write("half.py", HALF), write("dice.py", DICE), rules)
+    assert (report.exit_code, report.baseline.strength_change) == (2, None)
+    report = gate("dice.py", "half.py", rules)
+    assert (report.engine.strength.games, report.baseline.strength.games) == (30, 30)
+    with pytest.raises(BidcheckError, match="other games: games 30, seed 0"):
+        audit("half.py", seed=1, **GATE, **S)
+    assert "without a comparison" in audit("half.py", update_baseline=True, **GATE, **S).verdict
+    assert read_json("b.json")["strength"]["exact"]
+
+
+@pytest.mark.parametrize("how", ["random.random()", slow("os.urandom(1)[0] / 256")])
+def test_dice_in_the_opening_alone_are_seen(audit, how):
+    engine = good_but(f"if board == '......' and {how} < 0.5: return 0, 5", top="import random")
+    assert not audit(engine, strength=True, games=10, stake=8, **S).engine.strength.exact
+
+
+def test_an_engine_that_dies_while_it_is_scored_does_not_pass(audit):
+    engine = good_but("if next(calls) > 300: os._exit(1)", top="calls = iter(range(999))")
+    assert audit(engine, limit=5, **S).status == "pass"
+    report = audit(engine, limit=5, update_baseline=True, **GATE, **S)
+    assert (report.status, Path("b.json").exists()) == ("incomplete", False)
+
+
+@pytest.mark.parametrize("compare", ["states", "counts"])
+def test_another_gate_points_here_if_a_change_fixed_more_than_it_broke(audit, compare):
+    def verdict(old, new):
+        options = S | {"compare": compare, "baseline": f"{old}.json"}
+        audit(old, update_baseline=True, **options)
+        report = audit(new, **options)
+        assert report.status == "fail"
+        return report.verdict
+
+    mended = good_but("if board == '......': return -1, 0")
+    assert "fixed more than it broke" in verdict(write("weak.py", WEAK), mended)
+    assert "--compare strength" not in verdict(mended, "weak.py")
+
+
+def test_every_format_shows_the_scores_and_their_change(gate, bidcheck):
+    report = gate(good_but(""), write("weak.py", WEAK))
+    old, new = report.baseline.strength.overall, report.engine.strength.overall
+    cells = [f"{old:.6f}", f"{new:.6f}", f"{new - old:+.6f}", f"{old:.6f}"]
+    outputs = {"html": "r.html", "markdown": "r.md", "junit": "r.xml"}
+    shown = bidcheck("audit", "weak.py", *flags(GATE | S | outputs)).stdout
+    assert f"overall {' '.join(cells)}" in flat(shown)
+    assert f"| overall | {' | '.join(cells)} |" in Path("r.md").read_text()
+    assert "".join(f"<td>{cell}</td>" for cell in cells) in Path("r.html").read_text()
+    assert Path("r.xml").read_text().count("<failure") == 1  # the verdict, and no finding
+
+
+@pytest.mark.slow
+def test_under_pytest(gate, shell):
+    report = gate(good_but(""), write("weak.py", WEAK))
+    words = ("pytest", "-n2", *flags(GATE | S, "--bidcheck-"))
+    assert shell(*words, "--bidcheck-engine=engine.py").returncode == 0
+    for scope in ((), ("--bidcheck-scope=all",)):
+        done = shell(*words, "--bidcheck-engine=weak.py", *scope)
+        assert done.returncode == 1 and report.verdict in flat(done.stdout)
