@@ -1,4 +1,4 @@
-"""Every reply to one decision, and where each leads. An opponent that sees it chooses among them."""
+"""Every reply to one decision, and where each leads. An opponent that sees it picks from them."""
 
 from collections.abc import Iterator
 

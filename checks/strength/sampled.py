@@ -56,13 +56,13 @@ def _play(
     number: int,
     chance: Random,
 ) -> SampledGame:
-    decisions: list[Decision] = []
+    decisions, care = list[Decision](), float(CHANCE_OF_CARE[opponent])
     dice = Random(chance.random())  # a built-in player's, apart from the opponent's
 
     def next_turn(history: History) -> Turn:
         decisions.append(player.decide(seat, history.end, number, dice))
         replies = Replies(game, seat, history.end, decisions[-1])
-        is_careful = chance.random() < CHANCE_OF_CARE[opponent]
+        is_careful = chance.random() < care
         return reply(replies, game.guarantees[seat].__getitem__ if is_careful else None, chance)
 
     player.begin(seat, start, number)

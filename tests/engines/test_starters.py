@@ -16,30 +16,34 @@ RANDOM_BID = {
     "rust": "self.random(mine)",
     "c": "rand() % (mine + 1)",
 }
+FIRST_BID = "(mine + 3) / 4"
 # Each works out X's purse and the marks from the hooks alone, and bids -1 if they are wrong.
 REMEMBERING = {
-    "java": [
-        ("int theirs) {}", "int theirs) { x = seat == 'X' ? mine : theirs; b = new StringBuilder(\"....\"); }"),
-        ("int square) {}", "int square) { if (winner == '.') return; b.setCharAt(square, winner);"
-         "x += winner == 'X' ? -xBid : oBid; } static int x; static StringBuilder b;"),
-        ("(mine + 3) / 4", "x == (seat == 'X' ? mine : theirs) && board.equals(\"\" + b) ? mine / 2 : -1"),
-    ],
-    "rust": [
-        ("seed: u64,", "seed: u64, x: i64, b: Vec<u8>,"),
-        ("theirs: i64) {}", "theirs: i64) { self.x = if seat == 'X' { mine } else { theirs };"
-         "self.b = vec![b'.'; 4]; }"),
-        ("usize)>) {}", "usize)>) { if let Some((w, at)) = won { self.b[at] = w as u8;"
-         "self.x += if w == 'X' { -x_bid } else { o_bid }; } }"),
-        ("(mine + 3) / 4", "if self.x == (if seat == 'X' { mine } else { theirs })"
-         "&& self.b == board.as_bytes() { mine / 2 } else { -1 }"),
-    ],
-    "c": [
-        ("typedef", "static int x; static char b[5]; typedef"),
-        ("(void)seat, (void)mine, (void)theirs;", "x = seat == 'X' ? mine : theirs; strcpy(b, \"....\");"),
-        ("(void)x_bid,", "if (winner != '.') b[square] = winner, x += winner == 'X' ? -x_bid : o_bid;"),
-        ("(mine + 3) / 4", "x == (seat == 'X' ? mine : theirs) && !strcmp(b, board) ? mine / 2 : -1"),
-    ],
-}  # fmt: skip
+    "java": {
+        "int theirs) {}": """int theirs) {
+            x = seat == 'X' ? mine : theirs; b = new StringBuilder("...."); }
+            static int x; static StringBuilder b;""",
+        "int square) {}": """int square) { if (winner == '.') return;
+            b.setCharAt(square, winner); x += winner == 'X' ? -xBid : oBid; }""",
+        FIRST_BID: """x == (seat == 'X' ? mine : theirs) && board.equals("" + b) ? mine / 2 : -1""",
+    },
+    "rust": {
+        "seed: u64,": "seed: u64, x: i64, b: Vec<u8>,",
+        "theirs: i64) {}": """theirs: i64) {
+            self.x = if seat == 'X' { mine } else { theirs }; self.b = vec![b'.'; 4]; }""",
+        "usize)>) {}": """usize)>) { if let Some((winner, at)) = won {
+            self.b[at] = winner as u8; self.x += if winner == 'X' { -x_bid } else { o_bid }; } }""",
+        FIRST_BID: """if self.x == (if seat == 'X' { mine } else { theirs })
+            && self.b == board.as_bytes() { mine / 2 } else { -1 }""",
+    },
+    "c": {
+        "typedef": "static int x; static char b[5]; typedef",
+        "(void)seat, (void)mine,": """x = seat == 'X' ? mine : theirs; strcpy(b, "....");""",
+        "(void)x_bid,": """if (winner != '.')
+            b[square] = winner, x += winner == 'X' ? -x_bid : o_bid;""",
+        FIRST_BID: "x == (seat == 'X' ? mine : theirs) && !strcmp(b, board) ? mine / 2 : -1",
+    },
+}
 
 
 @pytest.fixture(params=COMPILERS)
@@ -68,7 +72,7 @@ def built(language, bidcheck, shell):
 
 
 def test_a_random_one_repeats_with_the_seed_and_varies_with_another(language, built, audit):
-    command = built(("(mine + 3) / 4", RANDOM_BID[language]))
+    command = built((FIRST_BID, RANDOM_BID[language]))
     first, again, other = (
         audit(cmd=command, seed=seed, strength=True, games=50, **RULES).engine for seed in (1, 1, 2)
     )
@@ -77,7 +81,7 @@ def test_a_random_one_repeats_with_the_seed_and_varies_with_another(language, bu
 
 
 def test_one_with_a_memory_is_told_the_whole_game(language, built, audit):
-    command = built(("= false;", "= true;"), *REMEMBERING[language])
+    command = built(("= false;", "= true;"), *REMEMBERING[language].items())
     report = audit(cmd=command, games=200, **RULES)
     assert (report.scope, report.fault, report.engine.games) == ("live", None, 200)
     assert "illegal" not in found(report)
