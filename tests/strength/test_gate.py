@@ -58,12 +58,13 @@ def test_the_baseline_is_a_few_lines_and_the_engine_is_asked_only_its_own_games(
 
 
 def test_the_overall_score_may_fall_by_the_margin_and_no_more(gate, audit):
+    rules = S | {"stake": 8}
     worse = write("new.py", HALF.replace("m // 2", "m // 2 * (b != 'O.....')"))
-    report = gate(write("old.py", HALF), worse, margin=0)
+    report = gate(write("old.py", HALF), worse, rules, margin=0)
     fall = round(report.baseline.strength.overall - report.engine.strength.overall, 9)
     assert (report.status, report.baseline.strength_change.fell) == ("fail", ["overall"])
-    assert audit(worse, margin=fall - 1e-9, **GATE, **S).status == "fail"
-    assert "within the margin" in audit(worse, margin=fall, **GATE, **S).verdict
+    assert audit(worse, margin=fall - 1e-9, **GATE, **rules).status == "fail"
+    assert "within the margin" in audit(worse, margin=fall, **GATE, **rules).verdict
 
 
 def test_any_fall_against_the_best_opponent_fails_whatever_the_margin(gate):
