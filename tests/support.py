@@ -144,7 +144,13 @@ def javascript_variant(*changes):
 
 
 WEAK = 'def play(b, s, m, t): return min(m, 1), b.index(".")\n'
+HALF = 'def play(b, s, m, t): return m // 2, b.index(".")\n'
 S = {"board": "2x3", "pot": 16}
+
+
+def half_but(line, name="new.py"):
+    """An engine that bids half its purse for the first free square, after one line of its own."""
+    return write(name, "import random\n" + HALF.replace(": return", f":\n    {line}\n    return"))
 
 
 def good_but(body, name="engine.py", top="", **rules):

@@ -69,6 +69,11 @@ class Baseline(ABC, Generic[Shape]):
         for seat in self._run.seats:
             self._check_questions(seat)
 
+    @property
+    def needs_a_sample(self) -> bool:
+        """Whether the engine's strength must be sampled even if it could be exact."""
+        return False
+
     def mark(self, log: Log) -> None:
         """Tell the log which of its faults are known, if this kind keeps single faults."""
 

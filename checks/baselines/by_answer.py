@@ -90,7 +90,8 @@ class ByAnswer(Baseline[Shape]):
         in_doubt.update(seat for seat in in_play if openings.newly_beaten[seat].any())
         seats: list[Seat] = [seat for seat in in_doubt if self._asks_more(seat)]
         mended, broken = result.fixed + result.improved, result.new + result.worse
-        if result.fails and log.plays and mended > broken and (broken or costs_a_game):
+        in_claims = any(g.cause.op != "play" and g.novelty in ("new", "worse") for g in failing)
+        if result.fails and mended > broken and (broken or costs_a_game) and not in_claims:
             result.verdict += FIXED_MORE.format(f"{mended:,} against {broken:,}")
         if result.fails or not seats:
             return result

@@ -82,7 +82,8 @@ class CountBaseline(Baseline[_File]):
         named = failing if result.fails else risen
         result.verdict = count_words.verdict(self._source.name, named, result.fails, stale)
         parts = (one for one in comparisons if not (one.is_a_sum or one.measure.is_sampled))
-        if failing and (fall := sum(one.before - one.now.faulty for one in parts)) > 0:
+        only_play = {one.measure.op for one in failing} == {"play"}  # no score counts a claim
+        if only_play and (fall := sum(one.before - one.now.faulty for one in parts)) > 0:
             result.verdict += FIXED_MORE.format(f"its counts are {fall:,} lower in all")
         return result
 

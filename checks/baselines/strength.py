@@ -4,22 +4,23 @@ from msgspec.structs import replace
 
 from ...solvers.rules import Rules, Seat
 from ..judge.log import Log
-from ..model import files
 from ..model.errors import Refusal
-from ..model.record import BaselineResult, Coverage, EngineResult, Report, Strength
+from ..model.record import DECIMALS, BaselineResult, Coverage, Report, Strength
 from ..model.terms import OPPONENTS
-from ..model.text import count
+from ..model.text import count, listed
 from ..proof.opening import Openings
 from ..report import strength_words
+from ..report.layout import command_line
+from ..settings.model import Settings
 from ..settings.rules import flags_between
-from ..sources.source import Source
-from ..strength.weaker import DECIMALS, change_between
+from ..strength.weaker import change_between
 from .baseline import AFTER_A_MERGE, Baseline, BaselineFile
 
 NOW_SAMPLED = (
     "its scores are exact, and the engine's are now sampled, {}. Run bidcheck compare OLD NEW, "
     "which samples both, and then add --update-baseline."
 )
+OTHER_SEED = " The baseline had --seed {}, which matters if the engine draws once when it starts."
 NOT_COMPARED = " The old scores were measured otherwise, and are replaced without a comparison."
 
 
@@ -32,11 +33,11 @@ class StrengthBaseline(Baseline[_File]):
     advice = "keeps scores. Pass --compare strength"
     _now: Strength  # this run's
 
-    def __init__(self, file: files.File, source: Source) -> None:
-        super().__init__(file, source)
-        # An update is exact again if it can be.
-        is_sampled = self._stored.strength and not self._stored.strength.exact
-        source.samples_strength = bool(is_sampled and not self._settings.update_baseline)
+    @property
+    def needs_a_sample(self) -> bool:
+        """An update is exact again if it can be."""
+        old = self._stored.strength
+        return bool(old and not old.exact and not self._settings.update_baseline)
 
     def compare(self, report: Report, log: Log, openings: Openings) -> BaselineResult | None:
         if log.failure or not (report.engine and report.engine.strength):
@@ -56,8 +57,10 @@ class StrengthBaseline(Baseline[_File]):
                 result.verdict += f" It has {strength_words.FORFEITS}."
             if old:
                 result.verdict += NOT_COMPARED
-        result.verdict = "The baseline is updated: " * updates + result.verdict
-        result.verdict += _claims_left_out(report.engine)
+        if updates:
+            result.verdict = f"The baseline is updated: {result.verdict}"
+        if faults := sum(group.count for group in report.engine.groups if group.op != "play"):
+            result.verdict += f" No score counts its {count(faults, 'faulty claim')}."
         return result
 
     def _compare(self, result: BaselineResult, old: Strength, new: Strength) -> None:
@@ -68,6 +71,8 @@ class StrengthBaseline(Baseline[_File]):
         result.verdict = strength_words.verdict(self._source.name, than, old, new, change)
         result.fails = bool(change.fell or (settings.fail_on_fixed and change.rose))
         if change.fell and not updates:
+            if (seed := self._stored.coverage[-1].seed) != settings.seed:
+                result.verdict += OTHER_SEED.format(seed)
             result.verdict += f" To see where, run: {self._compare_command()}"
         elif change.rose and not updates:
             result.verdict += " Run with --update-baseline to hold on to that."
@@ -77,18 +82,18 @@ class StrengthBaseline(Baseline[_File]):
             result.verdict += f" {result.warning}"
 
     def _compare_command(self) -> str:
-        options = _deciding(self._scored(), self._now)
-        named = (
-            f"--{name} {value}" for name, value in options.items() if value not in (None, "both")
-        )
-        rules = flags_between(Rules(), self._settings.rules)
-        return " ".join(["bidcheck compare OLD NEW", *rules, *named])
+        settings, usual = self._settings, Settings()
+        names = [*_deciding(self._scored(), self._now), "margin", "python"]
+        differing = (name for name in names if getattr(settings, name) != getattr(usual, name))
+        words = [word for name in differing for word in (f"--{name}", str(getattr(settings, name)))]
+        rules = " ".join(flags_between(Rules(), settings.rules)).split()
+        return command_line(["bidcheck", "compare", "OLD", "NEW", *rules, *words])
 
     def _check_questions(self, seat: Seat) -> None:
         if other := self._other_settings():
             raise Refusal(
-                f"the baseline {self._file.name} has scores for other games: {', '.join(other)}. "
-                "Pass those, or add --update-baseline to replace the scores."
+                f"the baseline {self._file.name} has scores for other games. It was made with "
+                f"{listed(other)}. Do the same, or add --update-baseline to replace the scores."
             )
 
     def _other_settings(self) -> list[str]:
@@ -96,11 +101,10 @@ class StrengthBaseline(Baseline[_File]):
         if not (old := self._stored.strength):
             return []
         then = _deciding(self._stored.coverage[-1], old)
-        now = _deciding(self._scored(), replace(old, games=old.games and self._settings.games))
         return [
-            f"{option} {'not set' if value is None else value}"
-            for option, value in then.items()
-            if now[option] != value
+            f"no --{name}" if value is None else f"--{name} {value}"
+            for name, value in then.items()
+            if getattr(self._settings, name) != value
         ]
 
     def _scored(self) -> Coverage:
@@ -115,7 +119,7 @@ class StrengthBaseline(Baseline[_File]):
         self._stored.strength = replace(self._now, why_sampled=None)
 
     def _opened(self, stored: _File) -> _File:
-        if not (stored.strength and len(stored.coverage) == 1 and _is_whole(stored.strength)):
+        if not (stored.strength and len(stored.coverage) == 1 and _is_consistent(stored.strength)):
             raise Refusal(
                 f"the baseline {self._file.name} is damaged: its scores do not fit together. "
                 + AFTER_A_MERGE
@@ -129,17 +133,10 @@ def _deciding(run: Coverage, strength: Strength) -> dict[str, object]:
     return starts if strength.exact else starts | {"games": strength.games, "seed": run.seed}
 
 
-def _is_whole(strength: Strength) -> bool:
+def _is_consistent(strength: Strength) -> bool:
     """Each of the four scores was rounded by at most half of its last decimal."""
     best, careless, random, overall = (
         round(getattr(strength, name) * 10**DECIMALS) for name in (*OPPONENTS, "overall")
     )
     is_the_mean = abs(best + careless + random - 3 * overall) <= 3
     return is_the_mean and strength.exact == (strength.games is None)
-
-
-def _claims_left_out(engine: EngineResult) -> str:
-    faults = sum(group.count for group in engine.groups if group.op != "play")
-    return f" No score counts its {count(faults, 'faulty claim')} of a price or an outcome." * bool(
-        faults
-    )

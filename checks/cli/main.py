@@ -13,7 +13,7 @@ import click
 from ..model.errors import BidcheckError, EngineFailure
 from ..model.signals import endings_as_interrupts, require_posix
 from ..model.version import __version__
-from ..settings.options import AUDIT_OPTIONS, RULE_OPTIONS, Option
+from ..settings.options import AUDIT_OPTIONS, COMPARE_OPTIONS, RULE_OPTIONS, Option
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
@@ -75,9 +75,7 @@ def audit() -> None:
 @click.argument("old")
 @click.argument("new")
 @json_option
-@options("seat", "stake", "token", "margin")
-@options(Option("games", "N", "Games against each opponent, if they are sampled. Default: 2000."))
-@options("seed", "python", "timeout", *RULE_OPTIONS)
+@options(*COMPARE_OPTIONS, *RULE_OPTIONS)
 def compare() -> None:
     """Say whether a new engine is weaker or stronger than an old one.
 
@@ -199,6 +197,8 @@ def main() -> None:
         _stop(f"the engine failed: {fault}. The request: {fault.request}", 3, fault.quoted)
     except BidcheckError as error:
         _stop(str(error), error.exit_code, error.quoted)
+    except MemoryError:
+        _stop("the run could not go on: it ran out of memory", 3)
     except OSError as error:  # a full disk, or too many open files
         _stop(f"the run could not go on: {error}", 3)
     except Exception:  # Python's own exit code, 1, would blame the engine

@@ -8,7 +8,7 @@ from ..cross.run import agreed
 from ..model.errors import Refusal
 from ..model.overwriting import output
 from ..model.text import count
-from ..play.lineup import files_of, greet, player_of
+from ..play.lineup import Entrant, files_of, player_of, start_engines
 from ..play.match import Rates, Terms, play_match, sampling_error
 from ..play.players import BuiltIn, Player
 from ..report import words
@@ -38,9 +38,10 @@ def run(
         raise Refusal("give two engines, or --bid-or-square and none")
     if "human" in names and json_path:
         raise Refusal("a game at the terminal has no JSON")
-    json_file = output(json_path, [*files_of(names, parse(values)), *named_in_settings()])
+    entrants = list(map(Entrant, names))
+    json_file = output(json_path, [*files_of(entrants, parse(values)), *named_in_settings()])
     with ExitStack() as stack:
-        settings, engines = greet(names, values, stack)
+        settings, engines = start_engines(entrants, values, stack)
         rules = settings.rules
         usual = range(rules.pot // 4, rules.pot - rules.pot // 4 + 1)
         coins = usual if stakes is None else read_range("--stakes", stakes, rules.pot)

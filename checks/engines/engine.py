@@ -132,6 +132,10 @@ class Engine:
     def finish_telling(self) -> None:
         list(self.ask([]))
 
+    @property
+    def has_failed(self) -> bool:
+        return self._failures.first is not None
+
     def finish(self) -> None:
         """End its process. Raises the first failure, even one that came after its last answer."""
         self.finish_telling()

@@ -2,80 +2,82 @@
 
 import json
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
 from typing import Any
 
 import msgspec
 
 from ..cross.run import agreed
+from ..engines.engine import Engine
+from ..engines.names import by_likeness
 from ..model.comparison import Comparison
-from ..model.errors import Refusal
+from ..model.errors import EngineFailure, Refusal
 from ..model.overwriting import output, save
 from ..model.progress import progress
 from ..model.signals import require_posix
 from ..model.text import one_line
-from ..play.lineup import files_of, greet, player_of
+from ..play.lineup import Entrant, files_of, player_of, start_engines
 from ..report import strength_words
 from ..settings.caller import Caller
-from ..settings.model import parse
-from ..settings.options import RULE_OPTIONS
-from ..strength.of_two import compare_players
-from ..strength.yardstick import Yardstick
+from ..settings.model import Settings, parse
+from ..settings.options import COMPARE_OPTIONS, RULE_OPTIONS
+from ..strength.compare import Compared, compare_players
 from .withdraw import withdraw_comparison
 
-SHARED_WITH_THE_GATE = ("seat", "stake", "token", "margin", "games")
-OPTIONS = (
-    *SHARED_WITH_THE_GATE,
-    "seed",
-    "python",
-    "timeout",
-    "json",
-    *(o.setting for o in RULE_OPTIONS),
-)
 
-
-def run_comparison(
-    old: object, new: object, values: Mapping[str, Any], caller: Caller
-) -> Comparison:
+def run_comparison(old: Any, new: Any, given: Mapping[str, Any], caller: Caller) -> Comparison:
     require_posix()
-    withdraw_comparison(values.get("json"), caller.start)
-    names, typed = (_name(old), _name(new)), parse(values)
-    for name in values.keys() - OPTIONS:
-        raise Refusal(f"compare has no option {name!r}. Its options: {', '.join(OPTIONS)}")
-    json_file = output(typed.json, [*files_of(names, typed), *caller.in_use])
+    withdraw_comparison(given.get("json"), caller.start)
+    options = ["json", *(option.setting for option in (*COMPARE_OPTIONS, *RULE_OPTIONS))]
+    for name in given.keys() - options:
+        raise Refusal(f"compare has no option {name!r}. Its options: {', '.join(options)}")
+    values = dict(given)
+    old_folder = parse({"folder": values.pop("old_folder", None)}).folder
+    entrants, typed = [Entrant(_name(old), old_folder), Entrant(_name(new))], parse(values)
+    json_file = output(typed.json, [*files_of(entrants, typed), *caller.in_use])
     with ExitStack() as stack:
-        settings, engines = greet(names, dict(values), stack)
-        game = agreed(settings.rules)
-        players = [
-            player_of(game, *pair, settings.seed) for pair in zip(names, engines, strict=True)
-        ]
-        bar = stack.enter_context(progress("Asking", None, "decisions", caller.shows_progress))
-        for player in players:
-            player.advance = bar
-        yardstick = Yardstick(game, settings)
-        before, now, change, costliest = compare_players(game, players[0], players[1], settings)
-        for player in players:
-            player.finish()
+        settings, engines = start_engines(entrants, values, stack)
+        compared = _compare(entrants, engines, settings, caller)
+
     comparison = Comparison(
-        weaker=bool(change.fell),
-        old=before,
-        new=now,
-        perfect=yardstick.like(now),
-        change=change,
-        costliest=costliest,
-        players=(one_line(names[0]), one_line(names[1])),
+        weaker=bool(compared.change.fell),
+        **compared._asdict(),
+        players=(one_line(entrants[0].label), one_line(entrants[1].label)),
         rules=settings.rules,
         seats=list(settings.seats),
         stake=settings.stake,
         token=settings.token,
         seed=settings.seed,
     )
-    old_name, new_name = comparison.players
-    comparison.verdict = strength_words.verdict(new_name, old_name, before, now, change)
+    unused = by_likeness(engines[1].unused if engines[1] else [])
+    may_share_files = bool(os.path.dirname(entrants[0].name) and not old_folder)  # noqa: PTH120
+    comparison.verdict = strength_words.verdict_of(comparison, unused, may_share_files)
     if json_file:
         save(json_file, json.dumps(msgspec.to_builtins(comparison), indent=2) + "\n")
     return comparison
+
+
+def _compare(
+    entrants: Sequence[Entrant],
+    engines: Sequence[Engine | None],
+    settings: Settings,
+    caller: Caller,
+) -> Compared:
+    game, pairs = agreed(settings.rules), list(zip(entrants, engines, strict=True))
+    old, new = (player_of(game, one.name, engine, settings.seed) for one, engine in pairs)
+    try:
+        with progress("Asking", None, "decisions", caller.shows_progress) as bar:
+            old.advance = new.advance = bar
+            compared = compare_players(game, old, new, settings)
+        old.end_process()
+        new.end_process()
+    except EngineFailure as failure:
+        which = "old" if engines[0] and engines[0].has_failed else "new"
+        raise EngineFailure(
+            f"{failure} (the {which} one)", failure.quoted, failure.request
+        ) from None
+    return compared
 
 
 def _name(player: Any) -> str:

@@ -23,7 +23,8 @@ class ChangedDecision(Struct):
     old: Answered
     new: Answered
     game: Witness  # one of the new player's, with this decision `at` some auction
-    # What the old player would lose from here by the new decision. None if the scores are sampled.
+    # What the old player would lose from here by the new decision.
+    # None if the scores are sampled, or if it is shown for a forfeit.
     loss: float | None = None
 
     @property

@@ -241,8 +241,9 @@ class WrongCell(Struct):
     baseline: Novelty | None
 
 
+DECIMALS = 9  # of a score: enough to tell any two exact ones against the best opponent apart
 Score = Annotated[float, Meta(ge=0, le=1)]
-Sign = Literal["best", "overall", "forfeits"]  # by which a player can be weaker than another
+Criterion = Literal["best", "overall", "forfeits"]  # by which a player can be weaker than another
 
 
 class Strength(Struct, omit_defaults=True, forbid_unknown_fields=True):
@@ -260,10 +261,10 @@ class Strength(Struct, omit_defaults=True, forbid_unknown_fields=True):
 
 
 class StrengthChange(Struct):
-    fell: list[Sign]  # with any, the player is weaker
-    rose: list[Sign]
-    allowed: dict[Sign, float]  # how far each score may move and not count
-    catches: float | None  # a true fall of `overall` that a sample shows 19 times in 20
+    fell: list[Criterion]  # with any, the player is weaker
+    rose: list[Criterion]
+    allowed: dict[Criterion, float]  # how far each score may move and not count
+    detectable_fall: float | None  # a true fall of `overall` that a sample shows 19 times in 20
 
 
 class EngineResult(Struct, kw_only=True):
@@ -382,6 +383,11 @@ class Plan(Struct):
     engine: str | None = None  # as it was named
     declared: list[str] = []  # the rule options that were taken from the engine
     limit: int | None = None
+
+    @property
+    def scores_decide(self) -> bool:
+        """Under a baseline of strength no kind of finding fails the gate."""
+        return not self.fail_on
 
     def fails_on(self, kind: Kind, novelty: Novelty | None) -> bool:
         return kind in self.fail_on and novelty in (None, "new", "worse")

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from contextlib import ExitStack
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
@@ -20,18 +20,31 @@ from .players import BUILT_IN, BuiltIn, External, Rated
 NO_ENGINE = (*BUILT_IN, "human")
 
 
-def files_of(names: Sequence[str], settings: Settings) -> InUse:
-    engines = (_as_engine(name, settings) for name in names if name not in NO_ENGINE)
+class Entrant(NamedTuple):
+    name: str
+    folder: str | None = None  # where it is found and runs, if that is not here
+
+    @property
+    def label(self) -> str:
+        return f"{self.name} in {self.folder}" if self.folder else self.name
+
+    def as_engine(self, settings: Settings) -> Settings:
+        named = {"cmd": self.name[4:]} if self.name.startswith("cmd:") else {"engine": self.name}
+        return replace(settings, folder=self.folder, **named)
+
+
+def files_of(entrants: Sequence[Entrant], settings: Settings) -> InUse:
+    engines = (one.as_engine(settings) for one in entrants if one.name not in NO_ENGINE)
     return [file for engine in engines for file in engine_files(engine, Path.cwd())]
 
 
-def greet(
-    names: Sequence[str], values: dict[str, Any], stack: ExitStack
+def start_engines(
+    entrants: Sequence[Entrant], values: dict[str, Any], stack: ExitStack
 ) -> tuple[Settings, list[Engine | None]]:
     """The players that are engines, under their own rules wherever the user chose none."""
     settings = parse(values)
     check_limits(settings.rules)
-    engines = [None if n in NO_ENGINE else _engine(n, settings) for n in names]
+    engines = [None if one.name in NO_ENGINE else _engine(one, settings) for one in entrants]
     try:
         for engine in filter(None, engines):
             stack.callback(engine.close)
@@ -39,10 +52,10 @@ def greet(
         for engine in filter(None, engines):
             engine.start()
             if "play" not in engine.ops:
-                raise Refusal(f"{engine.name} has no `play`, so it cannot play a match")
+                raise Refusal(f"{engine.name} has no `play`, so it cannot play")
     except OtherRules as other:
         stack.close()
-        return greet(names, values | other.adopted(values), stack)
+        return start_engines(entrants, values | other.adopted(values), stack)
     return check_state(settings), engines
 
 
@@ -50,14 +63,9 @@ def player_of(game: SolvedGame, name: str, engine: Engine | None, seed: int) -> 
     return External(game, engine, seed) if engine else BuiltIn(game, name)
 
 
-def _as_engine(name: str, settings: Settings) -> Settings:
-    named = {"cmd": name[4:]} if name.startswith("cmd:") else {"engine": name}
-    return replace(settings, **named)
-
-
-def _engine(name: str, settings: Settings) -> Engine:
+def _engine(entrant: Entrant, settings: Settings) -> Engine:
     try:
-        source = command_of(_as_engine(name, settings), Path.cwd())
+        source = command_of(entrant.as_engine(settings), Path.cwd())
     except Refusal as refusal:
         hint = f'Here that is "cmd:COMMAND". Built in: {", ".join(BUILT_IN)}.'
         raise Refusal(f"{refusal} {hint}" if "--cmd" in str(refusal) else str(refusal)) from None

@@ -26,7 +26,6 @@ BIDDERS = ("perfect", "half", "random", "sixteen")
 SQUARE_RULES = ("table", "random")
 BUILT_IN = ("perfect", "fixed", *(f"{bid}+{square}" for bid in BIDDERS for square in SQUARE_RULES))
 ANSWERS_COMPARED = 32  # at least, on each board, before an engine counts as deterministic
-RANDOM = "since an engine is random"
 
 
 class Choice(NamedTuple):
@@ -42,7 +41,7 @@ Choices = tuple[Choice, ...]  # each as likely as any other. With none, the play
 
 
 class MustSample(Exception):
-    """The rates cannot be exact. The message says why, as `RANDOM` does."""
+    """The rates cannot be exact. The message says why, as in "since an engine is random"."""
 
 
 class Player(ABC):
@@ -63,14 +62,15 @@ class Player(ABC):
     def tell(self, seat: Seat, held: Auction, before: Position, after: Position) -> None:  # noqa: B027
         """One of its auctions is over."""
 
-    def finish(self) -> None:  # noqa: B027
-        """The last game is over. Any later one starts afresh."""
-
 
 class Rated(Player):
     """A player whose strength can be measured."""
 
     advance: Advance = staticmethod(unwatched)  # an engine tells it of each decision that it makes
+    stateful = False
+
+    def end_process(self) -> None:
+        """An engine forgets all that it was asked. This raises any failure that it has had."""
 
     @abstractmethod
     def check_it_can_be_exact(self) -> None:
@@ -110,7 +110,7 @@ class BuiltIn(Rated):
 
     def check_it_can_be_exact(self) -> None:
         if self.random_bids or self.random_squares:
-            raise MustSample(RANDOM)
+            raise MustSample(f"since {self.name} is random")
 
     def decisions(self, seat: Seat, wanted: Wanted, round: int = 0) -> list[Decisions]:
         return [self._highest(seat, board, states) for board, states in wanted]
@@ -163,7 +163,7 @@ class BuiltIn(Rated):
 
 class External(Rated):
     def __init__(self, game: SolvedGame, engine: Engine, seed: int) -> None:
-        self.name = engine.name
+        self.name, self.stateful = engine.name, engine.stateful
         self._game, self._engine, self._questions = game, engine, Questions(game, seed)
 
     def choices(self, seat: Seat, board: int, states: list[int]) -> list[Choices]:
@@ -171,11 +171,11 @@ class External(Rated):
         first = self._ask(seat, board, states, 0)
         for round in range(-(-ANSWERS_COMPARED // len(states))):
             if self._ask(seat, board, states, -1 - round) != first:
-                raise MustSample(RANDOM)
+                raise MustSample("since an engine is random")
         return first
 
     def check_it_can_be_exact(self) -> None:
-        if self._engine.stateful:
+        if self.stateful:
             raise MustSample("since an engine keeps state")
 
     def decisions(self, seat: Seat, wanted: Wanted, round: int = 0) -> list[Decisions]:
@@ -200,7 +200,7 @@ class External(Rated):
     def tell(self, seat: Seat, held: Auction, before: Position, after: Position) -> None:
         self._engine.on_auction(held)
 
-    def finish(self) -> None:
+    def end_process(self) -> None:
         self._engine.finish()
 
     def _ask(self, seat: Seat, board: int, states: list[int], round: int) -> list[Choices]:

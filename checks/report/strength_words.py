@@ -5,10 +5,11 @@ from typing import NamedTuple
 
 from ...solvers.rules import OTHER, Rules, Seat
 from ..model.comparison import Answered, ChangedDecision, Comparison
-from ..model.record import Report, Sign, Strength, StrengthChange
+from ..model.record import DECIMALS, Criterion, LeftOut, Report, Strength, StrengthChange
 from ..model.terms import OPPONENTS
 from ..model.text import count, listed
 from .finding_words import tie_choice
+from .words import not_judged
 
 SCORES = (*OPPONENTS, "overall")
 MEANING = (
@@ -17,8 +18,12 @@ MEANING = (
     "a coin between the two at each auction."
 )
 YARDSTICK = " The last column is for the built-in perfect player."
+SAME_FOLDER = (
+    "Both ran in this folder, so the old one may have used the new one's modules or data. If it is "
+    "in another checkout, name that with --old-folder."
+)
 FORFEITS = "an illegal decision or an error in its own games"
-_SCORE: dict[Sign, str] = {
+_SCORE: dict[Criterion, str] = {
     "best": "its score against the best opponent",
     "overall": "its overall score",
 }
@@ -59,17 +64,16 @@ def _table(
     perfect: Strength | None,
     change: StrengthChange | None,
 ) -> ScoreTable:
-    rows = [
-        [
-            "opponent",
-            *(["old", "new", "change"] if old else ["engine"]),
-            *["perfect"] * bool(perfect),
-        ]
-    ]
-    for name in SCORES:
-        own = [*_moved(old, new, name), _difference(old, new, name)] if old else [_shown(new, name)]
-        rows.append([name, *own, *([_shown(perfect, name)] if perfect else [])])
-    notes = [MEANING + YARDSTICK * bool(perfect), *_sampling(new, change)]
+    if old:
+        rows = [["opponent", "old", "new", "change"]]
+        rows += ([name, *_moved(old, new, name), _difference(old, new, name)] for name in SCORES)
+    else:
+        rows = [["opponent", "engine"], *([name, _shown(new, name)] for name in SCORES)]
+    notes = [MEANING, *_sampling(new, change)]
+    if perfect:
+        notes[0] += YARDSTICK
+        for row, cell in zip(rows, ["perfect", *(_shown(perfect, n) for n in SCORES)], strict=True):
+            row.append(cell)
     if new.forfeits:
         notes.append(f"The {'new ' * bool(old)}engine has {FORFEITS}, which counts as a loss.")
     heading = f"{'Exact' if new.exact else 'Sampled'} scores {where}."
@@ -83,23 +87,23 @@ def _sampling(strength: Strength, change: StrengthChange | None) -> Iterator[str
             "against each opponent, whose careful replies go by the solved game. The sampling "
             f"error (one sigma) of a score is at most {strength.error:.4f}."
         )
-    if change and change.catches:
+    if change and change.detectable_fall:
         best, overall = change.allowed["best"], change.allowed["overall"]
         yield (
             f"In this run a change counts beyond {overall:.4f} overall, or {best:.4f} against the "
-            f"best opponent. A true fall of {change.catches} overall is caught at least 19 times "
-            "in 20. An unchanged engine fails by chance less than once in 1,000 runs, unless it "
-            "forfeits so rarely that the old sample missed it."
+            f"best opponent. A true fall of {change.detectable_fall} overall is caught at least 19 "
+            "times in 20. An unchanged engine fails by chance less than once in 1,000 runs, unless "
+            "it forfeits so rarely that the old sample missed it."
         )
 
 
 def verdict(name: str, than: str, old: Strength, new: Strength, change: StrengthChange) -> str:
-    def moves(signs: list[Sign], verb: str, forfeits: str) -> str:
+    def moves(criteria: list[Criterion], verb: str, forfeits: str) -> str:
         return listed(
-            f"{_SCORE[sign]} {verb} from {' to '.join(_moved(old, new, sign))}"
-            if sign in _SCORE
+            f"{_SCORE[criterion]} {verb} from {' to '.join(_moved(old, new, criterion))}"
+            if criterion in _SCORE
             else forfeits
-            for sign in signs
+            for criterion in criteria
         )
 
     rises = change.rose and moves(change.rose, "rose", "it no longer forfeits in its own games")
@@ -123,11 +127,20 @@ def verdict(name: str, than: str, old: Strength, new: Strength, change: Strength
     return f"{name} {said}"
 
 
+def verdict_of(one: Comparison, unused: LeftOut, may_share_files: bool) -> str:
+    """The verdict of `compare`. `unused` has the new engine's names that were not asked."""
+    old_name, new_name = one.players
+    sentences = [verdict(new_name, old_name, one.old, one.new, one.change), not_judged(unused)]
+    if may_share_files and one.old == one.new:
+        sentences.append(SAME_FOLDER)
+    return " ".join(filter(None, sentences))
+
+
 def title(comparison: Comparison) -> str:
-    sign = comparison.change.fell[0]
-    if sign == "forfeits":
-        return f"The {'likeliest' if comparison.new.exact else 'first'} decision that now forfeits"
-    against = " against the best opponent" * (sign == "best")
+    criterion = comparison.change.fell[0]
+    if criterion == "forfeits":
+        return "A changed decision in a game that the new engine forfeits"
+    against = " against the best opponent" * (criterion == "best")
     if comparison.new.exact:
         return f"The changed decision that costs most{against}"
     return f"Where games with the same seeds first differ, at the most cost{against}"
@@ -169,7 +182,7 @@ def _difference(old: Strength, new: Strength, name: str) -> str:
 
 def _decimals(old: Strength, new: Strength, name: str) -> int:
     """All of them, if the usual ones would hide that the score has moved."""
-    return 9 if 0 < abs(getattr(new, name) - getattr(old, name)) < 1e-6 else _usual(new)
+    return DECIMALS if 0 < abs(getattr(new, name) - getattr(old, name)) < 1e-6 else _usual(new)
 
 
 def _usual(strength: Strength) -> int:

@@ -3,7 +3,7 @@
 from ..model.record import EngineResult, Report, Status
 from ..model.terms import CLAIM_OPS, KINDS
 from ..model.text import count, listed
-from .words import KIND, LEFT_OUT, claims_covered, decisions_covered, left_out, percent
+from .words import KIND, claims_covered, decisions_covered, not_judged, percent
 
 
 def verdict_of(report: Report) -> tuple[Status, str]:
@@ -24,8 +24,9 @@ def verdict_of(report: Report) -> tuple[Status, str]:
     limits = _limits(report, engine)
     if baseline and baseline.refused:
         return "refused", baseline.verdict + limits
-    if baseline and not report.plan.fail_on:  # the scores alone decide
-        return "fail" if baseline.fails and not baseline.updated else "pass", baseline.verdict
+    if baseline and report.plan.scores_decide:  # they cover its games, whatever was judged
+        status = "fail" if baseline.fails and not baseline.updated else "pass"
+        return status, f"{baseline.verdict} {not_judged(engine.left_out)}".rstrip()
     if baseline and baseline.updated:
         accepted = _found(engine) if engine.groups else "no fault where it was judged"
         return "pass", f"The baseline is updated: {engine.name} has {accepted}.{limits}"
@@ -71,16 +72,8 @@ def _limits(report: Report, engine: EngineResult) -> str:
         sentences.append(f"Judged: {claims_covered(report, engine)}.")
     elif engine.share_judged < 1:
         sentences.append(f"Judged: {decisions_covered(engine)}.")
-    # Of what was left out, the verdict has the parts that could be claims.
-    unjudged = [
-        left_out(reason, names)
-        if reason == "similar_name"
-        else count(len(names), *LEFT_OUT[reason])
-        for reason, names in engine.left_out.items()
-        if reason not in ("not_a_row", "unknown_name")
-    ]
-    if unjudged:
-        sentences.append(f"Not judged: {listed(unjudged)}.")
+    if unjudged := not_judged(engine.left_out):
+        sentences.append(unjudged)
     if engine.not_judged:
         share = percent(engine.not_judged, engine.decisions)
         sentences.append(

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from ...solvers.rules import SEATS, Rules, Seat
-from ..model.record import Band, Disagreement, EngineResult, Reason, Report, Status
+from ..model.record import Band, Disagreement, EngineResult, LeftOut, Reason, Report, Status
 from ..model.terms import FORFEITING, KINDS, Kind, Result
 from ..model.text import backed_up, count, listed
 
@@ -150,6 +150,18 @@ def left_out(reason: Reason, names: list[str]) -> str:
     return f"{count(len(names), *LEFT_OUT[reason])} ({listed(names[:MOST_NAMES] + more)})"
 
 
+def not_judged(reasons: LeftOut) -> str:
+    """For a verdict: of what was left out, the parts that could be claims or hooks."""
+    parts = [
+        left_out(reason, names)
+        if reason == "similar_name"
+        else count(len(names), *LEFT_OUT[reason])
+        for reason, names in reasons.items()
+        if reason not in ("not_a_row", "unknown_name")
+    ]
+    return f"Not judged: {listed(parts)}." if parts else ""
+
+
 def _cross_check(report: Report) -> str:
     cross = report.cross_check
     if cross.crashes:
@@ -253,7 +265,7 @@ def notes(report: Report) -> list[tuple[str, str]]:
             undecided = count(engine.not_judged, "decision")
             lines[-1] += " A bid that is listed as safe holds however ties go."
             lines[-1] += f" Not judged, as their safety depends on the tie rule: {undecided}."
-    if engine and not report.plan.fail_on:
+    if engine and report.plan.scores_decide:
         lines.append("Only the scores decide this gate. The findings show what could be mended.")
     elif engine and set(report.plan.fail_on) != set(KINDS):
         lines.append(f"The kinds that fail this gate: {', '.join(report.plan.fail_on)}.")
@@ -281,7 +293,7 @@ def notes(report: Report) -> list[tuple[str, str]]:
             "The engine is not repeatable: a sample that was asked again with the same seed got "
             "other answers. Another run may find other faults."
         )
-    if engine and report.baseline and report.baseline.updated and report.plan.fail_on:
+    if engine and report.baseline and report.baseline.updated and not report.plan.scores_decide:
         later = (
             "fails only on many more" if report.baseline.unit else "will not fail on these again"
         )

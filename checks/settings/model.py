@@ -173,10 +173,6 @@ def checked(settings: Settings) -> Settings:
             settings.gates_on_strength and {*settings.fail_on} != {*KINDS},
             "--fail-on does not go with a baseline of strength, where the scores alone decide",
         ),
-        (
-            settings.margin != Settings().margin and settings.compare != "strength",
-            "--margin goes with --compare strength",
-        ),
     )
     return settings
 

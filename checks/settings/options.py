@@ -58,3 +58,10 @@ AUDIT_OPTIONS = (
     Option("markdown", "FILE", "Write it as Markdown, fit for a step summary."),
     Option("junit", "FILE", "Write it as JUnit XML."),
 )
+
+_OF_AN_AUDIT = ("seat", "stake", "token", "margin", "seed", "python", "timeout")
+COMPARE_OPTIONS = (
+    Option("old-folder", "DIR", "Where OLD is found and runs, such as another checkout."),
+    Option("games", "N", "Games against each opponent, if they are sampled. Default: 2000."),
+    *(option for option in AUDIT_OPTIONS if option.name in _OF_AN_AUDIT),
+)

@@ -105,9 +105,9 @@ class EngineSource(Source):
             self._late.forget_what_is_logged(log)
         return bool(chosen)
 
-    def measure_strength(self, log: Log, result: EngineResult) -> None:
+    def measure_strength(self, log: Log, result: EngineResult, always_sample: bool) -> None:
         from ..play.players import External
-        from ..strength.of_an_audit import strength_in_an_audit
+        from ..strength.audit import strength_in_an_audit
 
         player = External(log.game, self._engine, log.seed)
         with (
@@ -115,8 +115,9 @@ class EngineSource(Source):
             progress("Scoring", None, "decisions", self._caller.shows_progress) as player.advance,
         ):
             result.strength, result.perfect_strength = strength_in_an_audit(
-                log, player, self.settings, self.samples_strength
+                log, player, self.settings, always_sample
             )
+            player.end_process()
 
     def is_random(self, log: Log, findings: list[Finding]) -> bool:
         is_seen, tried = False, (one for one in findings if self._answers_alone(one.question.op))

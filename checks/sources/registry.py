@@ -67,11 +67,11 @@ def check_options(source: Source) -> None:
     settings, run, plays = source.settings, source.coverage, "play" in source.ops
     needs_play = run.follows_games or run.games or run.stake is not None or run.token
     refuse_if(
+        (settings.measures_strength and not plays, "strength needs `play`"),
         (
             (needs_play or settings.statistical) and not plays,
             "whole games, --stake, --token and --compare counts need `play`",
         ),
-        (settings.measures_strength and not plays, "strength needs `play`"),
         (
             settings.games != LIVE_GAMES and not (run.games or settings.measures_strength),
             "--games goes with --scope live, or with strength",

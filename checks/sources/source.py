@@ -23,7 +23,6 @@ class Source(ABC):
     stateful = False  # whether its engine remembers the game so far
     coverage: Coverage  # what this run asks of it
     asks_as_version_2 = False  # a baseline of that version sets it, to meet the same games again
-    samples_strength = False  # a baseline of sampled scores sets it, to compare like with like
 
     @abstractmethod
     def collect(self, log: Log, shard: Shard) -> None:
@@ -43,8 +42,9 @@ class Source(ABC):
         """`prove` may ask more. Add its faulty answers that matter to the log. True if any do."""
         return False
 
-    def measure_strength(self, log: Log, result: EngineResult) -> None:  # noqa: B027
-        """Fill in its scores and the perfect player's."""
+    def measure_strength(self, log: Log, result: EngineResult, always_sample: bool) -> None:
+        """Fill in its scores and the perfect player's. Only a source with `play` is asked to."""
+        raise NotImplementedError
 
     def is_random(self, log: Log, findings: list[Finding]) -> bool:
         """Whether the question of some finding is seen to get other answers under other seeds."""

@@ -7,7 +7,15 @@ from ..truth.auctions import Auctions
 from ..truth.boards import EMPTY_BOARD
 from ..truth.results import Array, distinct
 from .definition import CHANCE_OF_CARE
-from .exact import BEST, CAREFUL, NO_REPLY, Scores, following, least_by_branch, weights_of_replies
+from .exact import (
+    BEST,
+    EVER_CAREFUL,
+    NO_REPLY,
+    Scores,
+    least_by_branch,
+    next_boards,
+    weights_of_replies,
+)
 from .strategy import Strategy
 
 _CARE = np.array([[float(CHANCE_OF_CARE[opponent])] for opponent in OPPONENTS])
@@ -15,9 +23,9 @@ CELL_BITS = 31
 
 
 class Chances:
-    """Kept as steps from one state to the next, so that a whole run of states takes two.
+    """A difference array: to add to a run of states takes two writes, and a running sum reads it.
 
-    A cell is a place in that table. Each row has a spare one, for the step down after its end.
+    A cell is a place in it. Each row has a spare one, for the write after a run that ends the row.
     """
 
     def __init__(self, strategy: Strategy, scores: Scores, before: Scores) -> None:
@@ -34,7 +42,7 @@ class Chances:
             going_on = self.at(*where) * ~auctions.forfeits_in_play
             going_on[BEST] *= scores.at(*where)[BEST] < before.at(*where)[BEST]
             self._follow_random_replies(auctions, going_on * (1 - _CARE))
-            self._follow_careful_replies(auctions, (going_on * _CARE)[CAREFUL])
+            self._follow_careful_replies(auctions, (going_on * _CARE)[EVER_CAREFUL])
 
     def at(self, boards: Array, states: Array) -> Array:
         """By opponent."""
@@ -42,9 +50,9 @@ class Chances:
         return self._steps[:, rows].cumsum(axis=2)[:, places, states]
 
     def _follow_random_replies(self, auctions: Auctions, chances: Array) -> None:
-        (weights, all_replies), made = weights_of_replies(auctions), following(auctions)
+        (weights, all_replies), by_winner = weights_of_replies(auctions), next_boards(auctions)
         for branch, weight in zip(auctions.branches, weights, strict=True):
-            boards, places = made[branch.won]
+            boards, places = by_winner[branch.won]
             each = chances * weight / np.maximum(all_replies, 1) / boards.shape[1]
             for after in boards[places].T:
                 self._add(self._cells(after, branch.first), self._cells(after, branch.last), each)
@@ -53,7 +61,7 @@ class Chances:
         if not (branches := auctions.branches):
             return
         later = {
-            won: (self._with_cells(at), rows) for won, (at, rows) in following(auctions).items()
+            won: (self._with_cells(at), rows) for won, (at, rows) in next_boards(auctions).items()
         }
         least = np.array(list(least_by_branch(auctions, later)))
         is_open, ranks = least < NO_REPLY, least.copy()
@@ -68,14 +76,14 @@ class Chances:
 
     def _with_cells(self, boards: Array) -> Array:
         """With its cell in its low bits, the least score also tells where it is."""
-        scores = self._scores.rows[CAREFUL, self._scores.row_of[boards]].astype(np.int64)
+        scores = self._scores.rows[EVER_CAREFUL, self._scores.row_of[boards]].astype(np.int64)
         return scores << CELL_BITS | self._cells(boards[..., None], np.arange(self._width - 1))
 
     def _cells(self, boards: Array, states: Array) -> Array:
         return self._scores.row_of[boards] * self._width + states
 
     def _add(self, first: Array, last: Array, chances: Array) -> None:
-        """To each cell from the first to the last. `chances` are by opponent."""
+        """To each cell from the first to the last. `chances` are for the first few opponents."""
         first, last, chances = np.broadcast_arrays(first, last, chances)
         for steps, up, down, chance in zip(self._steps, first, last, chances, strict=False):
             np.add.at(steps.reshape(-1), up, chance)

@@ -20,7 +20,7 @@ from ..engines.values import TOO_LARGE
 from ..model.auction import chooser, forfeits_in_play
 from ..model.comparison import Answered, ChangedDecision
 from ..model.history import History, play_on
-from ..model.record import Sign
+from ..model.record import DECIMALS, Criterion
 from ..model.terms import OPPONENTS, Decision, Opponent, Position
 from ..truth.results import Array
 from .chances import Chances
@@ -31,44 +31,48 @@ from .strategy import Strategy
 
 
 class _Cost(NamedTuple):
-    weighed: float  # by its chance
-    loss: float
+    expected_loss: float
+    loss: float  # if the game does come there
     board: int
     state: int
 
 
 def costliest_decision(
-    old: Sequence[Strategy], new: Sequence[Strategy], sign: Sign
+    old: Sequence[Strategy], new: Sequence[Strategy], criterion: Criterion
 ) -> ChangedDecision:
     """Each has a strategy for each seat. The old ones must cover the new ones' games too."""
-    by_seat = (_costliest(*pair, sign) for pair in zip(old, new, strict=True))
+    by_seat = (_costliest(*pair, criterion) for pair in zip(old, new, strict=True))
     return max(by_seat, key=lambda pair: pair[0])[1]
 
 
-def _costliest(old: Strategy, new: Strategy, sign: Sign) -> tuple[_Cost, ChangedDecision]:
+def _costliest(old: Strategy, new: Strategy, criterion: Criterion) -> tuple[_Cost, ChangedDecision]:
     game, seat = new.game, new.seat
     before, now = Scores(old), Scores(new)
-    chances, against = Chances(new, now, before), BEST if sign == "best" else slice(None)
+    chances, against = Chances(new, now, before), BEST if criterion == "best" else slice(None)
     costs: list[_Cost] = []
     for auctions in new.forwards():
         boards, states = auctions.boards, auctions.states
         losses = (before.at(boards, states) - before.after(auctions)) / ONE
-        at_stake = auctions.forfeits_in_play if sign == "forfeits" else losses[against]
-        weighed = (chances.at(boards, states)[against] * at_stake).sum(axis=0)
-        if sign == "forfeits":  # however small its chance
-            weighed[~auctions.forfeits_in_play] = -np.inf
-        row = int(weighed.argmax())
+        at_stake = auctions.forfeits_in_play if criterion == "forfeits" else losses[against]
+        expected_loss = (chances.at(boards, states)[against] * at_stake).sum(axis=0)
+        if criterion == "forfeits":  # however small its chance
+            expected_loss[~auctions.forfeits_in_play] = -np.inf
+        row = int(expected_loss.argmax())
         loss = float(losses[against, row].mean())
-        costs.append(_Cost(weighed.item(row), loss, boards.item(row), states.item(row)))
+        costs.append(_Cost(expected_loss.item(row), loss, boards.item(row), states.item(row)))
 
     cost = max(costs)
     position = game.position(seat, cost.board, cost.state)
     history = _likeliest_way(new, chances, against, position)
-    whole = _played_out(new, now, "best" if sign == "best" else "careless", history)
-    changed = _changed(
-        whole, seat, len(history.turns), old.decision(position), new.decision(position)
-    )
-    return cost, replace(changed, loss=round(cost.loss, 9))
+    whole = _played_out(new, now, "best" if criterion == "best" else "careless", history)
+    at = len(history.turns)
+    if criterion == "forfeits":  # the old player may have it too, but never come there
+        differs = [old.decision(one) != new.decision(one) for one in history.positions]
+        at = max((turn for turn, is_so in enumerate(differs) if is_so), default=at)
+    position = history.positions[at]
+    changed = _changed(whole, seat, at, old.decision(position), new.decision(position))
+    changed.loss = None if criterion == "forfeits" else round(cost.loss, DECIMALS)
+    return cost, changed
 
 
 def _likeliest_way(new: Strategy, chances: Chances, against: slice, end: Position) -> History:
@@ -76,7 +80,7 @@ def _likeliest_way(new: Strategy, chances: Chances, against: slice, end: Positio
     game, seat = new.game, new.seat
     steps: list[tuple[float, int, int]] = []
     for parent, mark in game.boards.parents(end.board):
-        if parent in new.on:
+        if parent in new.by_board:
             auctions = new.auctions([parent])
             states = auctions.states[new.reach.leads_to(auctions, end, mark)]
             likely: Array = chances.at(np.full_like(states, parent), states)[against].sum(axis=0)
@@ -125,10 +129,10 @@ class FirstDifferences:
                 new.history, new.seat, at, old.decisions[at], new.decisions[at]
             )
 
-    def costliest(self, sign: Sign) -> ChangedDecision | None:
-        if sign == "forfeits":
+    def costliest(self, criterion: Criterion) -> ChangedDecision | None:
+        if criterion == "forfeits":
             return self._forfeit
-        opponents = ("best",) if sign == "best" else OPPONENTS
+        opponents = ("best",) if criterion == "best" else OPPONENTS
         keys = [key for key in self._examples if key[0] in opponents]
         worst = max(
             keys,

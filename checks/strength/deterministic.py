@@ -1,69 +1,63 @@
 """Exact scores need a player whose answers follow from the state alone. This tests that."""
 
+from collections.abc import Sequence
+from itertools import islice
 from math import ceil
 
 import numpy as np
 
-from ...solvers.rules import Seat
 from ..ask.questions import Wanted
-from ..judge.log import Log
-from ..play.players import RANDOM, MustSample, Rated
-from ..truth.auctions import Decisions
+from ..play.players import MustSample, Rated
+from ..settings.model import Settings
 from ..truth.results import Array
-from .strategy import Decide
+from .sampled import sampled_games
+from .strategy import Strategy
 
+ANSWER_CHANGED = "since an engine gave another answer when it was asked again"
 # Of each layer. The first layers have fewer, and count most, so they are asked several times more.
-ANSWERS_COMPARED, BOARDS_COMPARED, MOST_ROUNDS = 2048, 128, 32
+STATES_ASKED_AGAIN, BOARDS_ASKED_AGAIN, MOST_ROUNDS = 2048, 128, 32
+GAMES_PLAYED = 30
 
 
-def unless_random(player: Rated, *, in_full: bool = False) -> Decide:
-    """The player's decisions, with `check_layer` after each layer, so that it can stop early."""
-    player.check_it_can_be_exact()
-
-    def decide(seat: Seat, wanted: Wanted) -> list[Decisions]:
-        check_layer(player, seat, wanted, made := player.decisions(seat, wanted), in_full)
-        return made
-
-    return decide
-
-
-def check_layer(
-    player: Rated, seat: Seat, wanted: Wanted, made: list[Decisions], in_full: bool
+def check_deterministic(
+    player: Rated, by_seat: Sequence[Strategy], settings: Settings, in_full: bool = False
 ) -> None:
-    """Ask for all of those decisions again, or for a sample."""
-    # Backwards, to show a memory of earlier calls too.
-    boards = slice(None, None, -1 if in_full else -1 - len(wanted) // BOARDS_COMPARED)
-    size = max(sum(len(states) for _, states in wanted[boards]), 1)
-    some = slice(None, None, 1 if in_full else ceil(size / ANSWERS_COMPARED))
-    again = [(board, states[some]) for board, states in wanted[boards]]
-    rounds = min(ceil(ANSWERS_COMPARED / size), MOST_ROUNDS)
-    check_again(player, seat, again, [one.take(some) for one in made[boards]], rounds)
+    """Raises MustSample unless a new process of the player keeps to those strategies.
+
+    It plays some games, which shows a memory of the last auction. Then it is asked with other
+    seeds: about all states if `in_full`, and else about a sample.
+    """
+    of_seat = {strategy.seat: strategy for strategy in by_seat}
+    for one in islice(sampled_games(by_seat[0].game, player, settings), GAMES_PLAYED):
+        for position, made in zip(one.history.positions, one.decisions, strict=False):
+            if made != of_seat[one.seat].decision(position):
+                raise MustSample(ANSWER_CHANGED)
+    for strategy in by_seat:
+        for layer in strategy.layers:
+            wanted = layer[::-1] if in_full else _sample_of(layer)
+            rounds = min(ceil(STATES_ASKED_AGAIN / _size(layer)), MOST_ROUNDS)
+            check_again(player, strategy, wanted, rounds)
 
 
 def check_again(
-    player: Rated, seat: Seat, wanted: Wanted, made: list[Decisions], rounds: int = MOST_ROUNDS
+    player: Rated, strategy: Strategy, wanted: Wanted, rounds: int = MOST_ROUNDS
 ) -> None:
-    """Raises MustSample unless the player makes those decisions with each of some other seeds."""
+    """Raises MustSample unless the player keeps to the strategy with each of some other seeds."""
+    before = [strategy.by_board[board].at(states) for board, states in wanted]
     for round in range(rounds):
-        if not all(map(_are_equal, made, player.decisions(seat, wanted, -1 - round))):
-            raise MustSample(RANDOM)
+        if not all(map(_are_equal, before, player.decisions(strategy.seat, wanted, -1 - round))):
+            raise MustSample(ANSWER_CHANGED)
 
 
-def from_log(log: Log) -> Decide:
-    """The log must have every state that is asked for."""
-    return lambda seat, wanted: [_logged(log, seat, *one) for one in wanted]
+def _sample_of(layer: Wanted) -> Wanted:
+    boards = layer[:: -1 - len(layer) // BOARDS_ASKED_AGAIN]
+    step = ceil(_size(boards) / STATES_ASKED_AGAIN)
+    return [(board, states[::step]) for board, states in boards]
 
 
-def _logged(log: Log, seat: Seat, board: int, states: Array) -> Decisions:
-    batches = log.on_board(seat, "play", board)
-    by_state = np.zeros((3, log.game.states.size), np.int16)
-    for batch in batches:
-        for column, codes in zip(by_state, batch.codes, strict=True):
-            column[batch.states] = codes
-    if not all(_are_equal(by_state[:, one.states], one.codes) for one in batches[:-1]):
-        raise MustSample(RANDOM)
-    return Decisions(*by_state.take(states, axis=1))
+def _size(wanted: Wanted) -> int:
+    return max(sum(len(states) for _, states in wanted), 1)
 
 
-def _are_equal(one: Array | tuple[Array, ...], other: tuple[Array, ...]) -> bool:
+def _are_equal(one: tuple[Array, ...], other: tuple[Array, ...]) -> bool:
     return all(map(np.array_equal, one, other))

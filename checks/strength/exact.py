@@ -23,25 +23,26 @@ from .strategy import Strategy
 
 ONE = 1 << 30
 NO_REPLY = 1 << 62  # above anything that a reply leads to
-# Among OPPONENTS: the best, those that are ever careful, and those that are ever not.
-BEST, CAREFUL, RANDOM = slice(0, 1), slice(0, 2), slice(1, 3)
-# By whether the player wins: scores by opponent, row, square and state, and each auction's row.
-Later = dict[bool, tuple[Array, Array]]
+# Places in OPPONENTS. The careless one is sometimes careful and sometimes random, so it is in both.
+BEST, EVER_CAREFUL, EVER_RANDOM = slice(0, 1), slice(0, 2), slice(1, 3)
+# As `next_boards` gives them, but with each board replaced by its scores: an array with the axes
+# opponent, row, square and state.
+NextScores = dict[bool, tuple[Array, Array]]
 
 
-class Following(NamedTuple):
+class NextBoards(NamedTuple):
     """The boards that the winner of an auction can make."""
 
     boards: Array  # a row has the player's one square, or else all of the opponent's
     places: Array  # each auction's row
 
 
-def following(auctions: Auctions) -> dict[bool, Following]:
+def next_boards(auctions: Auctions) -> dict[bool, NextBoards]:
     """By whether the player wins."""
     moves, of_moves = distinct(np.maximum(auctions.move, 0))  # with no board, it forfeits
     boards, of_boards = distinct(auctions.boards)
     others = auctions.game.boards.moves(OTHER[auctions.seat], boards)
-    return {True: Following(moves[:, None], of_moves), False: Following(others, of_boards)}
+    return {True: NextBoards(moves[:, None], of_moves), False: NextBoards(others, of_boards)}
 
 
 class Scores:
@@ -53,8 +54,8 @@ class Scores:
         results, places = game.guarantees[strategy.seat].rows_of(finished)
         self.row_of = np.zeros(game.boards.size, np.int64)
         self.row_of[finished] = places
-        self.row_of[list(strategy.on)] = len(results) + np.arange(len(strategy.on))
-        shape = len(OPPONENTS), len(results) + len(strategy.on), game.states.size
+        self.row_of[list(strategy.by_board)] = len(results) + np.arange(len(strategy.by_board))
+        shape = len(OPPONENTS), len(results) + len(strategy.by_board), game.states.size
         self.rows = np.zeros(shape, np.int32)
         self.rows[:, : len(results)] = results.astype(np.int32) * (ONE // 2)
         for auctions in strategy.backwards():
@@ -76,30 +77,31 @@ class Scores:
 
     def after(self, auctions: Auctions) -> Array:
         """By opponent, what some decisions score, if the strategy is followed after them."""
-        made = following(auctions)
-        careful = _after_a_careful_reply(auctions, self.later(made, CAREFUL))
-        random = _after_a_random_reply(auctions, self.later(made, RANDOM))
+        by_winner = next_boards(auctions)
+        careful = _after_a_careful_reply(auctions, self._next_scores(by_winner, EVER_CAREFUL))
+        random = _after_a_random_reply(auctions, self._next_scores(by_winner, EVER_RANDOM))
         scores = np.stack([careful[0], _divided(careful[1] + random[0], 2), random[1]])
         np.copyto(scores, ONE // 2, where=auctions.endless)
         return scores * ~auctions.forfeits_in_play
 
-    def later(self, made: dict[bool, Following], opponents: slice) -> Later:
+    def _next_scores(self, by_winner: dict[bool, NextBoards], opponents: slice) -> NextScores:
         return {
             won: (self.rows[opponents, self.row_of[boards]], places)
-            for won, (boards, places) in made.items()
+            for won, (boards, places) in by_winner.items()
         }
 
 
-def _after_a_careful_reply(auctions: Auctions, later: Later) -> Array:
+def _after_a_careful_reply(auctions: Auctions, later: NextScores) -> Array:
     by_branch = list(zip(auctions.branches, least_by_branch(auctions, later), strict=True))
     ties = [least for branch, least in by_branch if branch.tied]
     outright = [least for branch, least in by_branch if not branch.tied]
-    if auctions.game.rules.tosses and len(ties) == 2:
-        ties = [np.where(np.maximum(*ties) < NO_REPLY, sum(ties) // 2, np.minimum(*ties))]
+    if auctions.game.rules.tosses and len(ties) == 2:  # the mean, where a coin has both ways open
+        low, high = np.minimum(*ties), np.maximum(*ties)
+        ties = [np.where(high < NO_REPLY, low + (high - low) // 2, low)]
     return reduce(np.minimum, outright + ties, np.full((2, len(auctions.states)), ONE, np.int64))
 
 
-def least_by_branch(auctions: Auctions, later: Later) -> Iterator[Array]:
+def least_by_branch(auctions: Auctions, later: NextScores) -> Iterator[Array]:
     """The least that some reply of the branch leads to, on any square that it may take."""
     on_any_square = {won: rows.min(axis=2) for won, (rows, _) in later.items()}
     for branch in auctions.branches:
@@ -128,7 +130,7 @@ def _least_onwards(rows: Array, states: States) -> Array:
     return least
 
 
-def _after_a_random_reply(auctions: Auctions, later: Later) -> Array:
+def _after_a_random_reply(auctions: Auctions, later: NextScores) -> Array:
     squares = later[False][0].shape[2]
     # The player's own square stands for each of the opponent's.
     on_all_squares = {

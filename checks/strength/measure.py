@@ -1,4 +1,4 @@
-"""A player's strength: exact if its answers depend on the state alone, and else sampled."""
+"""A player's strength, from its strategies or from a sample of its games."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
@@ -6,15 +6,16 @@ from statistics import mean
 
 from ...solvers.rules import Seat
 from ..model.meanwhile import meanwhile
-from ..model.record import Strength
+from ..model.record import DECIMALS, Strength
 from ..model.terms import OPPONENTS, Opponent
+from ..play.players import Rated
 from ..settings.model import Settings
 from ..truth.game import SolvedGame
 from .definition import POINTS
 from .exact import Scores
 from .sampled import SampledGame
 from .strategy import Decide, Strategy
-from .weaker import DECIMALS, sampling_error
+from .weaker import sampling_error
 
 
 def strategy_of(game: SolvedGame, decide: Decide, settings: Settings, seat: Seat) -> Strategy:
@@ -24,6 +25,11 @@ def strategy_of(game: SolvedGame, decide: Decide, settings: Settings, seat: Seat
 
 def strategies(game: SolvedGame, decide: Decide, settings: Settings) -> list[Strategy]:
     return [strategy_of(game, decide, settings, seat) for seat in settings.seats]
+
+
+def strategies_of(game: SolvedGame, player: Rated, settings: Settings) -> list[Strategy]:
+    """For a random player, one draw in each state. One with a memory has none."""
+    return [] if player.stateful else strategies(game, player.decisions, settings)
 
 
 def _mean_scores(strategy: Strategy) -> dict[Opponent, Fraction]:
@@ -40,20 +46,21 @@ def exact_strength(by_seat: Sequence[Strategy]) -> Strength:
 class Sample:
     """The sum of some games, of which there are equally many against each opponent."""
 
-    def __init__(self, games: Iterable[SampledGame] = ()) -> None:
+    def __init__(self, games: Iterable[SampledGame], drawn: Iterable[Strategy] = ()) -> None:
+        """The `drawn` strategies can show a forfeit that is too rare for the games to meet."""
         self._points: dict[Opponent, Fraction] = dict.fromkeys(OPPONENTS, Fraction(0))
-        self._games, self._forfeits = 0, False
+        self._games, self.forfeits = 0, any(strategy.forfeits for strategy in drawn)
         for one in games:
             self.add(one)
 
     def add(self, one: SampledGame) -> None:
         self._points[one.opponent] += POINTS[one.result]
         self._games += 1
-        self._forfeits |= one.history.forfeited
+        self.forfeits |= one.history.forfeited
 
     def strength(self, why_sampled: str | None = None) -> Strength:
         each = self._games // len(OPPONENTS)
-        strength = _strength({one: self._points[one] / each for one in OPPONENTS}, self._forfeits)
+        strength = _strength({one: self._points[one] / each for one in OPPONENTS}, self.forfeits)
         strength.exact, strength.games, strength.why_sampled = False, each, why_sampled
         strength.error = float(sampling_error(each))
         return strength

@@ -36,7 +36,8 @@ class SampledGame(NamedTuple):
 
 
 def sampled_games(game: SolvedGame, player: Rated, settings: Settings) -> Iterator[SampledGame]:
-    """`settings.games` against each opponent."""
+    """`settings.games` against each opponent, by a new process."""
+    player.end_process()
     seats = settings.seats
     starts = {seat: game.states.starts(seat, settings.stake, settings.token) for seat in seats}
     for number in range(len(OPPONENTS) * settings.games):
@@ -44,7 +45,6 @@ def sampled_games(game: SolvedGame, player: Rated, settings: Settings) -> Iterat
         seat, chance = seats[nth % len(seats)], Random(f"{settings.seed} {number} strength")
         start = game.position(seat, EMPTY_BOARD, int(chance.choice(starts[seat])))
         yield _play(game, player, OPPONENTS[against], seat, start, number, chance)
-    player.finish()
 
 
 def _play(

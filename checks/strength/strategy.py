@@ -44,7 +44,7 @@ class Strategy:
         self.reach = reach = Reach(game, seat, starts, unknown_ties=True)
         if also:
             reach.include(also)
-        self.on: dict[int, OnBoard] = {}
+        self.by_board: dict[int, OnBoard] = {}
         self.forfeits = False  # whether some decision is illegal, or an error
         self.layers: list[Wanted] = []
         self.parts: list[list[int]] = []  # boards of one layer each, the emptiest first
@@ -54,17 +54,17 @@ class Strategy:
             wanted = [(board, reach.states(board)) for board in boards]
             self.layers.append(wanted)
             for (board, states), made in zip(wanted, decide(seat, wanted), strict=True):
-                self.on[board] = OnBoard(states, made)
+                self.by_board[board] = OnBoard(states, made)
             for part in (boards[first : first + step] for first in range(0, len(boards), step)):
                 self.parts.append(part)
                 reach.follow(auctions := self.auctions(part))
                 self.forfeits |= bool(auctions.forfeits_in_play.any())
 
-    def taking_over(self, other: "Strategy", decide: Decide) -> "Strategy":
-        """This player's, if it may also take over anywhere in the other's games."""
+    def extended_to(self, other: "Strategy", decide: Decide) -> "Strategy":
+        """This strategy, with the player's decisions from each state of the other's games on."""
 
         def known_or_new(seat: Seat, wanted: Wanted) -> list[Decisions]:
-            on, unknown = dict(self.on), list[tuple[int, Array]]()
+            on, unknown = dict(self.by_board), list[tuple[int, Array]]()
             for board, states in wanted:
                 if (new := states[~self.reach.arises(board, states)]).size:
                     unknown.append((board, new))
@@ -77,7 +77,7 @@ class Strategy:
 
     def auctions(self, boards: list[int]) -> Auctions:
         """Those of all states that arise on some boards of one layer."""
-        states, made = zip(*map(self.on.__getitem__, boards), strict=True)
+        states, made = zip(*map(self.by_board.__getitem__, boards), strict=True)
         decisions = Decisions(*map(np.concatenate, zip(*made, strict=True)))
         by_state = np.repeat(boards, list(map(len, states)))
         return Auctions(self.game, self.seat, by_state, np.concatenate(states), decisions)
@@ -90,4 +90,4 @@ class Strategy:
 
     def decision(self, position: Position) -> Decision:
         board, state = self.game.locate(position, self.seat)
-        return self.on[board].at(np.array([state])).at(0)
+        return self.by_board[board].at(np.array([state])).at(0)

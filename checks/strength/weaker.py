@@ -10,26 +10,25 @@ from fractions import Fraction
 from math import ceil, isqrt
 
 from ..model.errors import Refusal
-from ..model.record import Sign, Strength, StrengthChange
+from ..model.record import DECIMALS, Criterion, Strength, StrengthChange
 from ..model.terms import OPPONENTS, Opponent
 
-# In standard deviations. Chance passes the first less than once in 2,000 tries, and `best` and
-# `overall` have one try each. It stays within the second more than 19 times in 20.
-BEYOND_CHANCE, NEARLY_ALWAYS = Fraction(34, 10), Fraction(17, 10)
+# Chance alone gives a fall of so many standard deviations less than once in 2,000 tries. `best`
+# and `overall` have one try each.
+Z_FALSE_ALARM = Fraction(34, 10)
+# More than 19 times in 20, chance hides less of a true fall than so many standard deviations.
+Z_POWER = Fraction(17, 10)
 FEWEST_GAMES = 10  # with 5, a fall from winning every game to losing all is within chance
-DECIMALS = 9  # enough to tell any two exact scores against the best opponent apart
 
 
 def change_between(old: Strength, new: Strength, margin: float) -> StrengthChange:
     """Both must be exact, or both from the same number of games."""
-    allowed: dict[Sign, Fraction] = {"best": Fraction(0), "overall": _as_written(margin)}
-    catches = None
+    allowed: dict[Criterion, Fraction] = {"best": Fraction(0), "overall": _as_written(margin)}
+    detectable_fall = None
     if games := new.games:
-        if games < FEWEST_GAMES:
-            raise Refusal(f"to compare sampled scores, --games must be {FEWEST_GAMES} or more")
         at_most = _root(Fraction(2, 4 * len(OPPONENTS) * games))  # for `overall`, whatever p is
-        fall = max(allowed["overall"], BEYOND_CHANCE * at_most) + NEARLY_ALWAYS * at_most
-        catches = ceil(fall * 10_000) / 10_000
+        fall = max(allowed["overall"], Z_FALSE_ALARM * at_most) + Z_POWER * at_most
+        detectable_fall = ceil(fall * 10_000) / 10_000
         allowed = {
             "best": _within_chance(old, new, ["best"], games),
             "overall": max(_within_chance(old, new, OPPONENTS, games), allowed["overall"]),
@@ -37,9 +36,14 @@ def change_between(old: Strength, new: Strength, margin: float) -> StrengthChang
     return StrengthChange(
         fell=_falls(old, new, allowed),
         rose=_falls(new, old, allowed),
-        allowed={sign: float(fall) for sign, fall in allowed.items()},
-        catches=catches,
+        allowed={criterion: float(fall) for criterion, fall in allowed.items()},
+        detectable_fall=detectable_fall,
     )
+
+
+def check_enough_games(games: int) -> None:
+    if games < FEWEST_GAMES:
+        raise Refusal(f"to compare sampled scores, --games must be {FEWEST_GAMES} or more")
 
 
 def sampling_error(games: int) -> Fraction:
@@ -47,8 +51,8 @@ def sampling_error(games: int) -> Fraction:
     return _root(Fraction(1, 4 * games))
 
 
-def _falls(old: Strength, new: Strength, allowed: dict[Sign, Fraction]) -> list[Sign]:
-    fell: list[Sign] = [s for s in allowed if _score(old, s) - _score(new, s) > allowed[s]]
+def _falls(old: Strength, new: Strength, allowed: dict[Criterion, Fraction]) -> list[Criterion]:
+    fell: list[Criterion] = [s for s in allowed if _score(old, s) - _score(new, s) > allowed[s]]
     return [*fell, "forfeits"] if new.forfeits and not old.forfeits else fell
 
 
@@ -58,7 +62,7 @@ def _within_chance(
     """How far chance may move the mean of the scores against some opponents."""
     pooled = ((_score(old, opponent) + _score(new, opponent)) / 2 for opponent in opponents)
     variance = sum((2 * p * (1 - p) / games for p in pooled), Fraction(0))
-    return max(BEYOND_CHANCE * _root(variance) / len(opponents), sampling_error(games))
+    return max(Z_FALSE_ALARM * _root(variance) / len(opponents), sampling_error(games))
 
 
 def _score(strength: Strength, name: str) -> Fraction:

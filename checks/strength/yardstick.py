@@ -1,25 +1,37 @@
 """The perfect player's strength, which shows what another player's scores are worth."""
 
+from collections.abc import Generator
+from concurrent.futures import CancelledError, Future
+from contextlib import contextmanager
+from threading import Event
+
+from ...solvers.rules import Seat
+from ..ask.questions import Wanted
 from ..model.meanwhile import meanwhile
 from ..model.record import Strength
 from ..play.players import BuiltIn
 from ..settings.model import Settings
+from ..truth.auctions import Decisions
 from ..truth.game import SolvedGame
 from .measure import Sample, exact_strength, strategies
 from .sampled import sampled_games
 
 
-class Yardstick:
-    """Its exact scores are worked out in a thread, while the other player is measured."""
+@contextmanager
+def exact_yardstick(game: SolvedGame, settings: Settings) -> Generator[Future[Strength]]:
+    """It is worked out in a thread while another player is scored, and given up if that fails."""
+    perfect, given_up = BuiltIn(game, "perfect"), Event()
 
-    def __init__(self, game: SolvedGame, settings: Settings) -> None:
-        self._game, self._settings = game, settings
-        decide = BuiltIn(game, "perfect").decisions
-        self._exact = meanwhile(lambda: exact_strength(strategies(game, decide, settings)))
+    def decide(seat: Seat, wanted: Wanted) -> list[Decisions]:
+        if given_up.is_set():
+            raise CancelledError
+        return perfect.decisions(seat, wanted)
 
-    def like(self, other: Strength) -> Strength:
-        """Exact or sampled, as the other is."""
-        if other.exact:
-            return self._exact.result()
-        games = sampled_games(self._game, BuiltIn(self._game, "perfect"), self._settings)
-        return Sample(games).strength()
+    try:
+        yield meanwhile(lambda: exact_strength(strategies(game, decide, settings)))
+    finally:
+        given_up.set()
+
+
+def sampled_yardstick(game: SolvedGame, settings: Settings) -> Strength:
+    return Sample(sampled_games(game, BuiltIn(game, "perfect"), settings)).strength()

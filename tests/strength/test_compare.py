@@ -3,12 +3,10 @@
 from pathlib import Path
 
 import pytest
-from support import EXAMPLES, WEAK, S, flags, flat, good_but, read_json, slow, write
+from support import EXAMPLES, HALF, WEAK, S, flags, flat, good_but, half_but, read_json, slow, write
 
 import bidcheck as library
 from bidcheck.checks.model.referee import positions
-
-HALF = 'def play(b, s, m, t): return m // 2, b.index(".")\n'
 
 
 @pytest.fixture
@@ -73,9 +71,7 @@ def test_the_blame_goes_to_the_change_that_costs_most_and_not_to_the_first(compa
 
 
 def test_a_first_forfeit_is_shown_even_where_it_costs_little(compare):
-    new = write(
-        "new.py", "def play(b, s, m, t):\n if b == 'O....O': raise ValueError\n" + HALF[21:]
-    )
+    new = half_but("if b == 'O....O': raise ValueError")
     found = compare(write("old.py", HALF), new, margin=0.5)
     assert (found.change.fell, found.costliest.board) == (["forfeits"], "O....O")
     assert found.costliest.new.forfeits and found.costliest.game.forfeit
@@ -115,4 +111,49 @@ def test_refusals(compare, new, options, says):
 
 def test_an_engine_that_dies_gives_no_verdict(bidcheck):
     dying = good_but("if board == 'O.....': os._exit(1)")
-    assert bidcheck("compare", "fixed", dying, *flags(S)).returncode == 3
+    for which, players in (("new", ("fixed", dying)), ("old", (dying, write("bot.py", HALF)))):
+        done = bidcheck("compare", *players, *flags(S))
+        assert (done.returncode, f"(the {which} one)" in flat(done.stderr)) == (3, True)
+
+
+def test_an_old_engine_in_another_checkout_runs_there(compare, monkeypatch):
+    for checkout, share in (("old", 2), ("new", 99)):
+        write(f"{checkout}/share.txt", str(share))
+        write(f"{checkout}/bot.py", "N = int(open('share.txt').read())\n" + HALF.replace("2", "N"))
+    monkeypatch.chdir("new")
+    assert compare("bot.py", "bot.py", old_folder="../old").weaker
+    assert "--old-folder" in compare("../old/bot.py", "bot.py").verdict
+
+
+def test_a_forfeit_that_both_have_is_blamed_on_the_change_that_leads_there(compare):
+    crash = "if b == '.....X': raise ValueError"
+    new = half_but(f"if b == '......': return m // 2, 5\n    {crash}")
+    changed = compare(
+        half_but(crash, "old.py"), new, seat="X", stake=0, margin=0.9, ties="x"
+    ).costliest
+    assert (changed.board, changed.new.square, changed.game.forfeit) == ("......", 5, True)
+
+
+def test_a_rare_forfeit_of_a_random_engine_is_found_and_shown(compare):
+    dice = "m -= random.random() < 0.1 < m"
+    new = half_but(f"if (b, m) == ('.....O', 15): return 99, 1\n    {dice}")
+    found = compare(half_but(dice, "old.py"), new, games=10, stake=8)
+    assert (found.new.exact, found.change.fell, found.costliest.new.bid) == (
+        False,
+        ["forfeits"],
+        99,
+    )
+
+
+@pytest.mark.parametrize(
+    "memory",
+    [
+        "last, kept[0] = kept.get(0, ''), b\n"
+        "    if last.count('.') - b.count('.') == 1 and 'X' not in b: m = 0",
+        "m = kept.setdefault((b, s, m), random.randint(0, m))",
+    ],
+    ids=["of the last auction", "of its own dice"],
+)
+def test_a_memory_that_is_not_declared_is_seen(compare, memory):
+    new = write("new.py", "kept = {}\n" + Path(half_but(memory)).read_text())
+    assert not compare("fixed", new, games=10, stake=8).new.exact

@@ -1,15 +1,28 @@
 """`--compare strength`: what fails it, what it says, and what it refuses."""
 
 import json
+import signal
 from pathlib import Path
 
 import pytest
-from support import EXAMPLES, WEAK, S, flags, flat, good_but, read_json, slow, write
+from support import (
+    EXAMPLES,
+    HALF,
+    WEAK,
+    S,
+    flags,
+    flat,
+    good_but,
+    half_but,
+    read_json,
+    slow,
+    wait_until,
+    write,
+)
 
 from bidcheck import BidcheckError
 
 GATE = {"compare": "strength", "baseline": "b.json"}
-HALF = 'def play(b, s, m, t): return m // 2, b.index(".")\n'
 DICE = 'import random\ndef play(b, s, m, t): return random.randint(0, m), b.index(".")\n'
 
 
@@ -37,7 +50,7 @@ def test_a_change_that_loses_every_game_from_its_start_fails(gate):
 
 
 @pytest.mark.parametrize("asked", [{}, slow({"scope": "live", "games": 200})])
-def test_a_better_opening_passes_though_it_comes_to_new_faults(gate, asked):
+def test_a_better_opening_passes_though_it_comes_to_new_faults(gate, audit, asked):
     old = 'def play(b, s, m, t): return m // 4, b.index(".")\n'
     new = old.replace("return", 'return (6, 4) if b == "." * 9 else (').replace('(".")', '("."))')
     report = gate(
@@ -48,6 +61,9 @@ def test_a_better_opening_passes_though_it_comes_to_new_faults(gate, asked):
         "new.py is stronger than its baseline: its overall score rose from 0.293948 to 0.298153. "
         "Run with --update-baseline to hold on to that.",
     )
+    states = {"pot": 40, "seat": "O", "stake": 21, "scope": "games", "baseline": "states.json"}
+    audit("old.py", update_baseline=True, **states)
+    assert audit("new.py", **states).baseline.uncovered
 
 
 def test_the_baseline_is_a_few_lines_and_the_engine_is_asked_only_its_own_games(gate, audit):
@@ -76,9 +92,7 @@ def test_any_fall_against_the_best_opponent_fails_whatever_the_margin(gate):
 @pytest.mark.parametrize("forfeit", ["return -1, 0", slow("raise ValueError")])
 def test_a_first_forfeit_fails_only_in_its_own_games(gate, audit, forfeit):
     def forfeiting(board):
-        return write(
-            "new.py", f"def play(b, s, m, t):\n if b == {board!r}: {forfeit}\n" + HALF[21:]
-        )
+        return half_but(f"if b == {board!r}: {forfeit}")
 
     rules = S | {"seat": "X", "margin": 0.5}
     report = gate(write("old.py", HALF), forfeiting("O....O"), rules)
@@ -106,11 +120,10 @@ def test_faulty_claims_are_said_not_to_count(gate):
 @pytest.mark.parametrize(
     ("options", "says"),
     [
-        ({"seat": "X"}, "other games: seat both"),
-        ({"stake": 8}, "other games: stake not set"),
+        ({"seat": "X"}, "made with --seat both"),
+        ({"stake": 8}, "made with no --stake"),
         ({"fail_on": ["error"]}, "--fail-on does not go"),
         ({"compare": "states"}, "keeps scores"),
-        ({"compare": "counts", "margin": 0.1}, "--margin goes with"),
         ({"margin": -0.1}, "margin cannot be"),
         ({"margin": float("nan")}, "margin cannot be"),
     ],
@@ -138,7 +151,7 @@ def test_exact_scores_are_never_compared_with_sampled_ones(gate, audit):
     assert (report.exit_code, report.baseline.strength_change) == (2, None)
     report = gate("dice.py", "half.py", rules)
     assert (report.engine.strength.games, report.baseline.strength.games) == (30, 30)
-    with pytest.raises(BidcheckError, match="other games: games 30, seed 0"):
+    with pytest.raises(BidcheckError, match="made with --games 30 and --seed 0"):
         audit("half.py", seed=1, **GATE, **S)
     assert "without a comparison" in audit("half.py", update_baseline=True, **GATE, **S).verdict
     assert read_json("b.json")["strength"]["exact"]
@@ -191,3 +204,56 @@ def test_under_pytest(gate, shell):
     for scope in ((), ("--bidcheck-scope=all",)):
         done = shell(*words, "--bidcheck-engine=weak.py", *scope)
         assert done.returncode == 1 and report.verdict in flat(done.stdout)
+
+
+@pytest.mark.parametrize(
+    ("first", "options"),
+    [("", {}), slow("", {"scope": "boundary"}), slow("STATEFUL = True\n", {"games": 30})],
+)
+def test_a_forfeit_that_the_sampled_games_miss_still_fails(audit, gate, first, options):
+    rules, rare = S | {"games": 10, "stake": 8} | options, "if (b, m) == ('.....O', 15): m = 99"
+    if first:  # only in the audit's live games, which come first
+        first, rare = (
+            f"{first}import os\n",
+            "if not os.path.exists('met'): open('met', 'w'); m = 99",
+        )
+    write("old.py", first + Path(half_but("m -= random.random() < 0.1 < m")).read_text())
+    write(
+        "new.py", first + Path(half_but(f"m -= random.random() < 0.1 < m\n    {rare}")).read_text()
+    )
+    report = gate("old.py", "new.py", rules)
+    assert report.engine.strength.overall == report.baseline.strength.overall
+    assert (report.status, report.baseline.strength_change.fell) == ("fail", ["forfeits"])
+
+
+def test_too_few_games_make_no_sampled_baseline(audit):
+    with pytest.raises(BidcheckError, match="10 or more"):
+        audit(write("dice.py", DICE), games=5, update_baseline=True, **GATE, **S)
+    assert not Path("b.json").exists()
+
+
+def test_the_command_to_paste_fails_as_the_gate_did(gate, bidcheck):
+    new = half_but("if (b, m) == ('O.....', 14): m = 0")
+    report = gate(write("old.py", HALF), new, S | {"stake": 8}, margin=0)
+    assert 0 < report.baseline.strength.overall - report.engine.strength.overall < 0.001
+    words = report.verdict.partition("run: bidcheck ")[2].replace("OLD NEW", "old.py new.py")
+    assert bidcheck(*words.split()).returncode == 1
+
+
+def test_hooks_that_are_not_used_are_named_in_the_verdict(gate, bidcheck):
+    new = write("new.py", HALF + "def on_auction(held): pass")
+    assert "(on_auction)" in gate(write("old.py", HALF), new).verdict
+    assert "(on_auction)" in bidcheck("compare", "old.py", new, *flags(S)).stdout
+
+
+@pytest.mark.slow
+def test_ctrl_c_while_an_engine_is_scored(bidcheck_process):
+    engine = good_but(
+        "if next(calls) > 300: open('late', 'w'); time.sleep(99)", top="calls = iter(range(999))"
+    )
+    words = ("audit", engine, "--limit=5", "--update-baseline", *flags(GATE | S))
+    running = bidcheck_process(*words, wait=False)
+    wait_until(Path("late").exists)
+    running.send_signal(signal.SIGINT)
+    assert "Traceback" not in running.communicate(timeout=25)[1]
+    assert (running.returncode, Path("b.json").exists()) == (3, False)

@@ -71,7 +71,7 @@ def test_chance_alone_fails_the_best_score_less_than_once_in_2000(games):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("scores", [(0.5, 0.5, 0.5), (0.02, 0.3, 0.85)])
-@pytest.mark.parametrize("games", [30, 2000])
+@pytest.mark.parametrize("games", [50, 2000])
 def test_false_alarms_are_under_1_in_1000_and_the_stated_fall_is_caught(scores, games):
     dice, runs = np.random.default_rng(0), 20_000
 
@@ -79,10 +79,9 @@ def test_false_alarms_are_under_1_in_1000_and_the_stated_fall_is_caught(scores, 
         return (sample(wins / games, games) for wins in dice.binomial(games, true, (count, 3)))
 
     assert sum(map(is_weaker, samples(scores, runs), samples(scores, runs))) < runs / 1000
-    fall = change_between(*samples(scores, 2), MARGIN).catches
-    if fall <= sum(scores) / 3:
-        lower = np.array(scores) * (1 - 3 * fall / sum(scores))
-        assert sum(map(is_weaker, samples(scores, 4000), samples(lower, 4000))) >= 0.95 * 4000
+    fall = change_between(*samples(scores, 2), MARGIN).detectable_fall
+    lower = np.array(scores) * (1 - 3 * fall / sum(scores))
+    assert sum(map(is_weaker, samples(scores, 4000), samples(lower, 4000))) >= 0.95 * 4000
 
 
 class Lapsing(BuiltIn):
@@ -116,7 +115,7 @@ def test_the_same_in_games_that_are_really_played(solved):
     pairs = [(one, other) for one in old for other in old if one is not other]
     assert sum(is_weaker(*pair) for pair in pairs) < len(pairs) / 1000
 
-    fall = change_between(old[0], old[1], MARGIN).catches
+    fall = change_between(old[0], old[1], MARGIN).detectable_fall
     new = samples(Lapsing(game, 0.1 + 0.9 * fall / (mean(old) - mean(always))))
     assert abs(mean(old) - mean(new) - fall) < 4 * sqrt(2 / (4 * 3 * games * runs))
     assert sum(map(is_weaker, old, new)) >= 0.95 * runs

@@ -7,7 +7,17 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support import WEAK, S, good_but, read_json, rule_sets, slow, solved_game, write
+from support import (
+    HALF,
+    WEAK,
+    S,
+    good_but,
+    read_json,
+    rule_sets,
+    slow,
+    solved_game,
+    write,
+)
 
 from bidcheck.checks.model.terms import OPPONENTS
 from bidcheck.checks.strength.chances import Chances
@@ -17,7 +27,6 @@ from bidcheck.checks.strength.strategy import Strategy
 from bidcheck.checks.truth.auctions import Decisions
 from bidcheck.checks.truth.boards import EMPTY_BOARD
 
-HALF = 'def play(b, s, m, t): return m // 2, b.index(".")\n'
 QUARTER = HALF.replace("// 2", "// 4")
 ROUNDING = Fraction(2, 10**8)
 
@@ -72,7 +81,7 @@ def test_the_fast_scores_are_those_of_the_definition(rules, seat, seed):
     scores = Scores(strategy)
     for opponent in OPPONENTS:
         plain = plain_score(rules, seat, strategy.decision, opponent)
-        for board, (states, _) in strategy.on.items():
+        for board, (states, _) in strategy.by_board.items():
             for state in states.tolist():
                 fast = Fraction(int(scores.on(opponent, board)[state]), ONE)
                 gap = abs(fast - plain(game.position(seat, board, state)))
@@ -85,7 +94,7 @@ def test_the_costs_of_the_changed_decisions_add_up_to_the_fall(rules, seat, seed
     game, olds = solved_game(rules), arbitrary(solved_game(rules), seed + 1)
     starts = game.states.starts(seat)
     new = Strategy(game, seat, starts, arbitrary(game, seed))
-    before, now = Scores(Strategy(game, seat, starts, olds).taking_over(new, olds)), Scores(new)
+    before, now = Scores(Strategy(game, seat, starts, olds).extended_to(new, olds)), Scores(new)
     chances, costs = Chances(new, now, before), np.zeros(3)
     for auctions in new.forwards():
         where = auctions.boards, auctions.states
