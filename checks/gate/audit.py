@@ -178,7 +178,7 @@ def _prove_and_compare(
     while not log.failure and source.log_late_faults(log, could_change_the_verdict(log, baseline)):
         openings = prove()
     if source.settings.measures_strength and report.engine and not log.failure:
-        source.measure_strength(log, report.engine, bool(baseline and baseline.needs_a_sample))
+        source.measure_strength(log, report, bool(baseline and baseline.needs_a_sample))
     if baseline and report.engine:
         report.baseline = result = baseline.compare(report, log, openings)
         if result and source.settings.update_baseline and not (log.failure or result.refused):

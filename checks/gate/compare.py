@@ -4,6 +4,7 @@ import json
 import os
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
+from pathlib import Path
 from typing import Any
 
 import msgspec
@@ -35,6 +36,8 @@ def run_comparison(old: Any, new: Any, given: Mapping[str, Any], caller: Caller)
     values = dict(given)
     old_folder = parse({"folder": values.pop("old_folder", None)}).folder
     entrants, typed = [Entrant(_name(old), old_folder), Entrant(_name(new))], parse(values)
+    if old_folder and Path(entrants[0].name).is_absolute():
+        raise Refusal("with --old-folder, give OLD as a path from that folder")
     json_file = output(typed.json, [*files_of(entrants, typed), *caller.in_use])
     with ExitStack() as stack:
         settings, engines = start_engines(entrants, values, stack)
@@ -51,7 +54,7 @@ def run_comparison(old: Any, new: Any, given: Mapping[str, Any], caller: Caller)
         seed=settings.seed,
     )
     unused = by_likeness(engines[1].unused if engines[1] else [])
-    may_share_files = bool(os.path.dirname(entrants[0].name) and not old_folder)  # noqa: PTH120
+    may_share_files = len(Path(entrants[0].name).parts) > 1 and not old_folder
     comparison.verdict = strength_words.verdict_of(comparison, unused, may_share_files)
     if json_file:
         save(json_file, json.dumps(msgspec.to_builtins(comparison), indent=2) + "\n")

@@ -92,7 +92,7 @@ def _sampling(strength: Strength, change: StrengthChange | None) -> Iterator[str
         yield (
             f"In this run a change counts beyond {overall:.4f} overall, or {best:.4f} against the "
             f"best opponent. A true fall of {change.detectable_fall} overall is caught at least 19 "
-            "times in 20. An unchanged engine fails by chance less than once in 1,000 runs, unless "
+            "times in 20. An unchanged engine seems weaker less than once in 1,000 runs, unless "
             "it forfeits so rarely that the old sample missed it."
         )
 
@@ -113,7 +113,10 @@ def verdict(name: str, than: str, old: Strength, new: Strength, change: Strength
     elif rises:
         said = f"is stronger than {than}: {rises}."
     elif new.games:
-        said = f"is not shown to be weaker or stronger than {than}: no score moved far enough."
+        said = (
+            f"is not shown to be weaker or stronger than {than}: neither its overall score nor "
+            "that against the best opponent moved far enough."
+        )
     elif all(getattr(old, score) == getattr(new, score) for score in SCORES):
         said = f"is as strong as {than}: its scores are the same."
     else:

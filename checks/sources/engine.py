@@ -19,7 +19,7 @@ from ..judge.double_check import confirm
 from ..judge.log import Log
 from ..model.errors import Refusal
 from ..model.progress import progress
-from ..model.record import EngineResult, Failure, Finding, Report, noting_failure
+from ..model.record import Failure, Finding, Report, noting_failure
 from ..model.terms import Op, Position
 from ..proof.describe import read_id
 from ..proof.opening import Openings
@@ -105,17 +105,18 @@ class EngineSource(Source):
             self._late.forget_what_is_logged(log)
         return bool(chosen)
 
-    def measure_strength(self, log: Log, result: EngineResult, always_sample: bool) -> None:
+    def measure_strength(self, log: Log, report: Report, always_sample: bool) -> None:
         from ..play.players import External
         from ..strength.audit import strength_in_an_audit
 
-        player = External(log.game, self._engine, log.seed)
+        player, result = External(log.game, self._engine, log.seed), report.engine
+        assert result is not None
         with (
             self._asking(log),
             progress("Scoring", None, "decisions", self._caller.shows_progress) as player.advance,
         ):
             result.strength, result.perfect_strength = strength_in_an_audit(
-                log, player, self.settings, always_sample
+                log, report.findings, player, self.settings, always_sample
             )
             player.end_process()
 

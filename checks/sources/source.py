@@ -7,7 +7,7 @@ from typing import ClassVar
 from ..ask.answers import Answer
 from ..ask.recipe import Recipe, Replayed
 from ..judge.log import Log
-from ..model.record import Coverage, EngineResult, Finding, Report
+from ..model.record import Coverage, Finding, Report
 from ..model.terms import Op
 from ..proof.opening import Openings
 from ..settings.caller import Shard
@@ -42,8 +42,8 @@ class Source(ABC):
         """`prove` may ask more. Add its faulty answers that matter to the log. True if any do."""
         return False
 
-    def measure_strength(self, log: Log, result: EngineResult, always_sample: bool) -> None:
-        """Fill in its scores and the perfect player's. Only a source with `play` is asked to."""
+    def measure_strength(self, log: Log, report: Report, always_sample: bool) -> None:
+        """Add the scores to `report.engine`. Only a source with `play` is asked to."""
         raise NotImplementedError
 
     def is_random(self, log: Log, findings: list[Finding]) -> bool:

@@ -8,7 +8,7 @@ from ...solvers.rules import Seat
 from ..ask.questions import Wanted
 from ..judge.log import Log
 from ..model.meanwhile import meanwhile
-from ..model.record import Strength
+from ..model.record import Finding, Strength
 from ..model.terms import FORFEITING
 from ..play.players import MustSample, Rated
 from ..settings.model import Settings
@@ -23,36 +23,34 @@ from .yardstick import exact_yardstick, sampled_yardstick
 
 
 def strength_in_an_audit(
-    log: Log, player: Rated, settings: Settings, always_sample: bool
+    log: Log, findings: list[Finding], player: Rated, settings: Settings, always_sample: bool
 ) -> tuple[Strength, Strength | None]:
     """The engine's, and the perfect player's."""
-    game = log.game
+    game, is_logged = log.game, log.knows_whole_games()
+    by_seat = _logged(log, settings) if is_logged else strategies_of(game, player, settings)
+    # The audit may have met a forfeit that the engine makes only by chance, or only in a game.
+    has_forfeited = any(
+        f.reachable and f.kind in FORFEITING and f.question.op == "play" for f in findings
+    )
     # From every stake the yardstick would double the cost of a plain --strength.
     has_yardstick = settings.compare == "strength" or settings.stake is not None
-    by_seat = (
-        _logged(log, settings) if log.knows_whole_games() else strategies_of(game, player, settings)
-    )
     try:
         player.check_it_can_be_exact()
-        if always_sample or not log.repeatable:
-            raise MustSample("since the baseline's are" if log.repeatable else ANSWER_CHANGED)
+        if not log.repeatable or (has_forfeited and not any(one.forfeits for one in by_seat)):
+            raise MustSample(ANSWER_CHANGED)
+        if always_sample:
+            raise MustSample("to match the baseline")
         with exact_yardstick(game, settings) if has_yardstick else nullcontext() as perfect:
             strength = meanwhile(exact_strength, by_seat)
             # A gate asks every decision again, so that rare dice raise no false alarm.
             check_deterministic(player, by_seat, settings, in_full=settings.gates_on_strength)
             return strength.result(), perfect and perfect.result()
     except MustSample as why:
-        sampled = _sample(log, player, settings, by_seat).strength(str(why))
+        if settings.gates_on_strength:
+            check_enough_games(settings.games)
+        sampled = Sample(sampled_games(game, player, settings), by_seat).strength(str(why))
+        sampled.forfeits |= has_forfeited
         return sampled, sampled_yardstick(game, settings) if has_yardstick else None
-
-
-def _sample(log: Log, player: Rated, settings: Settings, by_seat: list[Strategy]) -> Sample:
-    if settings.gates_on_strength:
-        check_enough_games(settings.games)
-    sample = Sample(sampled_games(log.game, player, settings), by_seat)
-    if log.coverage.follows_games or log.games:  # then every answer is from its own games
-        sample.forfeits |= any(op == "play" and kind in FORFEITING for _, op, kind in log.kinds())
-    return sample
 
 
 def _logged(log: Log, settings: Settings) -> list[Strategy]:

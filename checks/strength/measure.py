@@ -49,18 +49,18 @@ class Sample:
     def __init__(self, games: Iterable[SampledGame], drawn: Iterable[Strategy] = ()) -> None:
         """The `drawn` strategies can show a forfeit that is too rare for the games to meet."""
         self._points: dict[Opponent, Fraction] = dict.fromkeys(OPPONENTS, Fraction(0))
-        self._games, self.forfeits = 0, any(strategy.forfeits for strategy in drawn)
+        self._games, self._forfeits = 0, any(strategy.forfeits for strategy in drawn)
         for one in games:
             self.add(one)
 
     def add(self, one: SampledGame) -> None:
         self._points[one.opponent] += POINTS[one.result]
         self._games += 1
-        self.forfeits |= one.history.forfeited
+        self._forfeits |= one.history.forfeited
 
     def strength(self, why_sampled: str | None = None) -> Strength:
         each = self._games // len(OPPONENTS)
-        strength = _strength({one: self._points[one] / each for one in OPPONENTS}, self.forfeits)
+        strength = _strength({one: self._points[one] / each for one in OPPONENTS}, self._forfeits)
         strength.exact, strength.games, strength.why_sampled = False, each, why_sampled
         strength.error = float(sampling_error(each))
         return strength

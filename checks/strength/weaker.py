@@ -35,7 +35,8 @@ def change_between(old: Strength, new: Strength, margin: float) -> StrengthChang
         }
     return StrengthChange(
         fell=_falls(old, new, allowed),
-        rose=_falls(new, old, allowed),
+        # A sample cannot show that a rare forfeit is gone.
+        rose=[one for one in _falls(new, old, allowed) if new.exact or one != "forfeits"],
         allowed={criterion: float(fall) for criterion, fall in allowed.items()},
         detectable_fall=detectable_fall,
     )

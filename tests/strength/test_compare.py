@@ -77,9 +77,8 @@ def test_a_first_forfeit_is_shown_even_where_it_costs_little(compare):
     assert found.costliest.new.forfeits and found.costliest.game.forfeit
 
 
-@pytest.mark.parametrize(
-    "memory", [slow("STATEFUL = True"), "import random\nrandom.seed = lambda _: 0"]
-)
+@pytest.mark.slow
+@pytest.mark.parametrize("memory", ["STATEFUL = True", "import random\nrandom.seed = lambda _: 0"])
 def test_if_one_must_be_sampled_both_are_and_a_pair_of_games_shows_where(compare, memory):
     lapse = "1" if "STATEFUL" in memory else "random.random() < 0.9"
     new = good_but(f"if board == '......' and {lapse}: return mine, 0", "new.py", top=memory)
@@ -89,6 +88,7 @@ def test_if_one_must_be_sampled_both_are_and_a_pair_of_games_shows_where(compare
     assert (found.costliest.board, found.costliest.new.bid) == ("......", 10)
 
 
+@pytest.mark.slow
 def test_the_same_seeds_give_a_random_player_the_same_games(compare):
     found = compare("random+random", "random+random", games=40)
     assert found.old == found.new != compare("fixed", "random+random", games=40, seed=1).new
@@ -100,6 +100,7 @@ def test_the_same_seeds_give_a_random_player_the_same_games(compare):
         ("human", {}, "is neither"),
         (3, {}, "is neither"),
         ("absent.py", {}, "cannot find"),
+        ("fixed", {"old_folder": 3}, "folder cannot be"),
         ("fixed", {"scope": "all"}, "no option 'scope'"),
         ("random+random", {"games": 3}, "10 or more"),
     ],
@@ -109,6 +110,7 @@ def test_refusals(compare, new, options, says):
         compare("perfect", new, **options)
 
 
+@pytest.mark.slow
 def test_an_engine_that_dies_gives_no_verdict(bidcheck):
     dying = good_but("if board == 'O.....': os._exit(1)")
     for which, players in (("new", ("fixed", dying)), ("old", (dying, write("bot.py", HALF)))):
@@ -116,6 +118,7 @@ def test_an_engine_that_dies_gives_no_verdict(bidcheck):
         assert (done.returncode, f"(the {which} one)" in flat(done.stderr)) == (3, True)
 
 
+@pytest.mark.slow
 def test_an_old_engine_in_another_checkout_runs_there(compare, monkeypatch):
     for checkout, share in (("old", 2), ("new", 99)):
         write(f"{checkout}/share.txt", str(share))
@@ -123,8 +126,19 @@ def test_an_old_engine_in_another_checkout_runs_there(compare, monkeypatch):
     monkeypatch.chdir("new")
     assert compare("bot.py", "bot.py", old_folder="../old").weaker
     assert "--old-folder" in compare("../old/bot.py", "bot.py").verdict
+    with pytest.raises(library.BidcheckError, match="a path from that folder"):
+        compare(Path("bot.py").resolve(), "bot.py", old_folder="../old")
 
 
+@pytest.mark.slow
+def test_a_sample_that_misses_a_forfeit_does_not_say_that_it_is_gone(compare):
+    old = half_but("if (b, m) == ('.....O', 15): m = 99", "old.py")
+    new = write("new.py", Path(old).read_text() + "STATEFUL = True")
+    found = compare(old, new, games=10, stake=8)
+    assert (found.old.forfeits, found.new.forfeits, found.change.rose) == (True, False, [])
+
+
+@pytest.mark.slow
 def test_a_forfeit_that_both_have_is_blamed_on_the_change_that_leads_there(compare):
     crash = "if b == '.....X': raise ValueError"
     new = half_but(f"if b == '......': return m // 2, 5\n    {crash}")
@@ -134,6 +148,7 @@ def test_a_forfeit_that_both_have_is_blamed_on_the_change_that_leads_there(compa
     assert (changed.board, changed.new.square, changed.game.forfeit) == ("......", 5, True)
 
 
+@pytest.mark.slow
 def test_a_rare_forfeit_of_a_random_engine_is_found_and_shown(compare):
     dice = "m -= random.random() < 0.1 < m"
     new = half_but(f"if (b, m) == ('.....O', 15): return 99, 1\n    {dice}")
@@ -145,6 +160,7 @@ def test_a_rare_forfeit_of_a_random_engine_is_found_and_shown(compare):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "memory",
     [

@@ -49,7 +49,8 @@ def test_a_change_that_loses_every_game_from_its_start_fails(gate):
     assert "bidcheck compare OLD NEW --pot 20 --seat O --stake 10" in report.verdict
 
 
-@pytest.mark.parametrize("asked", [{}, slow({"scope": "live", "games": 200})])
+@pytest.mark.slow
+@pytest.mark.parametrize("asked", [{}, {"scope": "live", "games": 200}])
 def test_a_better_opening_passes_though_it_comes_to_new_faults(gate, audit, asked):
     old = 'def play(b, s, m, t): return m // 4, b.index(".")\n'
     new = old.replace("return", 'return (6, 4) if b == "." * 9 else (').replace('(".")', '("."))')
@@ -73,6 +74,7 @@ def test_the_baseline_is_a_few_lines_and_the_engine_is_asked_only_its_own_games(
     assert report.engine.decisions == audit("bot.py", scope="games", stake=8, **S).engine.decisions
 
 
+@pytest.mark.slow
 def test_the_overall_score_may_fall_by_the_margin_and_no_more(gate, audit):
     rules = S | {"stake": 8}
     worse = write("new.py", HALF.replace("m // 2", "m // 2 * (b != 'O.....')"))
@@ -101,6 +103,7 @@ def test_a_first_forfeit_fails_only_in_its_own_games(gate, audit, forfeit):
     assert gate(forfeiting("O....O"), "new.py", rules).status == "pass"
 
 
+@pytest.mark.slow
 def test_an_update_says_that_it_accepts_a_weaker_engine(gate, audit):
     report = gate(good_but(""), write("weak.py", WEAK), update_baseline=True)
     assert report.status == "pass"
@@ -108,10 +111,12 @@ def test_an_update_says_that_it_accepts_a_weaker_engine(gate, audit):
     assert audit("weak.py", **GATE, **S).status == "pass"
 
 
+@pytest.mark.slow
 def test_fail_on_fixed_holds_on_to_a_rise(gate):
     assert gate(write("weak.py", WEAK), good_but(""), fail_on_fixed=True).status == "fail"
 
 
+@pytest.mark.slow
 def test_faulty_claims_are_said_not_to_count(gate):
     report = gate(good_but(""), good_but("", "new.py", top="def price(board, seat): return 7"))
     assert report.status == "pass" and "No score counts its" in report.verdict
@@ -145,6 +150,7 @@ def test_a_damaged_baseline_is_refused(audit, spoilt):
         audit("bot.py", **GATE, **S)
 
 
+@pytest.mark.slow
 def test_exact_scores_are_never_compared_with_sampled_ones(gate, audit):
     rules = S | {"games": 30}
     report = gate(write("half.py", HALF), write("dice.py", DICE), rules)
@@ -170,6 +176,7 @@ def test_an_engine_that_dies_while_it_is_scored_does_not_pass(audit):
     assert (report.status, Path("b.json").exists()) == ("incomplete", False)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("compare", ["states", "counts"])
 def test_another_gate_points_here_if_a_change_fixed_more_than_it_broke(audit, compare):
     def verdict(old, new):
@@ -232,6 +239,7 @@ def test_too_few_games_make_no_sampled_baseline(audit):
     assert not Path("b.json").exists()
 
 
+@pytest.mark.slow
 def test_the_command_to_paste_fails_as_the_gate_did(gate, bidcheck):
     new = half_but("if (b, m) == ('O.....', 14): m = 0")
     report = gate(write("old.py", HALF), new, S | {"stake": 8}, margin=0)
@@ -240,6 +248,7 @@ def test_the_command_to_paste_fails_as_the_gate_did(gate, bidcheck):
     assert bidcheck(*words.split()).returncode == 1
 
 
+@pytest.mark.slow
 def test_hooks_that_are_not_used_are_named_in_the_verdict(gate, bidcheck):
     new = write("new.py", HALF + "def on_auction(held): pass")
     assert "(on_auction)" in gate(write("old.py", HALF), new).verdict
@@ -257,3 +266,18 @@ def test_ctrl_c_while_an_engine_is_scored(bidcheck_process):
     running.send_signal(signal.SIGINT)
     assert "Traceback" not in running.communicate(timeout=25)[1]
     assert (running.returncode, Path("b.json").exists()) == (3, False)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("when", "options"),
+    [
+        ("random.random() < 0.02", {"repeat": 300, "board": "1x3", "scope": "games"}),
+        ("not os.path.exists('met') and open('met', 'w')", {"scope": "live", "games": 300}),
+    ],
+)
+def test_a_forfeit_that_only_the_audit_met_is_not_lost_in_exact_scores(gate, when, options):
+    new = half_but(f"import os\n    if b.lstrip('.') == 'O' and m == 15 and {when}: m = 99")
+    report = gate(write("old.py", HALF), new, S | {"stake": 8, "games": 10} | options)
+    assert report.engine.counts["illegal"] == 1
+    assert (report.status, report.engine.strength.forfeits) == ("refused", True)

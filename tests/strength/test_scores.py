@@ -108,17 +108,18 @@ def test_the_costs_of_the_changed_decisions_add_up_to_the_fall(rules, seat, seed
 
 RULES = [
     {},
-    slow({"ties": "toss"}),
-    slow({"ties": "unknown", "min_bid": 1}),
-    slow({"ties": "rebid"}),
-    slow({"ties": "richer,rebid", "full_board": "richer"}),
-    slow({"ties": "last-winner", "payment": "poorman"}),
-    slow({"ties": "alternate", "payment": "all-pay-richman"}),
-    slow({"ties": "x", "payment": "all-pay-poorman"}),
+    {"ties": "toss"},
+    {"ties": "unknown", "min_bid": 1},
+    {"ties": "rebid"},
+    {"ties": "richer,rebid", "full_board": "richer"},
+    {"ties": "last-winner", "payment": "poorman"},
+    {"ties": "alternate", "payment": "all-pay-richman"},
+    {"ties": "x", "payment": "all-pay-poorman"},
 ]
 CARELESS_BOT = "if (mine * 7 + board.count('.')) % 5 == 0: return mine // 2, board.index('.')"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rules", RULES)
 def test_a_match_against_a_random_player_gives_the_random_score(bidcheck, audit, rules):
     """Not under `advantage`, where the match's player never concedes a tie."""
@@ -131,7 +132,8 @@ def test_a_match_against_a_random_player_gives_the_random_score(bidcheck, audit,
     assert score == pytest.approx(match["rates"]["win"] + match["rates"]["draw"] / 2, abs=2e-8)
 
 
-@pytest.mark.parametrize("rules", [{}, slow({"ties": "advantage"}), slow({"payment": "poorman"})])
+@pytest.mark.slow
+@pytest.mark.parametrize("rules", [{}, {"ties": "advantage"}, {"payment": "poorman"}])
 def test_the_best_score_agrees_with_the_opening_and_the_real_game(audit, solved, rules):
     engine, game = good_but(CARELESS_BOT, **rules), solved(rows=2, columns=3, pot=16, **rules)
     beaten = audit(engine, **S, **rules).engine.opening["O"]
@@ -145,9 +147,10 @@ def test_the_best_score_agrees_with_the_opening_and_the_real_game(audit, solved,
         assert result.perfect_strength.best == due
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "options",
-    [{"scope": "boundary"}, {"limit": 50}, {"scope": "live", "games": 9}, slow({"repeat": 2})],
+    [{"scope": "boundary"}, {"limit": 50}, {"scope": "live", "games": 9}, {"repeat": 2}],
 )
 def test_the_scores_do_not_depend_on_what_the_audit_asked(audit, options):
     engine = good_but(CARELESS_BOT)
