@@ -16,7 +16,6 @@ from ..model.comparison import Comparison
 from ..model.errors import EngineFailure, Refusal
 from ..model.overwriting import output, save
 from ..model.progress import progress
-from ..model.signals import require_posix
 from ..model.text import one_line
 from ..play.lineup import Entrant, files_of, player_of, start_engines
 from ..report import strength_words
@@ -28,7 +27,6 @@ from .withdraw import withdraw_comparison
 
 
 def run_comparison(old: Any, new: Any, given: Mapping[str, Any], caller: Caller) -> Comparison:
-    require_posix()
     withdraw_comparison(given.get("json"), caller.start)
     options = ["json", *(option.setting for option in (*COMPARE_OPTIONS, *RULE_OPTIONS))]
     for name in given.keys() - options:

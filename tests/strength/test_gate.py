@@ -67,6 +67,7 @@ def test_a_better_opening_passes_though_it_comes_to_new_faults(gate, audit, aske
     assert audit("new.py", **states).baseline.uncovered
 
 
+@pytest.mark.slow
 def test_the_baseline_is_a_few_lines_and_the_engine_is_asked_only_its_own_games(gate, audit):
     report = gate(write("bot.py", HALF), "bot.py", S | {"stake": 8})
     assert "is as strong as its baseline" in report.verdict
@@ -191,6 +192,7 @@ def test_another_gate_points_here_if_a_change_fixed_more_than_it_broke(audit, co
     assert "--compare strength" not in verdict(mended, "weak.py")
 
 
+@pytest.mark.slow
 def test_every_format_shows_the_scores_and_their_change(gate, bidcheck):
     report = gate(good_but(""), write("weak.py", WEAK))
     old, new = report.baseline.strength.overall, report.engine.strength.overall
