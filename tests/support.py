@@ -146,6 +146,9 @@ def javascript_variant(*changes):
 WEAK = 'def play(b, s, m, t): return min(m, 1), b.index(".")\n'
 HALF = 'def play(b, s, m, t): return m // 2, b.index(".")\n'
 S = {"board": "2x3", "pot": 16}
+# Lines for `half_but`. From stake 8, X comes to that state only by opening on square 5, and rarely.
+TWO_OPENINGS = "if b == '......' and random.random() < 0.5: return m // 2, 5"
+FORFEITS_AFTER_ONE = f"{TWO_OPENINGS}\n    if (b, m) == ('.O.O.X', 15): return 99, 0"
 
 
 def half_but(line, name="new.py"):

@@ -1,8 +1,10 @@
 """A baseline of strength: the engine's scores from its starts. It fails only if it gets weaker."""
 
+from contextlib import suppress
+
 from msgspec.structs import replace
 
-from ...solvers.rules import Rules, Seat
+from ...solvers.rules import Seat
 from ..judge.log import Log
 from ..model.errors import Refusal
 from ..model.record import DECIMALS, BaselineResult, Coverage, Report, Strength
@@ -11,7 +13,8 @@ from ..model.text import count, listed
 from ..proof.opening import Openings
 from ..report import strength_words
 from ..report.layout import command_line
-from ..settings.model import Settings
+from ..settings.lookup import values_for_compare
+from ..settings.model import Settings, parse
 from ..settings.rules import flags_between
 from ..strength.weaker import change_between
 from .baseline import AFTER_A_MERGE, Baseline, BaselineFile
@@ -82,12 +85,15 @@ class StrengthBaseline(Baseline[_File]):
             result.verdict += f" {result.warning}"
 
     def _compare_command(self) -> str:
-        settings, usual = self._settings, Settings()
-        names = [*_deciding(self._scored(), self._now), "margin", "python"]
-        differing = (name for name in names if getattr(settings, name) != getattr(usual, name))
-        words = [word for name in differing for word in (f"--{name}", str(getattr(settings, name)))]
-        rules = " ".join(flags_between(Rules(), settings.rules)).split()
-        return command_line(["bidcheck", "compare", "OLD", "NEW", *rules, *words])
+        """With each option in which this run differs from what that command would take."""
+        usual = Settings()
+        with suppress(Refusal):  # the library's audit does not need a sound settings file
+            usual = parse(values_for_compare({}))
+        words = " ".join(flags_between(usual.rules, self._settings.rules)).split()
+        for name in ("seat", "stake", "token", "games", "seed", "margin", "python", "timeout"):
+            if (value := getattr(self._settings, name)) not in (None, getattr(usual, name)):
+                words += [f"--{name}", str(value)]
+        return command_line(["bidcheck", "compare", "OLD", "NEW", *words])
 
     def _check_questions(self, seat: Seat) -> None:
         if other := self._other_settings():

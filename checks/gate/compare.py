@@ -52,8 +52,7 @@ def run_comparison(old: Any, new: Any, given: Mapping[str, Any], caller: Caller)
         seed=settings.seed,
     )
     unused = by_likeness(engines[1].unused if engines[1] else [])
-    may_share_files = len(Path(entrants[0].name).parts) > 1 and not old_folder
-    comparison.verdict = strength_words.verdict_of(comparison, unused, may_share_files)
+    comparison.verdict = strength_words.verdict_of(comparison, unused, _if_the_same(entrants[0]))
     if json_file:
         save(json_file, json.dumps(msgspec.to_builtins(comparison), indent=2) + "\n")
     return comparison
@@ -79,6 +78,12 @@ def _compare(
             f"{failure} (the {which} one)", failure.quoted, failure.request
         ) from None
     return compared
+
+
+def _if_the_same(old: Entrant) -> str:
+    if old.folder:
+        return strength_words.SAME_IMPORTS
+    return strength_words.SAME_FOLDER if len(Path(old.name).parts) > 1 else ""
 
 
 def _name(player: Any) -> str:

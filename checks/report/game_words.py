@@ -10,7 +10,8 @@ _ENDS: dict[Result, str] = {"win": "wins", "draw": "draws", "loss": "loses"}
 
 
 def beginning(witness: Witness) -> str:
-    board = "this board" if witness.board.strip(".") else "the empty board"
+    set_up = f"the board {witness.board}" if witness.at > 0 else "this board"
+    board = set_up if witness.board.strip(".") else "the empty board"
     purses = f"X with {count(witness.stake, 'coin')} and O with {witness.o_coins}"
     return f"A game from {board}, {purses}{token_with(witness.token)}"
 

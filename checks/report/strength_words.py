@@ -22,6 +22,10 @@ SAME_FOLDER = (
     "Both ran in this folder, so the old one may have used the new one's modules or data. If it is "
     "in another checkout, name that with --old-folder."
 )
+SAME_IMPORTS = (
+    "If that is a surprise, see whether both load the same code from an installed package or from "
+    "PYTHONPATH, which --old-folder does not change."
+)
 FORFEITS = "an illegal decision or an error in its own games"
 _SCORE: dict[Criterion, str] = {
     "best": "its score against the best opponent",
@@ -130,12 +134,15 @@ def verdict(name: str, than: str, old: Strength, new: Strength, change: Strength
     return f"{name} {said}"
 
 
-def verdict_of(one: Comparison, unused: LeftOut, may_share_files: bool) -> str:
-    """The verdict of `compare`. `unused` has the new engine's names that were not asked."""
+def verdict_of(one: Comparison, unused: LeftOut, if_the_same: str) -> str:
+    """The verdict of `compare`. `unused` has the new engine's names that were not asked.
+
+    `if_the_same` says how the two may have run the same code by mistake.
+    """
     old_name, new_name = one.players
     sentences = [verdict(new_name, old_name, one.old, one.new, one.change), not_judged(unused)]
-    if may_share_files and one.old == one.new:
-        sentences.append(SAME_FOLDER)
+    if one.old == one.new:
+        sentences.append(if_the_same)
     return " ".join(filter(None, sentences))
 
 

@@ -15,7 +15,8 @@ from ..settings.model import Settings
 from ..truth.auctions import Decisions
 from ..truth.results import Array
 from .deterministic import ANSWER_CHANGED, check_deterministic
-from .measure import Sample, exact_strength, strategies_of, strategy_of
+from .draws import Draws
+from .measure import Sample, any_forfeits, exact_strength, strategies_of, strategy_of
 from .sampled import sampled_games
 from .strategy import Strategy
 from .weaker import check_enough_games
@@ -36,7 +37,7 @@ def strength_in_an_audit(
     has_yardstick = settings.compare == "strength" or settings.stake is not None
     try:
         player.check_it_can_be_exact()
-        if not log.repeatable or (has_forfeited and not any(one.forfeits for one in by_seat)):
+        if not log.repeatable or (has_forfeited and not any_forfeits(by_seat)):
             raise MustSample(ANSWER_CHANGED)
         if always_sample:
             raise MustSample("to match the baseline")
@@ -48,8 +49,9 @@ def strength_in_an_audit(
     except MustSample as why:
         if settings.gates_on_strength:
             check_enough_games(settings.games)
-        sampled = Sample(sampled_games(game, player, settings), by_seat).strength(str(why))
-        sampled.forfeits |= has_forfeited
+        draws = Draws(player, by_seat)
+        sampled = Sample(draws.noting(sampled_games(game, player, settings))).strength(str(why))
+        sampled.forfeits = sampled.forfeits or has_forfeited or any_forfeits(draws.strategies())
         return sampled, sampled_yardstick(game, settings) if has_yardstick else None
 
 

@@ -11,7 +11,8 @@ from ..settings.model import Settings
 from ..truth.game import SolvedGame
 from .costliest import FirstDifferences, costliest_decision
 from .deterministic import check_again, check_deterministic
-from .measure import Sample, exact_strength, strategies_of
+from .draws import Draws
+from .measure import Sample, any_forfeits, exact_strength, strategies_of
 from .sampled import sampled_games
 from .strategy import Strategy
 from .weaker import change_between, check_enough_games
@@ -63,16 +64,23 @@ def _exact(
 
 def _sampled(game: SolvedGame, old: _Side, new: _Side, settings: Settings, why: str) -> Compared:
     check_enough_games(settings.games)
-    olds, news, differences = Sample((), old.by_seat), Sample((), new.by_seat), FirstDifferences()
-    games = (sampled_games(game, side.player, settings) for side in (old, new))
-    for old_game, new_game in zip(*games, strict=True):
+    olds, news, differences = Sample(), Sample(), FirstDifferences()
+    old_draws, new_draws = Draws(*old), Draws(*new)
+    for old_game, new_game in zip(
+        old_draws.noting(sampled_games(game, old.player, settings)),
+        new_draws.noting(sampled_games(game, new.player, settings)),
+        strict=True,
+    ):
         olds.add(old_game)
         news.add(new_game)
         differences.add(old_game, new_game)
+    old, new = _Side(old.player, old_draws.strategies()), _Side(new.player, new_draws.strategies())
     before, now = olds.strength(why), news.strength(why)
+    before.forfeits |= any_forfeits(old.by_seat)
+    now.forfeits |= any_forfeits(new.by_seat)
     change = change_between(before, now, settings.margin)
     changed = differences.costliest(change.fell[0]) if change.fell else None
-    if change.fell == ["forfeits"] and old.by_seat and any(one.forfeits for one in new.by_seat):
+    if change.fell == ["forfeits"] and old.by_seat and any_forfeits(new.by_seat):
         changed = _blame(old, new, "forfeits")[1]
     return Compared(before, now, sampled_yardstick(game, settings), change, changed)
 
@@ -80,5 +88,5 @@ def _sampled(game: SolvedGame, old: _Side, new: _Side, settings: Settings, why: 
 def _blame(old: _Side, new: _Side, criterion: Criterion) -> tuple[_Side, ChangedDecision]:
     """It also returns the old side, which now covers the new one's games too."""
     pairs = zip(old.by_seat, new.by_seat, strict=True)
-    by_seat = [one.extended_to(its, old.player.decisions) for one, its in pairs]
+    by_seat = [one.extended_to(its.reach, old.player.decisions) for one, its in pairs]
     return _Side(old.player, by_seat), costliest_decision(by_seat, new.by_seat, criterion)

@@ -32,6 +32,10 @@ def strategies_of(game: SolvedGame, player: Rated, settings: Settings) -> list[S
     return [] if player.stateful else strategies(game, player.decisions, settings)
 
 
+def any_forfeits(by_seat: Iterable[Strategy]) -> bool:
+    return any(strategy.forfeits for strategy in by_seat)
+
+
 def _mean_scores(strategy: Strategy) -> dict[Opponent, Fraction]:
     scores = Scores(strategy)
     return {opponent: scores.mean(opponent) for opponent in OPPONENTS}
@@ -40,16 +44,15 @@ def _mean_scores(strategy: Strategy) -> dict[Opponent, Fraction]:
 def exact_strength(by_seat: Sequence[Strategy]) -> Strength:
     means = [one.result() for one in [meanwhile(_mean_scores, seat) for seat in by_seat]]
     scores: dict[Opponent, Fraction] = {one: mean(row[one] for row in means) for one in OPPONENTS}
-    return _strength(scores, forfeits=any(strategy.forfeits for strategy in by_seat))
+    return _strength(scores, any_forfeits(by_seat))
 
 
 class Sample:
     """The sum of some games, of which there are equally many against each opponent."""
 
-    def __init__(self, games: Iterable[SampledGame], drawn: Iterable[Strategy] = ()) -> None:
-        """The `drawn` strategies can show a forfeit that is too rare for the games to meet."""
+    def __init__(self, games: Iterable[SampledGame] = ()) -> None:
         self._points: dict[Opponent, Fraction] = dict.fromkeys(OPPONENTS, Fraction(0))
-        self._games, self._forfeits = 0, any(strategy.forfeits for strategy in drawn)
+        self._games, self._forfeits = 0, False
         for one in games:
             self.add(one)
 

@@ -60,8 +60,8 @@ class Strategy:
                 reach.follow(auctions := self.auctions(part))
                 self.forfeits |= bool(auctions.forfeits_in_play.any())
 
-    def extended_to(self, other: "Strategy", decide: Decide) -> "Strategy":
-        """This strategy, with the player's decisions from each state of the other's games on."""
+    def extended_to(self, more_states: Reach, decide: Decide) -> "Strategy":
+        """This strategy, with the player's decisions from each of some more states on."""
 
         def known_or_new(seat: Seat, wanted: Wanted) -> list[Decisions]:
             on, unknown = dict(self.by_board), list[tuple[int, Array]]()
@@ -73,7 +73,7 @@ class Strategy:
                 on[board] = on[board].joined(more) if board in on else more
             return [on[board].at(states) for board, states in wanted]
 
-        return Strategy(self.game, self.seat, self.starts, known_or_new, also=other.reach)
+        return Strategy(self.game, self.seat, self.starts, known_or_new, also=more_states)
 
     def auctions(self, boards: list[int]) -> Auctions:
         """Those of all states that arise on some boards of one layer."""

@@ -3,10 +3,25 @@
 from pathlib import Path
 
 import pytest
-from support import EXAMPLES, HALF, WEAK, S, flags, flat, good_but, half_but, read_json, slow, write
+from support import (
+    EXAMPLES,
+    FORFEITS_AFTER_ONE,
+    HALF,
+    TWO_OPENINGS,
+    WEAK,
+    S,
+    flags,
+    flat,
+    good_but,
+    half_but,
+    read_json,
+    slow,
+    write,
+)
 
 import bidcheck as library
 from bidcheck.checks.model.referee import positions
+from bidcheck.checks.report.game_words import beginning
 
 
 @pytest.fixture
@@ -126,6 +141,11 @@ def test_an_old_engine_in_another_checkout_runs_there(compare, monkeypatch):
     monkeypatch.chdir("new")
     assert compare("bot.py", "bot.py", old_folder="../old").weaker
     assert "--old-folder" in compare("../old/bot.py", "bot.py").verdict
+    monkeypatch.setenv("PYTHONPATH", str(Path.cwd()))
+    for checkout in ("old", "new"):
+        write(f"../{checkout}/inner/entry.py", "from bot import play")
+    write("bot.py", HALF.replace("2", "99"))
+    assert "PYTHONPATH" in compare("inner/entry.py", "inner/entry.py", old_folder="../old").verdict
     with pytest.raises(library.BidcheckError, match="a path from that folder"):
         compare(Path("bot.py").resolve(), "bot.py", old_folder="../old")
 
@@ -173,3 +193,13 @@ def test_a_rare_forfeit_of_a_random_engine_is_found_and_shown(compare):
 def test_a_memory_that_is_not_declared_is_seen(compare, memory):
     new = write("new.py", "kept = {}\n" + Path(half_but(memory)).read_text())
     assert not compare("fixed", new, games=10, stake=8).new.exact
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", range(4))
+def test_a_rare_forfeit_after_one_of_two_random_openings_is_shown(compare, seed):
+    old, new = half_but(TWO_OPENINGS, "old.py"), half_but(FORFEITS_AFTER_ONE)
+    found = compare(old, new, seat="X", stake=8, games=60, seed=seed)
+    assert (found.change.fell, found.costliest.new.bid) == (["forfeits"], 99)
+    is_from_there = found.costliest.game.board == found.costliest.board
+    assert ("this board" in beginning(found.costliest.game)) == is_from_there

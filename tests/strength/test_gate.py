@@ -7,7 +7,9 @@ from pathlib import Path
 import pytest
 from support import (
     EXAMPLES,
+    FORFEITS_AFTER_ONE,
     HALF,
+    TWO_OPENINGS,
     WEAK,
     S,
     flags,
@@ -283,3 +285,25 @@ def test_a_forfeit_that_only_the_audit_met_is_not_lost_in_exact_scores(gate, whe
     report = gate(write("old.py", HALF), new, S | {"stake": 8, "games": 10} | options)
     assert report.engine.counts["illegal"] == 1
     assert (report.status, report.engine.strength.forfeits) == ("refused", True)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("scope", ["games", "all", "boundary"])
+@pytest.mark.parametrize("seed", range(4))
+def test_a_rare_forfeit_after_one_of_two_random_openings_fails_with_any_seed(gate, seed, scope):
+    rules = S | {"seat": "X", "stake": 8, "games": 60, "seed": seed}
+    report = gate(
+        half_but(TWO_OPENINGS, "old.py"), half_but(FORFEITS_AFTER_ONE), rules, scope=scope
+    )
+    assert (report.status, report.baseline.strength_change.fell) == ("fail", ["forfeits"])
+
+
+@pytest.mark.slow
+def test_the_command_to_see_where_overrules_the_settings_file(bidcheck):
+    write("bidcheck.toml", 'board = "2x3"\npot = 16\nseat = "X"\nties = "x"\nmargin = 0.5\n')
+    typed = ["--seat", "both", "--ties", "o", "--margin", "0.001", "--seed", "1", *flags(GATE)]
+    bidcheck("audit", write("old.py", HALF), *typed, "--update-baseline")
+    said = flat(bidcheck("audit", half_but("if s == 'O': m = 99"), *typed).stdout)
+    options = said.partition("bidcheck compare OLD NEW")[2].split()
+    assert " ".join(options) == "--ties o --seat both --seed 1 --margin 0.001"
+    assert bidcheck("compare", "old.py", "new.py", *options).returncode == 1

@@ -94,7 +94,10 @@ def test_the_costs_of_the_changed_decisions_add_up_to_the_fall(rules, seat, seed
     game, olds = solved_game(rules), arbitrary(solved_game(rules), seed + 1)
     starts = game.states.starts(seat)
     new = Strategy(game, seat, starts, arbitrary(game, seed))
-    before, now = Scores(Strategy(game, seat, starts, olds).extended_to(new, olds)), Scores(new)
+    before, now = (
+        Scores(Strategy(game, seat, starts, olds).extended_to(new.reach, olds)),
+        Scores(new),
+    )
     chances, costs = Chances(new, now, before), np.zeros(3)
     for auctions in new.forwards():
         where = auctions.boards, auctions.states
