@@ -23,7 +23,9 @@ NOW_SAMPLED = (
     "its scores are exact, and the engine's are now sampled, {}. Run bidcheck compare OLD NEW, "
     "which samples both, and then add --update-baseline."
 )
-OTHER_SEED = " The baseline had --seed {}, which matters if the engine draws once when it starts."
+OTHER_SEED = (
+    " The baseline had --seed {}, which matters if the engine picks a random number when it starts."
+)
 NOT_COMPARED = " The old scores were measured otherwise, and are replaced without a comparison."
 
 

@@ -149,6 +149,8 @@ def verdict_of(one: Comparison, unused: LeftOut, if_the_same: str) -> str:
 def title(comparison: Comparison) -> str:
     criterion = comparison.change.fell[0]
     if criterion == "forfeits":
+        if comparison.costliest and comparison.costliest.old == comparison.costliest.new:
+            return "Both engines forfeit here, but only the new one's games were seen to come here"
         return "A changed decision in a game that the new engine forfeits"
     against = " against the best opponent" * (criterion == "best")
     if comparison.new.exact:

@@ -22,6 +22,7 @@ from support import (
 import bidcheck as library
 from bidcheck.checks.model.referee import positions
 from bidcheck.checks.report.game_words import beginning
+from bidcheck.checks.report.strength_words import title
 
 
 @pytest.fixture
@@ -203,3 +204,12 @@ def test_a_rare_forfeit_after_one_of_two_random_openings_is_shown(compare, seed)
     assert (found.change.fell, found.costliest.new.bid) == (["forfeits"], 99)
     is_from_there = found.costliest.game.board == found.costliest.board
     assert ("this board" in beginning(found.costliest.game)) == is_from_there
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("seed", "has_changed"), [(0, False), (1, True)])
+def test_a_decision_that_both_make_is_not_called_changed(compare, seed, has_changed):
+    old = half_but(FORFEITS_AFTER_ONE.removeprefix(TWO_OPENINGS).strip(), "old.py")
+    found = compare(old, half_but(FORFEITS_AFTER_ONE), seat="X", stake=8, games=60, seed=seed)
+    assert (found.costliest.old != found.costliest.new) == has_changed
+    assert ("changed decision" in title(found)) == has_changed
