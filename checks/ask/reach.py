@@ -41,7 +41,7 @@ class Reach:
         ]
 
     def leads_to(self, auctions: Auctions, position: Position, mark: str) -> Array:
-        """Which decisions can lead to a position. They are on its board, without `mark`."""
+        """Which decisions can lead to a position. They come just before `mark` was placed."""
         board, state = self._game.locate(position, self._seat)
         leads = np.zeros(len(auctions.states), np.bool_)
         for branch in self.branches(auctions):

@@ -13,8 +13,9 @@ from ..model.text import count, listed
 from ..proof.opening import Openings
 from ..report import strength_words
 from ..report.layout import command_line
-from ..settings.lookup import values_for_compare
+from ..settings.lookup import values_for
 from ..settings.model import Settings, parse
+from ..settings.options import SHARED_WITH_COMPARE
 from ..settings.rules import flags_between
 from ..strength.weaker import change_between
 from .baseline import AFTER_A_MERGE, Baseline, BaselineFile
@@ -90,9 +91,9 @@ class StrengthBaseline(Baseline[_File]):
         """With each option in which this run differs from what that command would take."""
         usual = Settings()
         with suppress(Refusal):  # the library's audit does not need a sound settings file
-            usual = parse(values_for_compare({}))
+            usual = parse(values_for({}, also=SHARED_WITH_COMPARE))
         words = " ".join(flags_between(usual.rules, self._settings.rules)).split()
-        for name in ("seat", "stake", "token", "games", "seed", "margin", "python", "timeout"):
+        for name in SHARED_WITH_COMPARE:
             if (value := getattr(self._settings, name)) not in (None, getattr(usual, name)):
                 words += [f"--{name}", str(value)]
         return command_line(["bidcheck", "compare", "OLD", "NEW", *words])

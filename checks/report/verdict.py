@@ -24,7 +24,7 @@ def verdict_of(report: Report) -> tuple[Status, str]:
     limits = _limits(report, engine)
     if baseline and baseline.refused:
         return "refused", baseline.verdict + limits
-    if baseline and report.plan.scores_decide:  # they cover its games, whatever was judged
+    if baseline and report.plan.scores_decide:  # no share is given: scores cover whole games
         status = "fail" if baseline.fails and not baseline.updated else "pass"
         return status, f"{baseline.verdict} {not_judged(engine.left_out)}".rstrip()
     if baseline and baseline.updated:

@@ -14,7 +14,7 @@ from ..model.files import STDOUT, File, check_version, read_text
 from ..model.overwriting import InUse
 from ..model.progress import Notify
 from .model import FORMATS, Settings, check_state, parse
-from .options import COMPARE_OPTIONS, RULE_OPTIONS
+from .options import RULE_OPTIONS
 
 SCHEMA = 1
 _FOR_EVERY_COMMAND = {option.setting for option in RULE_OPTIONS} | {"seed", "timeout", "python"}
@@ -29,10 +29,6 @@ def values_for(given: Mapping[str, object], also: Sequence[str] = ()) -> dict[st
     """For a command other than the audit, which takes less from the file."""
     taken = {*_FOR_EVERY_COMMAND, *also}
     return merged({n: v for n, v in stored_settings().items() if n in taken}, given)
-
-
-def values_for_compare(given: Mapping[str, object]) -> dict[str, Any]:
-    return values_for(given, also=[option.setting for option in COMPARE_OPTIONS])
 
 
 def settings_for(given: Mapping[str, object]) -> Settings:

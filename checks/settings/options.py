@@ -59,9 +59,9 @@ AUDIT_OPTIONS = (
     Option("junit", "FILE", "Write it as JUnit XML."),
 )
 
-_OF_AN_AUDIT = ("seat", "stake", "token", "margin", "seed", "python", "timeout")
+SHARED_WITH_COMPARE = ("seat", "stake", "token", "games", "seed", "margin", "python", "timeout")
 COMPARE_OPTIONS = (
     Option("old-folder", "DIR", "Where OLD is found and runs, such as another checkout."),
     Option("games", "N", "Games against each opponent, if they are sampled. Default: 2000."),
-    *(option for option in AUDIT_OPTIONS if option.name in _OF_AN_AUDIT),
+    *(option for option in AUDIT_OPTIONS if option.name in {*SHARED_WITH_COMPARE} - {"games"}),
 )

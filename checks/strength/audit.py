@@ -15,7 +15,7 @@ from ..settings.model import Settings
 from ..truth.auctions import Decisions
 from ..truth.results import Array
 from .deterministic import ANSWER_CHANGED, check_deterministic
-from .draws import Draws
+from .forfeit_search import ForfeitSearch
 from .measure import Sample, any_forfeits, exact_strength, strategies_of, strategy_of
 from .sampled import sampled_games
 from .strategy import Strategy
@@ -49,9 +49,9 @@ def strength_in_an_audit(
     except MustSample as why:
         if settings.gates_on_strength:
             check_enough_games(settings.games)
-        draws = Draws(player, by_seat)
-        sampled = Sample(draws.noting(sampled_games(game, player, settings))).strength(str(why))
-        sampled.forfeits = sampled.forfeits or has_forfeited or any_forfeits(draws.strategies())
+        search = ForfeitSearch(player, by_seat)
+        sampled = Sample(search.noting(sampled_games(game, player, settings))).strength(str(why))
+        sampled.forfeits = sampled.forfeits or has_forfeited or any_forfeits(search.strategies())
         return sampled, sampled_yardstick(game, settings) if has_yardstick else None
 
 

@@ -11,7 +11,7 @@ from ..settings.model import Settings
 from ..truth.game import SolvedGame
 from .costliest import FirstDifferences, costliest_decision
 from .deterministic import check_again, check_deterministic
-from .draws import Draws
+from .forfeit_search import ForfeitSearch
 from .measure import Sample, any_forfeits, exact_strength, strategies_of
 from .sampled import sampled_games
 from .strategy import Strategy
@@ -65,16 +65,17 @@ def _exact(
 def _sampled(game: SolvedGame, old: _Side, new: _Side, settings: Settings, why: str) -> Compared:
     check_enough_games(settings.games)
     olds, news, differences = Sample(), Sample(), FirstDifferences()
-    old_draws, new_draws = Draws(*old), Draws(*new)
+    old_search, new_search = ForfeitSearch(*old), ForfeitSearch(*new)
     for old_game, new_game in zip(
-        old_draws.noting(sampled_games(game, old.player, settings)),
-        new_draws.noting(sampled_games(game, new.player, settings)),
+        old_search.noting(sampled_games(game, old.player, settings)),
+        new_search.noting(sampled_games(game, new.player, settings)),
         strict=True,
     ):
         olds.add(old_game)
         news.add(new_game)
         differences.add(old_game, new_game)
-    old, new = _Side(old.player, old_draws.strategies()), _Side(new.player, new_draws.strategies())
+    old = _Side(old.player, old_search.strategies())
+    new = _Side(new.player, new_search.strategies())
     before, now = olds.strength(why), news.strength(why)
     before.forfeits |= any_forfeits(old.by_seat)
     now.forfeits |= any_forfeits(new.by_seat)

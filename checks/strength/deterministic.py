@@ -14,7 +14,8 @@ from .sampled import sampled_games
 from .strategy import Strategy
 
 ANSWER_CHANGED = "since an engine gave another answer when it was asked again"
-# Of each layer. The first layers have fewer, and count most, so they are asked several times more.
+# The first two are for each layer. Early layers have few states and count most, so they are asked
+# again in several rounds.
 STATES_ASKED_AGAIN, BOARDS_ASKED_AGAIN, MOST_ROUNDS = 2048, 128, 32
 GAMES_PLAYED = 30
 
@@ -50,6 +51,7 @@ def check_again(
 
 
 def _sample_of(layer: Wanted) -> Wanted:
+    """The boards are in reverse order, so that a memory of earlier calls shows too."""
     boards = layer[:: -1 - len(layer) // BOARDS_ASKED_AGAIN]
     step = ceil(_size(boards) / STATES_ASKED_AGAIN)
     return [(board, states[::step]) for board, states in boards]

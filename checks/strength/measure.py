@@ -28,7 +28,7 @@ def strategies(game: SolvedGame, decide: Decide, settings: Settings) -> list[Str
 
 
 def strategies_of(game: SolvedGame, player: Rated, settings: Settings) -> list[Strategy]:
-    """For a random player, one draw in each state. One with a memory has none."""
+    """A random player is asked once in each state. A player with a memory has no strategy."""
     return [] if player.stateful else strategies(game, player.decisions, settings)
 
 

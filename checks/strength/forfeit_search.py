@@ -9,10 +9,11 @@ from .sampled import SampledGame
 from .strategy import Strategy
 
 
-class Draws:
-    """One answer of the player's in each state that can follow a start, or a sampled game's state.
+class ForfeitSearch:
+    """It asks the player once in each state, and follows that answer with every reply.
 
-    From the starts alone, one answer in each state would follow just one of its random choices.
+    From the starts alone, that would try just one of the player's random choices. So it also sets
+    out from each state that the sampled games came to.
     """
 
     def __init__(self, player: Rated, from_the_starts: list[Strategy]) -> None:
@@ -23,6 +24,7 @@ class Draws:
         }
 
     def noting(self, games: Iterable[SampledGame]) -> Iterator[SampledGame]:
+        """Passes the games on, and remembers their states."""
         for one in games:
             if met := self._met.get(one.seat):
                 for position in one.history.positions[: len(one.decisions)]:
