@@ -49,10 +49,6 @@ class Reach:
             leads |= branch.open & there & (branch.first <= state) & (state <= branch.last)
         return leads
 
-    def add(self, position: Position) -> None:
-        board, state = self._game.locate(position, self._seat)
-        self._bits[board, state >> 3] |= 128 >> (state & 7)
-
     def include(self, other: "Reach") -> None:
         """Go on from the other's states too."""
         self._bits |= other._bits

@@ -213,3 +213,12 @@ def test_a_decision_that_both_make_is_not_called_changed(compare, seed, has_chan
     found = compare(old, half_but(FORFEITS_AFTER_ONE), seat="X", stake=8, games=60, seed=seed)
     assert (found.costliest.old != found.costliest.new) == has_changed
     assert ("changed decision" in title(found)) == has_changed
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", range(8))
+def test_every_reply_to_a_random_choice_of_the_games_is_tried(compare, seed):
+    choice = "if b == '......' and random.random() < 0.2: return 1, 5"
+    new = half_but(f"if (b, m) == ('.O...X', 16): return 99, 0\n    {choice}")
+    found = compare(half_but(choice, "old.py"), new, seat="X", stake=8, games=10, seed=seed)
+    assert (found.change.fell, found.costliest.game.forfeit) == (["forfeits"], True)
