@@ -16,6 +16,7 @@ BIDCHECK = Path(sys.executable).with_name("bidcheck")
 SHORT_SECONDS = 4
 EVERY_REPORT = ["--json=r.json", "--html=r.html", "--markdown=r.md", "--junit=r.xml"]
 ONE_STAKE = ["--pot=200", "--stake=100"]
+VALUE_FROM_100_EACH: list[str | Path] = [BIDCHECK, "explain", ".........", *ONE_STAKE]
 
 
 class Work(NamedTuple):
@@ -42,6 +43,8 @@ WORK = {
     ),
     "rebid": Work([BIDCHECK, "audit", "--pot=200", "--ties=rebid"], "cross-check"),
     "all-pay-poorman": Work([BIDCHECK, "audit", "--payment=all-pay-poorman"], "cross-check"),
+    "value, richman": Work([*VALUE_FROM_100_EACH, "--payment=all-pay-richman"], "cross-check"),
+    "value, poorman": Work([*VALUE_FROM_100_EACH, "--payment=all-pay-poorman"], "cross-check"),
     "pot 5120": Work([BIDCHECK, "audit", "--pot=5120"], "cross-check", states=18_753 * 5121),
     "3x4, pot 512": Work([BIDCHECK, "audit", "--board=3x4"], "cross-check", states=453_831 * 513),
     "256 pots": Work(

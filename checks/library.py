@@ -4,7 +4,7 @@ import operator
 import os
 from collections.abc import Callable
 from fractions import Fraction
-from functools import lru_cache, partial
+from functools import cached_property, lru_cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -19,12 +19,16 @@ from .model.errors import Refusal
 from .model.record import Report
 from .model.signals import require_posix
 from .model.terms import RESULTS, Position, Result
+from .play.mixing import best_weights
 from .play.perfect import Perfect
+from .play.players import BuiltIn
 from .settings.caller import Caller
 from .settings.model import check_state, parse
 from .settings.options import RULE_OPTIONS
 from .settings.rules import as_options
 from .truth.game import SolvedGame
+from .values.limits import NO_TIE_RULE
+from .values.values import Values
 
 
 class Game:
@@ -83,13 +87,39 @@ class Game:
         self, board: str, seat: str, mine: int, theirs: int, token: bool = False
     ) -> tuple[int, int] | tuple[int, int, bool]:
         """The perfect player's bid and square, and whether to win a tie if it may choose."""
-        position, own = self._state(board, seat, mine, theirs, token)
-        if not self._solved.boards.goes_on(position.board):
-            raise Refusal(f"the game is over on {position.board}")
+        position, own = self._open_state(board, seat, mine, theirs, token)
         number, state = self._solved.locate(position, own)
         chunk, place = divmod(state, self._player.chunk_size)
         bid, square, spend = self._perfect(own, number, chunk)[place]
         return (bid, square, spend) if chooser(self.rules, position.token) == own else (bid, square)
+
+    def value(
+        self, board: str, seat: str, mine: int, theirs: int, token: bool = False
+    ) -> tuple[Fraction, Fraction]:
+        """Proved bounds on the score that the seat can expect, if both mix their bids at best."""
+        low, high = self._values.bounds(*self._state(board, seat, mine, theirs, token))
+        return low, high
+
+    def mix(
+        self, board: str, seat: str, mine: int, theirs: int, token: bool = False
+    ) -> list[float]:
+        """A best weight for each bid from 0 to `mine`. They add up to exactly 1."""
+        position, own = self._open_state(board, seat, mine, theirs, token)
+        return best_weights(self._values, self._safe_player, position, own)
+
+    def place(self, board: str, seat: str, mine: int, theirs: int, token: bool = False) -> int:
+        """The best square for a seat that has won the auction, with the state as it is after it."""
+        return self._values.square(*self._open_state(board, seat, mine, theirs, token))
+
+    @cached_property
+    def _values(self) -> Values:
+        if self.rules.ties_unknown:
+            raise Refusal(NO_TIE_RULE)
+        return Values(self._solved, shows_progress=True)
+
+    @cached_property
+    def _safe_player(self) -> BuiltIn:
+        return BuiltIn(self._solved, "perfect")
 
     def _perfect_decisions(self, seat: Seat, board: int, chunk: int) -> list[tuple[int, int, bool]]:
         decisions = self._player.decisions(seat, board, self._player.states_of(chunk))
@@ -99,6 +129,14 @@ class Game:
         if not isinstance(typed, str):
             raise Refusal(f"a board is a string such as 'X...O....', not {typed!r}")
         return typed if typed in self._solved.boards.numbers else read_board(typed, self.rules)
+
+    def _open_state(
+        self, board: str, seat: str, mine: int, theirs: int, token: bool
+    ) -> tuple[Position, Seat]:
+        position, own = self._state(board, seat, mine, theirs, token)
+        if not self._solved.boards.goes_on(position.board):
+            raise Refusal(f"the game is over on {position.board}")
+        return position, own
 
     def _state(
         self, board: str, seat: str, mine: int, theirs: int, token: bool

@@ -172,14 +172,43 @@ def good_but(body, name="engine.py", top="", **rules):
 
 @cache
 def _perfect_table(options):
+    game, questions = _game_and_questions(options)
+    return pickle.dumps({question: game.play(*question) for question in questions})
+
+
+def _game_and_questions(options):
     solved = solved_game(parse(dict(options)).rules)
     game, states = Game(solved), solved.states
     purses = zip(
         states.mine.tolist(), states.theirs.tolist(), (states.holds == 1).tolist(), strict=True
     )
     boards = filter(solved.boards.goes_on, solved.boards.names)
-    questions = [(board, seat, *state) for board, seat, state in product(boards, "XO", purses)]
-    return pickle.dumps({question: game.play(*question) for question in questions})
+    return game, [(board, seat, *state) for board, seat, state in product(boards, "XO", purses)]
+
+
+# Both seats pay, and from stakes 2 to 6 best play needs chance.
+MIXED = {"board": "1x4", "pot": 8, "payment": "all-pay-richman"}
+UNIFORM = "def bids(b, s, m, t): return [1] * (m + 1)\ndef place(b, s, m, t): return b.index('.')\n"
+
+
+def best_dice_but(bids="", place="", name="dice.py", top="", **rules):
+    """Best play under MIXED and some other rules, from a table. Each body may return otherwise."""
+    Path("dice.pickle").write_bytes(_dice_table(tuple(sorted((MIXED | rules).items()))))
+    lines = [f"import os, pickle, random\nbest = pickle.load(open('dice.pickle', 'rb'))\n{top}"]
+    for at, (op, body) in enumerate({"bids": bids, "place": place}.items()):
+        lines += [
+            f"def {op}(board, seat, mine, theirs, token=False):",
+            f"    due = best[board, seat, mine, theirs, token][{at}]",
+            *(f"    {line}" for line in dedent(body).splitlines()),
+            "    return due\n",
+        ]
+    return write(name, "\n".join(lines))
+
+
+@cache
+def _dice_table(options):
+    game, questions = _game_and_questions(options)
+    return pickle.dumps({one: (game.mix(*one), game.place(*one)) for one in questions})
 
 
 def states_baseline(name, game, **options):

@@ -55,14 +55,25 @@ class Reach:
 
     def follow(self, auctions: Auctions) -> None:
         """Note what can follow some decisions, in states that arise."""
-        game, branches = self._game, self.branches(auctions)
+        branches = self.branches(auctions)
         moves, places = distinct(np.maximum(auctions.move, 0))  # with no board, no branch is won
         self._bits[moves] |= self._arising([b for b in branches if b.won], len(moves), places)
-        boards, places = distinct(auctions.boards)
+        self.follow_losses(branches, *distinct(auctions.boards))
+
+    def follow_losses(self, branches: list[Branch], boards: Array, places: Array) -> None:
+        """The other seat takes any square. Each auction has its place among the boards."""
         outbid = self._arising([b for b in branches if not b.won], len(boards), places)
-        for made in game.boards.by_square[OTHER[self._seat]][boards].T:
+        for made in self._game.boards.by_square[OTHER[self._seat]][boards].T:
             free = made != NO_BOARD
             self._bits[made[free]] |= outbid[free]
+
+    def states_after_wins(self, branches: list[Branch], boards: int, places: Array) -> list[Array]:
+        """For each of so many boards. It is for a seat that names its square only then."""
+        won = self._arising([b for b in branches if b.won], boards, places)
+        return list(map(np.flatnonzero, np.unpackbits(won, axis=1)))
+
+    def add(self, boards: Array, states: Array) -> None:
+        np.bitwise_or.at(self._bits, (boards, states >> 3), (128 >> (states & 7)).astype(np.uint8))
 
     def _arising(self, branches: list[Branch], rows: int, places: Array) -> Array:
         """The states to which some branches lead, as rows of bits. Each auction has its row."""

@@ -75,6 +75,9 @@ Ending = Literal[
     "right",
     "right_by_chance",  # perhaps only by luck: with some seeds the engine errs on that board
     "not_judged",
+    # For an engine that shows its dice.
+    "legal",
+    "within_margin",
     # The engine's game no longer comes to the question, so it is led there.
     "avoided",
     "wrong_if_led",
@@ -113,6 +116,9 @@ def command_for(finding: Finding, settings: Settings, start: Path, repeatable: b
         "python": within(settings.python),
         "seed": settings.seed,
         "timeout": settings.timeout != Settings().timeout and f"{settings.timeout:g}",
+        "margin": finding.exploit
+        and settings.margin != Settings().margin
+        and repr(settings.margin),
         "request": not (question.alone and repeatable) and f"{question.round}:{question.states}",
     }
     if script := Script.of(finding):

@@ -52,8 +52,13 @@ class Baseline(ABC, Generic[Shape]):
         self._settings, self._run = source.settings, source.coverage
         self._stored = self._read()
         source.asks_as_version_2 = self._is_of_version_2()
-        if self._settings.update_baseline:
-            return
+        if not self._settings.update_baseline:
+            self._check_ops()
+            for seat in self._run.seats:
+                self._check_questions(seat)
+
+    def _check_ops(self) -> None:
+        file, source = self._file, self._source
         covered = {op: None for run in self._stored.coverage for op in run.questions}
         if lost := [f"`{op}`" for op in covered if op not in source.ops]:  # would pass unjudged
             raise Refusal(
@@ -66,8 +71,6 @@ class Baseline(ABC, Generic[Shape]):
                 f"{source.name} now has `play`, so it is not asked about those. Add "
                 "--update-baseline to go on without them."
             )
-        for seat in self._run.seats:
-            self._check_questions(seat)
 
     @property
     def needs_a_sample(self) -> bool:

@@ -8,7 +8,7 @@ from ...solvers.rules import Seat
 from ..judge.log import Log
 from ..model.errors import Refusal
 from ..model.record import DECIMALS, BaselineResult, Coverage, Report, Strength
-from ..model.terms import OPPONENTS
+from ..model.terms import CLAIM_OPS, OPPONENTS, Op
 from ..model.text import count, listed
 from ..proof.opening import Openings
 from ..report import strength_words
@@ -24,9 +24,17 @@ NOW_SAMPLED = (
     "its scores are exact, and the engine's are now sampled, {}. Run bidcheck compare OLD NEW, "
     "which samples both, and then add --update-baseline."
 )
+NOW_EXACT = (
+    "its scores are sampled, and those of an engine that shows its dice are exact. Add "
+    "--update-baseline."
+)
 OTHER_SEED = (
     " The baseline had --seed {}, which matters if the engine picks a random number when it starts."
 )
+_NOT_KEPT = {
+    "needs_chance": False,
+    **dict.fromkeys(("why_sampled", "value", "exploitability", "why_no_value")),
+}
 NOT_COMPARED = " The old scores were measured otherwise, and are replaced without a comparison."
 
 
@@ -54,6 +62,8 @@ class StrengthBaseline(Baseline[_File]):
         result.summary = [f"{result.path} keeps the engine's scores."]
         if old and old.exact == new.exact and not self._other_settings():
             self._compare(result, old, new)
+        elif new.shows_dice and not updates:
+            return self._refuse(result, "it now shows its dice", NOW_EXACT)
         elif not updates:
             reason = "its scores can no longer be exact"
             return self._refuse(result, reason, NOW_SAMPLED.format(new.why_sampled))
@@ -65,7 +75,7 @@ class StrengthBaseline(Baseline[_File]):
                 result.verdict += NOT_COMPARED
         if updates:
             result.verdict = f"The baseline is updated: {result.verdict}"
-        if faults := sum(group.count for group in report.engine.groups if group.op != "play"):
+        if faults := sum(group.count for group in report.engine.groups if group.op in CLAIM_OPS):
             result.verdict += f" No score counts its {count(faults, 'faulty claim')}."
         return result
 
@@ -98,6 +108,9 @@ class StrengthBaseline(Baseline[_File]):
                 words += [f"--{name}", str(value)]
         return command_line(["bidcheck", "compare", "OLD", "NEW", *words])
 
+    def _check_ops(self) -> None:
+        """Scores mean the same for an engine with `play` and for one that shows its dice."""
+
     def _check_questions(self, seat: Seat) -> None:
         if other := self._other_settings():
             raise Refusal(
@@ -119,13 +132,14 @@ class StrengthBaseline(Baseline[_File]):
     def _scored(self) -> Coverage:
         """The scores cover the engine's own games, whatever else the audit asked."""
         run = self._run
-        return Coverage(run.seats, "games", ["play"], run.seed, run.stake, run.token)
+        asked: list[Op] = [op for op in run.questions if op not in CLAIM_OPS]
+        return Coverage(run.seats, "games", asked, run.seed, run.stake, run.token)
 
     def _coverage_with_this_run(self) -> list[Coverage]:
         return [self._scored()]
 
     def _accept(self, log: Log, openings: Openings) -> None:
-        self._stored.strength = replace(self._now, why_sampled=None)
+        self._stored.strength = replace(self._now, **_NOT_KEPT)
 
     def _opened(self, stored: _File) -> _File:
         if not (stored.strength and len(stored.coverage) == 1 and _is_consistent(stored.strength)):

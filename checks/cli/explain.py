@@ -13,16 +13,19 @@ from ..model.auction import fits_the_pot, free_squares
 from ..model.boards import read_board
 from ..model.errors import Refusal
 from ..model.overwriting import output
-from ..model.terms import LOSS, RESULTS, WIN, Position, holders
+from ..model.record import DECIMALS
+from ..model.terms import LOSS, RESULTS, Position, holders
 from ..model.text import count
 from ..play.table import thresholds
 from ..report import finding_words as told
-from ..report import words
+from ..report import mix_words, words
 from ..report.layout import Shown, beside, deliver, fold, hanging, labelled, table
 from ..settings.lookup import named_in_settings, settings_for
 from ..truth.game import SolvedGame
+from ..values.values import Values
 
 SCHEMA = 1
+BIDS_IN_A_ROW = 5
 NO_HOLDER = "these rules have a tie token: name its holder with --token X or --token O"
 
 
@@ -90,10 +93,11 @@ def of_a_state(game: SolvedGame, position: Position) -> Shown:
         with_luck = f" (a {RESULTS[lucky[seat]]}, if every tie goes its way)"
         can = words.CAN[RESULTS[sure[seat]]]
         story.append(f"{seat} {can}{with_luck if lucky[seat] != sure[seat] else ''}.")
-    if needs_chance := sure["X"] + lucky["O"] < WIN:
+    if needs_chance := game.needs_chance(position):
         story.append("The guarantees do not meet: best play here needs chance.")
     price_lines, prices = _prices(game, board, stake + o_coins)
-    lines = beside(words.board_rows(board, game.rules.columns), story) + price_lines
+    mix_lines, mixed = _mixed_play(game, position)
+    lines = beside(words.board_rows(board, game.rules.columns), story) + mix_lines + price_lines
     for seat in () if finished else SEATS:
         lost = " (every legal one, as it has nothing to lose)" * (sure[seat] == LOSS)
         lines += ["", f"Safe bids for {seat}{lost}"]
@@ -116,8 +120,35 @@ def of_a_state(game: SolvedGame, position: Position) -> Shown:
         "guarantees": {seat: RESULTS[sure[seat]] for seat in SEATS},
         "with_lucky_ties": {seat: RESULTS[lucky[seat]] for seat in SEATS} if ties_unknown else None,
         "needs_chance": needs_chance,
+        **mixed,
         "safe": safe,
     }
+
+
+def _mixed_play(game: SolvedGame, position: Position) -> Shown:
+    """By seat. Where the guarantees meet, the value is theirs, and no mix is needed."""
+    values = Values(game, shows_progress=True)
+    if why := values.why_not([position]):
+        lines = ["", *fold(f"The value is not worked out: {why}.")] * game.needs_chance(position)
+        return lines, {"value": None, "bounds": None, "mix": None, "why_no_value": why}
+    bounds = {seat: values.bounds(position, seat) for seat in SEATS}
+    record = {
+        "value": {seat: float(round(one.middle, DECIMALS)) for seat, one in bounds.items()},
+        "bounds": {seat: list(map(str, one)) for seat, one in bounds.items()},
+        "mix": None,
+        "why_no_value": None,
+    }
+    if not game.needs_chance(position):
+        return [], record
+    mixes = {seat: values.mix(position, seat, may_concede=False).weights for seat in SEATS}
+    both = " and ".join(f"{float(one.middle):.6f} for {seat}" for seat, one in bounds.items())
+    lines = ["", *fold(f"The value is {both}, proved to within 0.000001. {mix_words.VALUE}")]
+    for seat, weights in mixes.items():
+        cells = [f"{bid}: {mix_words.share(one)}" for bid, one in enumerate(weights) if one]
+        cells += [""] * (-len(cells) % BIDS_IN_A_ROW)
+        rows = [cells[at : at + BIDS_IN_A_ROW] for at in range(0, len(cells), BIDS_IN_A_ROW)]
+        lines += ["", f"A best mix of bids for {seat}", *table(rows, ">" * BIDS_IN_A_ROW)]
+    return lines, record | {"mix": mixes}
 
 
 def _prices(game: SolvedGame, board: str, all_coins: int) -> Shown:

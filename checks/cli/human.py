@@ -11,11 +11,11 @@ from ..model.auction import chooser, free_squares, legal_bids
 from ..model.record import Auction
 from ..model.terms import LOSS, RESULTS, Decision, Position, holders
 from ..model.text import count, listed, one_line
+from ..play.match import Terms
 from ..play.players import Choice, Choices, MustSample, Player
 from ..play.sampled import play_game
 from ..report import finding_words, game_words, words
 from ..report.layout import beside, fold, labelled, show
-from ..settings.model import Settings
 from ..truth.game import SolvedGame
 
 
@@ -65,20 +65,23 @@ class Human(Player):
         safe = f"Safe: {finding_words.safe(safe_bids(game, position, seat))}."
         if grade == Grade.NOT_JUDGED:
             return f"Whether that was safe for {seat} depends on the tie rule. {safe}"
+        if game.needs_chance(position):
+            safe = f"Best play there draws its bid at random, and may take a risk. {safe}"
         if grade != Grade.RIGHT:
             return f"That was not safe: a reply could take away {seat}'s {RESULTS[due]}. {safe}"
         if due == LOSS:
-            return f"{seat} had nothing sure to lose."
+            mixes = " Best play there draws its bid at random." * game.needs_chance(position)
+            return f"{seat} had nothing sure to lose.{mixes}"
         return f"That was safe for {seat}. {safe}"
 
 
 def play_at_the_terminal(
-    game: SolvedGame, players: list[Player], settings: Settings, coins: range | None, seeded: bool
-) -> int:
-    """One game. The first player is X, with half of the pot, unless the options say otherwise."""
-    rules, seat, chance = game.rules, settings.seats[0], Random(settings.seed if seeded else None)
-    mine = chance.choice(coins or [rules.pot // 2])
-    start = Position.start(rules, seat, mine, chance.choice(holders(rules, settings.token)))
+    game: SolvedGame, players: list[Player], terms: Terms, seeded: bool
+) -> None:
+    """One game."""
+    rules, seat, chance = game.rules, terms.seats[0], Random(terms.seed if seeded else None)
+    mine = chance.choice(terms.coins)
+    start = Position.start(rules, seat, mine, chance.choice(holders(rules, terms.token)))
     seated = dict(zip((seat, OTHER[seat]), players, strict=True))
     sides = f"X is {seated['X'].name} and O is {seated['O'].name}."
     how = f"{words.rules(rules)} {words.TERMS['auction']}"
@@ -87,10 +90,9 @@ def play_at_the_terminal(
         result, *forfeits = play_game(game, seated, "X", start, chance.randrange(1 << 30), chance)
     except EOFError:
         show(["", "You have left the game."])
-        return 0
+        return
     ending = {"win": "X wins", "draw": "It is a draw", "loss": "O wins"}[result]
     show(["", ending + (" by forfeit: an illegal decision or an error." if forfeits else ".")])
-    return 0
 
 
 def picture(board: str, columns: int) -> list[str]:

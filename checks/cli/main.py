@@ -90,7 +90,7 @@ def compare() -> None:
 @click.option("--game", metavar="GAME", help="Play this live game again, as a report gives it.")
 @click.option("--may-not-recur", "is_unsure", is_flag=True, help="A right answer proves nothing.")
 @options(Option("engine", "ENGINE", "The engine to ask."), "stake", "token", "seat", "compare")
-@options("cmd", "folder", "python", "seed", "timeout", *RULE_OPTIONS)
+@options("margin", "cmd", "folder", "python", "seed", "timeout", *RULE_OPTIONS)
 def replay() -> None:
     """Ask a finding's question again, and show its witness.
 
@@ -112,7 +112,7 @@ def replay() -> None:
 @json_option
 @options("token", *RULE_OPTIONS)
 def explain() -> None:
-    """Show the prices, guarantees and safe bids of a state.
+    """Show the prices, guarantees and safe bids of a state, and any value and best mix.
 
     BOARD is row by row, such as X...O.... or x--/-o-/---
     """

@@ -1,23 +1,30 @@
 """`bidcheck match`."""
 
+from collections.abc import Callable, Iterable
 from contextlib import ExitStack
 from fractions import Fraction
+from functools import partial
 from typing import Any
 
 from ..cross.run import agreed
+from ..dice.asking import Dice
+from ..dice.player import DicePlayer
+from ..engines.engine import Engine
 from ..model.errors import Refusal
 from ..model.overwriting import output
 from ..model.text import count
 from ..play.lineup import Entrant, files_of, player_of, start_engines
 from ..play.match import Rates, Terms, play_match, sampling_error
-from ..play.players import BuiltIn, Player
+from ..play.mixing import Mixing
+from ..play.players import Player
 from ..report import words
-from ..report.layout import Shown, deliver, fold, labelled, table
+from ..report.layout import Shown, deliver, fold, labelled, show, table
 from ..settings.lookup import named_in_settings, values_for
 from ..settings.model import parse, read_range
 from ..truth.boards import EMPTY_BOARD
 from ..truth.coin_flips import no_line_chances
 from ..truth.game import SolvedGame
+from ..values.values import Values
 from .human import Human, play_at_the_terminal
 
 SCHEMA = 1
@@ -47,15 +54,19 @@ def run(
         coins = usual if stakes is None else read_range("--stakes", stakes, rules.pot)
         terms = Terms(coins, settings.token, games, settings.seed, sample, settings.seats)
         game = agreed(rules)
-        players: list[Player] = [
-            Human(game) if name == "human" else player_of(game, name, engine, settings.seed)
-            for name, engine in zip(names, engines, strict=True)
-        ]
         if "human" in names:
-            return play_at_the_terminal(
-                game, players, settings, coins if stakes else None, "seed" in values
+            terms = terms._replace(
+                coins=coins if stakes else _half_of(rules.pot), seats=terms.seats[:1]
             )
-        lines, record = _match(game, terms, *players) if players else _bid_or_square(game, terms)
+        player = partial(_player, Values(game, shows_progress=True), terms)
+        players = list(map(player, names, engines))
+        if "human" in names:
+            play_at_the_terminal(game, players, terms, "seed" in values)
+            show(_unmixed(players))
+            return 0
+        lines, record = (
+            _match(game, terms, *players) if players else _bid_or_square(game, terms, player)
+        )
         for engine in filter(None, engines):
             engine.finish_telling()
     ends = (coins[0], coins[-1])
@@ -66,6 +77,25 @@ def run(
     facts = [("Rules", words.rules(rules)), ("Stakes", f"The first player holds {held}.")]
     deliver([*labelled(facts), *lines], head | record, json_file)
     return 0
+
+
+def _half_of(pot: int) -> range:
+    return range(pot // 2, pot // 2 + 1)
+
+
+def _player(values: Values, terms: Terms, name: str, engine: Engine | None = None) -> Player:
+    game = values.game
+    if engine and engine.shows_dice:
+        return DicePlayer(Dice(game, engine, terms.seed))
+    if not engine and name.startswith("perfect"):
+        return Mixing(values, name, [p for seat in terms.seats for p in terms.starts(game, seat)])
+    return Human(game) if name == "human" else player_of(game, name, engine, terms.seed)
+
+
+def _unmixed(players: Iterable[Player]) -> list[str]:
+    reasons = {one.why_unmixed: None for one in players if isinstance(one, Mixing)}
+    note = "Where best play draws its bids at random, perfect did not, and could be exploited: {}."
+    return [line for reason in reasons if reason for line in fold(note.format(reason))]
 
 
 def _percent(rate: Fraction) -> str:
@@ -113,12 +143,13 @@ def _match(game: SolvedGame, terms: Terms, first: Player, second: Player) -> Sho
             lines += fold(
                 f"{player.name} forfeits {_percent(share)} by an illegal decision or an error."
             )
+    lines += _unmixed([first, second])
     return lines, {"players": [first.name, second.name], **_as_json(rates)}
 
 
-def _bid_or_square(game: SolvedGame, terms: Terms) -> Shown:
-    fixed = BuiltIn(game, "fixed")
-    results = {name: play_match(game, BuiltIn(game, name), fixed, terms) for name in CHALLENGERS}
+def _bid_or_square(game: SolvedGame, terms: Terms, player: Callable[[str], Player]) -> Shown:
+    fixed, challengers = player("fixed"), list(map(player, CHALLENGERS))
+    results = {one.name: play_match(game, one, fixed, terms) for one in challengers}
     rows = [[*name.split("+"), *_win_draw_loss(rates.overall)] for name, rates in results.items()]
     flips: dict[str, Fraction] = {}
     for squares in ("best", "random"):
@@ -130,6 +161,7 @@ def _bid_or_square(game: SolvedGame, terms: Terms) -> Shown:
         "Bid or square: each challenger against the fixed opponent",
         *table([["bid", "square", "wins", "draws", "loses"], *rows], "<<>>>"),
         *(line for how in dict.fromkeys(map(_how, results.values())) for line in fold(how)),
+        *_unmixed(challengers),
         "",
         "Coin-flip turns, no money: the chance that X makes no line",
         *table(flip_rows, "<>>"),

@@ -40,6 +40,8 @@ _VERDICTS: dict[Ending, tuple[Status, str]] = {
         "pass",
         "Asked again, the answer of {} is not judged: its safety depends on the tie rule.",
     ),
+    "legal": ("pass", "Asked again, {}'s answer is legal."),
+    "within_margin": ("pass", "Scored again, {} gives away no more than the margin from there."),
     "avoided": ("pass", _LED + "not wrong."),
     "wrong_if_led": ("incomplete", _LED + "still wrong. Run the audit again."),
     "cannot_be_led": (
@@ -109,6 +111,7 @@ def _stored(report: Report, finding_id: str, settings: Settings) -> tuple[Findin
         stake=report.plan.stake,
         token=report.plan.token,
         compare=report.plan.compare,
+        margin=report.plan.margin,
     )
 
 

@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
 from threading import Lock
-from typing import get_args
 
 import msgspec
 from msgspec.structs import replace
@@ -12,13 +11,14 @@ from msgspec.structs import replace
 from ...solvers.rules import Rules, Seat
 from ..model.errors import EngineFailure, OtherRules, Refusal
 from ..model.progress import SECONDS_TO_NOTICE, Advance, Notify, unwatched
-from ..model.record import Auction
-from ..model.terms import Op, Position
+from ..model.record import Auction, LeftOut
+from ..model.terms import DICE_OPS, Op, Position
 from ..model.text import excerpt, one_line
 from ..settings.model import parse
 from ..settings.rules import as_options, flags_between
 from . import protocol
 from .command import Command
+from .names import by_likeness
 from .process import Ended, Process, Silence
 from .protocol import Event, Hello, Request, Response
 
@@ -67,6 +67,7 @@ class Engine:
         self.ops: list[Op] = []  # known once it has started
         self.stateful = False
         self.unused: list[str] = []  # what else it exports, or names in its greeting
+        self._beside_dice: list[str] = []  # what is not asked, since it shows its dice
         self.notify: Notify = unwatched  # hears of a silence before the first response
         self._errors_so_far: int | None = 0  # None once it has given a decision
         self._untold: list[Event] = []
@@ -131,6 +132,17 @@ class Engine:
 
     def finish_telling(self) -> None:
         list(self.ask([]))
+
+    @property
+    def shows_dice(self) -> bool:
+        return "bids" in self.ops
+
+    @property
+    def left_out(self) -> LeftOut:
+        names = by_likeness(self.unused)
+        if self._beside_dice:
+            names["beside_dice"] = self._beside_dice
+        return names
 
     @property
     def has_failed(self) -> bool:
@@ -289,10 +301,15 @@ class Engine:
         if hello.error is not None:
             missing = self._command.host == "python" and "ModuleNotFoundError" in hello.error
             raise self._unloadable(OWN_ENVIRONMENT * missing, excerpt(hello.error))
-        ops = [op for op in get_args(Op) if op in hello.ops]
-        if not ops:
+        if not (ops := protocol.known_ops(hello.ops)):
             others = f", only {', '.join(self.unused[:10])}" if self.unused else ""
+            if any(op in self.unused for op in DICE_OPS):
+                others += ". To show its dice it needs both `bids` and `place`"
             raise self._unloadable(f"it has no `play`, `price` or `outcome`{others}")
+        if "bids" in ops:
+            if hello.stateful:
+                raise self._unloadable("an engine that shows its dice cannot keep state")
+            ops, self._beside_dice = list(DICE_OPS), [op for op in ops if op not in DICE_OPS]
         self.name = one_line(hello.name or self._command.label)
         self.stateful = hello.stateful
         self.ops = self.ops or ops

@@ -5,7 +5,8 @@ from ..model.terms import CLAIM_OPS
 from ..model.text import nearest
 
 OURS = ("play", "price", "outcome", "setup", "rules", "stateful", "new_game", "on_auction", "ops")
-DEFAULT_EXPORT = "default"  # as the Node host names it, if it is a function
+# `bids` without `place`, and a default export that is a function, as the Node host names it.
+UNASKED = ("bids", "default")
 
 
 def by_likeness(unused: list[str]) -> LeftOut:
@@ -14,6 +15,6 @@ def by_likeness(unused: list[str]) -> LeftOut:
     left_out: LeftOut = {}
     for name in unused:
         word = name.lower()
-        is_similar = word == DEFAULT_EXPORT or word.endswith(CLAIM_OPS) or nearest(word, OURS)
+        is_similar = word in UNASKED or word.endswith(CLAIM_OPS) or nearest(word, OURS)
         left_out.setdefault("similar_name" if is_similar else "unknown_name", []).append(name)
     return left_out

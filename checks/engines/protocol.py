@@ -10,7 +10,7 @@ from msgspec import Raw, Struct
 
 from ...solvers.rules import Rules, Seat
 from ..model.errors import EngineFailure
-from ..model.terms import Op
+from ..model.terms import DICE_OPS, Op
 from ..model.text import excerpt, one_line
 from .values import Column, column
 
@@ -84,7 +84,14 @@ def unknown_names(line: bytes) -> list[str]:
     fields = _decode(line, dict[str, Any])
     known = ("id", "seed", *Hello.__struct_fields__)  # an engine may echo the first two, and its op
     names = [name for name, value in fields.items() if name not in known and value != "hello"]
-    return names + [op for op in fields.get("ops", ()) if op not in FIELDS]
+    ops = fields.get("ops", ())
+    return names + [op for op in ops if op not in known_ops(ops)]
+
+
+def known_ops(named: Sequence[str]) -> list[Op]:
+    """`bids` and `place` count only together."""
+    shows_dice = all(op in named for op in DICE_OPS)
+    return [op for op in FIELDS if op in named and (shows_dice or op not in DICE_OPS)]
 
 
 _ABSENT = Raw(b"null")
@@ -97,6 +104,7 @@ class _Line(Struct):
     spend: Raw = _ABSENT
     outcomes: Raw = _ABSENT
     price: Raw = _ABSENT
+    weights: Raw = _ABSENT
     error: Any = None
     failed: list[int] | None = None
     progress: Any = None
@@ -112,6 +120,8 @@ FIELDS: dict[Op, tuple[str, ...]] = {
     "play": ("bids", "squares", "spend"),
     "outcome": ("outcomes",),
     "price": ("price",),
+    "bids": ("weights",),
+    "place": ("squares",),
 }
 
 

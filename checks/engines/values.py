@@ -18,6 +18,7 @@ NEGATIVE, NOT_A_VALUE, RAISED = -1, -2, -3
 TOO_LARGE = 2**15 - 1  # above any pot
 
 _whole_numbers = msgspec.json.Decoder(list[int]).decode
+_items = msgspec.json.Decoder(list[msgspec.Raw]).decode
 
 
 class Column(NamedTuple):
@@ -49,6 +50,8 @@ def column(name: str, text: bytes) -> Column:
 
 
 def _column(name: str, text: bytes) -> Column:
+    if name == "weights":  # lists, which `dice/weights.py` reads from the text
+        return Column(np.zeros(len(items_of(text)), np.int16), text, lossy=True)
     codes = None
     if _CODE[name] is _whole:
         with suppress(ValueError, OverflowError):  # the usual case, a list of plain integers
@@ -62,6 +65,11 @@ def _column(name: str, text: bytes) -> Column:
 
 # Engines give the same list for many boards. Two caches keep the memory for that bounded.
 _recent_short, _recent_long = lru_cache(2048)(_column), lru_cache(128)(_column)
+
+
+def items_of(text: bytes) -> list[bytes]:
+    """Those of a JSON list, each as its text."""
+    return list(map(bytes, _items(text)))
 
 
 def values_of(text: bytes) -> list[Any]:

@@ -10,8 +10,9 @@ from typing import Any
 import msgspec
 
 from ..cross.run import agreed
+from ..dice.asking import Dice
+from ..dice.weights import WeightLists
 from ..engines.engine import Engine
-from ..engines.names import by_likeness
 from ..model.comparison import Comparison
 from ..model.errors import EngineFailure, Refusal
 from ..model.overwriting import output, save
@@ -23,6 +24,9 @@ from ..settings.caller import Caller
 from ..settings.model import Settings, parse
 from ..settings.options import COMPARE_OPTIONS, RULE_OPTIONS
 from ..strength.compare import Compared, compare_players
+from ..strength.measure import add_the_value
+from ..values.limits import check_dice_limits
+from ..values.values import Values
 from .withdraw import withdraw_comparison
 
 
@@ -39,6 +43,8 @@ def run_comparison(old: Any, new: Any, given: Mapping[str, Any], caller: Caller)
     json_file = output(typed.json, [*files_of(entrants, typed), *caller.in_use])
     with ExitStack() as stack:
         settings, engines = start_engines(entrants, values, stack)
+        for engine in (one for one in engines if one and one.shows_dice):
+            check_dice_limits(engine.name, settings.rules)
         compared = _compare(entrants, engines, settings, caller)
 
     comparison = Comparison(
@@ -51,7 +57,7 @@ def run_comparison(old: Any, new: Any, given: Mapping[str, Any], caller: Caller)
         token=settings.token,
         seed=settings.seed,
     )
-    unused = by_likeness(engines[1].unused if engines[1] else [])
+    unused = engines[1].left_out if engines[1] else {}
     comparison.verdict = strength_words.verdict_of(comparison, unused, _if_the_same(entrants[0]))
     if json_file:
         save(json_file, json.dumps(msgspec.to_builtins(comparison), indent=2) + "\n")
@@ -65,18 +71,32 @@ def _compare(
     caller: Caller,
 ) -> Compared:
     game, pairs = agreed(settings.rules), list(zip(entrants, engines, strict=True))
-    old, new = (player_of(game, one.name, engine, settings.seed) for one, engine in pairs)
+    seed, lists = settings.seed, WeightLists()
+    old, new = (
+        Dice(game, engine, seed, lists)
+        if engine and engine.shows_dice
+        else player_of(game, one.name, engine, seed)
+        for one, engine in pairs
+    )
     try:
         with progress("Asking", None, "decisions", caller.shows_progress) as bar:
             old.advance = new.advance = bar
-            compared = compare_players(game, old, new, settings)
-        old.end_process()
-        new.end_process()
+            if isinstance(old, Dice) or isinstance(new, Dice):
+                from ..dice.compare import compare_with_dice  # it needs numba
+
+                compared = compare_with_dice(game, old, new, settings)
+            else:
+                compared = compare_players(game, old, new, settings)
+        for engine in filter(None, engines):
+            engine.finish()
     except EngineFailure as failure:
         which = "old" if engines[0] and engines[0].has_failed else "new"
         raise EngineFailure(
             f"{failure} (the {which} one)", failure.quoted, failure.request
         ) from None
+    values = Values(game, caller.shows_progress)
+    for strength in filter(None, (compared.old, compared.new, compared.perfect)):
+        add_the_value(strength, values, settings)
     return compared
 
 

@@ -35,6 +35,7 @@ CAUSES = (
     Cause("outcome", "wrong_outcome", "wrong_outcome"),
     Cause("price", "error", "price_raised"),
     Cause("price", "wrong_price", "wrong_price"),
+    Cause("value", "wrong_value", "wrong_value"),
 )
 
 

@@ -48,10 +48,10 @@ def _causes(auctions: Auctions, grades: Array) -> Array:
 
 
 def grade_claims(claims: Answers, are_true: Array) -> None:
-    cases = [claims.codes[0] == RAISED, are_true]
-    grades = np.select(cases, [Grade.FORFEITS, Grade.RIGHT], Grade.WRONG_CLAIM)
-    raised, wrong = (int(code_of(name)) for name in (f"{claims.op}_raised", f"wrong_{claims.op}"))
-    causes = np.select(cases, [raised, 0], wrong)
+    grades = np.where(are_true, Grade.RIGHT, Grade.WRONG_CLAIM)
+    causes = np.where(are_true, 0, code_of(f"wrong_{claims.op}"))
+    if (raised := claims.codes[0] == RAISED).any():
+        grades[raised], causes[raised] = Grade.FORFEITS, code_of(f"{claims.op}_raised")
     claims.grades, claims.groups = grades.astype(np.uint8), causes.astype(np.uint8)
 
 

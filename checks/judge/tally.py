@@ -10,7 +10,7 @@ import numpy as np
 from ...solvers.rules import Seat
 from ..ask.answers import Answers
 from ..model.record import Novelty
-from ..model.terms import KINDS, LOSS, WIN, Kind, Op
+from ..model.terms import COMMON_KINDS, LOSS, WIN, Kind, Op
 from ..truth.game import SolvedGame
 from ..truth.results import Array
 from ..truth.thresholds import NO_THRESHOLD
@@ -104,10 +104,10 @@ class Tally:
 
     @property
     def counts(self) -> dict[Kind, int]:
-        return {
-            kind: sum(n for group, n in self.groups.items() if group.cause.kind == kind)
-            for kind in KINDS
-        }
+        counts: dict[Kind, int] = dict.fromkeys(COMMON_KINDS, 0)
+        for group, size in self.groups.items():
+            counts[group.cause.kind] = counts.get(group.cause.kind, 0) + size
+        return counts
 
 
 def first_of_each_group(answers: Answers) -> list[First]:

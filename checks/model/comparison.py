@@ -32,15 +32,36 @@ class ChangedDecision(Struct):
         return Position.seen_by(self.seat, self.board, self.mine, self.theirs, self.token)
 
 
+class Played(Struct, omit_defaults=True):
+    """A mix, a square once an auction is won, or the two together from an engine with `play`."""
+
+    score: float  # from there on, against the opponent by which the new player is weaker
+    weights: list[float] | None = None  # by bid. Empty if it gives no mix.
+    square: int | None = None
+
+
+class ChangedMix(Struct):
+    """In place of a changed decision, if a player shows its dice."""
+
+    board: str
+    seat: Seat
+    mine: int
+    theirs: int
+    token: Seat | None
+    old: Played
+    new: Played
+
+
 class Comparison(Struct, kw_only=True):
     schema: int = 1
     weaker: bool
     verdict: str = ""
     old: Strength
     new: Strength
-    perfect: Strength
+    perfect: Strength | None  # None if a player shows its dice
     change: StrengthChange
     costliest: ChangedDecision | None = None  # if it is weaker
+    changed_mix: ChangedMix | None = None
     players: tuple[str, str]
     rules: Rules
     seats: list[Seat]

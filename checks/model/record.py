@@ -35,6 +35,7 @@ Reason = Literal[
     "cannot_arise",
     "unknown_name",
     "similar_name",
+    "beside_dice",
 ]
 LeftOut = dict[Reason, list[str]]  # each with its columns, lines or names
 
@@ -142,6 +143,9 @@ class Start(Struct):
     guarantee: Result
     other_guarantee: Result
     game: Witness  # its `at` is the first mistake, or -1
+    needs_chance: bool = False
+    value: float | None = None  # then the seat's, if it was worked out
+    why_no_value: str | None = None
 
 
 class SafeBids(Struct, omit_defaults=True):
@@ -173,6 +177,24 @@ class Root(Struct):
     value: str  # what follows for this board
 
 
+class Exploit(Struct, kw_only=True):
+    """A start from which an engine that shows its dice gives value away, and a decision to blame.
+
+    The decision is in the finding's state: a mix, or a square once the auction is paid for.
+    """
+
+    stake: int
+    token: Seat | None
+    value: float  # of that start
+    best: float  # what the engine gets from it against the best opponent
+    worth: float  # the finding's state, with the best decision
+    gets: float  # with the engine's, and best play after it
+    weights: list[float] = []  # by bid
+    best_weights: list[float] = []
+    reply: int | None = None  # the bid that exploits those weights
+    best_square: int | None = None
+
+
 class Finding(Struct, kw_only=True):
     id: str
     kind: Kind
@@ -192,6 +214,7 @@ class Finding(Struct, kw_only=True):
     due: str | None = None
     cell: tuple[str, str] | None = None  # in a table: its line, and its column
     root: Root | None = None
+    exploit: Exploit | None = None
     error: str | None = None
     safe: list[SafeBids] = []
     other_gets: Result | None = None  # the other seat's guarantee after the punishing reply
@@ -258,6 +281,11 @@ class Strength(Struct, omit_defaults=True, forbid_unknown_fields=True):
     games: Annotated[int, Meta(ge=1)] | None = None  # against each opponent, if it is sampled
     error: float | None = None  # then one standard deviation of a score, at most
     why_sampled: str | None = None
+    shows_dice: bool = False
+    needs_chance: bool = False  # whether best play from some start does
+    value: Score | None = None  # the mean of the starts'
+    exploitability: float | None = None  # that, less `best`
+    why_no_value: str | None = None
 
 
 class StrengthChange(Struct):
@@ -303,6 +331,11 @@ class EngineResult(Struct, kw_only=True):
     spread: Spread
     strength: Strength | None = None
     perfect_strength: Strength | None = None  # from the same starts, as a yardstick
+    exploitable_from: dict[Seat, list[int]] = {}  # stakes
+
+    @property
+    def shows_dice(self) -> bool:
+        return "bids" in self.ops
 
 
 class Change(Struct):
@@ -383,6 +416,7 @@ class Plan(Struct):
     engine: str | None = None  # as it was named
     declared: list[str] = []  # the rule options that were taken from the engine
     limit: int | None = None
+    margin: float = 0.001
 
     @property
     def scores_decide(self) -> bool:

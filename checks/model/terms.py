@@ -9,10 +9,13 @@ Result = Literal["loss", "draw", "win"]
 RESULTS: tuple[Result, ...] = get_args(Result)
 FORFEIT, LOSS, DRAW, WIN = -1, 0, 1, 2  # the last three are places in RESULTS
 
-Op = Literal["play", "outcome", "price"]
+Op = Literal["play", "outcome", "price", "bids", "place", "value"]  # only a table claims a value
 CLAIM_OPS: tuple[Op, ...] = ("price", "outcome")
-Kind = Literal["illegal", "win_lost", "draw_lost", "error", "wrong_price", "wrong_outcome"]
+DICE_OPS: tuple[Op, ...] = ("bids", "place")
+CommonKind = Literal["illegal", "win_lost", "draw_lost", "error", "wrong_price", "wrong_outcome"]
+Kind = Literal[CommonKind, "exploitable", "wrong_value"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
+COMMON_KINDS: tuple[Kind, ...] = get_args(CommonKind)  # every report counts these
 UNSAFE: tuple[Kind, ...] = ("win_lost", "draw_lost")
 FORFEITING: tuple[Kind, ...] = ("illegal", "error")
 Scope = Literal["all", "boundary", "games", "live"]

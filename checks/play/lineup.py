@@ -51,7 +51,7 @@ def start_engines(
             engine.launch()
         for engine in filter(None, engines):
             engine.start()
-            if "play" not in engine.ops:
+            if not ("play" in engine.ops or engine.shows_dice):
                 raise Refusal(f"{engine.name} has no `play`, so it cannot play")
     except OtherRules as other:
         stack.close()

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from fractions import Fraction
+from functools import partial
 from math import sqrt
 from random import Random
 from statistics import mean
@@ -24,6 +25,14 @@ class Terms(NamedTuple):
     always_sample: bool = False
     seats: tuple[Seat, ...] = SEATS  # the first player's, each equally likely
 
+    def starts(self, game: SolvedGame, seat: Seat) -> list[Position]:
+        """With the first player in that seat."""
+        return [
+            Position.start(game.rules, seat, coins, token)
+            for coins in self.coins
+            for token in holders(game.rules, self.token)
+        ]
+
 
 class Rates(NamedTuple):
     """The first player's, for each of ENDS."""
@@ -43,12 +52,7 @@ def sampling_error(games: int) -> float:
 
 
 def play_match(game: SolvedGame, first: Player, second: Player, terms: Terms) -> Rates:
-    def starts(seat: Seat) -> list[Position]:
-        return [
-            Position.start(game.rules, seat, coins, token)
-            for coins in terms.coins
-            for token in holders(game.rules, terms.token)
-        ]
+    starts = partial(terms.starts, game)
 
     def seated(seat: Seat) -> dict[Seat, Player]:
         return {seat: first, OTHER[seat]: second}

@@ -33,11 +33,12 @@ class Choice(NamedTuple):
 
     low: int
     high: int
-    squares: tuple[int, ...]
+    squares: tuple[int, ...]  # none, if the player names its square once it has won
     spend: bool = True
+    weight: float = 1  # among its other choices. For exact rates all must be the same.
 
 
-Choices = tuple[Choice, ...]  # each as likely as any other. With none, the player forfeits.
+Choices = tuple[Choice, ...]  # with none, the player forfeits.
 
 
 class MustSample(Exception):
@@ -55,6 +56,10 @@ class Player(ABC):
     def choice(self, seat: Seat, board: int, state: int, round: int) -> Choices:
         """The same in one game, in which an engine may use chance."""
         return self.choices(seat, board, [state])[0]
+
+    def square(self, seat: Seat, paid: Position, made: Choice, chance: Random) -> int | None:
+        """Once it has won an auction of that game. None forfeits."""
+        return chance.choice(made.squares)
 
     def begin(self, seat: Seat, start: Position, number: int) -> None:  # noqa: B027
         """A game that is played out begins."""
@@ -104,9 +109,13 @@ class BuiltIn(Rated):
             squares = [tuple(free_squares(self._game.boards.names[board]))] * len(states)
         low = low if self.random_bids else high
         choices = list(map(Choice, low.tolist(), high.tolist(), squares, spends.tolist()))
-        if self._bidder == "perfect" and self._game.rules.rebids:
-            return [self._varied(seat, board, *each) for each in zip(states, choices, strict=True)]
-        return [(choice,) for choice in choices]
+        return [self._varied(seat, board, *each) for each in zip(states, choices, strict=True)]
+
+    def safe_choices(self, seat: Seat, board: int, state: int) -> Choices:
+        """Those of the perfect player. It is quick for many single states."""
+        chunk, place = divmod(state, self._perfect.chunk_size)
+        bid, square, spend = self._in_chunk(seat, board, chunk).at(place)
+        return self._varied(seat, board, state, Choice(bid, bid, (square,), bool(spend)))
 
     def check_it_can_be_exact(self) -> None:
         if self.random_bids or self.random_squares:
@@ -142,7 +151,9 @@ class BuiltIn(Rated):
         return Decisions(bids, squares, spends | (self._bidder != "perfect"))
 
     def _varied(self, seat: Seat, board: int, state: int, choice: Choice) -> Choices:
-        """Where a win takes two bids, it picks between them at random."""
+        """Where a win takes two bids, the perfect bidder picks between them at random."""
+        if not (self._bidder == "perfect" and self._game.rules.rebids):
+            return (choice,)
         second, squares, _ = self._least_safe(seat, board, second=True)
         if second[state] == self._least_safe(seat, board)[0][state]:
             return (choice,)

@@ -1,10 +1,10 @@
 """One game of a match, played out under the referee."""
 
-from itertools import takewhile
+from itertools import product, takewhile
 from random import Random
 
 from ...solvers.rules import SEATS, Rules, Seat
-from ..model.auction import winners
+from ..model.auction import legal_bids, paid, winners
 from ..model.history import FORFEITED, History, Turn, play_on
 from ..model.record import Auction
 from ..model.terms import Position
@@ -25,7 +25,7 @@ def play_game(
     chance: Random,
 ) -> list[str]:
     """The seat's result, and who forfeited."""
-    choices: dict[Seat, Choices] = {}
+    rules, choices = game.rules, dict[Seat, Choices]()  # a seat that forfeits has none
 
     def next_turn(history: History) -> Turn:
         position = history.end
@@ -34,9 +34,22 @@ def play_game(
         choices.update({s: players[s].choice(s, *game.locate(position, s), round) for s in SEATS})
         if not all(choices.values()):
             return FORFEITED
-        x, o = (chance.choice(some) if some[1:] else some[0] for some in choices.values())
-        held = _auction(game.rules, position, x, o, chance)
-        return Turn(held, endless=not held.winner and ties + 1 == TIES_FOR_A_DRAW)
+        is_last = ties + 1 == TIES_FOR_A_DRAW
+        pair = is_last and _without_a_tie(choices["X"], choices["O"], chance)
+        made = dict(zip(SEATS, pair or [_drawn(choices[s], chance) for s in SEATS], strict=True))
+        for own in SEATS:
+            if made[own].low not in legal_bids(rules, position.purses(own)[0]):
+                choices[own] = ()
+        if not all(choices.values()):
+            return FORFEITED
+        held = _auction(rules, position, made, chance)
+        if winner := held.winner:
+            after = paid(rules, position, held.x_bid, held.o_bid, winner)
+            held.square = players[winner].square(winner, after, made[winner], chance)
+            if held.square is None:
+                choices[winner] = ()
+                return FORFEITED
+        return Turn(held, endless=is_last and not winner)
 
     def tell(held: Auction, before: Position, after: Position) -> None:
         for own, player in players.items():
@@ -44,17 +57,29 @@ def play_game(
 
     for own, player in players.items():
         player.begin(own, start, number)
-    history = play_on(History.at(game.rules, start), next_turn, tell)
+    history = play_on(History.at(rules, start), next_turn, tell)
     return forfeit_ends(seat, choices) if history.forfeited else [str(history.result(seat))]
 
 
-def _auction(rules: Rules, position: Position, x: Choice, o: Choice, chance: Random) -> Auction:
-    choices: dict[Seat, Choice] = {"X": x, "O": o}
-    x_bid, o_bid = chance.randint(x.low, x.high), chance.randint(o.low, o.high)
-    spend = choices[position.token].spend if position.token else None
+def _drawn(some: Choices, chance: Random) -> Choice:
+    if any(one.weight != 1 for one in some):
+        return chance.choices(some, [one.weight for one in some])[0]
+    return chance.choice(some) if some[1:] else some[0]
+
+
+def _without_a_tie(x: Choices, o: Choices, chance: Random) -> tuple[Choice, Choice] | None:
+    """A mix may end the ties only once in a billion bids. This skips to that bid."""
+    pairs = [(a, b) for a, b in product(x, o) if not a.low == a.high == b.low == b.high]
+    weights = [a.weight * b.weight for a, b in pairs]
+    return chance.choices(pairs, weights)[0] if any(weights) else None
+
+
+def _auction(rules: Rules, position: Position, made: dict[Seat, Choice], chance: Random) -> Auction:
+    """Its square is still to be named."""
+    x_bid, o_bid = (chance.randint(one.low, one.high) for one in made.values())
+    spend = made[position.token].spend if position.token else None
     may_win = winners(rules, position, x_bid, o_bid, spend)
     if not may_win:
         return Auction(x_bid, o_bid, None, None)
     winner = chance.choice(may_win) if x_bid == o_bid else may_win[0]
-    square = chance.choice(choices[winner].squares)
-    return Auction(x_bid, o_bid, winner, square, position.token, spend)
+    return Auction(x_bid, o_bid, winner, None, position.token, spend)

@@ -16,24 +16,29 @@ from ..model.auction import chooser, fits_the_pot
 from ..model.boards import read_board
 from ..model.errors import OwnFault, Refusal
 from ..model.record import Finding, Question, Witness
-from ..model.terms import RESULTS, SEAT_NAMED, Decision, Op, Position
+from ..model.terms import DICE_OPS, RESULTS, SEAT_NAMED, Decision, Op, Position
 from ..model.text import excerpt, one_line
 from ..truth.game import SolvedGame
 from ..truth.runs import spell
 
-_ID = re.compile(r"([XO])-([XO_]+)-(?:price|(\d{1,9})-(\d{1,9})(?:-([XO]))?(-outcome)?)", re.ASCII)
+_ID = re.compile(r"([XO])-([XO_]+)-(?:price|(\d{1,9})-(\d{1,9})(?:-([XO]))?(?:-(\w+))?)", re.ASCII)
+_OP_NAMED: dict[str | None, Op] = {
+    None: "play",
+    "outcome": "outcome",
+    **{op: op for op in DICE_OPS},
+}
 
 
 def finding_id(op: Op, seat: Seat, position: Position) -> str:
     """It holds the whole question, so that `replay` needs nothing else."""
     state = [*map(str, position.purses(seat)), *filter(None, [position.token])]
-    parts = {"play": state, "outcome": [*state, op], "price": [op]}[op]
+    parts = {"play": state, "price": [op]}.get(op, [*state, op])
     return "-".join([seat, position.board.replace(".", "_"), *parts])
 
 
 def read_id(finding_id: str, game: SolvedGame) -> tuple[Op, Seat, Position]:
     rules, parts = game.rules, _ID.fullmatch(finding_id)
-    if not parts:
+    if not parts or parts[6] not in _OP_NAMED:
         raise Refusal(
             f"{one_line(finding_id, 60)} is not a finding's id, such as O-____O____-184-328"
         )
@@ -41,9 +46,9 @@ def read_id(finding_id: str, game: SolvedGame) -> tuple[Op, Seat, Position]:
     board = read_board(parts[2], rules)
     if not parts[3]:
         return "price", seat, game.position(seat, game.boards.numbers[board], 0)
-    purses, op = (int(parts[3]), int(parts[4])), "outcome" if parts[6] else "play"
+    purses, op = (int(parts[3]), int(parts[4])), _OP_NAMED[parts[6]]
     fits = fits_the_pot(rules, *purses) and bool(token) == rules.has_token
-    if not fits or (op == "play" and not game.boards.goes_on(board)):
+    if not fits or (op != "outcome" and not game.boards.goes_on(board)):
         raise Refusal(f"{finding_id} is no question under these rules. Give those of its audit.")
     return op, seat, Position.seen_by(seat, board, *purses, token)
 

@@ -4,8 +4,9 @@ import json
 
 from ...solvers.rules import OTHER, Seat
 from ..model.record import Finding, Report, Root, SafeBids, Said, Witness
-from ..model.terms import RESULTS, WIN, Kind, Result
+from ..model.terms import DICE_OPS, RESULTS, WIN, Kind, Result
 from ..model.text import count, listed
+from . import mix_words
 from .words import CAN, spans
 
 _TITLE: dict[Kind, str] = {
@@ -15,6 +16,8 @@ _TITLE: dict[Kind, str] = {
     "error": "raises an error",
     "wrong_price": "claims a wrong price",
     "wrong_outcome": "claims a wrong outcome",
+    "exploitable": "can be exploited",
+    "wrong_value": "claims a wrong value",
 }
 _CAUSE = {
     "bid_above_purse": "the bid is above its purse",
@@ -25,6 +28,7 @@ _CAUSE = {
     "bid_too_low": "the bid is too low",
     "bid_too_high": "the bid is too high",
     "wrong_square": "the square is wrong",
+    **mix_words.CAUSES,
 }
 _DEPENDS_ON = {
     "earlier_games": "earlier games: the game alone does not show it, so a replay plays those too",
@@ -47,6 +51,8 @@ def why_first(report: Report, findings: list[Finding]) -> str:
     `findings` are those that are shown. If finding 1 is not shown, or is alone, the text is empty.
     """
     if len(findings) < 2 or findings[0] is not report.findings[0]:
+        return ""
+    if report.engine and report.engine.shows_dice:
         return ""
     first = findings[0]
     start = "its real start" if report.plan.stake is not None else "the empty board"
@@ -116,6 +122,8 @@ def value(said: Said) -> str:
 def story(finding: Finding) -> list[str]:
     """The state, what the engine did, what punishes it, and what was right."""
     seat, op = finding.seat, finding.question.op
+    if op in DICE_OPS:
+        return mix_words.story(finding)
     token = f", and {finding.token} holds the tie token" if finding.token else ""
     if finding.cell:
         lines = [_cell(finding, *finding.cell)]
@@ -141,7 +149,10 @@ def story(finding: Finding) -> list[str]:
 def _cell(finding: Finding, place: str, column: str) -> str:
     token = f", with the token held by {finding.token}" if finding.token else ""
     pot = finding.mine + finding.theirs
-    where = f" At pot {pot}{token}, it" if finding.kind == "wrong_outcome" else " It"
+    where = {
+        "wrong_outcome": f" At pot {pot}{token}, it",
+        "wrong_value": f" Where X has {finding.mine} and O has {finding.theirs}{token}, it",
+    }.get(finding.kind, " It")
     has = f"{place.capitalize()} has {value(finding.claimed)} under {column}."
     return f"{has}{where} should be {finding.due or 'empty'}."
 
@@ -167,6 +178,8 @@ def _root(finding: Finding, root: Root) -> list[str]:
 
 
 def answer(finding: Finding) -> str:
+    if finding.question.op in DICE_OPS:
+        return mix_words.answer(finding)
     if finding.kind == "error":
         return f"The engine's {finding.question.op} raised an error."
     if finding.question.op != "play":

@@ -13,7 +13,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from ...solvers.rules import Seat
 from ..model.record import Finding, Report, SafeBids
 from ..model.referee import positions
-from . import finding_words, game_words, strength_words, words
+from . import finding_words, game_words, mix_words, strength_words, words
 from .layout import command_line
 
 SHADES = 4
@@ -77,6 +77,12 @@ def bars(runs: Iterable[tuple[int, int]]) -> str:
     return "".join(f"M{first} 0H{last + 1}V1H{first}z" for first, last in runs)
 
 
+def columns(weights: list[float], tallest: float) -> str:
+    """An SVG path with a column for each bid."""
+    heights = ((bid, weight / tallest) for bid, weight in enumerate(weights) if weight)
+    return "".join(f"M{bid + 0.1:g} 1h0.8v{-height:.3f}h-0.8z" for bid, height in heights)
+
+
 def edge_labels(runs: list[tuple[int, int]], low: int, high: int) -> list[tuple[float, str]]:
     """Each label's place along a track, in percent, and its text. Close runs share one."""
 
@@ -111,7 +117,9 @@ def render(report: Report) -> str:
         words=words,
         told=finding_words,
         game_words=game_words,
+        mix_words=mix_words,
         bars=bars,
+        columns=columns,
         edge_labels=edge_labels,
         near_miss=near_miss,
         shade=shade,

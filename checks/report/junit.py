@@ -5,12 +5,22 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 import click
 
 from ..model.record import Report
+from ..model.terms import Kind, Op
 from ..model.text import count
 from . import finding_words as told
 from . import terminal, words
 from .layout import command_line
 
-_ASKED_BY = {"wrong_price": "price", "wrong_outcome": "outcome"}
+_ASKED_BY: dict[Kind, list[Op]] = {
+    "illegal": ["play", "bids"],
+    "win_lost": ["play"],
+    "draw_lost": ["play"],
+    "error": ["play", "bids"],
+    "wrong_price": ["price"],
+    "wrong_outcome": ["outcome"],
+    "exploitable": ["bids"],
+    "wrong_value": ["value"],
+}
 
 
 def render(report: Report) -> str:
@@ -55,7 +65,7 @@ def render(report: Report) -> str:
             case("engine", kind, "failure", count(failing, *words.KIND[kind]), text)
         elif report.fault:
             case("engine", kind, "skipped", "the audit did not finish")
-        elif _ASKED_BY.get(kind, "play") not in engine.ops:
+        elif not set(_ASKED_BY[kind]) & set(engine.ops):
             case("engine", kind, "skipped", "not claimed")
         else:
             case("engine", kind)

@@ -6,7 +6,7 @@ import re
 from ..model.record import Report
 from ..model.text import visible
 from . import finding_words as told
-from . import strength_words, terminal, words
+from . import mix_words, strength_words, terminal, words
 from .layout import command_line
 
 
@@ -34,6 +34,7 @@ def render(report: Report) -> str:
     parts = [
         f"## bidcheck: {words.badge(report)}",
         f"**Verdict:** {text(report.verdict)}",
+        *(f"**{label}:** {text(fact)}" for label, fact in mix_words.chance(report)),
         *(_scores(scores) if (scores := strength_words.of_report(report)) else []),
         *([block(real[:-1])] if (real := terminal.real_game_lines(report)) else []),
         "\n".join(f"- **{label}:** {text(fact)}" for label, fact in facts),

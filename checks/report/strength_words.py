@@ -4,10 +4,11 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ...solvers.rules import OTHER, Rules, Seat
-from ..model.comparison import Answered, ChangedDecision, Comparison
+from ..model.comparison import Answered, ChangedDecision, ChangedMix, Comparison, Played
 from ..model.record import DECIMALS, Criterion, LeftOut, Report, Strength, StrengthChange
 from ..model.terms import OPPONENTS
 from ..model.text import count, listed
+from . import mix_words
 from .finding_words import tie_choice
 from .words import not_judged
 
@@ -18,6 +19,8 @@ MEANING = (
     "a coin between the two at each auction."
 )
 YARDSTICK = " The last column is for the built-in perfect player."
+WITHOUT_DICE = " It draws no bid at random here, so the value is the better yardstick."
+DICE = "Of an engine that shows its dice, an opponent knows the weights but not the bid drawn."
 SAME_FOLDER = (
     "Both ran in this folder, so the old one may have used the new one's modules or data. If it is "
     "in another checkout, name that with --old-folder."
@@ -73,15 +76,32 @@ def _table(
         rows += ([name, *_moved(old, new, name), _difference(old, new, name)] for name in SCORES)
     else:
         rows = [["opponent", "engine"], *([name, _shown(new, name)] for name in SCORES)]
-    notes = [MEANING, *_sampling(new, change)]
+    notes = [MEANING, *_sampling(new, change), *_value(old, new)]
     if perfect:
-        notes[0] += YARDSTICK
+        notes[0] += YARDSTICK + WITHOUT_DICE * new.needs_chance
         for row, cell in zip(rows, ["perfect", *(_shown(perfect, n) for n in SCORES)], strict=True):
             row.append(cell)
     if new.forfeits:
         notes.append(f"The {'new ' * bool(old)}engine has {FORFEITS}, which counts as a loss.")
     heading = f"{'Exact' if new.exact else 'Sampled'} scores {where}."
     return ScoreTable(heading, rows, notes, change.fell if change else ())
+
+
+def _value(old: Strength | None, new: Strength) -> Iterator[str]:
+    if shows_dice := new.shows_dice or (old and old.shows_dice):
+        yield DICE
+    if new.needs_chance and new.why_no_value:
+        yield f"The value of these starts is not worked out: {new.why_no_value}."
+    if new.exploitability is None or not (shows_dice or new.needs_chance):
+        return
+    was = f", and the old one's {old.exploitability:.6f}" if old and old.exploitability else ""
+    yield (
+        f"Best play secures {new.value:.6f}, the value. The {'new ' * bool(old)}engine's "
+        f"exploitability, which is that less its score against the best opponent, is "
+        f"{new.exploitability:.6f}{was}."
+    )
+    if new.exploitability < 0:
+        yield "It is below 0 since that opponent never ties on purpose."
 
 
 def _sampling(strength: Strength, change: StrengthChange | None) -> Iterator[str]:
@@ -124,8 +144,11 @@ def verdict(name: str, than: str, old: Strength, new: Strength, change: Strength
     elif all(getattr(old, score) == getattr(new, score) for score in SCORES):
         said = f"is as strong as {than}: its scores are the same."
     else:
+        best = (
+            "is the same" if old.best == new.best else f"moved by {_difference(old, new, 'best')}"
+        )
         said = (
-            f"is about as strong as {than}: its score against the best opponent is the same, and "
+            f"is about as strong as {than}: its score against the best opponent {best}, and "
             f"its overall score moved by {_difference(old, new, 'overall')}, within the margin "
             f"of {change.allowed['overall']:g}."
         )
@@ -171,6 +194,26 @@ def story(changed: ChangedDecision, comparison: Comparison) -> list[str]:
             f"From here on, that one change to the old engine lowers {score} by {changed.loss:.6g}."
         )
     return lines
+
+
+def story_of_a_mix(changed: ChangedMix, comparison: Comparison) -> list[str]:
+    def plays(made: Played) -> str:
+        if made.weights == [] or (made.weights is None and made.square is None):
+            return "forfeits"
+        if made.weights is None:
+            return f"takes square {made.square}"
+        square = "" if made.square is None else f", for square {made.square}"
+        return f"bids {mix_words.mix(made.weights)}{square}"
+
+    old, new, score = changed.old, changed.new, _SCORE[comparison.change.fell[0]]
+    state = changed.seat, changed.mine, changed.theirs, changed.token
+    return [
+        mix_words.purses(*state, has_won=new.weights is None),
+        f"Old: it {plays(old)}.",
+        f"New: it {plays(new)}.",
+        f"From here on, with any later changes, {score} falls from {old.score:.6f} to "
+        f"{new.score:.6f}.",
+    ]
 
 
 def _answer(made: Answered) -> str:

@@ -8,7 +8,7 @@ from ..model.record import CrossCheck, Failure, Finding, Report, Status, Witness
 from ..model.referee import positions
 from ..model.terms import one_of_each
 from . import finding_words as told
-from . import game_words, strength_words, words
+from . import game_words, mix_words, strength_words, words
 from .layout import beside, command, fold, hanging, labelled, quoted_output, table
 
 FINDINGS_SHOWN = 3
@@ -17,7 +17,8 @@ _COLOURS = {"pass": "green", "incomplete": "yellow", "solvers_disagree": "magent
 
 
 def summary(report: Report) -> list[str]:
-    lines = real_game_lines(report) + labelled(words.facts(report) + words.notes(report))
+    lines = labelled(mix_words.chance(report)) + real_game_lines(report)
+    lines += labelled(words.facts(report) + words.notes(report))
     lines += disagreement_lines(report.cross_check, report.rules)
     findings = told.shown(report)
     in_full = one_of_each(findings, lambda finding: finding.kind, findings, FINDINGS_SHOWN)
@@ -52,6 +53,10 @@ def comparison_summary(comparison: Comparison) -> list[str]:
         ]
         lines += ["", *beside(words.board_rows(changed.board, rules.columns), story)]
         lines += ["", *witness_lines(changed.seat, changed.game, rules, "changed")]
+    if mix := comparison.changed_mix:
+        picture = words.board_rows(mix.board, rules.columns)
+        lines += ["", click.style("A changed decision after which it scores less", bold=True)]
+        lines += ["", *beside(picture, strength_words.story_of_a_mix(mix, comparison))]
     status: Status = "fail" if comparison.weaker else "pass"
     return [*lines, "", *_verdict_lines(words.STATUS[status], status, comparison.verdict)]
 

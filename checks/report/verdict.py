@@ -1,8 +1,9 @@
 """The one verdict. It follows from the record alone, and every format and exit code shows it."""
 
 from ..model.record import EngineResult, Report, Status
-from ..model.terms import CLAIM_OPS, KINDS
+from ..model.terms import CLAIM_OPS, COMMON_KINDS
 from ..model.text import count, listed
+from .strength_words import starts
 from .words import KIND, claims_covered, decisions_covered, not_judged, percent
 
 
@@ -36,6 +37,10 @@ def verdict_of(report: Report) -> tuple[Status, str]:
     if engine.groups:
         excused = " None is of a kind that fails this gate." * (status == "pass")
         return status, f"{engine.name} has {_found(engine)}.{excused}{limits}"
+    if engine.shows_dice:
+        where = starts(report.rules, report.plan.seats, report.plan.stake, report.plan.token)
+        kept = f"gives away no more than the margin of {report.plan.margin:g}"
+        return status, f"{engine.name} {kept} {where}.{limits}"
     if engine.share_judged < 1 or engine.games is not None or engine.boards is not None:
         return status, f"{engine.name} was right wherever it was judged.{limits}"
     whole = f"{engine.name} made no mistake in {count(engine.decisions, 'decision')}."
@@ -70,7 +75,7 @@ def _limits(report: Report, engine: EngineResult) -> str:
         sentences.append(f"That is a sample of {count(engine.games, 'live game')}.")
     if engine.boards is not None:
         sentences.append(f"Judged: {claims_covered(report, engine)}.")
-    elif engine.share_judged < 1:
+    elif engine.share_judged < 1 and not engine.shows_dice:
         sentences.append(f"Judged: {decisions_covered(engine)}.")
     if unjudged := not_judged(engine.left_out):
         sentences.append(unjudged)
@@ -93,7 +98,9 @@ def _limits(report: Report, engine: EngineResult) -> str:
         sentences.append("It is not repeatable, so another run may differ.")
     fail_on, held = report.plan.fail_on, report.baseline.ops if report.baseline else []
     for op in CLAIM_OPS:
-        expected = op in held or (f"wrong_{op}" in fail_on and set(fail_on) != set(KINDS))
+        expected = op in held or (
+            f"wrong_{op}" in fail_on and not set(fail_on) >= set(COMMON_KINDS)
+        )
         if expected and op not in engine.ops:
             sentences.append(f"No {op} claim was checked, since it has no `{op}`.")
     return "".join(f" {sentence}" for sentence in sentences)

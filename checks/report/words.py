@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from ...solvers.rules import SEATS, Rules, Seat
+from ..model.auction import chooser
 from ..model.record import Band, Disagreement, EngineResult, LeftOut, Reason, Report, Status
-from ..model.terms import FORFEITING, KINDS, Kind, Result
+from ..model.terms import FORFEITING, Kind, Result
 from ..model.text import backed_up, count, listed
 
 MOST_RUNS, MOST_NAMES = 8, 5
@@ -24,6 +25,8 @@ KIND: dict[Kind, tuple[str, str]] = {
     "error": ("error", "errors"),
     "wrong_price": ("wrong price", "wrong prices"),
     "wrong_outcome": ("wrong claim of an outcome", "wrong claims of an outcome"),
+    "exploitable": ("exploitable start", "exploitable starts"),
+    "wrong_value": ("wrong value", "wrong values"),
 }
 LEFT_OUT: dict[Reason, tuple[str, str]] = {
     "unknown_column": ("column that bidcheck does not know", "columns that bidcheck does not know"),
@@ -36,6 +39,7 @@ LEFT_OUT: dict[Reason, tuple[str, str]] = {
         "name that is like one of bidcheck's but was not used",
         "names that are like bidcheck's but were not used",
     ),
+    "beside_dice": ("function beside `bids` and `place`", "functions beside `bids` and `place`"),
 }
 CAN: dict[Result, str] = {
     "win": "can force a win",
@@ -140,6 +144,9 @@ def facts(report: Report) -> list[tuple[str, str]]:
             lines.append(("Findings", ", ".join(found) + "."))
         if found and "play" in engine.ops and not (engine.starts and _one_stake(report)):
             lines.append(("Opening", f"{opening(report, engine)} {TERMS['beaten']}"))
+        if exploitable := by_seat(engine.exploitable_from):
+            more = f"more than the margin of {report.plan.margin:g}"
+            lines.append(("Opening", f"It gives away {more} {exploitable}."))
     if baseline:
         lines += [("Baseline", sentence) for sentence in baseline.summary]
     return lines
@@ -154,7 +161,7 @@ def not_judged(reasons: LeftOut) -> str:
     """For a verdict: of what was left out, the parts that could be claims or hooks."""
     parts = [
         left_out(reason, names)
-        if reason == "similar_name"
+        if reason in ("similar_name", "beside_dice")
         else count(len(names), *LEFT_OUT[reason])
         for reason, names in reasons.items()
         if reason not in ("not_a_row", "unknown_name")
@@ -209,6 +216,9 @@ def _coverage(report: Report, engine: EngineResult) -> str:
     ]
     if engine.boards is not None:
         return f"{claims_covered(report, engine)}{''.join(f', {limit}' for limit in limits)}."
+    if engine.shows_dice:
+        answers = f"{engine.decisions:,} mixes and squares: all that its own games can come to"
+        return f"{', '.join([answers, *limits[1:]])}."
     claims = [f"{op}s" for op in engine.ops if op != "play"]
     also = f", and its claimed {listed(claims)}" if claims else ""
     return f"{decisions_covered(engine, *limits)}{also}."
@@ -267,7 +277,7 @@ def notes(report: Report) -> list[tuple[str, str]]:
             lines[-1] += f" Not judged, as their safety depends on the tie rule: {undecided}."
     if engine and report.plan.scores_decide:
         lines.append("Only the scores decide this gate. The findings show what could be mended.")
-    elif engine and set(report.plan.fail_on) != set(KINDS):
+    elif engine and not set(report.plan.fail_on) >= set(engine.counts):
         lines.append(f"The kinds that fail this gate: {', '.join(report.plan.fail_on)}.")
     plays = engine and "play" in engine.ops
     if plays and report.rules.rebids:
@@ -283,7 +293,10 @@ def notes(report: Report) -> list[tuple[str, str]]:
         )
         if beaten := by_seat(engine.loses_from):
             lines.append(f"An opponent who knows its bids wins outright against it {beaten}.")
-    if chance := report.cross_check.needs_chance:
+    if engine and engine.shows_dice:
+        if chooser(report.rules, "X"):
+            lines.append("An engine that shows its dice always spends the token on a tie.")
+    elif chance := report.cross_check.needs_chance:
         lines.append(
             f"In {count(chance, 'state')} the seats' guarantees do not meet, so best play there "
             "needs chance. Each seat is judged by its own guarantee."

@@ -51,7 +51,7 @@ AUDIT_OPTIONS = (
     Option("baseline", "FILE", "Fail only on what is new or worse than this file."),
     Option("strength", None, "Also score the engine against three opponents."),
     Option("compare", "strength|states|counts", "What a baseline keeps. Default: states."),
-    Option("margin", "M", "How far the overall score may fall. Default: 0.001."),
+    Option("margin", "M", "How far a score may fall, or a mix fall short. Default: 0.001."),
     Option("update-baseline", None, "Accept what this run finds into the baseline."),
     Option("json", "FILE", "Write the report as JSON (- for standard output)."),
     Option("html", "FILE", "Write it as one HTML page."),

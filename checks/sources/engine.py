@@ -1,9 +1,8 @@
-"""What all sources that ask a running engine have in common."""
+"""What all sources that grade an engine's single answers have in common."""
 
 from abc import abstractmethod
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
 from functools import partial
 
 import numpy as np
@@ -12,35 +11,31 @@ from ...solvers.rules import Seat
 from ..ask.answers import Answer
 from ..ask.questions import Questions
 from ..ask.recipe import Recipe, Replayed
-from ..engines.names import by_likeness
 from ..engines.pool import Pool
 from ..judge.definition import FAULTY, Grade
 from ..judge.double_check import confirm
 from ..judge.log import Log
 from ..model.errors import Refusal
 from ..model.progress import progress
-from ..model.record import Failure, Finding, Report, noting_failure
+from ..model.record import Finding, Report
 from ..model.terms import Op, Position
 from ..proof.describe import read_id
 from ..proof.opening import Openings
 from ..proof.prover import Example, Prover
 from ..proof.ranking import findings
 from ..proof.result import engine_result
+from ..proof.start_values import add_values
 from ..settings.caller import Caller, Shard
 from ..settings.model import Settings
 from ..truth import runs
 from .chance import errs_by_chance, varies
 from .late import LateFaults
-from .source import Source
+from .running import RunningEngine
 
 
-class EngineSource(Source):
-    can_be_sharded = False  # whether pytest may cut `collect` into parts
-
+class EngineSource(RunningEngine):
     def __init__(self, settings: Settings, pool: Pool, caller: Caller) -> None:
-        self.settings, self._pool, self._caller = settings, pool, caller
-        self._engine, self.name, self.ops = pool.first, pool.first.name, pool.first.ops
-        self.coverage, self.stateful = settings.coverage(self.ops), pool.first.stateful
+        super().__init__(settings, pool, caller)
         self._late = LateFaults()
 
     @abstractmethod
@@ -70,9 +65,6 @@ class EngineSource(Source):
         with self._asking(log):
             self._ask(log, shard)
 
-    def cancel(self) -> None:
-        self._pool.cancel()
-
     def follow_up(self, log: Log) -> None:
         self._pool.failures.allow_no_more()  # from here on a restart would find nothing more
         if not (log.failure or log.first_failure):
@@ -95,8 +87,10 @@ class EngineSource(Source):
             self._pool.close()  # an engine that dies even now does not pass
         log.failure = log.failure or log.first_failure
         report.engine = engine_result(log, self.name, self.settings, openings, starts)
-        report.engine.left_out = by_likeness(self._engine.unused)
+        report.engine.left_out = self._engine.left_out
         report.engine.late_faults = self._late.count()
+        if not log.failure:
+            add_values(report.engine, self._values(log.game), self.settings)
         return openings
 
     def log_late_faults(self, log: Log, matters: Callable[[Answer], bool]) -> bool:
@@ -108,6 +102,7 @@ class EngineSource(Source):
     def measure_strength(self, log: Log, report: Report, always_sample: bool) -> None:
         from ..play.players import External
         from ..strength.audit import strength_in_an_audit
+        from ..strength.measure import add_the_value
 
         player, result = External(log.game, self._engine, log.seed), report.engine
         assert result is not None
@@ -119,6 +114,8 @@ class EngineSource(Source):
                 log, report.findings, player, self.settings, always_sample
             )
             player.end_process()
+            for strength in filter(None, (result.strength, result.perfect_strength)):
+                add_the_value(strength, self._values(log.game), self.settings)
 
     def is_random(self, log: Log, findings: list[Finding]) -> bool:
         is_seen, tried = False, (one for one in findings if self._answers_alone(one.question.op))
@@ -176,16 +173,3 @@ class EngineSource(Source):
         if answer is None:
             return Replayed("avoided")
         return Replayed("not_judged" if answer.grade == Grade.NOT_JUDGED else "right")
-
-    @contextmanager
-    def _asking(self, log: Log) -> Generator[None]:
-        """Notes in the log how the engine behaves."""
-        failures = self._pool.failures
-        restarts = failures.restarts
-        with noting_failure(log):
-            yield
-        if log.failure:  # it may be in the middle of a request
-            self._engine.cancel()
-            self._engine.resume()
-        log.restarts += failures.restarts - restarts
-        log.first_failure = log.first_failure or (failures.first and Failure.of(failures.first))

@@ -16,6 +16,7 @@ from ..model.errors import Refusal
 from ..model.terms import Scope
 from ..settings.caller import Caller
 from ..settings.model import LIVE_GAMES, Settings, check_state, refuse_if
+from ..values.limits import check_dice_limits
 
 if TYPE_CHECKING:
     from .engine import EngineSource
@@ -57,6 +58,13 @@ def open_source(
         settings = replace(settings, scope="games")  # no other state counts towards a score
     source_for(settings.scope)  # import the source while the engine starts
     pool.first.start()
+    if pool.first.shows_dice:
+        check_dice_limits(pool.first.name, settings.rules)
+        from .dice import ShownDice  # it needs numba
+
+        return ShownDice(
+            settings if scope_is_chosen else replace(settings, scope="games"), pool, caller
+        )
     if pool.first.stateful and not scope_is_chosen:
         settings = replace(settings, scope="live")
     return source_for(settings.scope)(settings, pool, caller)
@@ -65,6 +73,7 @@ def open_source(
 def check_options(source: Source) -> None:
     """Refuse those that do not go with the source, or with what its engine is."""
     settings, run, plays = source.settings, source.coverage, "play" in source.ops
+    plays |= "bids" in source.ops
     needs_play = run.follows_games or run.games or run.stake is not None or run.token
     refuse_if(
         (settings.measures_strength and not plays, "strength needs `play`"),
@@ -78,10 +87,7 @@ def check_options(source: Source) -> None:
         ),
         (run.limit and not plays, "--limit counts decisions, so it needs `play`"),
         (source.stateful and not run.games, "the engine keeps state, so its scope must be live"),
-        *(
-            (getattr(settings, o) != getattr(Settings(), o), why)
-            for o, why in source.refuses.items()
-        ),
+        *source.refusals(),
         (run.games and run.games < len(run.seats), "--games must be 2 or more for both seats"),
     )
     check_state(settings)

@@ -24,6 +24,14 @@ class Source(ABC):
     coverage: Coverage  # what this run asks of it
     asks_as_version_2 = False  # a baseline of that version sets it, to meet the same games again
 
+    def refusals(self) -> list[tuple[object, str]]:
+        """Each is a condition, and the reason for refusing the audit if it holds."""
+        usual = Settings()
+        return [
+            (getattr(self.settings, name) != getattr(usual, name), why)
+            for name, why in self.refuses.items()
+        ]
+
     @abstractmethod
     def collect(self, log: Log, shard: Shard) -> None:
         """Add the answers to the log. If that is cut short, those so far are in it."""
@@ -43,7 +51,7 @@ class Source(ABC):
         return False
 
     def measure_strength(self, log: Log, report: Report, always_sample: bool) -> None:
-        """Add the scores to `report.engine`. Only a source with `play` is asked to."""
+        """Add the scores to `report.engine`. Only a source that plays is asked to."""
         raise NotImplementedError
 
     def is_random(self, log: Log, findings: list[Finding]) -> bool:

@@ -29,6 +29,7 @@ from ..tables.rows import read_rows
 from ..truth.game import SolvedGame
 from .source import Source
 
+_OPS: tuple[Op, ...] = (*CLAIM_OPS, "value")
 _A_CLAIM = np.array([NOT_A_VALUE])  # which only the cell's text can hold
 
 
@@ -48,8 +49,8 @@ class TableFile(Source):
         judged = {column for column in columns if seat_of(column) in settings.seats}
         if of_the_other_seat := [column for column in CLAIMS if column in columns - judged]:
             self._left_out["other_seat"] = of_the_other_seat
-        self.ops = [op for op in CLAIM_OPS if op in map(op_of, columns)]
-        self.coverage = settings.coverage([op for op in CLAIM_OPS if op in map(op_of, judged)])
+        self.ops = [op for op in _OPS if op in map(op_of, columns)]
+        self.coverage = settings.coverage([op for op in _OPS if op in map(op_of, judged)])
         self._judged = cache(self._judge)
 
     def collect(self, log: Log, shard: Shard) -> None:
@@ -87,6 +88,8 @@ class TableFile(Source):
         report.findings.sort(key=lambda one: not report.plan.fails_on(one.kind, one.baseline))
         report.engine = common_result(log, self.name, self.settings, deepest)
         report.engine.patterns, report.engine.left_out = patterns(log.game, wrong), self._left_out
+        if "value" in self.ops:
+            report.engine.counts.setdefault("wrong_value", 0)
         for cell, (due, _) in wrong.items():
             where = (cell.id, cell.place, cell.column, cell.board)
             listed = WrongCell(*where, one_line(cell.text, 80), due, groups[cell.id].novelty)

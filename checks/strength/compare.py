@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..model.comparison import ChangedDecision
+from ..model.comparison import ChangedDecision, ChangedMix
 from ..model.record import Criterion, Strength, StrengthChange
 from ..play.players import MustSample, Rated
 from ..settings.model import Settings
@@ -22,9 +22,10 @@ from .yardstick import exact_yardstick, sampled_yardstick
 class Compared(NamedTuple):
     old: Strength
     new: Strength
-    perfect: Strength
+    perfect: Strength | None
     change: StrengthChange
     costliest: ChangedDecision | None  # if the new one is weaker
+    changed_mix: ChangedMix | None = None
 
 
 class _Side(NamedTuple):

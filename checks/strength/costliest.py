@@ -22,10 +22,10 @@ from ..model.comparison import Answered, ChangedDecision
 from ..model.history import History, play_on
 from ..model.record import DECIMALS, Criterion
 from ..model.terms import OPPONENTS, Decision, Opponent, Position
-from ..truth.results import Array
+from ..truth.results import ONE, Array
 from .chances import Chances
 from .definition import POINTS
-from .exact import BEST, ONE, Scores
+from .exact import BEST, Scores
 from .sampled import SampledGame, reply
 from .strategy import Strategy
 

@@ -13,15 +13,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...solvers.rules import OTHER
+from ...solvers.rules import OTHER, Seat
 from ..model.terms import OPPONENTS, Opponent
 from ..truth.auctions import Auctions
 from ..truth.boards import EMPTY_BOARD
-from ..truth.results import Array, distinct
+from ..truth.game import SolvedGame
+from ..truth.results import ONE, Array, distinct
 from ..truth.states import States
 from .strategy import Strategy
 
-ONE = 1 << 30
 NO_REPLY = 1 << 62  # above anything that a reply leads to
 # Places in OPPONENTS. The careless one is sometimes careful and sometimes random, so it is in both.
 BEST, EVER_CAREFUL, EVER_RANDOM = slice(0, 1), slice(0, 2), slice(1, 3)
@@ -45,28 +45,25 @@ def next_boards(auctions: Auctions) -> dict[bool, NextBoards]:
     return {True: NextBoards(moves[:, None], of_moves), False: NextBoards(others, of_boards)}
 
 
-class Scores:
+class ScoreRows:
     """`rows[opponent, row_of[board], state]`. It means nothing for a state that does not arise."""
 
-    def __init__(self, strategy: Strategy) -> None:
-        game, self._starts = strategy.game, strategy.starts
-        finished = np.flatnonzero(~game.boards.is_open)
-        results, places = game.guarantees[strategy.seat].rows_of(finished)
+    def __init__(self, game: SolvedGame, seat: Seat, starts: Array, boards: list[int]) -> None:
+        """Finished boards have their results, and the given open ones a row to be filled in."""
+        self._starts, finished = starts, np.flatnonzero(~game.boards.is_open)
+        results, places = game.guarantees[seat].rows_of(finished)
         self.row_of = np.zeros(game.boards.size, np.int64)
         self.row_of[finished] = places
-        self.row_of[list(strategy.by_board)] = len(results) + np.arange(len(strategy.by_board))
-        shape = len(OPPONENTS), len(results) + len(strategy.by_board), game.states.size
+        self.row_of[boards] = len(results) + np.arange(len(boards))
+        shape = len(OPPONENTS), len(results) + len(boards), game.states.size
         self.rows = np.zeros(shape, np.int32)
         self.rows[:, : len(results)] = results.astype(np.int32) * (ONE // 2)
-        for auctions in strategy.backwards():
-            cells = self.row_of[auctions.boards] * game.states.size + auctions.states
-            for rows, scores in zip(self.rows, self.after(auctions), strict=True):
-                rows.put(cells, scores)
 
-    def mean(self, opponent: Opponent) -> Fraction:
+    def means(self) -> dict[Opponent, Fraction]:
         """Over the starts."""
-        scores = self.on(opponent, EMPTY_BOARD)[self._starts]
-        return Fraction(int(scores.sum(dtype=np.int64)), ONE * len(scores))
+        totals = self.at(np.array(EMPTY_BOARD), self._starts).sum(axis=1, dtype=np.int64).tolist()
+        whole = ONE * len(self._starts)
+        return {one: Fraction(total, whole) for one, total in zip(OPPONENTS, totals, strict=True)}
 
     def at(self, boards: Array, states: Array) -> Array:
         """By opponent."""
@@ -74,6 +71,16 @@ class Scores:
 
     def on(self, opponent: Opponent, board: int) -> Array:
         return self.rows[OPPONENTS.index(opponent), self.row_of[board]]
+
+
+class Scores(ScoreRows):
+    def __init__(self, strategy: Strategy) -> None:
+        game = strategy.game
+        super().__init__(game, strategy.seat, strategy.starts, list(strategy.by_board))
+        for auctions in strategy.backwards():
+            cells = self.row_of[auctions.boards] * game.states.size + auctions.states
+            for rows, scores in zip(self.rows, self.after(auctions), strict=True):
+                rows.put(cells, scores)
 
     def after(self, auctions: Auctions) -> Array:
         """By opponent, what some decisions score, if the strategy is followed after them."""

@@ -7,10 +7,13 @@ from statistics import mean
 from ...solvers.rules import Seat
 from ..model.meanwhile import meanwhile
 from ..model.record import DECIMALS, Strength
-from ..model.terms import OPPONENTS, Opponent
+from ..model.terms import OPPONENTS, Opponent, Position
 from ..play.players import Rated
 from ..settings.model import Settings
+from ..truth.boards import EMPTY_BOARD
 from ..truth.game import SolvedGame
+from ..values.cross_check import WIDEST
+from ..values.values import Values
 from .definition import POINTS
 from .exact import Scores
 from .sampled import SampledGame
@@ -37,14 +40,36 @@ def any_forfeits(by_seat: Iterable[Strategy]) -> bool:
 
 
 def _mean_scores(strategy: Strategy) -> dict[Opponent, Fraction]:
-    scores = Scores(strategy)
-    return {opponent: scores.mean(opponent) for opponent in OPPONENTS}
+    return Scores(strategy).means()
 
 
 def exact_strength(by_seat: Sequence[Strategy]) -> Strength:
     means = [one.result() for one in [meanwhile(_mean_scores, seat) for seat in by_seat]]
-    scores: dict[Opponent, Fraction] = {one: mean(row[one] for row in means) for one in OPPONENTS}
-    return _strength(scores, any_forfeits(by_seat))
+    return strength_of(means, any_forfeits(by_seat))
+
+
+def strength_of(by_seat: Sequence[Mapping[Opponent, Fraction]], forfeits: bool) -> Strength:
+    return _strength({one: mean(row[one] for row in by_seat) for one in OPPONENTS}, forfeits)
+
+
+def starts_of(game: SolvedGame, settings: Settings, seat: Seat) -> list[Position]:
+    starts = game.states.starts(seat, settings.stake, settings.token)
+    return [game.position(seat, EMPTY_BOARD, state) for state in starts.tolist()]
+
+
+def add_the_value(strength: Strength, values: Values, settings: Settings) -> None:
+    """To exact scores: the mean value of their starts, and how far `best` falls short of it."""
+    if not strength.exact:
+        return
+    starts = starts_of(values.game, settings, "X")
+    strength.needs_chance = any(map(values.game.needs_chance, starts))
+    strength.why_no_value = values.why_not(starts)
+    if not strength.why_no_value:
+        values.solve_for(starts)
+        value = mean(values.bounds(one, seat).middle for seat in settings.seats for one in starts)
+        short = value - Fraction(repr(strength.best))
+        strength.value = float(round(value, DECIMALS))
+        strength.exploitability = 0.0 if -WIDEST < short < 0 else float(round(short, DECIMALS))
 
 
 class Sample:

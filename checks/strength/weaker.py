@@ -23,7 +23,9 @@ FEWEST_GAMES = 10  # with 5, a fall from winning every game to losing all is wit
 
 def change_between(old: Strength, new: Strength, margin: float) -> StrengthChange:
     """Both must be exact, or both from the same number of games."""
-    allowed: dict[Criterion, Fraction] = {"best": Fraction(0), "overall": _as_written(margin)}
+    # Any change to a mix moves `best` a little, so there it has the margin too.
+    for_best = _as_written(margin) * (old.shows_dice or new.shows_dice)
+    allowed: dict[Criterion, Fraction] = {"best": for_best, "overall": _as_written(margin)}
     detectable_fall = None
     if games := new.games:
         at_most = _root(Fraction(2, 4 * len(OPPONENTS) * games))  # for `overall`, whatever p is

@@ -5,15 +5,20 @@ from fractions import Fraction
 from functools import cache
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from ...solvers.rules import Rules, Seat
 from ..judge.definition import ROUNDINGS_FOR_A_MARK
+from ..model.auction import fits_the_pot
 from ..model.boards import CannotArise, read_board
 from ..model.errors import Refusal, refusing
 from ..model.record import LeftOut
 from ..model.terms import DRAW, SEAT_NAMED, WIN, Op
 from ..model.text import one_line
 from ..truth.game import SolvedGame
-from .columns import CLAIMS, SHARES, THRESHOLDS, op_of, seat_of
+from ..values.cross_check import WIDEST
+from ..values.values import Bounds
+from .columns import BOARD_CLAIMS, CLAIMS, PURSES, SHARES, THRESHOLDS, VALUE, op_of, seat_of
 from .numbers import INFINITY, YES_OR_NO, Number, Rounding, is_empty, read_number, slack, tidy
 from .rows import Row
 
@@ -30,10 +35,15 @@ class Cell(NamedTuple):
     text: str
     claim: Number | None  # None is an infinite ratio, or no stake
     rounding: Rounding | None = None  # of its column
+    purses: tuple[int, int] | None = None  # X's and O's, for a value
 
     @property
     def id(self) -> str:
-        where = [self.token, None if self.pot is None else f"pot{self.pot}"]
+        where = [
+            *map(str, self.purses or ()),
+            self.token,
+            None if self.pot is None else f"pot{self.pot}",
+        ]
         column = self.column.removeprefix(f"{self.seat.lower()}_")
         return "-".join([self.seat, self.board.replace(".", "_"), column, *filter(None, where)])
 
@@ -54,6 +64,12 @@ class Cell(NamedTuple):
         if self.column.endswith("price"):
             return price
         return None if price == 1 else price / (1 - price)
+
+    def says_value(self, bounds: Bounds) -> bool:
+        """Besides its rounding, it may be as far off as bidcheck's own bounds may be wide."""
+        assert self.claim is not None
+        allowed = slack(self.claim, self.rounding, bounds.middle) + WIDEST
+        return bounds.low - allowed <= self.claim.value <= bounds.high + allowed
 
     def says_price(self, price: Fraction, cells: int) -> bool:
         """A decimal may also be off by what double precision can round away."""
@@ -88,10 +104,11 @@ def read_cells(rows: list[Row], game: SolvedGame, name: str, left_out: LeftOut) 
             left_out.setdefault("no_claim", []).extend(empty or [row.place])
     if not found:
         boards = "row with a board that can arise" if "cannot_arise" in left_out else "row"
-        raise Refusal(f"{name} claims nothing: no {boards} has a value under {', '.join(CLAIMS)}")
+        claims = f"{', '.join(BOARD_CLAIMS)}, or {VALUE} beside x_coins"
+        raise Refusal(f"{name} claims nothing: no {boards} has a value under {claims}")
     roundings = {
         column: Rounding.of(c.claim for c in found.values() if c.column == column and c.claim)
-        for column in SHARES
+        for column in (*SHARES, VALUE)
     }
     return [cell._replace(rounding=roundings.get(cell.column)) for cell in found.values()]
 
@@ -113,14 +130,25 @@ class _Reader:
         board = typed if typed in self._game.boards.numbers else read_board(typed, rules)
         pot, columns = row.cells.get("pot", ""), row.claims
         pot = None if is_empty(pot) else self._whole("pot", pot)
-        token = _token(row.cells.get("token", ""), rules, "outcome" in map(op_of, columns))
-        return [
+        token = _token(row.cells.get("token", ""), rules, not set(columns) <= set(SHARES))
+        cells = [
             Cell(row.place, board, c, token, pot, row.cells[c], self._claim(c, row.cells[c]))
             for c in columns
         ]
+        return [self._with_purses(one, row) if one.column == VALUE else one for one in cells]
+
+    def _with_purses(self, cell: Cell, row: Row) -> Cell:
+        """They settle the pot. With no `o_coins`, O has the rest."""
+        rules, (x_typed, o_typed) = self._game.rules, (row.cells.get(one, "") for one in PURSES)
+        pot, x_coins = rules.pot if cell.pot is None else cell.pot, self._whole("x_coins", x_typed)
+        o_coins = pot - x_coins if is_empty(o_typed) else self._whole("o_coins", o_typed)
+        fits = fits_the_pot(replace(rules, pot=pot), x_coins, o_coins)
+        if o_coins < 0 or not (fits or cell.pot is None):
+            raise Refusal(f"its purses do not fit a pot of {pot}")
+        return cell._replace(purses=(x_coins, o_coins), pot=None)
 
     def _read_claim(self, column: str, typed: str) -> Number | None:
-        if column in SHARES:
+        if column in (*SHARES, VALUE):
             return _share(column, typed)
         if column == "irregular":
             number = read_number(YES_OR_NO.get(tidy(typed), typed))

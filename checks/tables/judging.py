@@ -9,21 +9,29 @@ import numpy as np
 from msgspec.structs import replace
 
 from ..cross.run import at_pot
+from ..model.auction import fits_the_pot
 from ..model.errors import Refusal, refusing
 from ..model.progress import progress
 from ..model.record import Finding, Pattern, Question
-from ..model.terms import RESULTS, WIN, Position
+from ..model.terms import RESULTS, WIN, Kind, Op, Position
 from ..model.text import count, one_line
 from ..proof.roots import Wrong, least_purse, root_of, root_patterns
 from ..settings.rules import check_limits
 from ..truth.game import SolvedGame
+from ..values.values import Values
 from .cells import Cell
 from .columns import THRESHOLDS
+
+_WRONG: dict[Op, Kind] = {
+    "price": "wrong_price",
+    "outcome": "wrong_outcome",
+    "value": "wrong_value",
+}
 
 
 class WrongClaim(NamedTuple):
     due: str  # what the cell should hold
-    for_roots: Wrong | None  # None for `irregular`, which is not worked out from later boards
+    for_roots: Wrong | None  # None for a value or `irregular`, which have no root
 
 
 def wrong_cells(game: SolvedGame, cells: list[Cell], show_progress: bool) -> dict[Cell, WrongClaim]:
@@ -37,14 +45,20 @@ def wrong_cells(game: SolvedGame, cells: list[Cell], show_progress: bool) -> dic
     with progress("Solving", len(by_pot), "pots", show_progress and len(by_pot) > 1) as advance:
         for pot, own in by_pot.items():
             there = at_pot(game, pot)
-            wrong |= {cell: claim for cell in own if (claim := _judge(there, cell))}
+            others = (cell for cell in own if cell.op != "value")
+            wrong |= {cell: claim for cell in others if (claim := _judge(there, cell))}
+            wrong |= _wrong_values(
+                Values(there, show_progress), [c for c in own if c.op == "value"]
+            )
             advance(1)
     return wrong
 
 
 def patterns(game: SolvedGame, wrong: dict[Cell, WrongClaim]) -> list[Pattern]:
     found = root_patterns(game, [one.for_roots for one in wrong.values() if one.for_roots])
-    rounded = (cell._replace(rounding=None) for cell in wrong if cell.rounding)
+    rounded = (
+        cell._replace(rounding=None) for cell in wrong if cell.rounding and cell.op == "price"
+    )
     if too_short := sum(not _judge(game, cell) for cell in rounded):
         text = (
             f"{count(too_short, 'wrong price')} would be right if rounded to the digits shown. But "
@@ -55,13 +69,31 @@ def patterns(game: SolvedGame, wrong: dict[Cell, WrongClaim]) -> list[Pattern]:
 
 
 def _pot(game: SolvedGame, cell: Cell) -> int:
-    """A price is the same at every pot."""
+    """A price is the same at every pot. If the bank is paid, so is the value of two purses."""
+    if cell.purses:
+        return game.rules.pot if fits_the_pot(game.rules, *cell.purses) else sum(cell.purses)
     return game.rules.pot if cell.pot is None or cell.op == "price" else cell.pot
 
 
 def _position(game: SolvedGame, cell: Cell, mine: int = 0) -> Position:
     token = cell.token or ("X" if game.rules.has_token else None)
-    return Position.seen_by(cell.seat, cell.board, mine, game.rules.pot - mine, token)
+    purses = cell.purses or (mine, game.rules.pot - mine)
+    return Position.seen_by(cell.seat, cell.board, *purses, token)
+
+
+def _wrong_values(values: Values, cells: list[Cell]) -> dict[Cell, WrongClaim]:
+    by_board: dict[str, list[Cell]] = defaultdict(list)
+    for cell in sorted(cells, key=lambda cell: -cell.board.count(".")):
+        by_board[cell.board].append(cell)
+        if why := values.why_not([_position(values.game, cell)]):
+            raise Refusal(f"{cell.place}: {why}")
+    wrong: dict[Cell, WrongClaim] = {}
+    for own in by_board.values():  # the emptiest board's solve may do for the others
+        values.solve_for(positions := [_position(values.game, cell) for cell in own])
+        for cell, position in zip(own, positions, strict=True):
+            if not cell.says_value(bounds := values.bounds(position, "X")):
+                wrong[cell] = WrongClaim(f"{float(round(bounds.middle, 7)):.7g}", None)
+    return wrong
 
 
 def _judge(game: SolvedGame, cell: Cell) -> WrongClaim | None:
@@ -89,7 +121,7 @@ def _judge(game: SolvedGame, cell: Cell) -> WrongClaim | None:
 def as_finding(game: SolvedGame, cell: Cell, claim: WrongClaim) -> Finding:
     """For a threshold, its state is the first stake at which the claim and the truth part."""
     game, mine = at_pot(game, _pot(game, cell)), 0
-    pot, kind = game.rules.pot, "wrong_price" if cell.op == "price" else "wrong_outcome"
+    pot, kind = game.rules.pot, _WRONG[cell.op]
     if cell.column in THRESHOLDS:
         mine = min(int(claim.due or pot), int(cell.claim.value if cell.claim else pot), pot)
     position = _position(game, cell, mine)
@@ -100,8 +132,8 @@ def as_finding(game: SolvedGame, cell: Cell, claim: WrongClaim) -> Finding:
         count=1,
         board=cell.board,
         seat=cell.seat,
-        mine=mine,
-        theirs=pot - mine,
+        mine=position.purses(cell.seat)[0],
+        theirs=position.purses(cell.seat)[1],
         token=cell.token,
         guarantee=RESULTS[game.guarantee(position, cell.seat)],
         claimed=one_line(cell.text, 80),

@@ -9,7 +9,16 @@ from ..model.errors import Refusal, refusing
 from ..model.files import File, decoded
 from ..model.record import LeftOut
 from ..model.text import one_line
-from .columns import CLAIMS, COLUMNS, THRESHOLDS, claim_within, misnamed, read_header
+from .columns import (
+    CLAIMS,
+    PURSES,
+    THRESHOLDS,
+    VALUE,
+    claim_within,
+    known_columns,
+    misnamed,
+    read_header,
+)
 from .csv_rows import read_csv
 from .numbers import could_be_a_claim, is_empty
 
@@ -36,16 +45,17 @@ def read_rows(file: File, rules: Rules, left_out: LeftOut) -> list[Row]:
         else:
             header, lines = read_csv(text, rules, left_out)
             records = [(place, tuple(header), cells) for place, cells in lines]
-        names_of: dict[tuple[str, ...], list[str]] = {}
+        names_of: dict[tuple[str, ...], tuple[list[str], tuple[str, ...]]] = {}
         for place, header, cells in records:
             if header not in names_of:
-                names_of[header] = read_header(list(header), place)
-            row = Row(place, {})
-            for at, (name, cell) in enumerate(zip(names_of[header], cells, strict=True)):
-                if name in COLUMNS:
+                names = read_header(list(header), place)
+                names_of[header] = names, known_columns(names)
+            row, (names, known) = Row(place, {}), names_of[header]
+            for at, (name, cell) in enumerate(zip(names, cells, strict=True)):
+                if name in known and (name not in PURSES or VALUE in names):
                     row.cells[name] = cell
                 elif cell:
-                    if (claim := claim_within(header[at])) and could_be_a_claim(cell):
+                    if (claim := claim_within(header[at], known)) and could_be_a_claim(cell):
                         raise misnamed(header[at], claim, place)
                     unknown[header[at] or f"column {at + 1}"] = None
             rows.append(row)

@@ -69,8 +69,8 @@ class Auctions:
         if rules.richer_wins_ties:
             may_win = (mine > theirs) | (mine == theirs) & may_win
             may_lose = (mine < theirs) | (mine == theirs) & may_lose
-        # Every reply ties, and is bid again.
-        self.endless: Array = tie & ((floor == theirs) & ~(may_win | may_lose))
+        self.bid_again: Array = tie & ~(may_win | may_lose)  # if the reply is the same
+        self.endless: Array = self.bid_again & (floor == theirs)  # and there is no other reply
         branches = [
             (wins, True, False, floor, matched - (tie & wins)),
             (tie & may_win, True, True, matched, matched),

@@ -11,7 +11,7 @@ from ...solvers.brute.selfplay import safe_move
 from ...solvers.brute.solve import Solution, least_bids_for
 from ...solvers.rules import SEATS, Seat
 from ..model.auction import free_squares
-from ..model.terms import Position
+from ..model.terms import WIN, Position
 from .boards import NO_BOARD, Boards
 from .results import Array, Results, distinct
 from .solutions import Solutions
@@ -44,6 +44,10 @@ class SolvedGame:
     def guarantee(self, position: Position, seat: Seat, lucky: bool = False) -> int:
         results = self.with_luck[seat] if lucky else self.guarantees[seat]
         return results.on(self.boards.numbers[position.board])[self.states.of(position, seat)]
+
+    def needs_chance(self, position: Position) -> bool:
+        """Whether the guarantees do not meet, even if ties of unknown rule go one seat's way."""
+        return self.guarantee(position, "X") + self.guarantee(position, "O", lucky=True) < WIN
 
     def distances(self, seat: Seat, boards: Array, states: Array) -> Array:
         """For each pair: the seat's coins less the nearest threshold."""

@@ -7,6 +7,7 @@ import numpy as np
 from ...solvers.brute.table import Array, Table, alike
 from ..model.terms import DRAW, WIN
 
+ONE = 1 << 30  # a win, where a score is a whole number
 STATES_AT_ONCE = 1 << 15  # so that the arrays of one step stay in a processor's cache
 
 

@@ -17,6 +17,7 @@ LAYERS = [
     "settings",
     "truth",
     "cross",
+    "values",
     "engines",
     "ask",
     "judge",
@@ -24,6 +25,7 @@ LAYERS = [
     "tables",
     "play",
     "strength",
+    "dice",
     "sources",
     "certificate",
 ]
@@ -46,7 +48,7 @@ def forbidden(source, folder):
     allowed = [f"checks.{layer}." for layer in LAYERS[: LAYERS.index(folder) + 1]]
     if folder == "report":
         allowed = ["checks.model.", "checks.settings.", "checks.report."]
-    allowed.append("solvers." if folder in ("truth", "cross") else "solvers.rules.")
+    allowed.append("solvers." if folder in ("truth", "cross", "values") else "solvers.rules.")
     ours = [name for name in imports(source, folder) if name.partition(".")[0] == "bidcheck"]
     return [name for name in ours if not f"{name}.".partition(".")[2].startswith(tuple(allowed))]
 
@@ -54,7 +56,7 @@ def forbidden(source, folder):
 def test_the_folders_import_one_way_and_only_the_truth_and_its_check_see_a_solver():
     assert {path.parent.name for path in MODULES} == set(LAYERS)
     assert [(p.name, n) for p in MODULES for n in forbidden(p.read_text(), p.parent.name)] == []
-    assert re.findall(r"^  (\w+)/ ", PAGES["design.md"].read_text(), re.MULTILINE)[3:] == LAYERS
+    assert re.findall(r"^  (\w+)/ ", PAGES["design.md"].read_text(), re.MULTILINE)[5:] == LAYERS
 
 
 @pytest.mark.parametrize(

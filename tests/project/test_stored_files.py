@@ -17,6 +17,8 @@ VERSION_3 = {
     "baseline-3-more-counts.json": "engine.py --compare=counts --scope=live --games=60",
     "baseline-3-strength.json": "engine.py --compare=strength",
     "baseline-3-sampled.json": "random_engine.py --compare=strength --games=50 --seed=2",
+    "baseline-3-dice.json": "dice_engine.py --compare=strength",
+    "baseline-3-values.json": "values.csv",
     "baseline-3-columns.json": "table.csv",
     "baseline-3-table.json": "table.csv",
 }

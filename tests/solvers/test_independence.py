@@ -4,7 +4,7 @@ from importlib.util import resolve_name
 import pytest
 from support import ROOT
 
-SOLVERS = ("integer", "exact", "brute")
+SOLVERS = ("integer", "exact", "brute", "mixed", "mixed_exact")
 
 
 def foreign_imports(source, solver):

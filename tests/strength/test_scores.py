@@ -104,7 +104,7 @@ def test_the_costs_of_the_changed_decisions_add_up_to_the_fall(rules, seat, seed
         losses = (before.at(*where) - before.after(auctions)) / ONE
         losses[0] = np.maximum(losses[0], 0)  # the best opponent is not followed everywhere
         costs += (chances.at(*where) * losses).sum(axis=1)
-    falls = np.array([float(before.mean(one) - now.mean(one)) for one in OPPONENTS])
+    falls = np.array([float(before.means()[one] - now.means()[one]) for one in OPPONENTS])
     assert costs[2] == pytest.approx(falls[2], abs=float(2 * ROUNDING))
     assert (costs >= falls - float(2 * ROUNDING)).all()
 

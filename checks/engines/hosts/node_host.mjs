@@ -9,6 +9,8 @@ import { pathToFileURL } from "node:url";
 import { inspect } from "node:util";
 
 const OPS = ["play", "price", "outcome"];
+const DICE = ["bids", "place"]; // they count only together
+const LISTS = { outcome: "outcomes", bids: "weights", place: "squares" }; // in a response
 const EVENTS = ["new_game", "on_auction"];
 const [REQUESTS, RESPONSES] = [3, 4];
 const MILLISECONDS_BETWEEN_PROGRESS = 250;
@@ -67,7 +69,7 @@ function isRecord(value) {
 // Fills in `ownerOf`, and returns the names of the other exports.
 function gather(loaded) {
   const places = [...new Set([loaded.default?.default, loaded.default, loaded])].filter(Boolean);
-  const plays = (owner) => OPS.some((op) => typeof owner[op] === "function");
+  const plays = (owner) => [...OPS, ...DICE].some((op) => typeof owner[op] === "function");
   const owners = [...places.filter(plays), ...places.filter((owner) => !plays(owner))];
   const used = {};
   ownerOf = {};
@@ -80,7 +82,8 @@ function gather(loaded) {
   take("RULES", isRecord);
   take("STATEFUL", (value) => value != null);
   take("NAME", (value) => typeof value === "string");
-  for (const name of [...OPS, "setup", ...(used.STATEFUL ? EVENTS : [])]) {
+  const showsDice = DICE.every((op) => owners.some((owner) => typeof owner[op] === "function"));
+  for (const name of [...OPS, ...(showsDice ? DICE : []), "setup", ...(used.STATEFUL ? EVENTS : [])]) {
     take(name, (value) => typeof value === "function");
     if (/GeneratorFunction/.test(used[name]?.[Symbol.toStringTag])) {
       throw new TypeError(`\`${name}\` is a generator, and would never run. Use a plain function.`);
@@ -109,7 +112,7 @@ async function hello({ rules, seed }) {
     const loaded = await load();
     const isFunction = (name) => typeof (loaded[name] ?? loaded.default?.[name]) === "function";
     response.unused = gather(loaded).filter((name) => onImport.includes(name) || isFunction(name));
-    response.ops = OPS.filter(exported);
+    response.ops = [...OPS, ...DICE].filter(exported);
     response.name = exported("NAME");
     response.stateful = Boolean(exported("STATEFUL"));
   } catch (error) {
@@ -142,7 +145,7 @@ async function answer({ id, op, board, seat, token, seed, ...pairs }) {
   }
   if (pairs.mine) lastPairs = pairs;
   const { mine, theirs } = lastPairs;
-  const response = op === "play" ? { id, bids: [], squares: [] } : { id, outcomes: [] };
+  const response = op === "play" ? { id, bids: [], squares: [] } : { id, [LISTS[op]]: [] };
   if (op === "play" && token !== undefined) response.spend = [];
   const started = Date.now();
   for (let at = 0, told = started, nextLook = stride; at < mine.length; at++) {
@@ -165,15 +168,18 @@ async function answer({ id, op, board, seat, token, seed, ...pairs }) {
       (response.failed ??= []).push(at);
     }
     if (op === "play") addDecision(response, said);
-    else response.outcomes.push(plain(said));
+    else response[LISTS[op]].push(op === "bids" && isList(said) ? Array.from(said, plain) : plain(said));
   }
   stride = Date.now() - started < mine.length / 16 ? 8 : 1;
   return response;
 }
 
+function isList(said) {
+  return Array.isArray(said) || ArrayBuffer.isView(said);
+}
+
 function addDecision(response, said) {
-  const listed = Array.isArray(said) || ArrayBuffer.isView(said);
-  if (!listed || said.length < 2 || said.length > 3) {
+  if (!isList(said) || said.length < 2 || said.length > 3) {
     said = [`${plain(said)} in place of [bid, square]`];
   }
   response.bids.push(plain(said[0]));

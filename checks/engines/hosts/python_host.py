@@ -12,6 +12,7 @@ import importlib.machinery
 import importlib.util
 import inspect
 import json
+import math
 import numbers
 import os
 import random
@@ -33,6 +34,7 @@ from typing import IO, Any
 Message = dict[str, Any]
 Function = Callable[..., Any]
 OPS, EVENTS = ("play", "price", "outcome"), ("new_game", "on_auction")
+DICE = ("bids", "place")
 # To call one of these runs none of its code.
 NEVER_RUN = (
     ("async", inspect.iscoroutinefunction),
@@ -261,6 +263,7 @@ class Host:
                 check_it_ran("setup", setup(request["rules"]))
             # The other names are read only now, since `setup` may bind them.
             response["ops"] = ops = [op for op in OPS if callable(getattr(engine, op, None))]
+            ops += DICE if shows_dice(engine) else ()
             if isinstance(name := getattr(engine, "NAME", None), str):
                 response["name"] = plain(name)
             response["stateful"] = bool(getattr(engine, "STATEFUL", False))
@@ -305,7 +308,7 @@ class Host:
 
     def takes_token(self, op: str, function: Function) -> bool:
         if op not in self.last_asked or self.last_asked[op][0] is not function:
-            self.last_asked[op] = function, takes_five(function)
+            self.last_asked[op] = function, takes(function, 5)
         return self.last_asked[op][1]
 
     def play(self, function: Function, board: str, seat: str, response: Message) -> bytes:
@@ -331,15 +334,27 @@ class Host:
         return b',"bids":%s,"squares":%s' % (plain_list(bids), plain_list(squares))
 
     def outcome(self, function: Function, board: str, seat: str, response: Message) -> bytes:
-        claims = self.watched(response)
+        return b',"outcomes":' + encode(self.each(function, board, seat, response, plain_word))
+
+    def bids(self, function: Function, board: str, seat: str, response: Message) -> bytes:
+        lists = self.each(function, board, seat, response, weights_as_json)
+        return b',"weights":[%s]' % b",".join(one or b"null" for one in lists)
+
+    def place(self, function: Function, board: str, seat: str, response: Message) -> bytes:
+        return b',"squares":' + encode(self.each(function, board, seat, response, plain))
+
+    def each(
+        self, function: Function, board: str, seat: str, response: Message, carried: Function
+    ) -> list[Any]:
+        """Its answer for each pair of purses, as `carried` gives it. None where it raises."""
+        answers = self.watched(response)
         for at, mine, theirs in self.purses:
             try:
-                claim = function(board, seat, mine, theirs)
-                claims[at] = claim if type(claim) is str and claim.isascii() else plain(claim)
+                answers[at] = carried(function(board, seat, mine, theirs))
             except Exception as error:
                 note_failure(response, at, error)
-                claims[at] = None
-        return b',"outcomes":' + encode(claims)
+                answers[at] = None
+        return answers
 
     def price(self, function: Function, board: str, seat: str, response: Message) -> bytes:
         try:
@@ -357,11 +372,35 @@ class Host:
         return answers
 
 
-def unusual(answer: Any) -> tuple[Any, Any, Any]:
+def as_sequence(answer: Any) -> Sequence[Any] | None:
     parts: Any = answer.tolist() if hasattr(answer, "tolist") else answer  # a numpy array
     kind: type[object] = parts.__class__
     is_list = kind is list or (issubclass(kind, Sequence) and not issubclass(kind, TEXT))
-    if is_list and len(parts) in (2, 3):
+    return parts if is_list else None
+
+
+def plain_word(claim: Any) -> Any:
+    return claim if type(claim) is str and claim.isascii() else plain(claim)
+
+
+def weights_as_json(answer: Any) -> bytes:
+    if (weights := as_sequence(answer)) is None:
+        return encode(plain(answer))
+    if {*map(type, weights)} <= {int, float}:
+        text = encode(list(weights))
+        if text.translate(None, b"0123456789,.-+e") == b"[]":  # or else one is not finite
+            return text
+    return encode(list(map(plain_weight, weights)))
+
+
+def plain_weight(weight: Any) -> Any:
+    if isinstance(weight, bool) or not isinstance(weight, (numbers.Real, Decimal)):
+        return plain(weight)
+    return float(weight) if math.isfinite(weight) else str(float(weight))
+
+
+def unusual(answer: Any) -> tuple[Any, Any, Any]:
+    if (parts := as_sequence(answer)) and len(parts) in (2, 3):
         return parts[0], parts[1], len(parts) == 2 or plain(parts[2])
     return f"{plain(answer)} in place of (bid, square)", None, True
 
@@ -376,9 +415,17 @@ def with_token(function: Function, token: bool) -> Callable[[str, str, int, int]
     return lambda board, seat, mine, theirs: function(board, seat, mine, theirs, token)
 
 
-def takes_five(function: Function) -> bool:
+def shows_dice(engine: object) -> bool:
+    """Beside `play`, functions of those names that take other arguments are only its helpers."""
+    functions: list[Any] = [getattr(engine, op, None) for op in DICE]
+    if not all(map(callable, functions)):
+        return False
+    return not hasattr(engine, "play") or all(takes(f, 4) or takes(f, 5) for f in functions)
+
+
+def takes(function: Function, arguments: int) -> bool:
     try:
-        inspect.signature(function).bind(*range(5))
+        inspect.signature(function).bind(*range(arguments))
     except TypeError:
         return False
     except ValueError:  # no signature to be had

@@ -1,0 +1,57 @@
+"""The scores of `strength/definition.py` for an engine that shows its dice.
+
+A careful opponent knows the weights, but not the bid that is drawn. It picks its square after the
+bids are shown, and where ties are bid again it repeats its bid, for ever if a draw suits it.
+Every step rounds down, which lowers a score by less than 1 in 1,000,000 over a whole game.
+"""
+
+import numpy as np
+
+from ...solvers.rules import OTHER
+from ..strength.exact import ScoreRows
+from ..truth.results import ONE, Array
+from ..values.checker import MixedAuctions, halfway
+from ..values.mixes import Later
+from .strategy import DiceStrategy
+from .weights import NO_MIX
+
+BEST, CARELESS, RANDOM = range(3)  # places in OPPONENTS
+
+
+class DiceScores(ScoreRows):
+    def __init__(self, strategy: DiceStrategy) -> None:
+        super().__init__(strategy.game, strategy.seat, strategy.starts, list(strategy.mixes))
+        self.strategy = strategy
+        for boards in reversed(strategy.parts):
+            auctions, won, lost = strategy.auctions(boards), self.won(boards), self.lost(boards)
+            best, careful = (
+                auctions.secured(Later(won[one], lost[one].min(axis=1))) for one in (BEST, CARELESS)
+            )
+            by_chance, random = (
+                _against_any_reply(auctions, won[one], lost[one]) for one in (CARELESS, RANDOM)
+            )
+            numbers = np.concatenate([strategy.mixes[board].answers for board in boards.tolist()])
+            scores = np.array([best, halfway(careful, by_chance), random]) * (numbers != NO_MIX)
+            self.rows[:, self.row_of[boards[auctions.places]], auctions.mixes.states] = scores
+
+    def won(self, boards: Array) -> Array:
+        """By opponent, board and state: the score once it has won the auction and placed."""
+        scores = np.zeros((len(self.rows), len(boards), self.rows.shape[2]), np.int32)
+        for place, board in enumerate(boards.tolist()):
+            made, states = self.strategy.after_its_marks(board)
+            scores[:, place, states] = self.at(made, states)
+        return scores
+
+    def lost(self, boards: Array) -> Array:
+        """By opponent, board, the other seat's square and state."""
+        made = self.strategy.game.boards.moves(OTHER[self.strategy.seat], boards)
+        return self.rows[:, self.row_of[made]]
+
+
+def _against_any_reply(auctions: MixedAuctions, won: Array, lost: Array) -> Array:
+    later = Later(won, lost.sum(axis=1, dtype=np.int64) // lost.shape[1])
+    expected, settled = auctions.by_reply(later, halfway)
+    # A reply counts as often as it is not bid again. The weights are cut so that the sum fits.
+    weights = -(-settled >> expected.shape[1].bit_length()) * auctions.is_reply
+    total = weights.sum(axis=1)
+    return np.where(total > 0, (expected * weights).sum(axis=1) // np.maximum(total, 1), ONE // 2)
