@@ -1,4 +1,4 @@
-"""An engine that shows its dice: best play for any rules but `unknown`, on bidcheck's library.
+"""An engine that shows its dice: best play for the rules that it is given, on bidcheck's library.
 
     bidcheck audit examples/dice.py --payment all-pay-richman --pot 20
 

@@ -17,16 +17,12 @@ from ..settings.lookup import values_for
 from ..settings.model import Settings, parse
 from ..settings.options import SHARED_WITH_COMPARE
 from ..settings.rules import flags_between
-from ..strength.weaker import change_between
+from ..strength.weaker import change_between, why_not_comparable
 from .baseline import AFTER_A_MERGE, Baseline, BaselineFile
 
 NOW_SAMPLED = (
     "its scores are exact, and the engine's are now sampled, {}. Run bidcheck compare OLD NEW, "
     "which samples both, and then add --update-baseline."
-)
-NOW_EXACT = (
-    "its scores are sampled, and those of an engine that shows its dice are exact. Add "
-    "--update-baseline."
 )
 OTHER_SEED = (
     " The baseline had --seed {}, which matters if the engine picks a random number when it starts."
@@ -60,10 +56,12 @@ class StrengthBaseline(Baseline[_File]):
         new = self._now = report.engine.strength
         updates = self._settings.update_baseline
         result.summary = [f"{result.path} keeps the engine's scores."]
-        if old and old.exact == new.exact and not self._other_settings():
+        unlike = old and why_not_comparable(old, new, self._settings.rules)
+        if old and old.exact == new.exact and not (unlike or self._other_settings()):
             self._compare(result, old, new)
-        elif new.shows_dice and not updates:
-            return self._refuse(result, "it now shows its dice", NOW_EXACT)
+        elif unlike and not updates:
+            reason = f"it {'now shows' if new.shows_dice else 'no longer shows'} its dice"
+            return self._refuse(result, reason, f"{unlike}. Add --update-baseline.")
         elif not updates:
             reason = "its scores can no longer be exact"
             return self._refuse(result, reason, NOW_SAMPLED.format(new.why_sampled))
@@ -109,7 +107,7 @@ class StrengthBaseline(Baseline[_File]):
         return command_line(["bidcheck", "compare", "OLD", "NEW", *words])
 
     def _check_ops(self) -> None:
-        """Scores mean the same for an engine with `play` and for one that shows its dice."""
+        """An engine may go from `play` to dice or back, and claims count towards no score."""
 
     def _check_questions(self, seat: Seat) -> None:
         if other := self._other_settings():

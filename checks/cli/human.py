@@ -66,11 +66,11 @@ class Human(Player):
         if grade == Grade.NOT_JUDGED:
             return f"Whether that was safe for {seat} depends on the tie rule. {safe}"
         if game.needs_chance(position):
-            safe = f"Best play there draws its bid at random, and may take a risk. {safe}"
+            safe = f"Best play there is up to chance, and may take a risk. {safe}"
         if grade != Grade.RIGHT:
             return f"That was not safe: a reply could take away {seat}'s {RESULTS[due]}. {safe}"
         if due == LOSS:
-            mixes = " Best play there draws its bid at random." * game.needs_chance(position)
+            mixes = " Best play there is up to chance." * game.needs_chance(position)
             return f"{seat} had nothing sure to lose.{mixes}"
         return f"That was safe for {seat}. {safe}"
 

@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any
 
 from ..cross.run import agreed
-from ..dice.asking import Dice
+from ..dice.asking import DiceAsker
 from ..dice.player import DicePlayer
 from ..engines.engine import Engine
 from ..model.errors import Refusal
@@ -51,13 +51,11 @@ def run(
         settings, engines = start_engines(entrants, values, stack)
         rules = settings.rules
         usual = range(rules.pot // 4, rules.pot - rules.pot // 4 + 1)
+        if "human" in names:  # one game, from half of the pot
+            usual = range(rules.pot // 2, rules.pot // 2 + 1)
         coins = usual if stakes is None else read_range("--stakes", stakes, rules.pot)
         terms = Terms(coins, settings.token, games, settings.seed, sample, settings.seats)
         game = agreed(rules)
-        if "human" in names:
-            terms = terms._replace(
-                coins=coins if stakes else _half_of(rules.pot), seats=terms.seats[:1]
-            )
         player = partial(_player, Values(game, shows_progress=True), terms)
         players = list(map(player, names, engines))
         if "human" in names:
@@ -79,14 +77,10 @@ def run(
     return 0
 
 
-def _half_of(pot: int) -> range:
-    return range(pot // 2, pot // 2 + 1)
-
-
 def _player(values: Values, terms: Terms, name: str, engine: Engine | None = None) -> Player:
     game = values.game
     if engine and engine.shows_dice:
-        return DicePlayer(Dice(game, engine, terms.seed))
+        return DicePlayer(DiceAsker(game, engine, terms.seed))
     if not engine and name.startswith("perfect"):
         return Mixing(values, name, [p for seat in terms.seats for p in terms.starts(game, seat)])
     return Human(game) if name == "human" else player_of(game, name, engine, terms.seed)
@@ -94,7 +88,7 @@ def _player(values: Values, terms: Terms, name: str, engine: Engine | None = Non
 
 def _unmixed(players: Iterable[Player]) -> list[str]:
     reasons = {one.why_unmixed: None for one in players if isinstance(one, Mixing)}
-    note = "Where best play draws its bids at random, perfect did not, and could be exploited: {}."
+    note = "Where best play needs chance, perfect played only for what is sure, since {}."
     return [line for reason in reasons if reason for line in fold(note.format(reason))]
 
 

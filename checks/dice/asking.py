@@ -39,7 +39,7 @@ class Faults:
         self.counts, self.firsts = Counter[str](), dict[str, Fault]()
 
 
-class Dice:
+class DiceAsker:
     def __init__(
         self, game: SolvedGame, engine: Engine, seed: int, lists: WeightLists | None = None
     ) -> None:

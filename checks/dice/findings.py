@@ -11,10 +11,10 @@ from ..proof.describe import finding_id
 from ..truth.boards import EMPTY_BOARD
 from ..truth.game import SolvedGame
 from ..truth.results import ONE
-from ..values.cross_check import WIDEST
+from ..values.checker import most_rounding
 from ..values.values import Values
 from .asking import Faults
-from .leak import Search
+from .leak import LeakSearch
 from .scores import DiceScores
 
 EXPLOITABLE = "exploitable"
@@ -38,8 +38,8 @@ def exploitable_starts(values: Values, scores: DiceScores, margin: float) -> lis
     given_away: dict[Position, Fraction] = {}
     for state in scores.strategy.starts.tolist():
         start = game.position(seat, EMPTY_BOARD, state)
-        at_most = Fraction(scores.on("best", EMPTY_BOARD).item(state), ONE) + WIDEST
-        given_away[start] = values.bounds(start, seat).low - at_most
+        best = Fraction(scores.on("best", EMPTY_BOARD).item(state), ONE)
+        given_away[start] = values.bounds(start, seat).low - best - most_rounding(game.rules)
     worst_first = sorted(given_away, key=given_away.__getitem__, reverse=True)
     return [start for start in worst_first if given_away[start] > Fraction(repr(margin))]
 
@@ -47,7 +47,7 @@ def exploitable_starts(values: Values, scores: DiceScores, margin: float) -> lis
 def exploit(values: Values, scores: DiceScores, starts: list[Position]) -> Finding:
     """The first of the starts stands for all."""
     game, strategy, seat, start = values.game, scores.strategy, scores.strategy.seat, starts[0]
-    op, position, worth, gets, reply = Search(values, scores).worst_leak(start)
+    op, position, worth, gets, reply = LeakSearch(values, scores).worst_leak(start)
     found = _finding(game, seat, op, position, EXPLOITABLE)
     found.id, found.count = f"{finding_id('play', seat, start)}-{EXPLOITABLE}", len(starts)
     best = scores.on("best", EMPTY_BOARD).item(game.states.of(start, seat)) / ONE

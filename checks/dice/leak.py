@@ -1,4 +1,4 @@
-"""Where an engine that shows its dice gives value away.
+"""A leak is a decision by which an engine that shows its dice gives value away.
 
 The search follows the best opponent from a start, always into the outcome that costs the engine
 most. Of the decisions on that way it takes the one whose own loss, times its chance, is largest.
@@ -13,11 +13,11 @@ import numpy as np
 from ...solvers.rules import OTHER, Seat
 from ..model.auction import free_squares, legal_bids, marked, ways
 from ..model.terms import Decision, Op, Position
-from ..truth.results import ONE, Array
+from ..truth.results import ONE
 from ..values.checker import MixedAuctions
 from ..values.mixes import Later, Mixes
 from ..values.values import Values
-from .scores import BEST, DiceScores
+from .scores import AGAINST_BEST, DiceScores
 
 
 class Leak(NamedTuple):
@@ -35,7 +35,7 @@ class _Outcome(NamedTuple):
     after: Position | None  # None if the engine names no free square
 
 
-class Search:
+class LeakSearch:
     def __init__(self, values: Values, scores: DiceScores) -> None:
         self._values, self._scores, self._strategy = values, scores, scores.strategy
         self._game = values.game
@@ -55,7 +55,7 @@ class Search:
 
         def cost(one: _Outcome) -> float:
             state = self._game.states.of(one.paid, self._seat)
-            worth = best_after[not one.is_won].item(state) / ONE
+            worth = (best_after.won if one.is_won else best_after.lost).item(state) / ONE
             return one.chance * (worth - self._score(one.after))
 
         if not (costliest := max(self._outcomes(position, weights), key=cost, default=None)):
@@ -72,8 +72,8 @@ class Search:
         rules = self._game.rules
         seat: Seat = self._seat
         boards = np.array([self._game.boards.numbers[position.board]])
-        won, lost = self._scores.won(boards)[BEST], self._scores.lost(boards)[BEST].min(axis=1)
-        reply, _ = self._best_reply(position, weights, Later(won, lost))
+        won, lost = self._scores.won(boards)[AGAINST_BEST], self._scores.lost(boards)[AGAINST_BEST]
+        reply, _ = self._best_reply(position, weights, Later(won, lost.min(axis=1)))
         settled = sum(
             weight
             for bid, weight in enumerate(weights)
@@ -101,7 +101,7 @@ class Search:
     ) -> tuple[int, float]:
         states = np.array([self._game.states.of(position, self._seat)])
         auctions = MixedAuctions(self._game, self._seat, Mixes.of(states, np.array([weights])))
-        by_reply: Array = np.where(auctions.is_reply, auctions.by_reply(later)[0], ONE + 1)[0]
+        (by_reply,) = np.where(auctions.is_reply, auctions.by_reply(later).expected, ONE + 1)
         return int(by_reply.argmin()), int(by_reply.min()) / ONE
 
     def _value(self, position: Position) -> float:

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from ..model.record import Strength
 from ..settings.model import Settings
 from ..strength.measure import strength_of
-from .asking import Dice
+from .asking import DiceAsker
 from .scores import DiceScores
 from .strategy import DiceStrategy
 
 
-def scores_of(dice: Dice, settings: Settings) -> list[DiceScores]:
+def scores_of(dice: DiceAsker, settings: Settings) -> list[DiceScores]:
     """By seat. A new process is asked again: about everything for a gate, and else a sample."""
     starts = dice.game.states.starts
     by_seat = [

@@ -8,11 +8,11 @@ import numpy as np
 from ...solvers.rules import Seat
 from ..model.terms import Position
 from ..play.players import Choice, Choices, MustSample, Player
-from .asking import NO_SQUARE, Dice, Faults
+from .asking import NO_SQUARE, DiceAsker, Faults
 
 
 class DicePlayer(Player):
-    def __init__(self, dice: Dice) -> None:
+    def __init__(self, dice: DiceAsker) -> None:
         self.name, self._dice = dice.engine.name, dice
         self._choices = lru_cache(1 << 12)(self._ask)  # a tie may be bid again a hundred times
 

@@ -2,7 +2,7 @@
 
 A careful opponent knows the weights, but not the bid that is drawn. It picks its square after the
 bids are shown, and where ties are bid again it repeats its bid, for ever if a draw suits it.
-Every step rounds down, which lowers a score by less than 1 in 1,000,000 over a whole game.
+Every step rounds down, by no more than the checker's `most_rounding` in all.
 """
 
 import numpy as np
@@ -13,9 +13,8 @@ from ..truth.results import ONE, Array
 from ..values.checker import MixedAuctions, halfway
 from ..values.mixes import Later
 from .strategy import DiceStrategy
-from .weights import NO_MIX
 
-BEST, CARELESS, RANDOM = range(3)  # places in OPPONENTS
+AGAINST_BEST, AGAINST_CARELESS, AGAINST_RANDOM = range(3)  # places in OPPONENTS
 
 
 class DiceScores(ScoreRows):
@@ -25,14 +24,15 @@ class DiceScores(ScoreRows):
         for boards in reversed(strategy.parts):
             auctions, won, lost = strategy.auctions(boards), self.won(boards), self.lost(boards)
             best, careful = (
-                auctions.secured(Later(won[one], lost[one].min(axis=1))) for one in (BEST, CARELESS)
+                auctions.secured(Later(won[one], lost[one].min(axis=1)))
+                for one in (AGAINST_BEST, AGAINST_CARELESS)
             )
             by_chance, random = (
-                _against_any_reply(auctions, won[one], lost[one]) for one in (CARELESS, RANDOM)
+                _against_any_reply(auctions, won[one], lost[one])
+                for one in (AGAINST_CARELESS, AGAINST_RANDOM)
             )
-            numbers = np.concatenate([strategy.mixes[board].answers for board in boards.tolist()])
-            scores = np.array([best, halfway(careful, by_chance), random]) * (numbers != NO_MIX)
-            self.rows[:, self.row_of[boards[auctions.places]], auctions.mixes.states] = scores
+            rows, states = self.row_of[boards[auctions.board_rows]], auctions.mixes.states
+            self.rows[:, rows, states] = best, halfway(careful, by_chance), random
 
     def won(self, boards: Array) -> Array:
         """By opponent, board and state: the score once it has won the auction and placed."""
@@ -50,8 +50,9 @@ class DiceScores(ScoreRows):
 
 def _against_any_reply(auctions: MixedAuctions, won: Array, lost: Array) -> Array:
     later = Later(won, lost.sum(axis=1, dtype=np.int64) // lost.shape[1])
-    expected, settled = auctions.by_reply(later, halfway)
+    expected, weight = auctions.by_reply(later, halfway)
     # A reply counts as often as it is not bid again. The weights are cut so that the sum fits.
-    weights = -(-settled >> expected.shape[1].bit_length()) * auctions.is_reply
+    weights = -(-weight >> expected.shape[1].bit_length()) * auctions.is_reply
     total = weights.sum(axis=1)
-    return np.where(total > 0, (expected * weights).sum(axis=1) // np.maximum(total, 1), ONE // 2)
+    mean = (expected * weights).sum(axis=1) // np.maximum(total, 1)
+    return np.where(total > 0, mean, ONE // 2) * auctions.has_bids

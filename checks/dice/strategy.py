@@ -13,7 +13,7 @@ from ..model.errors import Refusal
 from ..model.terms import Position
 from ..truth.results import Array
 from ..values.checker import MixedAuctions
-from .asking import NO_SQUARE, Dice, Faults
+from .asking import NO_SQUARE, DiceAsker, Faults
 
 BIDS_AT_ONCE = 1 << 18
 STATES_ASKED_AGAIN = 4096  # for each layer
@@ -23,7 +23,7 @@ CHANGED = (
 )
 
 
-class Answered(NamedTuple):
+class ByState(NamedTuple):
     states: Array  # rising
     answers: Array
 
@@ -32,12 +32,12 @@ class Answered(NamedTuple):
 
 
 class DiceStrategy:
-    def __init__(self, dice: Dice, seat: Seat, starts: Array) -> None:
+    def __init__(self, dice: DiceAsker, seat: Seat, starts: Array) -> None:
         self.dice, self.game, self.starts, self.faults = dice, dice.game, starts, Faults()
         self.seat: Seat = seat
         # By board. A square is for a state as it is after an auction that the engine has won.
-        self.mixes: dict[int, Answered] = {}
-        self.squares: dict[int, Answered] = {}
+        self.mixes: dict[int, ByState] = {}
+        self.squares: dict[int, ByState] = {}
         self.parts: list[Array] = []  # boards of one layer each, the emptiest first
         game, reach = self.game, Reach(self.game, seat, starts, unknown_ties=True)
         step = max(BIDS_AT_ONCE // (game.states.size * (game.rules.pot + 1)), 1)
@@ -49,7 +49,7 @@ class DiceStrategy:
             for part in (boards[first : first + step] for first in range(0, len(boards), step)):
                 self.parts.append(part)
                 mixed = self.auctions(part)
-                places = mixed.places[mixed.mixes.owners]
+                places = mixed.board_rows[mixed.mixes.mix_of]
                 reach.follow_losses(mixed.auctions.branches, part, places)
                 states = reach.states_after_wins(mixed.auctions.branches, len(part), places)
                 won += zip(part.tolist(), states, strict=True)
@@ -99,7 +99,7 @@ class DiceStrategy:
                         raise self._changed(op, board)
 
     def _to_ask_again(
-        self, known: dict[int, Answered], in_full: bool
+        self, known: dict[int, ByState], in_full: bool
     ) -> Iterator[tuple[int, Wanted]]:
         """Early layers have few states and count most, so they are asked in several rounds."""
         for layer in self.game.boards.layers:
@@ -115,5 +115,5 @@ class DiceStrategy:
         return Refusal(CHANGED.format(name=name, op=op, board=marks))
 
 
-def _by_board(wanted: Wanted, answers: list[Array]) -> dict[int, Answered]:
-    return {b: Answered(states, some) for (b, states), some in zip(wanted, answers, strict=True)}
+def _by_board(wanted: Wanted, answers: list[Array]) -> dict[int, ByState]:
+    return {b: ByState(states, some) for (b, states), some in zip(wanted, answers, strict=True)}

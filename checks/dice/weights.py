@@ -76,6 +76,6 @@ class WeightLists:
         lists = list(map(self._lists.__getitem__, numbers.tolist()))
         sizes, weights = np.array(list(map(len, lists))), np.concatenate(lists)
         made = np.flatnonzero(weights)
-        owners = np.repeat(np.arange(len(sizes)), sizes)[made]
-        bids = (made - (sizes.cumsum() - sizes)[owners]).astype(np.int32)
-        return Mixes(states, owners, bids, weights[made], np.ones(len(made), np.int8))
+        mix_of = np.repeat(np.arange(len(sizes)), sizes)[made]
+        bids = (made - (sizes.cumsum() - sizes)[mix_of]).astype(np.int32)
+        return Mixes(states, mix_of, bids, weights[made], np.ones(len(made), np.int8))

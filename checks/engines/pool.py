@@ -1,6 +1,5 @@
 """Several processes of one engine, sharing out work."""
 
-import os
 import resource
 from collections import deque
 from collections.abc import Callable, Generator, Iterable
@@ -10,6 +9,7 @@ from queue import SimpleQueue
 from typing import TypeVar
 
 from ..model.errors import OwnFault, Refusal
+from ..model.meanwhile import usable_cores
 from .engine import Engine, Failures
 from .process import OPEN_FILES
 
@@ -27,8 +27,7 @@ def _jobs(wanted: int | None) -> int:
             f"--jobs {wanted} needs more open files than the limit of {limit}. "
             f"Lower --jobs to {most}, or raise the limit with ulimit -n."
         )
-    usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return wanted or min(usable or 1, most)
+    return wanted or min(usable_cores(), most)
 
 
 class Pool:

@@ -10,7 +10,7 @@ from typing import Any
 import msgspec
 
 from ..cross.run import agreed
-from ..dice.asking import Dice
+from ..dice.asking import DiceAsker
 from ..dice.weights import WeightLists
 from ..engines.engine import Engine
 from ..model.comparison import Comparison
@@ -73,7 +73,7 @@ def _compare(
     game, pairs = agreed(settings.rules), list(zip(entrants, engines, strict=True))
     seed, lists = settings.seed, WeightLists()
     old, new = (
-        Dice(game, engine, seed, lists)
+        DiceAsker(game, engine, seed, lists)
         if engine and engine.shows_dice
         else player_of(game, one.name, engine, seed)
         for one, engine in pairs
@@ -81,7 +81,7 @@ def _compare(
     try:
         with progress("Asking", None, "decisions", caller.shows_progress) as bar:
             old.advance = new.advance = bar
-            if isinstance(old, Dice) or isinstance(new, Dice):
+            if isinstance(old, DiceAsker) or isinstance(new, DiceAsker):
                 from ..dice.compare import compare_with_dice  # it needs numba
 
                 compared = compare_with_dice(game, old, new, settings)
@@ -95,8 +95,9 @@ def _compare(
             f"{failure} (the {which} one)", failure.quoted, failure.request
         ) from None
     values = Values(game, caller.shows_progress)
+    shows_dice = compared.old.shows_dice or compared.new.shows_dice
     for strength in filter(None, (compared.old, compared.new, compared.perfect)):
-        add_the_value(strength, values, settings)
+        add_the_value(strength, values, settings, may_wait=shows_dice)
     return compared
 
 

@@ -32,7 +32,7 @@ class ChangedDecision(Struct):
         return Position.seen_by(self.seat, self.board, self.mine, self.theirs, self.token)
 
 
-class Played(Struct, omit_defaults=True):
+class MixOrSquare(Struct, omit_defaults=True):
     """A mix, a square once an auction is won, or the two together from an engine with `play`."""
 
     score: float  # from there on, against the opponent by which the new player is weaker
@@ -48,8 +48,8 @@ class ChangedMix(Struct):
     mine: int
     theirs: int
     token: Seat | None
-    old: Played
-    new: Played
+    old: MixOrSquare
+    new: MixOrSquare
 
 
 class Comparison(Struct, kw_only=True):

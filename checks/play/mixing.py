@@ -4,8 +4,8 @@ from random import Random
 
 from ...solvers.rules import Seat
 from ..judge.fast import safe_bids
-from ..model.auction import chooser
-from ..model.terms import Position
+from ..model.auction import chooser, legal_bids, ways
+from ..model.terms import Decision, Position
 from ..values.values import Values
 from .players import BuiltIn, Choice, Choices, MustSample
 
@@ -15,47 +15,60 @@ class Mixing(BuiltIn):
 
     def __init__(self, values: Values, name: str, starts: list[Position]) -> None:
         super().__init__(values.game, name)
-        self._values, self._starts = values, starts
+        self._values, self._unsolved_starts = values, starts
         self.why_unmixed: str | None = None  # set once it has had to do without its dice
 
     def choices(self, seat: Seat, board: int, states: list[int]) -> list[Choices]:
-        if any(self._mixes_in(self._game.position(seat, board, state)) for state in states):
-            raise MustSample(f"since {self.name} draws its bids at random")
-        return super().choices(seat, board, states)
+        found = super().choices(seat, board, states)
+        for at, position in enumerate(self._game.position(seat, board, one) for one in states):
+            if mix := self._mix(seat, position, found[at]):
+                found[at] = self._as_a_decision(seat, position, mix)
+        return found
 
     def choice(self, seat: Seat, board: int, state: int, round: int) -> Choices:
         (safe,) = super().choices(seat, board, [state])
-        if not self._mixes_in(position := self._game.position(seat, board, state)):
-            return safe
-        if self._starts:
-            self._values.solve_for(self._starts)
-            self._starts = []
-        squares = safe[0].squares if self.random_squares else ()
-        by_bid = enumerate(zip(*self._values.mix(position, seat), strict=True))
-        return tuple(Choice(bid, bid, squares, spend, w) for bid, (w, spend) in by_bid if w)
+        return self._mix(seat, self._game.position(seat, board, state), safe) or safe
 
     def square(self, seat: Seat, paid: Position, made: Choice, chance: Random) -> int | None:
         if made.squares:
             return super().square(seat, paid, made, chance)
         return self._values.square(paid, seat)
 
-    def _mixes_in(self, position: Position) -> bool:
-        if not self._game.needs_chance(position):
-            return False
-        self.why_unmixed = self.why_unmixed or self._values.why_not([position, *self._starts])
-        return not self.why_unmixed
+    def _mix(self, seat: Seat, position: Position, safe: Choices) -> Choices | None:
+        """None where the safe choices must do."""
+        if self.why_unmixed or not self._game.needs_chance(position):
+            return None
+        self.why_unmixed = self._values.why_not([position, *self._unsolved_starts])
+        if self.why_unmixed:
+            return None
+        if self._unsolved_starts:
+            self._values.solve_for(self._unsolved_starts)
+            self._unsolved_starts = []
+        squares = safe[0].squares if self.random_squares else ()
+        by_bid = enumerate(zip(*self._values.mix(position, seat), strict=True))
+        return tuple(Choice(bid, bid, squares, spend, w) for bid, (w, spend) in by_bid if w)
+
+    def _as_a_decision(self, seat: Seat, position: Position, mix: Choices) -> Choices:
+        """Rates stay exact where a toss is the only chance: one bid, and a square for any reply."""
+        rules, (made, *others) = self._game.rules, mix
+        if others or rules.both_pay or rules.has_token:
+            raise MustSample(f"since {self.name} plays by chance")
+        lowest = legal_bids(rules, position.purses(seat)[1])[0]
+        may_go = ways(rules, position, seat, Decision(made.low, 0), lowest)
+        paid = next((after for winner, after in may_go if winner == seat), position)
+        return (made._replace(squares=made.squares or (self._values.square(paid, seat),)),)
 
 
 def best_weights(values: Values, perfect: BuiltIn, position: Position, seat: Seat) -> list[float]:
     """By bid, for a seat that concedes no tie, as an engine that shows its dice cannot."""
-    game, mine = values.game, position.purses(seat)[0]
+    game = values.game
     if game.needs_chance(position):
         return list(values.mix(position, seat, may_concede=False).weights)
     choices = perfect.safe_choices(seat, *game.locate(position, seat))
     bids = [choice.low for choice in choices]
     if chooser(game.rules, position.token) == seat and not choices[0].spend:
         bids = [one.bids[0][0] for one in safe_bids(game, position, seat) if one.spend][:1] or bids
-    weights = [0.0] * (mine + 1)
+    weights = [0.0] * (position.purses(seat)[0] + 1)
     for bid in bids:
         weights[bid] = 1 / len(bids)
     return weights

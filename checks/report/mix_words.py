@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import groupby
 
-from ...solvers.rules import OTHER, Seat
+from ...solvers.rules import OTHER, Rules, Seat
 from ..model.record import Exploit, Finding, Report, Start
 from ..model.terms import Result
 from ..model.text import count, listed
@@ -33,24 +33,29 @@ def chance(report: Report) -> list[tuple[str, str]]:
     if not (engine and "play" in engine.ops):
         return []
     if starts := [start for start in engine.starts if start.needs_chance]:
-        return [("Chance", f"{_named_start(starts)} {SHOW_DICE}")]
+        return [("Chance", f"{_named_start(starts, report.rules)} {SHOW_DICE}")]
     by_result = stakes_by_result(report.cross_check.bands, report.rules)
     if report.plan.stake is not None or "up to chance" not in by_result:
         return []
     where = stakes(sorted(set(by_result["up to chance"])))
     said = (
-        f"From {where} best play draws its bids at random, and a safe decision may still be a poor "
+        f"From {where} best play {_needs(report.rules)}, and a safe decision may still be a poor "
         "one. --stake N gives the value of a start. To have a mix of bids judged, let the engine "
         "show its dice with `bids` and `place`."
     )
     return [("Chance", said)]
 
 
-def _named_start(starts: list[Start]) -> str:
+def _needs(rules: Rules) -> str:
+    """Where only the winner pays, the chance may be just that of a toss."""
+    return "draws its bids at random" if rules.both_pay else "is up to chance"
+
+
+def _named_start(starts: list[Start], rules: Rules) -> str:
     def as_seat(start: Start) -> str:
         return f"as {start.seat}{f' (token with {start.game.token})' * bool(start.game.token)}"
 
-    said = f"From stake {starts[0].game.stake} best play draws its bids at random."
+    said = f"From stake {starts[0].game.stake} best play {_needs(rules)}."
     if why := starts[0].why_no_value:
         said += f" Its value is not worked out: {why}."
     else:
@@ -101,11 +106,11 @@ def story(finding: Finding) -> list[str]:
             return [here, f"{answer(finding)} If a bid of 0 is drawn, it forfeits the game."]
         return [here, f"{answer(finding)}{due} That forfeits the game."]
     start = (
-        f"From stake {found.stake}{token_with(found.token)} the value for {seat} is "
+        f"From stake {found.stake}{token_with(found.token)}, the value for {seat} is "
         f"{found.value:.6f}, and the best opponent holds the engine to {found.best:.6f}."
     )
     decision = _square(finding, found) if is_square else _bids(finding, found)
-    return [f"{start} One place where it gives value away is this board.", here, *decision]
+    return [f"{start} It loses some of that here.", here, *decision]
 
 
 def _bids(finding: Finding, found: Exploit) -> list[str]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ...solvers.rules import OTHER, Rules, Seat
-from ..model.comparison import Answered, ChangedDecision, ChangedMix, Comparison, Played
+from ..model.comparison import Answered, ChangedDecision, ChangedMix, Comparison, MixOrSquare
 from ..model.record import DECIMALS, Criterion, LeftOut, Report, Strength, StrengthChange
 from ..model.terms import OPPONENTS
 from ..model.text import count, listed
@@ -19,8 +19,8 @@ MEANING = (
     "a coin between the two at each auction."
 )
 YARDSTICK = " The last column is for the built-in perfect player."
-WITHOUT_DICE = " It draws no bid at random here, so the value is the better yardstick."
-DICE = "Of an engine that shows its dice, an opponent knows the weights but not the bid drawn."
+WITHOUT_DICE = " Here it plays only for what is sure, so the value is the better yardstick."
+DICE = "If an engine shows its dice, its decision is the weights: no opponent sees the bid drawn."
 SAME_FOLDER = (
     "Both ran in this folder, so the old one may have used the new one's modules or data. If it is "
     "in another checkout, name that with --old-folder."
@@ -94,7 +94,7 @@ def _value(old: Strength | None, new: Strength) -> Iterator[str]:
         yield f"The value of these starts is not worked out: {new.why_no_value}."
     if new.exploitability is None or not (shows_dice or new.needs_chance):
         return
-    was = f", and the old one's {old.exploitability:.6f}" if old and old.exploitability else ""
+    was = f", and the old one's {old.exploitability:.6f}" if old and old.value is not None else ""
     yield (
         f"Best play secures {new.value:.6f}, the value. The {'new ' * bool(old)}engine's "
         f"exploitability, which is that less its score against the best opponent, is "
@@ -197,7 +197,7 @@ def story(changed: ChangedDecision, comparison: Comparison) -> list[str]:
 
 
 def story_of_a_mix(changed: ChangedMix, comparison: Comparison) -> list[str]:
-    def plays(made: Played) -> str:
+    def plays(made: MixOrSquare) -> str:
         if made.weights == [] or (made.weights is None and made.square is None):
             return "forfeits"
         if made.weights is None:

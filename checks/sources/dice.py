@@ -5,14 +5,14 @@ from msgspec.structs import replace
 
 from ...solvers.rules import SEATS
 from ..ask.recipe import Recipe, Replayed
-from ..dice.asking import Dice, Faults
+from ..dice.asking import DiceAsker, Faults
 from ..dice.findings import EXPLOITABLE, exploit, exploitable_starts, forfeits
 from ..dice.measure import dice_strength, scores_of
 from ..dice.scores import DiceScores
 from ..judge.log import Log
 from ..model.errors import Refusal
 from ..model.progress import progress
-from ..model.record import GroupCount, Report
+from ..model.record import EngineResult, Finding, GroupCount, Report
 from ..model.terms import DICE_OPS, Position, one_of_each
 from ..proof.describe import read_id
 from ..proof.opening import Openings
@@ -47,34 +47,33 @@ class ShownDice(RunningEngine):
         self._by_seat = () if log.failure else self._scores(log, self.settings)
 
     def prove(self, log: Log, report: Report) -> Openings:
-        if log.failure:
-            return Openings(log, {})
-        game, settings, values = log.game, self.settings, self._values(log.game)
-        result = common_result(log, self.name, settings, [])
-        result.strength, result.left_out = dice_strength(self._by_seat), self._engine.left_out
-        add_the_value(result.strength, values, settings)
-        found = [
-            f
-            for one in self._by_seat
-            for f in forfeits(game, one.strategy.seat, one.strategy.faults)
-        ]
-        result.exploitable_from = {seat: [] for seat in SEATS}
+        if not log.failure:
+            result = common_result(log, self.name, self.settings, [])
+            result.decisions = sum(scores.strategy.size for scores in self._by_seat)
+            result.possible = len(DICE_OPS) * len(SEATS) * log.game.decisions
+            result.share_judged, result.boards = result.decisions / result.possible, None
+            result.strength, result.left_out = dice_strength(self._by_seat), self._engine.left_out
+            add_the_value(result.strength, self._values(log.game), self.settings, may_wait=True)
+            found = self._findings(log, result)
+            report.engine = result
+            report.findings = one_of_each(found, lambda one: one.kind, found, MOST_FINDINGS)
+        return Openings(log, {})
+
+    def _findings(self, log: Log, result: EngineResult) -> list[Finding]:
+        """Those that forfeit come first. All are counted in the result."""
+        values, found = self._values(log.game), list[Finding]()
+        for strategy in (scores.strategy for scores in self._by_seat):
+            found += forfeits(log.game, strategy.seat, strategy.faults)
+        result.exploitable_from, result.counts[EXPLOITABLE] = {seat: [] for seat in SEATS}, 0
         for scores in self._by_seat:
-            if starts := exploitable_starts(values, scores, settings.margin):
+            if starts := exploitable_starts(values, scores, self.settings.margin):
                 found.append(exploit(values, scores, starts))
                 result.exploitable_from[scores.strategy.seat] = sorted({s.x_coins for s in starts})
-        result.groups = [
-            GroupCount(f.seat, f.question.op, f.kind, f.cause, None, f.count) for f in found
-        ]
-        result.counts[EXPLOITABLE] = 0
-        for finding in found:
-            result.counts[finding.kind] += finding.count
-        result.decisions = sum(scores.strategy.size for scores in self._by_seat)
-        result.possible = len(DICE_OPS) * len(SEATS) * game.decisions
-        result.share_judged, result.boards = result.decisions / result.possible, None
-        report.findings = one_of_each(found, lambda one: one.kind, found, MOST_FINDINGS)
-        report.engine = result
-        return Openings(log, {})
+        for one in found:
+            result.counts[one.kind] += one.count
+            group = GroupCount(one.seat, one.question.op, one.kind, one.cause, None, one.count)
+            result.groups.append(group)
+        return found
 
     def measure_strength(self, log: Log, report: Report, always_sample: bool) -> None:
         """`prove` has done so."""
@@ -85,7 +84,7 @@ class ShownDice(RunningEngine):
             return self._score_again(log, replace(self.settings, seat=seat), position)
         if op not in DICE_OPS:
             raise Refusal(f"{self.name} now shows its dice, so its `{op}` is not asked")
-        dice, faults = Dice(log.game, self._engine, log.seed), Faults()
+        dice, faults = DiceAsker(log.game, self._engine, log.seed), Faults()
         board, state = log.game.locate(position, seat)
         (dice.mixes if op == "bids" else dice.squares)(seat, [(board, np.array([state]))], faults)
         self._engine.finish()
@@ -95,18 +94,16 @@ class ShownDice(RunningEngine):
     def _score_again(self, log: Log, settings: Settings, start: Position) -> Replayed:
         if start != Position.start(settings.rules, "X", start.x_coins, start.token):
             raise Refusal("an exploitable start has the empty board and the whole pot")
-        settings, values = (
-            replace(settings, stake=start.x_coins, token=start.token),
-            self._values(log.game),
-        )
-        (scores,) = scores_of(Dice(log.game, self._engine, log.seed), settings)
+        settings = replace(settings, stake=start.x_coins, token=start.token)
+        values = self._values(log.game)
+        (scores,) = scores_of(DiceAsker(log.game, self._engine, log.seed), settings)
         if exploitable_starts(values, scores, settings.margin):
             return Replayed("wrong", exploit(values, scores, [start]))
         return Replayed("within_margin")
 
     def _scores(self, log: Log, settings: Settings) -> tuple[DiceScores, ...]:
         self._pool.failures.allow_no_more()  # a restart would not make the scores whole
-        dice, shows = Dice(log.game, self._engine, log.seed), self._caller.shows_progress
+        dice, shows = DiceAsker(log.game, self._engine, log.seed), self._caller.shows_progress
         with self._asking(log), progress("Asking", None, "mixes", shows) as dice.advance:
             return tuple(scores_of(dice, settings))
         return ()

@@ -17,7 +17,7 @@ from ..judge.double_check import confirm
 from ..judge.log import Log
 from ..model.errors import Refusal
 from ..model.progress import progress
-from ..model.record import Finding, Report
+from ..model.record import EngineResult, Finding, Report
 from ..model.terms import Op, Position
 from ..proof.describe import read_id
 from ..proof.opening import Openings
@@ -31,6 +31,8 @@ from ..truth import runs
 from .chance import errs_by_chance, varies
 from .late import LateFaults
 from .running import RunningEngine
+
+DECISIONS_IN_A_MINUTE = 100_000_000
 
 
 class EngineSource(RunningEngine):
@@ -90,7 +92,7 @@ class EngineSource(RunningEngine):
         report.engine.left_out = self._engine.left_out
         report.engine.late_faults = self._late.count()
         if not log.failure:
-            add_values(report.engine, self._values(log.game), self.settings)
+            add_values(starts, self._values(log.game), self._may_wait(report.engine))
         return openings
 
     def log_late_faults(self, log: Log, matters: Callable[[Answer], bool]) -> bool:
@@ -115,7 +117,13 @@ class EngineSource(RunningEngine):
             )
             player.end_process()
             for strength in filter(None, (result.strength, result.perfect_strength)):
-                add_the_value(strength, self._values(log.game), self.settings)
+                add_the_value(
+                    strength, self._values(log.game), self.settings, self._may_wait(result)
+                )
+
+    def _may_wait(self, result: EngineResult) -> bool:
+        """A value that nobody asked for must not make a quick audit slow."""
+        return self.settings.strength or result.decisions > DECISIONS_IN_A_MINUTE
 
     def is_random(self, log: Log, findings: list[Finding]) -> bool:
         is_seen, tried = False, (one for one in findings if self._answers_alone(one.question.op))

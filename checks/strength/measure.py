@@ -12,7 +12,7 @@ from ..play.players import Rated
 from ..settings.model import Settings
 from ..truth.boards import EMPTY_BOARD
 from ..truth.game import SolvedGame
-from ..values.cross_check import WIDEST
+from ..values.cross_check import WIDEST_BOUNDS
 from ..values.values import Values
 from .definition import POINTS
 from .exact import Scores
@@ -57,19 +57,22 @@ def starts_of(game: SolvedGame, settings: Settings, seat: Seat) -> list[Position
     return [game.position(seat, EMPTY_BOARD, state) for state in starts.tolist()]
 
 
-def add_the_value(strength: Strength, values: Values, settings: Settings) -> None:
+def add_the_value(strength: Strength, values: Values, settings: Settings, may_wait: bool) -> None:
     """To exact scores: the mean value of their starts, and how far `best` falls short of it."""
     if not strength.exact:
         return
     starts = starts_of(values.game, settings, "X")
     strength.needs_chance = any(map(values.game.needs_chance, starts))
-    strength.why_no_value = values.why_not(starts)
+    strength.why_no_value = values.why_not(starts, may_wait)
     if not strength.why_no_value:
         values.solve_for(starts)
         value = mean(values.bounds(one, seat).middle for seat in settings.seats for one in starts)
         short = value - Fraction(repr(strength.best))
         strength.value = float(round(value, DECIMALS))
-        strength.exploitability = 0.0 if -WIDEST < short < 0 else float(round(short, DECIMALS))
+        # The middle of the bounds may be a little below the true value.
+        strength.exploitability = (
+            0.0 if -WIDEST_BOUNDS < short < 0 else float(round(short, DECIMALS))
+        )
 
 
 class Sample:

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 from math import ceil, isqrt
 
+from ...solvers.rules import Rules
 from ..model.errors import Refusal
 from ..model.record import DECIMALS, Criterion, Strength, StrengthChange
 from ..model.terms import OPPONENTS, Opponent
@@ -42,6 +43,20 @@ def change_between(old: Strength, new: Strength, margin: float) -> StrengthChang
         allowed={criterion: float(fall) for criterion, fall in allowed.items()},
         detectable_fall=detectable_fall,
     )
+
+
+def why_not_comparable(old: Strength, new: Strength, rules: Rules) -> str | None:
+    """If just one of them shows its dice."""
+    if old.shows_dice == new.shows_dice:
+        return None
+    if not (old.exact and new.exact):
+        return "sampled scores are not compared with those of an engine that shows its dice"
+    if rules.rebids:
+        return (
+            "where ties are bid again, the opponents tie on purpose only against an engine that "
+            "shows its dice, so its scores are not compared with those of `play`"
+        )
+    return None
 
 
 def check_enough_games(games: int) -> None:

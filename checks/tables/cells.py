@@ -16,7 +16,7 @@ from ..model.record import LeftOut
 from ..model.terms import DRAW, SEAT_NAMED, WIN, Op
 from ..model.text import one_line
 from ..truth.game import SolvedGame
-from ..values.cross_check import WIDEST
+from ..values.cross_check import WIDEST_BOUNDS
 from ..values.values import Bounds
 from .columns import BOARD_CLAIMS, CLAIMS, PURSES, SHARES, THRESHOLDS, VALUE, op_of, seat_of
 from .numbers import INFINITY, YES_OR_NO, Number, Rounding, is_empty, read_number, slack, tidy
@@ -68,7 +68,7 @@ class Cell(NamedTuple):
     def says_value(self, bounds: Bounds) -> bool:
         """Besides its rounding, it may be as far off as bidcheck's own bounds may be wide."""
         assert self.claim is not None
-        allowed = slack(self.claim, self.rounding, bounds.middle) + WIDEST
+        allowed = slack(self.claim, self.rounding, bounds.middle) + WIDEST_BOUNDS
         return bounds.low - allowed <= self.claim.value <= bounds.high + allowed
 
     def says_price(self, price: Fraction, cells: int) -> bool:

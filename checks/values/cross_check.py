@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 from functools import cache
 from threading import Lock
+from typing import NoReturn
 
 import numpy as np
 from msgspec import UNSET
@@ -17,19 +18,19 @@ from ..model.terms import WIN
 from ..truth.boards import EMPTY_BOARD
 from ..truth.game import SolvedGame
 from ..truth.results import ONE, Array
-from .floors import UNSOLVED, Floors, Row
+from .floors import UNSOLVED, FloorRow, Floors
 
-WIDEST = Fraction(1, 10**6)  # of the bounds on a value
+WIDEST_BOUNDS = Fraction(1, 10**6)
 _in_turn = Lock()
 
 
-def values_add_up_to_one(game: SolvedGame, row: Row) -> Array:
-    """Each seat's floor is proved by itself. Together they leave at most WIDEST of the game."""
+def values_add_up_to_one(game: SolvedGame, row: FloorRow) -> Array:
+    """Each seat's floor is proved by itself. Together they leave almost none of the game."""
     left = ONE - row.floors.astype(np.int64).sum(axis=0)
-    return (left >= 0) & (left <= int(WIDEST * ONE))
+    return (left >= 0) & (left <= int(WIDEST_BOUNDS * ONE))
 
 
-def values_lie_between_the_guarantees(game: SolvedGame, row: Row) -> Array:
+def values_lie_between_the_guarantees(game: SolvedGame, row: FloorRow) -> Array:
     """Neither seat's floor takes any of what the other is sure of."""
     x, o = (game.guarantees[seat][row.board].astype(np.int64) for seat in ("X", "O"))
     others_sure = np.array([o[game.states.as_other_sees], x]) * (ONE // WIN)
@@ -39,11 +40,11 @@ def values_lie_between_the_guarantees(game: SolvedGame, row: Row) -> Array:
 CHECKS = (values_add_up_to_one, values_lie_between_the_guarantees)
 
 
-def check(game: SolvedGame, row: Row) -> None:
+def check(game: SolvedGame, row: FloorRow) -> None:
     """Raises OwnFault unless the row passes, and a small game with its rules agrees with sympy."""
     for holds in CHECKS:
-        for state in np.flatnonzero(~holds(game, row) & (row.floors[0] != UNSOLVED))[:1].tolist():
-            raise OwnFault(_failure(holds.__name__, game, row.board, state))
+        if (fails := ~holds(game, row) & (row.floors[0] != UNSOLVED)).any():
+            raise OwnFault(_failure(holds.__name__, game, row.board, int(fails.argmax())))
     with _in_turn:
         _check_a_small_game(replace(game.rules, rows=1, columns=4, lines=UNSET, pot=4))
 
@@ -52,8 +53,8 @@ def fractions_disagree(rules: Rules) -> Iterator[str]:
     """Every state in which the exact solver's value is not within the bounds."""
     from ...solvers.mixed_exact import solve as exact  # sympy is slow to import
 
-    game = SolvedGame(solve_by_brute(rules), NotImplemented)  # no price is asked for
-    floors, value, error = Floors(game, unwatched), exact.solve(rules), exact.error(rules)
+    game = SolvedGame(solve_by_brute(rules), _no_prices)
+    floors, value, error = Floors(game), exact.solve(rules), exact.error(rules)
     floors.solve(EMPTY_BOARD, game.states.all, unwatched)
     for board in range(game.boards.size):
         for state, (x, o) in enumerate(floors[board].floors.T.tolist()):
@@ -64,8 +65,12 @@ def fractions_disagree(rules: Rules) -> Iterator[str]:
 
 @cache
 def _check_a_small_game(rules: Rules) -> None:
-    for failure in fractions_disagree(rules):
+    if failure := next(fractions_disagree(rules), None):
         raise OwnFault(failure)
+
+
+def _no_prices() -> NoReturn:
+    raise OwnFault("values need no prices, so the other solvers have not run")
 
 
 def _failure(name: str, game: SolvedGame, board: int, state: int) -> str:

@@ -5,7 +5,6 @@ and the floor is what the checker finds that it secures. A state's value lies be
 floor and 1 less the other's.
 """
 
-import os
 from collections import defaultdict
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -14,17 +13,19 @@ from functools import partial
 
 import numpy as np
 
-from ...solvers.rules import SEATS, Seat
+from ...solvers.rules import OTHER, SEATS, Seat
+from ..model.meanwhile import usable_cores
 from ..model.progress import Advance
 from ..model.terms import WIN
 from ..truth.game import SolvedGame
 from ..truth.results import ONE, Array, distinct
+from .mixes import Later
 
 UNSOLVED = -1
 
 
 @dataclass(eq=False)
-class Row:
+class FloorRow:
     """The floors of some boards that are alike in every state that is solved."""
 
     board: int  # one of them
@@ -32,13 +33,13 @@ class Row:
 
 
 class Floors:
-    def __init__(self, game: SolvedGame, check: Callable[[Row], object]) -> None:
+    def __init__(self, game: SolvedGame, check: Callable[[FloorRow], object] | None = None) -> None:
         """`check` sees each row that is solved."""
         self.game, self._check = game, check
-        self._rows: dict[int, Row] = {}
-        self._by_guarantees: dict[tuple[bytes, ...], Row] = {}
+        self._rows: dict[int, FloorRow] = {}
+        self._by_guarantees: dict[tuple[bytes, ...], FloorRow] = {}
 
-    def __getitem__(self, board: int) -> Row:
+    def __getitem__(self, board: int) -> FloorRow:
         if board not in self._rows:
             self._rows[board] = self._from_guarantees(board)
         return self._rows[board]
@@ -46,7 +47,7 @@ class Floors:
     def solve(self, board: int, states: Array, advance: Advance) -> None:
         """Those states of a board, as X sees them, and all that can follow them."""
         following = self.states_after(states)
-        with ThreadPoolExecutor(os.cpu_count()) as threads:  # the compiled loops run at once
+        with ThreadPoolExecutor(usable_cores()) as threads:  # the compiled loops run at once
             for layer in reversed(self.layers_from(board)):
                 groups = self._alike(layer, following)
                 rows = threads.map(partial(self._solved, following), [g[0] for g in groups])
@@ -62,12 +63,24 @@ class Floors:
             layers.append(made[boards.is_open[made]])
         return layers[:-1]
 
-    def after_the_mark(self, board: int) -> Array:
-        """Floors by the auction's winner, seat and state. The winner takes its best square."""
-        x, o = (np.array([row.floors for row in self._after(board, seat)]) for seat in SEATS)
-        return np.array([[x[:, 0].max(0), x[:, 1].min(0)], [o[:, 0].min(0), o[:, 1].max(0)]])
+    def later(self, board: int) -> dict[Seat, Later]:
+        """Each seat's floors once the board's auction is over, by state as that seat sees it."""
+        return {seat: self._later(board, seat) for seat in SEATS}
 
-    def _after(self, board: int, seat: Seat) -> frozenset[Row]:
+    def has_later(self, board: int, states: Array) -> bool:
+        """Whether all is solved that those states lead to."""
+        rows, after = self._after(board, "X") | self._after(board, "O"), self.states_after(states)
+        return not any((row.floors[0, after] == UNSOLVED).any() for row in rows)
+
+    def _later(self, board: int, seat: Seat) -> Later:
+        """The winner takes its best square. A state that is not solved counts as lost."""
+        own = SEATS.index(seat)
+        won = np.max([row.floors[own] for row in self._after(board, seat)], axis=0)
+        lost = np.min([row.floors[own] for row in self._after(board, OTHER[seat])], axis=0)
+        as_seen = self.game.states.all if seat == "X" else self.game.states.as_other_sees
+        return Later(np.maximum(won, 0)[as_seen], np.maximum(lost, 0)[as_seen])
+
+    def _after(self, board: int, seat: Seat) -> frozenset[FloorRow]:
         boards = self.game.boards
         return frozenset(self[made] for _, made in boards.children(boards.names[board], seat))
 
@@ -77,18 +90,21 @@ class Floors:
         for board in layer.tolist():
             by_rows[self[board], self._after(board, "X"), self._after(board, "O")].append(board)
         by_floors: dict[object, list[int]] = defaultdict(list)
+        mirrored = self.game.states.as_other_sees[states]
         for boards in by_rows.values():
             if ((row := self[boards[0]]).floors[0, states] == UNSOLVED).any():
-                by_floors[row, self.after_the_mark(boards[0])[..., states].tobytes()] += boards
+                x, o = map(np.array, self.later(boards[0]).values())
+                by_floors[row, x[:, states].tobytes(), o[:, mirrored].tobytes()] += boards
         return list(by_floors.values())
 
-    def _solved(self, states: Array, board: int) -> Row:
-        from .proposals import proved_floors  # only now is numba needed
+    def _solved(self, states: Array, board: int) -> FloorRow:
+        from .proposals import Proposals  # only now is numba needed
 
-        row = Row(board, self[board].floors.copy())
+        row = FloorRow(board, self[board].floors.copy())
         states = states[row.floors[0, states] == UNSOLVED]
-        row.floors[:, states] = proved_floors(self.game, self.after_the_mark(board), states)
-        self._check(row)
+        row.floors[:, states] = Proposals(self.game, self.later(board)).floors(states)
+        if self._check:
+            self._check(row)
         return row
 
     def states_after(self, states: Array) -> Array:
@@ -101,10 +117,10 @@ class Floors:
         most_theirs = np.maximum.accumulate(most_theirs[::-1])[::-1]
         return np.flatnonzero(known.theirs <= most_theirs[known.mine])
 
-    def _from_guarantees(self, board: int) -> Row:
+    def _from_guarantees(self, board: int) -> FloorRow:
         x, o = (self.game.guarantees[seat] for seat in SEATS)
         if (key := (x.on(board), o.on(board))) not in self._by_guarantees:
             sure = np.array([x[board], o[board][self.game.states.as_other_sees]], np.int32)
             floors = np.where(sure.sum(axis=0) == WIN, sure * (ONE // WIN), UNSOLVED)
-            self._by_guarantees[key] = Row(board, floors)
+            self._by_guarantees[key] = FloorRow(board, floors)
         return self._by_guarantees[key]

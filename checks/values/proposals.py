@@ -1,4 +1,4 @@
-"""Where the solver of mixes meets their checker. `after` is from `Floors.after_the_mark`."""
+"""Where the solver of mixes meets their checker. States are numbered as X sees them."""
 
 from collections.abc import Iterator
 
@@ -6,64 +6,73 @@ import numpy as np
 from msgspec.structs import replace
 
 from ...solvers.mixed.propose import propose
-from ...solvers.rules import SEATS, Seat
+from ...solvers.rules import SEATS, Rules, Seat
 from ..truth.auctions import chooses
 from ..truth.game import SolvedGame
 from ..truth.results import ONE, Array
 from .checker import WEIGHT_BITS, MixedAuctions
-from .mixes import Later, Mixes
+from .mixes import Later, Mix, Mixes
 
 BIDS_AT_ONCE = 1 << 17
 
 
-def proved_floors(game: SolvedGame, after: Array, states: Array) -> Array:
-    """By seat, in some states as X sees them."""
-    values, laters = _values(game, after), [later_for(game, seat, after) for seat in SEATS]
+class Proposals:
+    """For the auctions of one board."""
 
-    def floors(some: Array) -> Iterator[Array]:
-        views, proposed = (some, game.states.as_other_sees[some]), _proposed(game, values, some)
-        for seat, seen, weights, later in zip(SEATS, views, proposed, laters, strict=True):
-            mixes = Mixes.of(seen, weights)
-            mixes = mixes._replace(spends=_best_spends(game, seat, mixes, later))
-            yield MixedAuctions(game, seat, mixes).secured(later)
+    def __init__(self, game: SolvedGame, later: dict[Seat, Later]) -> None:
+        self._game, self._later = game, later
+        x, o, mirror = later["X"], later["O"], game.states.as_other_sees
+        self._x_won = self._on_the_grid(x.won, o.lost[mirror])
+        self._o_won = self._on_the_grid(x.lost, o.won[mirror])
 
-    step = max(BIDS_AT_ONCE // int(game.states.mine[states].max() + 1), 1)
-    return np.hstack([list(floors(states[at : at + step])) for at in range(0, len(states), step)])
+    def floors(self, states: Array) -> Array:
+        """By seat and state: what the proposed mix is proved to secure."""
+        step = max(BIDS_AT_ONCE // int(self._game.states.mine[states].max() + 1), 1)
+        parts = (states[at : at + step] for at in range(0, len(states), step))
+        return np.hstack([list(self._floors(part)) for part in parts])
 
+    def best_mix(self, state: int, seat: Seat, may_concede: bool) -> Mix:
+        rules = self._game.rules
+        if not may_concede:  # the same rule, but that the token's holder has no choice
+            rules = replace(rules, ties="alternate")
+        seen, weights = self._proposed(rules, np.array([state]))[seat]
+        every_bid = self._with_best_ties(seat, Mixes.of(seen, np.ones_like(weights)))
+        return Mix(weights[0].tolist(), ((every_bid.spends == 1) | (not may_concede)).tolist())
 
-def best_mixes(
-    game: SolvedGame, after: Array, state: int, may_concede: bool
-) -> Iterator[tuple[list[float], list[bool]]]:
-    """For each seat, by bid: the weights, and the choices for a tie."""
-    proposed = _proposed(game, _values(game, after), np.array([state]), may_concede)
-    views = state, game.states.as_other_sees.item(state)
-    for seat, seen, weights in zip(SEATS, views, proposed, strict=True):
-        every_bid = Mixes.of(np.array([seen]), np.ones_like(weights))
-        spends = _best_spends(game, seat, every_bid, later_for(game, seat, after)) | (
-            not may_concede
+    def _floors(self, states: Array) -> Iterator[Array]:
+        proposed = self._proposed(self._game.rules, states)
+        for seat in SEATS:
+            mixes = self._with_best_ties(seat, Mixes.of(*proposed[seat]))
+            yield MixedAuctions(self._game, seat, mixes).secured(self._later[seat])
+
+    def _proposed(self, rules: Rules, states: Array) -> dict[Seat, tuple[Array, Array]]:
+        """The states as the seat sees them, and its weights by state and bid."""
+        known = self._game.states
+        purses = known.mine[states], known.theirs[states]
+        x, o = propose(rules, self._x_won, self._o_won, *purses, known.holds[states])
+        return {
+            "X": (states, _as_shares(x, rules.rebids)),
+            "O": (known.as_other_sees[states], _as_shares(o, rules.rebids)),
+        }
+
+    def _with_best_ties(self, seat: Seat, mixes: Mixes) -> Mixes:
+        """A tie is conceded where the seat may do so, and gains by it."""
+        game = self._game
+        if not chooses(game.rules, game.states.holds[mixes.states]).any():
+            return mixes
+        spent, conceded = (
+            MixedAuctions(game, seat, one).after_a_tie(self._later[seat], np.minimum)
+            for one in (mixes, mixes._replace(spends=0 * mixes.spends))
         )
-        yield weights[0].tolist(), (spends == 1).tolist()
+        return mixes._replace(spends=(spent >= conceded).astype(np.int8))
 
-
-def _values(game: SolvedGame, after: Array) -> Array:
-    """By winner, X's values on the solver's grid: halfway between their bounds."""
-    rules, known = game.rules, game.states
-    values = np.zeros((2, 1 + rules.has_token, rules.pot + 1, rules.pot * rules.to_bank + 1))
-    banked = rules.pot - known.mine - known.theirs
-    values[:, known.holds, known.mine, banked] = (after[:, 0] / ONE + 1 - after[:, 1] / ONE) / 2
-    return values
-
-
-def _proposed(
-    game: SolvedGame, values: Array, states: Array, may_concede: bool = True
-) -> list[Array]:
-    """X's weights and O's, by state and bid."""
-    rules, known = game.rules, game.states
-    if not may_concede and chooses(rules, np.array(1)):
-        rules = replace(rules, ties="alternate")  # the same, but that the holder has no choice
-    purses = known.mine[states], known.theirs[states]
-    proposed = propose(rules, values[0], values[1], *purses, known.holds[states])
-    return [_as_shares(weights, rules.rebids) for weights in proposed]
+    def _on_the_grid(self, x_floors: Array, o_floors: Array) -> Array:
+        """X's values as the solver takes them: halfway between their bounds."""
+        rules, known = self._game.rules, self._game.states
+        values = np.zeros((1 + rules.has_token, rules.pot + 1, rules.pot * rules.to_bank + 1))
+        banked = rules.pot - known.mine - known.theirs
+        values[known.holds, known.mine, banked] = (x_floors / ONE + 1 - o_floors / ONE) / 2
+        return values
 
 
 def _as_shares(weights: Array, rebids: bool) -> Array:
@@ -75,18 +84,3 @@ def _as_shares(weights: Array, rebids: bool) -> Array:
     shares = np.rint(weights * (whole / weights.sum(axis=1, keepdims=True)))
     shares[np.arange(len(shares)), shares.argmax(axis=1)] += whole - shares.sum(axis=1)
     return shares / whole
-
-
-def later_for(game: SolvedGame, seat: Seat, after: Array) -> Later:
-    return Later(*(after[:, 0] if seat == "X" else after[::-1, 1, game.states.as_other_sees]))
-
-
-def _best_spends(game: SolvedGame, seat: Seat, mixes: Mixes, later: Later) -> Array:
-    """A tie is conceded where the seat may do so, and gains by it."""
-    if not chooses(game.rules, game.states.holds[mixes.states]).any():
-        return mixes.spends
-    spent, conceded = (
-        MixedAuctions(game, seat, one).after_a_tie(later, np.minimum)
-        for one in (mixes, mixes._replace(spends=0 * mixes.spends))
-    )
-    return (spent >= conceded).astype(np.int8)

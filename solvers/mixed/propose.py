@@ -132,9 +132,7 @@ def _solve(whole: Array, rebids: bool, x_kept: Array, o_kept: Array) -> None:
     for i in range(m):
         for j in range(n):
             for_x[i, j], for_o[j, i] = whole[i, j], 1 - whole[i, j]
-    x_gets = o_gets = -1.0
-    if rebids:
-        x_gets, o_gets = _nearly_one_bid(for_x, x_kept), _nearly_one_bid(for_o, o_kept)
+    x_gets, o_gets = _one_bid(for_x, rebids, x_kept), _one_bid(for_o, rebids, o_kept)
     for round in range(MOST_ROUNDS):
         if x_gets + o_gets > 1 - CLOSE / 4:
             break
@@ -219,20 +217,24 @@ def _keep_if_better(matrix: Array, rebids: bool, mix: Array, kept: Array, to_bea
 
 
 @compiled
-def _nearly_one_bid(matrix: Array, kept: Array) -> float:
-    """The best mix of one bid with, at most rarely, a second that punishes a tie with the first.
+def _one_bid(matrix: Array, rebids: bool, kept: Array) -> float:
+    """Keeps the single bid that secures most, and returns that.
 
-    The rarer the second, the better, so such a value is only approached. The rounds would crawl.
+    If ties are bid again, it may rarely make a second bid that punishes a tie with the first. The
+    rarer the better, so such a value is only approached, and the rounds would crawl towards it.
     """
     m, n = matrix.shape
     secured, first, second = -1.0, 0, 0
     for i in range(m):
-        least, punishes = 0.5 if i < n else 1.0, i  # ties without end are a draw
-        for other in range(m if i < n else 0):
+        ties = rebids and i < n
+        least, punishes = 0.5 if ties else 1.0, i  # ties without end are a draw
+        for other in range(m * ties):
             if other != i and matrix[other, i] > least:
                 least, punishes = matrix[other, i], other
-        for j in range(n):
-            least = least if j == i else min(least, matrix[i, j])
+        for j in range(n - 1, -1, -1):
+            least = least if ties and j == i else min(least, matrix[i, j])
+            if least <= secured:
+                break
         if least > secured:
             secured, first, second = least, i, punishes
     kept[second] = RARELY

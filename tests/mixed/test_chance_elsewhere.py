@@ -8,7 +8,6 @@ from support import HALF, MIXED, UNIFORM, best_dice_but, flags, flat, found, slo
 from bidcheck import BidcheckError
 from bidcheck.checks.library import Game
 from bidcheck.checks.play.players import BUILT_IN
-from bidcheck.checks.proof import start_values
 from bidcheck.checks.report.terminal import summary
 from bidcheck.checks.settings.model import parse
 from bidcheck.checks.values import limits
@@ -63,10 +62,20 @@ def test_an_engine_that_shows_its_dice_plays_matches(score, value):
         assert score("e.py", "half+table", 8, 10)[0] == 0
 
 
-def test_where_it_cannot_mix_the_match_says_so(bidcheck, monkeypatch):
-    monkeypatch.setattr(limits, "find_spec", lambda _: None)
+@pytest.mark.slow
+def test_where_a_toss_is_the_only_chance_the_rates_stay_exact(score):
+    got, error = score(
+        "perfect", "perfect", 9, 10, board="3x3", pot=20, ties="toss", payment="richman"
+    )
+    assert (got, error) == (11 / 64, 0)
+
+
+@pytest.mark.usefixtures("no_numba")
+def test_without_the_extra_a_match_and_an_audit_go_on_and_say_so(bidcheck, audit):
+    engine = audit(write("e.py", HALF), stake=4, strength=True, **MIXED).engine
+    assert "bidcheck[mixed]" in engine.starts[0].why_no_value == engine.strength.why_no_value
     done = bidcheck("match", "perfect", "fixed", *flags(MIXED))
-    assert (done.returncode, "perfect did not, and could be exploited" in flat(done.stdout)) == (
+    assert (done.returncode, "perfect played only for what is sure" in flat(done.stdout)) == (
         0,
         True,
     )
@@ -84,9 +93,9 @@ def test_the_summary_opens_with_the_value_where_the_start_needs_chance(audit, va
 
 
 def test_a_slow_value_waits_to_be_asked_for(audit, monkeypatch):
-    monkeypatch.setattr(start_values, "is_quick", lambda *_: False)
+    monkeypatch.setattr(limits, "is_quick", lambda *_: False)
     options = MIXED | {"stake": 4, "seat": "X"}
-    assert "add --strength" in audit(write("e.py", HALF), **options).engine.starts[0].why_no_value
+    assert "--strength" in audit(write("e.py", HALF), **options).engine.starts[0].why_no_value
     engine = audit("e.py", strength=True, **options).engine
     assert engine.starts[0].value == engine.strength.value > engine.strength.best
     assert engine.strength.exploitability == pytest.approx(

@@ -41,7 +41,7 @@ def test_the_exact_solver_agrees_under_every_rule(ties, payment):
 @pytest.mark.parametrize("payment", ["all-pay-richman", "all-pay-poorman"])
 def test_the_bounds_are_close_in_every_state_of_the_real_board(solved, ties, payment):
     game = solved(pot=24, ties=ties, payment=payment)
-    floors = Floors(game, unwatched)
+    floors = Floors(game)
     floors.solve(0, game.states.all, unwatched)
     for row in {floors[board] for board in range(game.boards.size)}:
         assert all(holds(game, row).all() for holds in cross_check.CHECKS)
@@ -54,6 +54,10 @@ def a_poor_solver(monkeypatch):
     )
 
 
+def a_solver_that_gives_no_bid(monkeypatch):
+    monkeypatch.setattr(proposals, "_as_shares", lambda weights, _: 0 * weights)
+
+
 def a_generous_checker(monkeypatch):
     secured = checker.MixedAuctions.secured
     monkeypatch.setattr(checker.MixedAuctions, "secured", lambda *all: secured(*all) + 100)
@@ -61,8 +65,8 @@ def a_generous_checker(monkeypatch):
 
 def value_moved_from_o_to_x(monkeypatch):
     floors = np.array([[ONE], [0]])
-    monkeypatch.setattr(cross_check, "fractions_disagree", lambda _: [])  # it would be first
-    monkeypatch.setattr(proposals, "proved_floors", lambda *_: floors)
+    monkeypatch.setattr(cross_check, "fractions_disagree", lambda _: iter([]))  # it would be first
+    monkeypatch.setattr(proposals.Proposals, "floors", lambda *_: floors)
 
 
 def an_exact_solver_that_misreads_ties(monkeypatch):
@@ -81,6 +85,7 @@ def planted(monkeypatch):
     ("plant", "check"),
     [
         (a_poor_solver, "values_add_up_to_one"),
+        (a_solver_that_gives_no_bid, "values_add_up_to_one"),
         (a_generous_checker, "values_add_up_to_one"),
         (value_moved_from_o_to_x, "values_lie_between_the_guarantees"),
         (an_exact_solver_that_misreads_ties, "fractions_agree"),
@@ -106,5 +111,5 @@ def test_after_a_tie_the_checker_weighs_the_other_bids_however_light(solved, rar
     game = solved(rows=1, columns=3, pot=4, ties="rebid", payment="all-pay-richman")
     mixes = Mixes.of(np.array([2]), np.array([[rare, 1, 3 * rare]]))
     later = Later(won=np.full(5, ONE), lost=np.zeros(5))
-    against_a_bid_of_1 = checker.MixedAuctions(game, "X", mixes).by_reply(later)[0][0, 1]
+    against_a_bid_of_1 = checker.MixedAuctions(game, "X", mixes).by_reply(later).expected[0, 1]
     assert 0 <= 3 * ONE // 4 - against_a_bid_of_1 <= 2

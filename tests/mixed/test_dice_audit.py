@@ -170,6 +170,7 @@ def test_a_forfeit_fails_whatever_the_margin_and_is_replayed(bidcheck, bodies, r
         (UNIFORM + "STATEFUL = True", {}, "cannot keep state"),
         (UNIFORM, {"pot": 600}, "up to 512 coins"),
         slow(UNIFORM, {"ties": "unknown"}, "known tie rule"),
+        slow(UNIFORM, {"ties": "advantage", "min_bid": 1}, "cannot concede a tie"),
         slow(UNIFORM, {"scope": "live"}, "leave out --scope"),
         slow(UNIFORM, {"limit": 9}, "takes no --limit"),
         (UNIFORM, {"baseline": "b.json", "update_baseline": True}, "--compare strength"),
@@ -200,6 +201,23 @@ def test_play_beside_the_dice_is_named_as_not_judged_and_helpers_are_no_dice(aud
     assert "Not judged: 1 function beside `bids` and `place` (play)." in report.verdict
     helpers = f"{HALF}def bids(purse): pass\ndef place(board, square): pass\n"
     assert audit(write("e.py", helpers), **MIXED).engine.ops == ["play"]
+
+
+@pytest.mark.slow
+def test_nor_are_helpers_in_javascript(audit, need):
+    need("node")
+    source = "module.exports = {play: (b) => [0, b.indexOf('.')], bids(purse) {}, place(b, at) {}}"
+    assert audit(write("e.js", source), **MIXED).engine.ops == ["play"]
+
+
+@pytest.mark.slow
+def test_where_ties_are_bid_again_play_is_not_compared_with_dice(audit, bidcheck):
+    rules, old, new = MIXED | {"ties": "rebid"}, write("old.py", HALF), write("new.py", UNIFORM)
+    gate = rules | {"compare": "strength", "baseline": "b.json"}
+    assert audit(old, update_baseline=True, **gate).exit_code == 0
+    assert (
+        audit(new, **gate).exit_code == bidcheck("compare", old, new, *flags(rules)).returncode == 2
+    )
 
 
 JAVASCRIPT = """

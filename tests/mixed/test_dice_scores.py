@@ -11,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support import HALF, UNIFORM, rule_sets, solved_game, write
 
-from bidcheck.checks.dice.asking import Dice
+from bidcheck.checks.dice.asking import DiceAsker
 from bidcheck.checks.dice.findings import exploit, exploitable_starts
 from bidcheck.checks.dice.scores import DiceScores
 from bidcheck.checks.dice.strategy import DiceStrategy
@@ -88,7 +88,7 @@ def scored(rules, seat, seed):
     return (
         game,
         engine,
-        DiceScores(DiceStrategy(Dice(game, engine, 0), seat, game.states.starts(seat))),
+        DiceScores(DiceStrategy(DiceAsker(game, engine, 0), seat, game.states.starts(seat))),
     )
 
 

@@ -8,7 +8,7 @@ from support import EXAMPLES, MIXED, flags, flat, slow
 
 from bidcheck import BidcheckError
 from bidcheck.checks.library import Game
-from bidcheck.checks.values import limits, proposals
+from bidcheck.checks.values import proposals
 
 EMPTY = "." * 9
 SWAP, BANK = {"payment": "all-pay-richman"}, {"payment": "all-pay-poorman"}
@@ -75,7 +75,7 @@ def test_only_what_can_follow_is_solved_and_the_order_of_asking_changes_nothing(
     assert small == (second.value(".X...", "X", 3, 4), second.mix(".X...", "X", 3, 4))
 
 
-def test_what_has_no_value_is_refused(solved, monkeypatch):
+def test_what_has_no_value_is_refused(solved):
     with pytest.raises(BidcheckError, match="known tie rule"):
         Game(solved(pot=4, rows=1, columns=3, ties="unknown")).value("...", "X", 4, 0)
     large = Game(solved(pot=600, rows=1, columns=3, **SWAP))
@@ -83,7 +83,10 @@ def test_what_has_no_value_is_refused(solved, monkeypatch):
         large.mix("...", "X", 100, 500)
     with pytest.raises(BidcheckError, match="the game is over"):
         large.place("XXX", "X", 100, 500)
-    monkeypatch.setattr(limits, "find_spec", lambda _: None)
+
+
+@pytest.mark.usefixtures("no_numba")
+def test_without_the_extra_one_line_names_it(solved):
     with pytest.raises(BidcheckError, match=r"pip install 'bidcheck\[mixed\]'"):
         Game(solved(pot=20, **RICHER)).value(EMPTY, "X", 10, 10)
 

@@ -82,7 +82,10 @@ function gather(loaded) {
   take("RULES", isRecord);
   take("STATEFUL", (value) => value != null);
   take("NAME", (value) => typeof value === "string");
-  const showsDice = DICE.every((op) => owners.some((owner) => typeof owner[op] === "function"));
+  // Beside `play`, functions of those names that take other arguments are only its helpers.
+  const has = (op, fits = () => true) => owners.some((one) => typeof one[op] === "function" && fits(one[op]));
+  const isAlone = !OPS.some((op) => has(op));
+  const showsDice = DICE.every((op) => has(op, ({ length }) => isAlone || length === 4 || length === 5));
   for (const name of [...OPS, ...(showsDice ? DICE : []), "setup", ...(used.STATEFUL ? EVENTS : [])]) {
     take(name, (value) => typeof value === "function");
     if (/GeneratorFunction/.test(used[name]?.[Symbol.toStringTag])) {

@@ -420,7 +420,8 @@ def shows_dice(engine: object) -> bool:
     functions: list[Any] = [getattr(engine, op, None) for op in DICE]
     if not all(map(callable, functions)):
         return False
-    return not hasattr(engine, "play") or all(takes(f, 4) or takes(f, 5) for f in functions)
+    has_others = any(hasattr(engine, op) for op in OPS)
+    return not has_others or all(takes(f, 4) or takes(f, 5) for f in functions)
 
 
 def takes(function: Function, arguments: int) -> bool:
