@@ -51,6 +51,9 @@ class Human(Player):
         self._made = Decision(bid, square, spend)
         return (Choice(bid, bid, (square,), spend),)
 
+    def repeats(self, seat: Seat, board: int, state: int) -> bool:
+        return False
+
     def tell(self, seat: Seat, held: Auction, before: Position, after: Position) -> None:
         bids = f"X bids {held.x_bid} and O bids {held.o_bid}."
         happened = game_words.auction(self._game.rules, held, before, after)

@@ -11,6 +11,7 @@ from ..truth.results import Array
 from ..values.mixes import Mixes
 
 NO_MIX = 0  # the number of a list that is no mix at all
+LIGHTEST = 2.0**-1000  # a weight must not vanish in scaling: after enough ties its bid is drawn
 
 _floats = msgspec.json.Decoder(list[float]).decode
 
@@ -30,7 +31,8 @@ def read_weights(text: bytes, purse: int) -> Array | str:
         return "weight_negative"
     if not weights.any():
         return "weights_all_zero"
-    return np.ldexp(weights, -math.frexp(weights.max())[1])  # exact, and no sum can overflow
+    scaled = np.ldexp(weights, -math.frexp(weights.max())[1])  # exact, and no sum can overflow
+    return np.maximum(scaled, LIGHTEST * (weights > 0))
 
 
 def _is_a_number(value: object) -> bool:

@@ -1,5 +1,6 @@
 """Perfect play with dice: a best mix where chance is needed, and a safe decision elsewhere."""
 
+from functools import lru_cache
 from random import Random
 
 from ...solvers.rules import Seat
@@ -16,6 +17,7 @@ class Mixing(BuiltIn):
     def __init__(self, values: Values, name: str, starts: list[Position]) -> None:
         super().__init__(values.game, name)
         self._values, self._unsolved_starts = values, starts
+        self._in_one_game = lru_cache(1 << 12)(self._choices_in_one_game)
         self.why_unmixed: str | None = None  # set once it has had to do without its dice
 
     def choices(self, seat: Seat, board: int, states: list[int]) -> list[Choices]:
@@ -26,13 +28,16 @@ class Mixing(BuiltIn):
         return found
 
     def choice(self, seat: Seat, board: int, state: int, round: int) -> Choices:
-        (safe,) = super().choices(seat, board, [state])
-        return self._mix(seat, self._game.position(seat, board, state), safe) or safe
+        return self._in_one_game(seat, board, state)
 
     def square(self, seat: Seat, paid: Position, made: Choice, chance: Random) -> int | None:
         if made.squares:
             return super().square(seat, paid, made, chance)
         return self._values.square(paid, seat)
+
+    def _choices_in_one_game(self, seat: Seat, board: int, state: int) -> Choices:
+        (safe,) = super().choices(seat, board, [state])
+        return self._mix(seat, self._game.position(seat, board, state), safe) or safe
 
     def _mix(self, seat: Seat, position: Position, safe: Choices) -> Choices | None:
         """None where the safe choices must do."""

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections import Counter
+from contextlib import suppress
 from functools import cache, lru_cache
 from random import Random
 from typing import NamedTuple
@@ -56,6 +57,10 @@ class Player(ABC):
     def choice(self, seat: Seat, board: int, state: int, round: int) -> Choices:
         """The same in one game, in which an engine may use chance."""
         return self.choices(seat, board, [state])[0]
+
+    def repeats(self, seat: Seat, board: int, state: int) -> bool:
+        """Whether it is known to have the same choices after a tie that is bid again."""
+        return True
 
     def square(self, seat: Seat, paid: Position, made: Choice, chance: Random) -> int | None:
         """Once it has won an auction of that game. None forfeits."""
@@ -176,6 +181,7 @@ class External(Rated):
     def __init__(self, game: SolvedGame, engine: Engine, seed: int) -> None:
         self.name, self.stateful = engine.name, engine.stateful
         self._game, self._engine, self._questions = game, engine, Questions(game, seed)
+        self._repeats = cache(self._is_deterministic)
 
     def choices(self, seat: Seat, board: int, states: list[int]) -> list[Choices]:
         self.check_it_can_be_exact()
@@ -204,6 +210,14 @@ class External(Rated):
 
     def choice(self, seat: Seat, board: int, state: int, round: int) -> Choices:
         return self._ask(seat, board, [state], round)[0]
+
+    def repeats(self, seat: Seat, board: int, state: int) -> bool:
+        return self._repeats(seat, board, state)
+
+    def _is_deterministic(self, seat: Seat, board: int, state: int) -> bool:
+        with suppress(MustSample):
+            return bool(self.choices(seat, board, [state]))
+        return False
 
     def begin(self, seat: Seat, start: Position, number: int) -> None:
         self._engine.new_game(seat, start, seed_for(self._questions.seed, "game", number))

@@ -34,7 +34,7 @@ def play_game(
         choices.update({s: players[s].choice(s, *game.locate(position, s), round) for s in SEATS})
         if not all(choices.values()):
             return FORFEITED
-        is_last = ties + 1 == TIES_FOR_A_DRAW
+        is_last = ties + 1 == TIES_FOR_A_DRAW or (ties > 0 and can_skip_the_ties(position))
         pair = is_last and _without_a_tie(choices["X"], choices["O"], chance)
         made = dict(zip(SEATS, pair or [_drawn(choices[s], chance) for s in SEATS], strict=True))
         for own in SEATS:
@@ -50,6 +50,12 @@ def play_game(
                 choices[winner] = ()
                 return FORFEITED
         return Turn(held, endless=is_last and not winner)
+
+    def can_skip_the_ties(position: Position) -> bool:
+        """If both players' choices are single bids, and stay the same, no tie is news."""
+        if any(one.low < one.high for one in (*choices["X"], *choices["O"])):
+            return False
+        return all(players[own].repeats(own, *game.locate(position, own)) for own in SEATS)
 
     def tell(held: Auction, before: Position, after: Position) -> None:
         for own, player in players.items():

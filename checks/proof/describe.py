@@ -26,6 +26,7 @@ _OP_NAMED: dict[str | None, Op] = {
     None: "play",
     "outcome": "outcome",
     **{op: op for op in DICE_OPS},
+    "exploitable": "bids",  # the state is then a start
 }
 
 

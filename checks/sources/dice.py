@@ -79,7 +79,7 @@ class ShownDice(RunningEngine):
         """`prove` has done so."""
 
     def replay(self, log: Log, recipe: Recipe) -> Replayed:
-        op, seat, position = read_id(recipe.id.removesuffix(f"-{EXPLOITABLE}"), log.game)
+        op, seat, position = read_id(recipe.id, log.game)
         if recipe.id.endswith(EXPLOITABLE):
             return self._score_again(log, replace(self.settings, seat=seat), position)
         if op not in DICE_OPS:

@@ -111,6 +111,7 @@ def test_the_checker_stands_alone_and_the_default_certificate_is_small(solved):
     assert len(certificate(solved(), unwatched)) < 5_000_000
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "rules", [{"ties": "rebid"}, {"ties": "advantage", "payment": "all-pay-poorman"}], ids=str
 )

@@ -5,7 +5,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from support import SMALL, TINY, flags, flat, slow, variant, write
+from support import SMALL, TINY, flags, flat, variant, write
 
 from bidcheck.checks.report.layout import command_line
 
@@ -26,6 +26,7 @@ def test_the_printed_command_works_as_pasted_and_sees_a_fix(bidcheck, shell):
     assert not Path("hacked").exists()
 
 
+@pytest.mark.slow
 def test_a_path_that_does_not_print_is_quoted_too(audit, shell):
     finding = audit(variant("bid = -1", "-\x1b[31m\n.py"), **TINY).findings[0]
     assert shell("bash", "-c", command_line(finding.replay)).returncode == 1
@@ -49,11 +50,12 @@ def test_the_command_on_a_page_asks_its_own_engine_whatever_came_since(
     assert "a.py is still wrong" in done.stdout and "A game from" in done.stdout
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "options",
     [
         {"seed": 3, "repeat": 2},
-        slow({"scope": "boundary"}),
+        {"scope": "boundary"},
         {"ties": "advantage", "payment": "poorman", "pot": 9},
     ],
     ids=str,

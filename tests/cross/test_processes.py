@@ -24,6 +24,7 @@ from bidcheck.checks.truth.processes import Solving
 from bidcheck.solvers.rules import Rules
 
 
+@pytest.mark.slow
 def test_a_solver_that_is_paused_while_it_writes_loses_nothing(monkeypatch):
     monkeypatch.setenv("PYTHONUNBUFFERED", "1")
     with Solving(Rules()) as solving:
@@ -113,6 +114,7 @@ def test_a_solver_that_raises_is_named_and_nothing_is_judged(folder, solver, mod
     assert crash["answers"] == {solver: "ZeroDivisionError: division by zero"}
 
 
+@pytest.mark.slow
 def test_python_may_print_while_it_starts(bidcheck_process, folder):
     write("site/sitecustomize.py", "print('{}', flush=True); print('hello', end='', flush=True)")
     engine = write("engine.py", WEAK)

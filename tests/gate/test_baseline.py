@@ -70,6 +70,7 @@ def test_securing_less_in_a_known_state_fails(gate, decision):
     assert report.baseline.worse > 0
 
 
+@pytest.mark.slow
 def test_an_error_in_place_of_an_illegal_bid_is_no_worse(gate):
     gate("if mine == 5: bid = -1", update_baseline=True)
     assert gate("if mine == 5: 1 / 0").status == "pass"
@@ -93,6 +94,7 @@ def test_an_update_changes_only_what_the_run_covered(gate):
     assert gate("").baseline.fixed > 0
 
 
+@pytest.mark.slow
 def test_a_partial_scope_never_clears_an_opening_stake(gate):
     gate("bid = 0", update_baseline=True)
     opening = read_json("b.json")["opening"]
@@ -174,6 +176,7 @@ def test_fail_on_picks_the_kinds_that_fail(audit):
     assert audit(engine, fail_on=("draw_lost",), **SMALL).status == "fail"
 
 
+@pytest.mark.slow
 def test_fail_on_fixed_stops_a_baseline_from_going_stale(gate):
     assert gate(fail_on_fixed=True).status == "pass"
     stale = gate("", fail_on_fixed=True)
@@ -190,6 +193,7 @@ def test_an_update_says_what_it_accepted_and_warns_of_errors(gate):
     assert f"Warning: the baseline now accepts {errors}" in str(words.notes(report))
 
 
+@pytest.mark.slow
 def test_two_updates_at_once_lose_nothing(bidcheck_process, folder):
     both_have_read = """
         import pathlib, sys, time
@@ -235,6 +239,7 @@ def accept_an_illegal_bid_elsewhere(audit):
     audit(write("illegal.py", "def play(*state): return -1, 0"), **options)
 
 
+@pytest.mark.slow
 def test_such_a_fault_fails_if_the_engine_gets_less_from_its_start(audit):
     options = GAMES | {"stake": 16, "seat": "X"}  # a forced win, which these bids only draw
     audit(
@@ -260,8 +265,9 @@ def opens_with(decision, first=""):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("then", ["all", "games"])
-@pytest.mark.parametrize("now", ["all", slow("games")])
+@pytest.mark.parametrize("now", ["all", "games"])
 def test_a_safe_change_fails_if_it_turns_a_drawn_start_into_a_lost_one(audit, then, now):
     options = GAMES | {"stake": 16, "seat": "X"}
     accept_an_illegal_bid_elsewhere(audit)
@@ -289,6 +295,7 @@ def test_a_partial_run_fails_on_a_worse_result_that_it_finds(audit, part):
     assert "gets less from 1 start" in report.verdict
 
 
+@pytest.mark.slow
 def test_the_verdict_tells_a_worse_result_beside_a_stake_that_is_newly_beaten(audit):
     options = S | {"baseline": "b.json"}
     right_as_o = "if seat == 'O': return good[board, seat, mine, theirs, token]"

@@ -30,6 +30,7 @@ def gate(audit):
     return slipping_in
 
 
+@pytest.mark.slow
 def test_slipping_in_25_percent_fails_against_20(gate):
     def seeded(seed):
         return {"top": "import random as dice", "seed": seed}
@@ -58,6 +59,7 @@ def test_live_games_count_once_each(gate):
     assert read_json("b.json")["counts"]["X"]["faults"] == {"illegal": 25}
 
 
+@pytest.mark.slow
 def test_other_questions_and_the_other_sort_of_baseline_are_refused(gate):
     refused = gate(0.5, compare="states", update_baseline=True, **S)
     assert "--compare counts" in refused.baseline.refused
@@ -94,6 +96,7 @@ def test_too_few_make_no_baseline_and_the_number_that_is_named_does(audit, few):
     assert audit(write("weak.py", WEAK), **enough).status == "fail"
 
 
+@pytest.mark.slow
 def test_a_stored_baseline_of_too_few_games_says_so_and_passes_no_great_fall(audit):
     audit(good_but(""), update_baseline=True, games=36, **LIVE)
     text = Path("b.json").read_text()
@@ -181,6 +184,7 @@ def test_more_faulty_claims_fail_though_every_game_had_one(audit, fault):
     assert audit(faulty_if("board.count('.') != 2"), **options).status == "fail"
 
 
+@pytest.mark.slow
 def test_a_fault_in_a_kind_of_answer_that_was_gained_is_new(audit):
     audit(variant(""), update_baseline=True, **ROW | COUNTS)
     price = "price = lambda b, s: 0 if b == '....' else ref.plan(b, s).cost / ref.game.pot"

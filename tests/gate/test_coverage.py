@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import pytest
-from support import ROW, WEAK, S, found, good_but, read_json, slow, write
+from support import ROW, WEAK, S, found, good_but, read_json, write
 
 from bidcheck import BidcheckError
 from bidcheck.checks.baselines.baseline import Baseline, BaselineFile
@@ -28,9 +28,10 @@ def test_the_report_and_the_baseline_say_what_was_asked(gate):
     assert (read_json("r.json")["coverage"], read_json("b.json")["coverage"]) == (asked, [asked])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("options", "left", "gone"),
-    [({}, PRICE, "play"), slow({}, WEAK, "price"), (LIVE | {"compare": "counts"}, WEAK, "price")],
+    [({}, PRICE, "play"), ({}, WEAK, "price"), (LIVE | {"compare": "counts"}, WEAK, "price")],
 )
 def test_a_kind_of_answer_that_is_gone_is_refused_until_an_update(gate, options, left, gone):
     gate(write("engine.py", WEAK + PRICE), update_baseline=True, **options)
@@ -55,6 +56,7 @@ def test_a_narrow_update_covers_a_gained_kind_of_answer_only_as_far_as_it_asked(
     assert [gate("engine.py", **now).status for now in ({"limit": 50}, {})] == ["pass", "refused"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("other", "status"), [({"seat": "X"}, "fail"), ({"stake": 3}, "refused")], ids=str
 )
@@ -67,6 +69,7 @@ def test_an_update_of_other_games_excuses_no_claim_that_was_gained(gate, other, 
     assert gate("engine.py", **options).status == status
 
 
+@pytest.mark.slow
 def test_games_are_kept_beside_a_full_run_that_asked_only_claims(gate):
     options = {"scope": "games", "stake": 8}
     gate(write("engine.py", PRICE), update_baseline=True)
@@ -76,6 +79,7 @@ def test_games_are_kept_beside_a_full_run_that_asked_only_claims(gate):
     assert (result.new > 0, result.uncovered) == (True, 0)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("stake", [8, 15])
 def test_games_are_kept_beside_a_full_run_that_asked_no_claims(gate, stake):
     def claiming(at_first):
@@ -106,16 +110,17 @@ def test_a_table_that_has_lost_a_kind_of_column_is_refused_but_one_seat_of_it_is
         gate(write("t.csv", "board,o_price\n....,0"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("made", "now", "flags"),
     [
-        slow({"limit": 300}, {"limit": 300, "seat": "X"}, "all --seat both --limit 300 --seed 0"),
+        ({"limit": 300}, {"limit": 300, "seat": "X"}, "all --seat both --limit 300 --seed 0"),
         ({"limit": 300}, {"limit": 300, "seed": 5}, "all --seat both --limit 300 --seed 0"),
-        slow({"limit": 300}, {"limit": 900}, "all --seat both --limit 300 --seed 0"),
-        slow({"seat": "X"}, {}, "all --seat X"),
-        slow({"scope": "boundary"}, {}, "boundary --seat both"),
-        slow(LIVE, LIVE | {"seed": 1}, "live --seat both --games 60 --seed 0"),
-        slow(LIVE, {}, "live --seat both --games 60 --seed 0"),
+        ({"limit": 300}, {"limit": 900}, "all --seat both --limit 300 --seed 0"),
+        ({"seat": "X"}, {}, "all --seat X"),
+        ({"scope": "boundary"}, {}, "boundary --seat both"),
+        (LIVE, LIVE | {"seed": 1}, "live --seat both --games 60 --seed 0"),
+        (LIVE, {}, "live --seat both --games 60 --seed 0"),
     ],
     ids=str,
 )
@@ -129,14 +134,15 @@ def test_old_faults_beyond_the_baseline_are_neither_new_nor_passed(gate, made, n
     assert [gate("engine.py", **options).status for options in (made, now)] == ["pass", "pass"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("made", "now"),
     [
-        slow({}, {"scope": "boundary", "seat": "O"}),
+        ({}, {"scope": "boundary", "seat": "O"}),
         ({}, LIVE),
-        slow({}, {"scope": "games", "stake": 8}),
+        ({}, {"scope": "games", "stake": 8}),
         ({"limit": 300}, {"limit": 100}),
-        slow({"scope": "boundary"}, {"scope": "boundary", "limit": 100, "seed": 4}),
+        ({"scope": "boundary"}, {"scope": "boundary", "limit": 100, "seed": 4}),
         (LIVE, LIVE | {"games": 20}),
     ],
     ids=str,
@@ -166,6 +172,7 @@ def test_a_pass_says_what_was_not_compared(gate, audit):
     )
 
 
+@pytest.mark.slow
 def test_an_update_of_counts_compares_only_the_seats_that_were_asked_the_same(gate):
     def seats_compared(**options):
         report = gate(write("engine.py", WEAK), compare="counts", update_baseline=True, **options)
@@ -206,6 +213,7 @@ def test_a_run_that_asks_more_fails_on_just_the_faults_that_both_covered(gate, a
     assert report.baseline.uncovered == sum(found(report).values()) - within
 
 
+@pytest.mark.slow
 def test_more_live_games_fail_on_a_new_fault_in_the_first_ones(gate, audit):
     gate(good_but("", **ROW), update_baseline=True, **LIVE)
     within = sum(found(audit(write("engine.py", WEAK), **ROW | LIVE)).values())

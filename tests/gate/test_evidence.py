@@ -31,8 +31,9 @@ def weak_but(condition, decision):
     return write("engine.py", f"def play(b, s, m, t): {body}")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
-    ("then", "now", "kind"), [("m + 1, 0", "1 / 0", "error"), slow("1 / 0", "m + 1, 0", "illegal")]
+    ("then", "now", "kind"), [("m + 1, 0", "1 / 0", "error"), ("1 / 0", "m + 1, 0", "illegal")]
 )
 def test_a_first_forfeit_fails_where_the_baselines_games_never_came(audit, then, now, kind):
     audit(weak_but("b == '......'", then), update_baseline=True, **GAMES)
@@ -166,6 +167,7 @@ TIRES = "if next(calls) > 39: return 0, board.index('.')"
 CALLS = "import itertools; calls = itertools.count(1)"
 
 
+@pytest.mark.slow
 def test_a_fault_that_needs_earlier_games_says_so_and_its_replay_plays_them(audit, bidcheck):
     report = audit(good_but(TIRES, top=CALLS), scope="live", games=50, json="r.json", **S)
     assert {finding.question.depends_on for finding in report.findings} == {"earlier_games"}
@@ -249,7 +251,8 @@ def test_but_a_baseline_of_version_2_meets_the_games_that_it_was_made_with(audit
     assert audit(write("engine.py", BIDS_NOTHING), baseline="b.json", **UNKNOWN).status == "pass"
 
 
-@pytest.mark.parametrize("ties", ["unknown", slow("rebid")])
+@pytest.mark.slow
+@pytest.mark.parametrize("ties", ["unknown", "rebid"])
 def test_live_games_do_not_fail_an_unchanged_engine_on_how_ties_went(audit, ties):
     options = S | {"ties": ties, "baseline": "b.json"}
     audit(write("weak.py", WEAK), update_baseline=True, **options)

@@ -176,6 +176,7 @@ def test_javascript_keeps_state_too(audit, need):
     assert (report.engine.games, report.engine.counts["illegal"]) == (50, 0)
 
 
+@pytest.mark.slow
 def test_a_few_games_from_stake_246_catch_the_strict_engine(audit):
     report = audit(SHELF / "strict_for_o.py", scope="live", stake=246, seat="O", games=10)
     assert report.engine.opening["O"] == [246]

@@ -74,6 +74,7 @@ def test_the_same_baseline_and_settings_serve_both(audit):
     assert forked.run("pytest", f"--bidcheck-engine={SHELF / 'no_defence.py'}").returncode == 1
 
 
+@pytest.mark.slow
 def test_a_baseline_can_be_made_from_whole_games(gate):
     done = gate(
         SHELF / "no_defence.py", "--bidcheck-update-baseline", baseline="b.json", scope="games"
@@ -168,6 +169,7 @@ def test_paths_stay_as_at_the_start_and_pythonpath_counts(gate, folder, workers)
     assert read_json("b.json")["findings"] and read_json("r.json")["status"] == "pass"
 
 
+@pytest.mark.slow
 def test_last_failed_runs_the_whole_audit_if_it_failed_and_else_none_of_it(gate):
     write("test_own.py", "import os\ndef test_own(): assert not os.path.exists('broken')")
     engine = variant("if board == 'X..': bid = -1")
@@ -195,6 +197,7 @@ def test_last_failed_keeps_the_tests_of_a_file_that_could_not_be_collected(gate)
     assert "FAILED test_own.py::test_own" in done.stdout
 
 
+@pytest.mark.slow
 def test_stopping_at_the_first_failure(gate):
     assert gate(variant("bid = -1"), "-x", **TINY).returncode == 1
     assert read_json("r.json")["status"] == "fail"
@@ -225,6 +228,7 @@ def test_pytest_timeout_is_named_as_the_cause(gate):
     assert "Timeout" in reason and "signal" not in reason
 
 
+@pytest.mark.slow
 def test_sigterm_leaves_a_report_and_nothing_else(shell, folder):
     engine = variant("if board == 'X..': open('asked', 'w'); time.sleep(600)", top="import time")
     options = flags(TINY | {"engine": engine, "json": "r.json"}, "--bidcheck-")

@@ -101,7 +101,8 @@ def test_a_crash_is_never_a_pass_and_updates_no_baseline(audit, folder, slip, jo
     assert report.engine.restarts <= 2
 
 
-@pytest.mark.parametrize("jobs", [1, 2, slow(3)])
+@pytest.mark.slow
+@pytest.mark.parametrize("jobs", [1, 2, 3])
 def test_a_cache_that_forgets_the_seat_fails_at_any_number_of_jobs(audit, jobs):
     body = """
         if board[0] == "X" and board.count(".") == 1:
@@ -119,6 +120,7 @@ def test_an_engine_that_dies_only_in_the_second_asking_is_judged_in_full(audit, 
     assert (report.exit_code, report.engine.share_judged) == (3, 1)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("jobs", [1, 2])
 def test_an_answer_that_is_right_only_once_the_empty_board_was_asked_is_seen(audit, jobs):
     body = "warm.add(board)\nif '......' not in warm and board.count('.') == 1: bid = -1"

@@ -144,6 +144,7 @@ def test_the_notes_say_what_rebids_and_paying_twice_leave_open(audit):
     assert "wins outright against it as X" in notes and "tied for ever" in notes
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("options", OPTIONS, ids=str)
 def test_an_engine_for_the_default_rules_fails_under_others(audit, options):
     report = audit(SHELF / "reference.py", **SMALL | options)

@@ -146,6 +146,7 @@ class NearlyPerfect(ArbitraryEngine):
         )
 
 
+@pytest.mark.slow
 @given(
     rule_sets(3, 6),
     st.integers(0, 99),
@@ -220,6 +221,7 @@ def test_the_heading_names_the_change_that_mends_it(audit, options, state, decis
     assert told.title(finding).endswith(f": {heading}")
 
 
+@pytest.mark.slow
 def test_a_start_that_is_lost_anyway(audit):
     report = audit(write("weak.py", WEAK), pot=20, seat="X", scope="games", stake=10)
     text = flat("\n".join(terminal.summary(report)))

@@ -75,6 +75,7 @@ def test_counts_opening_and_witnesses(rules, seed, seat, scope):
             assert auction.winner != seat or auction.square == square
 
 
+@pytest.mark.slow
 @given(rule_sets(7, 40), st.sampled_from("XO"), st.randoms(use_true_random=True))
 def test_single_decisions_in_larger_games(rules, seat, chance):
     assert_the_judges_agree(solved_game(rules), seat, chance)

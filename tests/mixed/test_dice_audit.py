@@ -81,6 +81,8 @@ def test_a_poor_mix_is_shown_with_the_reply_that_exploits_it_and_is_replayed(bid
     assert bidcheck(*finding["replay"][1:], "--margin=0.5").returncode == 0
     best_dice_but()
     assert bidcheck("replay", "r.json", finding["id"]).returncode == 0
+    write("dice.py", HALF)
+    assert "no longer has `bids`" in bidcheck(*finding["replay"][1:]).stderr
 
 
 def test_a_poor_square_is_shown_beside_the_best(audit):
@@ -143,6 +145,14 @@ def test_bad_weights_are_findings_with_their_cause(audit):
 )
 def test_weights_may_have_any_scale_and_type(audit, weights):
     assert audit(best_dice_but(f"return {weights}", top="SHARED = []"), **START).exit_code == 0
+
+
+@pytest.mark.slow
+def test_where_ties_are_bid_again_no_weight_is_too_light_to_count(audit):
+    engine = best_dice_but(
+        "return [w * 1e300 or 1e-300 for w in due]", ties="rebid", payment="richman"
+    )
+    assert audit(engine, **MIXED | {"ties": "rebid", "payment": "richman"}).exit_code == 1
 
 
 @pytest.mark.parametrize(

@@ -125,6 +125,7 @@ def test_the_known_scores(audit):
     assert (half.best, half.exploitability) == (0, pytest.approx(0.6276540, abs=1e-7))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("ties", ["toss", "advantage"])
 def test_one_bid_with_all_the_weight_scores_as_play_does(audit, ties):
     one_bid = UNIFORM.replace("[1] * (m + 1)", "[0] * (m // 2) + [5] + [0] * (m - m // 2)")

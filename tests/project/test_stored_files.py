@@ -4,7 +4,7 @@ import shutil
 
 import msgspec
 import pytest
-from support import ROOT, read_json
+from support import ROOT, read_json, slow
 
 from bidcheck.checks.certificate.write import CHECKER
 from bidcheck.checks.model import files
@@ -70,7 +70,7 @@ def test_a_version_2_baseline_of_a_table(bidcheck):
     assert bidcheck(*words, "--baseline=baseline-2-table.json").returncode == 0
 
 
-@pytest.mark.parametrize("name", VERSION_3)
+@pytest.mark.parametrize("name", [n if n == "baseline-3.json" else slow(n) for n in VERSION_3])
 def test_a_version_3_baseline(bidcheck, name):
     words = ("audit", *VERSION_3[name].split(), "--board=1x3", "--pot=8", f"--baseline={name}")
     before = read_json(name)
@@ -79,6 +79,7 @@ def test_a_version_3_baseline(bidcheck, name):
     assert holds(read_json(name), before)
 
 
+@pytest.mark.slow
 def test_live_counts_as_version_2_made_them_are_compared_in_its_way_until_an_update(bidcheck):
     words = ("audit", "engine.py", "--board=1x3", "--pot=8", "--compare=counts", "--json=r.json")
     words += ("--scope=live", "--games=40", "--baseline=baseline-3-counts.json")

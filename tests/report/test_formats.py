@@ -12,7 +12,7 @@ from xml.etree import ElementTree
 import msgspec
 import pytest
 from markdown_it import MarkdownIt
-from support import SHELF, SMALL, TINY, flags, flat, read_json, slow, variant
+from support import SHELF, SMALL, TINY, flags, flat, read_json, variant
 
 from bidcheck.checks.model.record import Report
 from bidcheck.checks.report import words
@@ -133,7 +133,8 @@ def test_only_all_is_100_percent():
     ]
 
 
-@pytest.mark.parametrize("no_color", ["", slow("1")])
+@pytest.mark.slow
+@pytest.mark.parametrize("no_color", ["", "1"])
 def test_a_terminal_gets_progress_and_colour_unless_it_is_declined(folder, no_color):
     ours, theirs = pty.openpty()
     termios.tcsetwinsize(theirs, (24, 80))

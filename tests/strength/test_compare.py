@@ -53,6 +53,7 @@ def test_the_command_gives_the_verdict_as_exit_code_text_and_json(bidcheck):
     assert not Path("c.json.bak").exists()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("wrong", ["--sead=3", "--stake=99", "--margin=-1"])
 def test_a_refused_call_leaves_no_earlier_pass(bidcheck, wrong):
     words = ("compare", "fixed", "perfect", "--json=c.json", *flags(S))

@@ -94,7 +94,8 @@ def test_any_fall_against_the_best_opponent_fails_whatever_the_margin(gate):
     assert (report.status, report.baseline.strength_change.fell) == ("fail", ["best"])
 
 
-@pytest.mark.parametrize("forfeit", ["return -1, 0", slow("raise ValueError")])
+@pytest.mark.slow
+@pytest.mark.parametrize("forfeit", ["return -1, 0", "raise ValueError"])
 def test_a_first_forfeit_fails_only_in_its_own_games(gate, audit, forfeit):
     def forfeiting(board):
         return half_but(f"if b == {board!r}: {forfeit}")
@@ -125,6 +126,7 @@ def test_faulty_claims_are_said_not_to_count(gate):
     assert report.status == "pass" and "No score counts its" in report.verdict
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("options", "says"),
     [
@@ -217,9 +219,10 @@ def test_under_pytest(gate, shell):
         assert done.returncode == 1 and report.verdict in flat(done.stdout)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("first", "options"),
-    [("", {}), slow("", {"scope": "boundary"}), slow("STATEFUL = True\n", {"games": 30})],
+    [("", {}), ("", {"scope": "boundary"}), ("STATEFUL = True\n", {"games": 30})],
 )
 def test_a_forfeit_that_the_sampled_games_miss_still_fails(audit, gate, first, options):
     rules, rare = S | {"games": 10, "stake": 8} | options, "if (b, m) == ('.....O', 15): m = 99"

@@ -30,13 +30,14 @@ def is_weaker(old, new):
     return bool(change_between(old, new, MARGIN).fell)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "rules",
     [
         {"ties": "toss"},
-        slow({"ties": "rebid", "min_bid": 1}),
-        slow({"ties": "advantage", "payment": "poorman"}),
-        slow({"ties": "richer,toss", "payment": "all-pay-richman"}),
+        {"ties": "rebid", "min_bid": 1},
+        {"ties": "advantage", "payment": "poorman"},
+        {"ties": "richer,toss", "payment": "all-pay-richman"},
     ],
 )
 def test_games_against_the_random_opponent_give_its_exact_score(solved, rules):
