@@ -4,10 +4,10 @@ from fractions import Fraction
 
 from ...solvers.rules import Seat
 from ..model.record import DECIMALS, Exploit, Finding, Question
-from ..model.terms import RESULTS, Kind, Op, Position
+from ..model.terms import Kind, Op, Position
 from ..play.mixing import best_weights
 from ..play.players import BuiltIn
-from ..proof.describe import finding_id
+from ..proof.describe import finding_at, finding_id
 from ..truth.boards import EMPTY_BOARD
 from ..truth.game import SolvedGame
 from ..truth.results import ONE
@@ -70,18 +70,6 @@ def exploit(values: Values, scores: DiceScores, starts: list[Position]) -> Findi
 
 
 def _finding(game: SolvedGame, seat: Seat, op: Op, position: Position, kind: Kind) -> Finding:
-    mine, theirs = position.purses(seat)
-    return Finding(
-        id=finding_id(op, seat, position),
-        kind=kind,
-        cause=kind,
-        count=1,
-        board=position.board,
-        seat=seat,
-        mine=mine,
-        theirs=theirs,
-        token=position.token,
-        guarantee=RESULTS[game.guarantee(position, seat)],
-        reachable=True,
-        question=Question(op, 0, "", alone=True),
-    )
+    found = finding_at(game, seat, position, kind, Question(op, 0, "", alone=True))
+    found.reachable = True
+    return found

@@ -16,7 +16,7 @@ from ..model.auction import chooser, fits_the_pot
 from ..model.boards import read_board
 from ..model.errors import OwnFault, Refusal
 from ..model.record import Finding, Question, Witness
-from ..model.terms import DICE_OPS, RESULTS, SEAT_NAMED, Decision, Op, Position
+from ..model.terms import DICE_OPS, RESULTS, SEAT_NAMED, Decision, Kind, Op, Position
 from ..model.text import excerpt, one_line
 from ..truth.game import SolvedGame
 from ..truth.runs import spell
@@ -54,17 +54,15 @@ def read_id(finding_id: str, game: SolvedGame) -> tuple[Op, Seat, Position]:
     return op, seat, Position.seen_by(seat, board, *purses, token)
 
 
-def describe(game: SolvedGame, position: Position, answer: Answer) -> Finding:
-    """Its count and its witness are the caller's to add."""
-    confirm(game, answer)
-    batch = answer.batch
-    op, seat = batch.op, batch.seat
-    cause = Group.of(seat, answer.group).cause
+def finding_at(
+    game: SolvedGame, seat: Seat, position: Position, kind: Kind, question: Question
+) -> Finding:
+    """It stands for one fault, and has its kind for a cause, until the caller says more."""
     mine, theirs = position.purses(seat)
-    finding = Finding(
-        id=finding_id(op, seat, position),
-        kind=cause.kind,
-        cause=cause.name,
+    return Finding(
+        id=finding_id(question.op, seat, position),
+        kind=kind,
+        cause=kind,
         count=1,
         board=position.board,
         seat=seat,
@@ -72,9 +70,19 @@ def describe(game: SolvedGame, position: Position, answer: Answer) -> Finding:
         theirs=theirs,
         token=position.token,
         guarantee=RESULTS[game.guarantee(position, seat)],
-        error=excerpt(batch.error) if answer.raised else None,
-        question=Question(op, batch.round, spell(np.isin(game.states.all, batch.states))),
+        question=question,
     )
+
+
+def describe(game: SolvedGame, position: Position, answer: Answer) -> Finding:
+    """Its count and its witness are the caller's to add."""
+    confirm(game, answer)
+    batch = answer.batch
+    op, seat = batch.op, batch.seat
+    cause = Group.of(seat, answer.group).cause
+    question = Question(op, batch.round, spell(np.isin(game.states.all, batch.states)))
+    finding = finding_at(game, seat, position, cause.kind, question)
+    finding.cause, finding.error = cause.name, excerpt(batch.error) if answer.raised else None
     if op == "play":
         finding.safe = safe_bids(game, position, seat)
         finding.secures = "draw" if answer.grade == Grade.SECURES_DRAW else "loss"

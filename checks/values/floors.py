@@ -53,7 +53,8 @@ class Floors:
                 rows = threads.map(partial(self._solved, following), [g[0] for g in groups])
                 for boards, row in zip(groups, rows, strict=True):
                     self._rows |= dict.fromkeys(boards, row)
-                    advance(1)
+                    advance(len(boards))
+                advance(len(layer) - sum(map(len, groups)))
 
     def layers_from(self, board: int) -> list[Array]:
         """The open boards that can follow one, itself first."""

@@ -83,14 +83,15 @@ class Values:
 
     def solve(self, board: int, states: Array) -> None:
         """Those states of a board, as X sees them, and all that can follow. Or raises Refusal."""
-        known, layers = self.game.states, self._floors.layers_from(board)
+        known, boards = self.game.states, sum(map(len, self._floors.layers_from(board)))
         coins = known.mine + known.theirs
         if reason := why_no_value(self.game.rules, most := int(coins[states].max())):
             raise Refusal(reason)
-        self._boards_walked += sum(map(len, layers))
+        self._boards_walked += boards
         if self._boards_walked > WALKS_BEFORE_SOLVING_ALL * self.game.boards.size:
             board, states, self._boards_walked = EMPTY_BOARD, np.flatnonzero(coins <= most), 0
-        with progress("Solving", None, "auctions", self._shows_progress) as advance:
+            boards = sum(map(len, self.game.boards.layers))
+        with progress("Solving", boards, "boards", self._shows_progress) as advance:
             self._floors.solve(board, states, advance)
 
     def solve_for(self, positions: list[Position]) -> None:
