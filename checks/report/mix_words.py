@@ -63,7 +63,8 @@ def _named_start(starts: list[Start], rules: Rules) -> str:
         said += f" The value is {values}. {VALUE}"
     gets = listed(f"{_GETS[start.game.result]} {as_seat(start)}" for start in starts)
     games = "games" if starts[1:] else "game"
-    return f"{said} In the {games} below an opponent sees each bid, and the engine {gets}."
+    luck = " and has the luck of any toss" * rules.tosses
+    return f"{said} In the {games} below an opponent sees each bid{luck}, and the engine {gets}."
 
 
 def share(weight: float) -> str:

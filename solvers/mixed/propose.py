@@ -19,9 +19,9 @@ _numba: Any = numba
 
 X_WINS, O_WINS, TOSS, X_CHOOSES, O_CHOOSES, BID_AGAIN = range(6)  # what a tie comes to
 CLOSE = 2e-8  # values that differ by less may differ only by their rounding
-NEGLIGIBLE = 1e-11
-SMALLEST_PIVOTS = (1e-8, 1e-6, 1e-10, 1e-12)
-RARELY = 2.0**-30
+NEGLIGIBLE = 1e-11  # in the simplex table
+SMALLEST_PIVOTS = (1e-8, 1e-6, 1e-10, 1e-12)  # each is tried in turn, if rounding spoils the rounds
+RARELY = 2.0**-30  # the weight of a bid that only has to be possible
 MOST_ROUNDS = 60
 
 
