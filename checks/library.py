@@ -19,9 +19,8 @@ from .model.errors import Refusal
 from .model.record import Report
 from .model.signals import require_posix
 from .model.terms import RESULTS, Position, Result
-from .play.mixing import best_weights
+from .play.best_mixes import BestMixes
 from .play.perfect import Perfect
-from .play.players import BuiltIn
 from .settings.caller import Caller
 from .settings.model import check_state, parse
 from .settings.options import RULE_OPTIONS
@@ -104,8 +103,7 @@ class Game:
         self, board: str, seat: str, mine: int, theirs: int, token: bool = False
     ) -> list[float]:
         """A best weight for each bid from 0 to `mine`. They add up to exactly 1."""
-        position, own = self._open_state(board, seat, mine, theirs, token)
-        return best_weights(self._values, self._safe_player, position, own)
+        return self._best_mixes.weights(*self._open_state(board, seat, mine, theirs, token))
 
     def place(self, board: str, seat: str, mine: int, theirs: int, token: bool = False) -> int:
         """The best square for a seat that has won the auction, with the state as it is after it."""
@@ -118,8 +116,8 @@ class Game:
         return Values(self._solved, shows_progress=True)
 
     @cached_property
-    def _safe_player(self) -> BuiltIn:
-        return BuiltIn(self._solved, "perfect")
+    def _best_mixes(self) -> BestMixes:
+        return BestMixes(self._values)
 
     def _perfect_decisions(self, seat: Seat, board: int, chunk: int) -> list[tuple[int, int, bool]]:
         decisions = self._player.decisions(seat, board, self._player.states_of(chunk))

@@ -5,8 +5,7 @@ from fractions import Fraction
 from ...solvers.rules import Seat
 from ..model.record import DECIMALS, Exploit, Finding, Question
 from ..model.terms import Kind, Op, Position
-from ..play.mixing import best_weights
-from ..play.players import BuiltIn
+from ..play.best_mixes import BestMixes
 from ..proof.describe import finding_at, finding_id
 from ..truth.boards import EMPTY_BOARD
 from ..truth.game import SolvedGame
@@ -62,7 +61,7 @@ def exploit(values: Values, scores: DiceScores, starts: list[Position]) -> Findi
     )
     if op == "bids":
         found.exploit.weights = strategy.weights(position)
-        found.exploit.best_weights = best_weights(values, BuiltIn(game, "perfect"), position, seat)
+        found.exploit.best_weights = BestMixes(values).weights(position, seat)
     else:
         found.square = strategy.square(position)
         found.exploit.best_square = values.square(position, seat)

@@ -4,8 +4,7 @@ from functools import lru_cache
 from random import Random
 
 from ...solvers.rules import Seat
-from ..judge.fast import safe_bids
-from ..model.auction import chooser, legal_bids, ways
+from ..model.auction import legal_bids, ways
 from ..model.terms import Decision, Position
 from ..values.values import Values
 from .players import BuiltIn, Choice, Choices, MustSample
@@ -62,18 +61,3 @@ class Mixing(BuiltIn):
         may_go = ways(rules, position, seat, Decision(made.low, 0), lowest)
         paid = next((after for winner, after in may_go if winner == seat), position)
         return (made._replace(squares=made.squares or (self._values.square(paid, seat),)),)
-
-
-def best_weights(values: Values, perfect: BuiltIn, position: Position, seat: Seat) -> list[float]:
-    """By bid, for a seat that concedes no tie, as an engine that shows its dice cannot."""
-    game = values.game
-    if game.needs_chance(position):
-        return list(values.mix(position, seat, may_concede=False).weights)
-    choices = perfect.safe_choices(seat, *game.locate(position, seat))
-    bids = [choice.low for choice in choices]
-    if chooser(game.rules, position.token) == seat and not choices[0].spend:
-        bids = [one.bids[0][0] for one in safe_bids(game, position, seat) if one.spend][:1] or bids
-    weights = [0.0] * (position.purses(seat)[0] + 1)
-    for bid in bids:
-        weights[bid] = 1 / len(bids)
-    return weights

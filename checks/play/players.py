@@ -116,12 +116,6 @@ class BuiltIn(Rated):
         choices = list(map(Choice, low.tolist(), high.tolist(), squares, spends.tolist()))
         return [self._varied(seat, board, *each) for each in zip(states, choices, strict=True)]
 
-    def safe_choices(self, seat: Seat, board: int, state: int) -> Choices:
-        """Those of the perfect player. It is quick for many single states."""
-        chunk, place = divmod(state, self._perfect.chunk_size)
-        bid, square, spend = self._in_chunk(seat, board, chunk).at(place)
-        return self._varied(seat, board, state, Choice(bid, bid, (square,), bool(spend)))
-
     def check_it_can_be_exact(self) -> None:
         if self.random_bids or self.random_squares:
             raise MustSample(f"since {self.name} is random")
