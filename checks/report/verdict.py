@@ -90,6 +90,8 @@ def _limits(report: Report, engine: EngineResult) -> str:
             f"The tie rule decides {engine.loose_claims:,} of its outcomes. Those passed "
             "because they are right for some way that the ties could go."
         )
+    if engine.shows_dice and engine.strength and engine.strength.value == 0:
+        sentences.append("Its starts are lost whatever it does, so any legal mix would pass.")
     if engine.decisions and engine.at_stake == 0:
         sentences.append("None had a win or a draw to lose, so any legal decision would pass.")
     elif report.rules.both_pay and engine.decisions and engine.at_stake is not None:

@@ -34,6 +34,12 @@ def test_best_play_passes(audit):
     assert (report.exit_code, strength.exact, strength.shows_dice) == (0, True, True)
     assert (strength.value, strength.exploitability) == pytest.approx((0.5, 0), abs=1e-6)
     assert "gives away no more than the margin of 0.001 in both seats" in report.verdict
+    assert "any legal mix" not in report.verdict
+
+
+def test_a_pass_from_a_lost_start_says_that_any_legal_mix_would_pass(audit):
+    report = audit(write("e.py", UNIFORM), **START | {"stake": 0})
+    assert (report.exit_code, "any legal mix would pass" in report.verdict) == (0, True)
 
 
 @pytest.mark.slow
