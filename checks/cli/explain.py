@@ -15,7 +15,6 @@ from ..model.errors import Refusal
 from ..model.overwriting import output
 from ..model.record import DECIMALS
 from ..model.terms import LOSS, RESULTS, Position, holders
-from ..model.text import count
 from ..play.table import thresholds
 from ..report import finding_words as told
 from ..report import mix_words, words
@@ -84,8 +83,7 @@ def of_a_state(game: SolvedGame, position: Position) -> Shown:
     lucky = {seat: game.guarantee(position, seat, lucky=True) for seat in SEATS}
     safe = {seat: [] if finished else safe_bids(game, position, seat) for seat in SEATS}
 
-    held = f", and {token} holds the tie token" if token else ""
-    story = [f"X has {count(stake, 'coin')} and O has {o_coins}{held}."]
+    story = [mix_words.purses("X", stake, o_coins, token)]
     if finished:
         ending = {"win": "X has won", "draw": "it is a draw", "loss": "O has won"}
         story.append(f"The game is over: {ending[RESULTS[sure['X']]]}.")

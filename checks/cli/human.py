@@ -69,7 +69,7 @@ class Human(Player):
         if grade == Grade.NOT_JUDGED:
             return f"Whether that was safe for {seat} depends on the tie rule. {safe}"
         if game.needs_chance(position):
-            safe = f"Best play there is up to chance, and may take a risk. {safe}"
+            safe = f"Best play there is up to chance, and may use a bid that is not safe. {safe}"
         if grade != Grade.RIGHT:
             return f"That was not safe: a reply could take away {seat}'s {RESULTS[due]}. {safe}"
         if due == LOSS:

@@ -282,9 +282,9 @@ class Strength(Struct, omit_defaults=True, forbid_unknown_fields=True):
     error: float | None = None  # then one standard deviation of a score, at most
     why_sampled: str | None = None
     shows_dice: bool = False
-    needs_chance: bool = False  # whether best play from some start does
-    value: Score | None = None  # the mean of the starts'
-    exploitability: float | None = None  # that, less `best`
+    needs_chance: bool = False  # whether best play needs chance from any of the starts
+    value: Score | None = None  # the mean over the starts
+    exploitability: float | None = None  # `value` less `best`
     why_no_value: str | None = None
 
 

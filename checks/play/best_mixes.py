@@ -1,4 +1,7 @@
-"""A best mix in any state, for a seat that concedes no tie, as an engine with dice cannot."""
+"""A best mix in any state, whether or not it needs chance.
+
+No mix here relies on conceding a tie, since an engine that shows its dice cannot concede one.
+"""
 
 from functools import lru_cache
 

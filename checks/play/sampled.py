@@ -52,7 +52,7 @@ def play_game(
         return Turn(held, endless=is_last and not winner)
 
     def can_skip_the_ties(position: Position) -> bool:
-        """If both players' choices are single bids, and stay the same, no tie is news."""
+        """Whether both draw from the same bids after each tie, so that only the last counts."""
         if any(one.low < one.high for one in (*choices["X"], *choices["O"])):
             return False
         return all(players[own].repeats(own, *game.locate(position, own)) for own in SEATS)

@@ -91,7 +91,7 @@ def mix(weights: Sequence[float]) -> str:
     return listed(parts, "or")
 
 
-def purses(seat: Seat, mine: int, theirs: int, token: Seat | None, has_won: bool) -> str:
+def purses(seat: Seat, mine: int, theirs: int, token: Seat | None, has_won: bool = False) -> str:
     held = f", and {token} holds the tie token" * bool(token)
     now = f"{seat} has won the auction. Now " * has_won
     return f"{now}{seat} has {count(mine, 'coin')} and {OTHER[seat]} has {theirs}{held}."

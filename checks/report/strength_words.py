@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from ...solvers.rules import OTHER, Rules, Seat
+from ...solvers.rules import Rules, Seat
 from ..model.comparison import Answered, ChangedDecision, ChangedMix, Comparison, MixOrSquare
 from ..model.record import DECIMALS, Criterion, LeftOut, Report, Strength, StrengthChange
 from ..model.terms import OPPONENTS
@@ -96,9 +96,9 @@ def _value(old: Strength | None, new: Strength) -> Iterator[str]:
         return
     was = f", and the old one's {old.exploitability:.6f}" if old and old.value is not None else ""
     yield (
-        f"Best play secures {new.value:.6f}, the value. The {'new ' * bool(old)}engine's "
-        f"exploitability, which is that less its score against the best opponent, is "
-        f"{new.exploitability:.6f}{was}."
+        f"The value of these starts, which is what best play scores on average against the best "
+        f"opponent, is {new.value:.6f}. How far an engine falls short of that is its "
+        f"exploitability. The {'new ' * bool(old)}engine's is {new.exploitability:.6f}{was}."
     )
     if new.exploitability < 0:
         yield "It is below 0 since that opponent never ties on purpose."
@@ -182,9 +182,8 @@ def title(comparison: Comparison) -> str:
 
 
 def story(changed: ChangedDecision, comparison: Comparison) -> list[str]:
-    seat, token = changed.seat, f", and {changed.token} holds the tie token" * bool(changed.token)
     lines = [
-        f"{seat} has {count(changed.mine, 'coin')} and {OTHER[seat]} has {changed.theirs}{token}.",
+        mix_words.purses(changed.seat, changed.mine, changed.theirs, changed.token),
         f"Old: it {_answer(changed.old)}.",
         f"New: it {_answer(changed.new)}.",
     ]

@@ -32,7 +32,7 @@ from .chance import errs_by_chance, varies
 from .late import LateFaults
 from .running import RunningEngine
 
-DECISIONS_IN_A_MINUTE = 100_000_000
+DECISIONS_IN_A_LONG_AUDIT = 100_000_000  # it takes a minute or more to ask so many
 
 
 class EngineSource(RunningEngine):
@@ -123,7 +123,7 @@ class EngineSource(RunningEngine):
 
     def _may_wait(self, result: EngineResult) -> bool:
         """A value that nobody asked for must not make a quick audit slow."""
-        return self.settings.strength or result.decisions > DECISIONS_IN_A_MINUTE
+        return self.settings.strength or result.decisions > DECISIONS_IN_A_LONG_AUDIT
 
     def is_random(self, log: Log, findings: list[Finding]) -> bool:
         is_seen, tried = False, (one for one in findings if self._answers_alone(one.question.op))

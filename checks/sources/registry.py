@@ -72,8 +72,8 @@ def open_source(
 
 def check_options(source: Source) -> None:
     """Refuse those that do not go with the source, or with what its engine is."""
-    settings, run, plays = source.settings, source.coverage, "play" in source.ops
-    plays |= "bids" in source.ops
+    settings, run = source.settings, source.coverage
+    plays = "play" in source.ops or "bids" in source.ops
     needs_play = run.follows_games or run.games or run.stake is not None or run.token
     refuse_if(
         (settings.measures_strength and not plays, "strength needs `play`"),
