@@ -11,13 +11,13 @@ from typing import Any
 from ..solvers.rules import OTHER, SEATS, Rules, Seat
 from .cross.run import agreed, at_pot
 from .gate.audit import run_audit
+from .gate.compare import run_comparison
 from .judge.fast import safe_bids
 from .model.auction import chooser, fits_the_pot
 from .model.boards import read_board
 from .model.comparison import Comparison
 from .model.errors import Refusal
 from .model.record import Report
-from .model.signals import require_posix
 from .model.terms import RESULTS, Position, Result
 from .play.best_mixes import BestMixes
 from .play.perfect import Perfect
@@ -176,9 +176,6 @@ def compare(old: str | os.PathLike[str], new: str | os.PathLike[str], **options:
 
     It reads no settings file, and prints no summary.
     """
-    require_posix()
-    from .gate.compare import run_comparison  # it imports what only POSIX has
-
     return run_comparison(old, new, options, Caller(Path.cwd()))
 
 

@@ -9,6 +9,7 @@ from ...solvers.rules import Rules, Seat
 from ..model import referee
 from ..model.errors import Refusal
 from ..model.record import Auction, Finding, Question
+from ..model.shell import without_double_quotes
 from ..model.terms import SEAT_NAMED, Position
 from ..model.text import one_line, storable
 from ..settings.model import Settings
@@ -106,12 +107,12 @@ def command_for(finding: Finding, settings: Settings, start: Path, repeatable: b
 
     def within(path: str | None) -> str | None:
         inside = path and Path(path).is_relative_to(start) and not settings.folder
-        return os.path.relpath(path, start) if path and inside else path
+        return Path(os.path.relpath(path, start)).as_posix() if path and inside else path
 
     question = finding.question
     options = {
         "engine": within(settings.engine),
-        "cmd": settings.cmd,
+        "cmd": settings.cmd and without_double_quotes(settings.cmd),
         "folder": settings.folder,
         "python": within(settings.python),
         "seed": settings.seed,

@@ -15,13 +15,13 @@ from ..settings.lookup import named_in_settings, settings_for
 
 def run(folder: str, **given: Any) -> int:
     rules, checker = settings_for(given).rules, CHECKER.read_text(encoding="utf-8")
-    proof = files.File.at(str(Path(folder, "certificate.json")))
-    check = files.File.at(str(Path(folder, "check.py")))
+    proof = files.File.at(Path(folder, "certificate.json").as_posix())
+    check = files.File.at(Path(folder, "check.py").as_posix())
     with refusing(f"cannot make the folder {folder}", OSError):
         proof.path.parent.mkdir(parents=True, exist_ok=True)
     check_output(proof, named_in_settings())
     earlier = files.read_text(check, "checker", "replace") if check.path.is_file() else ""
-    if earlier.partition("\n")[0] != checker.partition("\n")[0]:
+    if earlier.splitlines()[:1] != checker.splitlines()[:1]:
         check_output(check)
     game = agreed(rules)
     with progress("Certifying", game.boards.size, "boards") as advance:

@@ -9,6 +9,7 @@ from msgspec.structs import asdict
 
 from ...solvers.rules import Rules
 from ..model.errors import Refusal
+from ..model.system import IS_WINDOWS
 from ..report.layout import show
 from ..settings.lookup import settings_for
 
@@ -35,13 +36,14 @@ def run(language: str, **given: Any) -> int:
     if language == "js" and _js_files_are_es_modules():
         text = text.replace("module.exports =", "export")
     try:
-        with Path(name).open("x", encoding="utf-8") as file:
+        with Path(name).open("x", encoding="utf-8", newline="") as file:
             file.write(text)
     except FileExistsError:
         raise Refusal(f"{name} is already there, and is left as it is") from None
     except OSError as error:
         raise Refusal(f"cannot write {name}: {error.strerror}") from None
-    show([f"Wrote {name}. Next: {' && '.join(commands)}"])
+    then = ", then " if IS_WINDOWS else " && "  # Windows PowerShell has no &&
+    show([f"Wrote {name}. Next: {then.join(commands)}"])
     return 0
 
 

@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 import click
 
 from ..model.errors import BidcheckError, EngineFailure
-from ..model.signals import endings_as_interrupts, require_posix
+from ..model.signals import endings_as_interrupts
 from ..model.version import __version__
 from ..settings.options import AUDIT_OPTIONS, COMPARE_OPTIONS, RULE_OPTIONS, Option
 
@@ -181,11 +181,15 @@ def init() -> None:
 def main() -> None:
     _tune_the_process()
     _open_closed_streams()
+    if sys.stdout.isatty():
+        from ..model.system import allow_colour
+
+        allow_colour()
     try:
-        require_posix()
         with endings_as_interrupts():
             _withdraw_reports(sys.argv[1:])
-            sys.exit(bidcheck(prog_name="bidcheck", standalone_mode=False))
+            # Given no words, click on Windows would expand `%`, `$` and `*` in them a second time.
+            sys.exit(bidcheck(sys.argv[1:], prog_name="bidcheck", standalone_mode=False))
     except click.exceptions.NoArgsIsHelpError as error:
         error.show()
         sys.exit(2)

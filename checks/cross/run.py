@@ -15,6 +15,7 @@ from ...solvers.brute.selfplay import self_play
 from ...solvers.brute.solve import solve
 from ...solvers.rules import SEATS, Rules
 from ..model.errors import OwnFault
+from ..model.meanwhile import result_of
 from ..model.record import Band, CheckResult, CrossCheck, Disagreement, SolverRole
 from ..model.terms import RESULTS, WIN, holders
 from ..model.text import one_line
@@ -50,7 +51,7 @@ class Solved:
                 self._record.set_result(self._compare())
             except BaseException as error:
                 self._record.set_exception(error)
-        return self._record.result()
+        return result_of(self._record)
 
     def check_meanwhile(self, on_failure: Callable[[], object]) -> None:
         """Run the cross-check in a thread, and call `on_failure` unless it passes."""

@@ -2,7 +2,6 @@
 
 import os
 import re
-import shlex
 import shutil
 import sys
 from collections.abc import Sequence
@@ -10,11 +9,10 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from ..model.errors import Refusal, refusing
+from ..model.shell import words_of
 from ..settings.model import ENGINE_SUFFIXES, Settings
 
 HOSTS = Path(__file__).resolve().parent / "hosts"
-# Node cannot move its own streams, so the shell hands it the protocol's as 3 and 4.
-_OWN_STREAMS = ["/bin/sh", "-c", 'exec "$@" 3<&0 4>&1 </dev/null >&2', "sh"]
 
 
 class Command(NamedTuple):
@@ -39,14 +37,14 @@ def command_of(settings: Settings, start: Path, python_path: Sequence[str] = ())
         raise Refusal(f"cannot find the engine {Path(settings.folder or '', engine)}")
     if suffix == ".py" or (re.fullmatch(r"\w+(\.\w+)*", engine) and not is_file):
         python = settings.python or sys.executable
-        python = str(start / python) if os.sep in python else python  # a link must stay one
+        python = str(start / python) if "/" in python else python  # a link must stay one
         argv = [python, str(HOSTS / "python_host.py"), "file" if is_file else "module", engine]
         return Command(engine, argv, folder, python_path, host="python")
     if suffix in ENGINE_SUFFIXES:
         node = shutil.which("node")
         if not node:
             raise Refusal(f"{engine} needs Node.js, and there is no `node` on the PATH")
-        argv = [*_OWN_STREAMS, node, str(HOSTS / "node_host.mjs"), engine]
+        argv = [node, str(HOSTS / "node_launcher.mjs"), engine]
         return Command(engine, argv, folder, host="node")
     raise Refusal(
         f"{engine} is not a .py, .js, .mjs or .cjs file, a Python module or a table. "
@@ -56,7 +54,7 @@ def command_of(settings: Settings, start: Path, python_path: Sequence[str] = ())
 
 def _words(cmd: str) -> list[str]:
     with refusing(f"cannot read the command {cmd!r}", ValueError):
-        argv = shlex.split(cmd)
+        argv = words_of(cmd)
     if not argv:
         raise Refusal("the engine's command is empty")
     return argv

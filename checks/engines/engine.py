@@ -24,7 +24,6 @@ from .protocol import Event, Hello, Request, Response
 
 SECONDS_TO_START = 20  # on top of the timeout
 ERRORS_IN_A_ROW = 10_000  # with no answer before them. Each is a request of its own, and so slow.
-MANY_REPLIES = 16  # with so many still to come, it pays to read several at a time
 OWN_ENVIRONMENT = "if it has an environment of its own, name that one's interpreter with --python."
 
 
@@ -174,7 +173,7 @@ class Engine:
 
     def _read_greeting(self, process: Process) -> Hello:
         line = self._receive(process, SECONDS_TO_START)
-        # Python may print something while it starts, before our host has the stream to itself.
+        # Python or Node may print something as it starts, before our host has the stream to itself.
         while self._command.host and not line.startswith(b'{"protocol":'):
             line = self._receive(process, SECONDS_TO_START)
         hello = protocol.read_hello(line)
@@ -228,11 +227,7 @@ class Engine:
         ids = range(self._sent + 1, self._sent + len(requests) + 1)
         process.send(b"".join(map(protocol.line_of, ids, map(self._abridged, requests))))
         self._sent = ids[-1]
-        if sum(request.size for request in requests if isinstance(request, Request)) == 1:
-            process.watch_for_a_reply()
         for id, request in zip(ids, requests, strict=True):
-            if ids[-1] - id >= MANY_REPLIES:
-                process.let_replies_gather()
             try:
                 response = self._response(process, id, request, advance)
             except EngineFailure as failure:
@@ -289,11 +284,9 @@ class Engine:
                 reason += ". If it is only slow, raise --timeout"
                 reason += ". If it buffers its output, flush it"
                 reason += f". Its last line, taken for debug text, was: {debug}" if debug else ""
-        stderr = ""
-        with suppress(OSError):
-            stderr = excerpt(process.stderr_tail())
         process.kill()
         self.close()
+        stderr = excerpt(process.stderr_tail.decode(errors="replace"))
         return EngineFailure(reason, failure.quoted or stderr, request)
 
     def _accept(self, hello: Hello) -> None:

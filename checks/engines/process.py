@@ -1,28 +1,29 @@
-"""An engine's process as lines in and lines out. No call waits past its deadline."""
+"""An engine's process as lines in and lines out. No call waits past its deadline.
+
+A pipe can block for ever, so each has a thread of its own, and the caller waits only on a queue.
+"""
 
 import codecs
-import fcntl
 import os
-import select
-import signal
 import subprocess
 import time
-from collections import deque
 from contextlib import suppress
+from io import BufferedReader, BufferedWriter
+from queue import Empty, SimpleQueue
+from threading import Thread
 
 from ..model.errors import EngineFailure, refusing
+from ..model.meanwhile import LONGEST_WAIT
+from ..model.system import ProcessTree, widen
 from .command import Command
 
 OPEN_FILES = 4  # for each process
 LONGEST_LINE = 16 << 20
 STDERR_KEPT = 2000
 GRACE_SECONDS = 1.0
-SHORTEST_PAUSE, LONGEST_PAUSE = 0.0001, 0.01  # seconds to sleep while replies pile up
-FEW_REPLIES = 16  # if a pause gathers fewer, the next one is longer
-USUAL_PIPE, WIDE_PIPE = 1 << 16, 1 << 18  # bytes. The more replies fit, the longer a pause can be.
-WATCHING_SECONDS = 0.0003
-# Holds a pipe from bidcheck, which closes even on SIGKILL, and then ends the engine's group.
-_WATCHDOG = 'read -r _; kill -s KILL -- "-$0"'
+WIDE_PIPE = 1 << 18  # bytes. A quick engine need not wait while its replies are judged.
+MOST_UNREAD = 10_000  # replies. An engine that writes them unasked must not fill the memory.
+_END = b""  # in either queue: the pipe closes here
 
 
 class Silence(EngineFailure):
@@ -35,159 +36,120 @@ class Ended(EngineFailure):
 
 class Process:
     def __init__(self, command: Command) -> None:
-        pipe, argv = subprocess.PIPE, command.argv
         environment = {"PYTHONHASHSEED": "0", **os.environ}  # or sets differ between processes
         if command.python_path:
             paths = filter(None, [*command.python_path, environment.get("PYTHONPATH")])
             environment["PYTHONPATH"] = os.pathsep.join(paths)
-        with refusing(f"cannot run {argv[0]}", OSError):
-            self._engine = subprocess.Popen(
-                argv,
-                bufsize=0,
-                stdin=pipe,
-                stdout=pipe,
-                stderr=pipe,
-                cwd=command.folder,
-                env=environment,
-                start_new_session=True,
+        pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+        with refusing(f"cannot run {command.argv[0]}", OSError):
+            self._tree = ProcessTree(
+                command.argv, command.folder, env=environment, bufsize=WIDE_PIPE, **pipes
             )
-        self._watchdog = subprocess.Popen(
-            ["/bin/sh", "-c", _WATCHDOG, str(self._engine.pid)],
-            stdin=pipe,
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.DEVNULL,
-            start_new_session=True,
-        )
-        assert self._engine.stdin and self._engine.stdout and self._engine.stderr
-        self._stdin, self._stderr = self._engine.stdin, self._engine.stderr.fileno()
-        self._open_outputs = [self._engine.stdout.fileno(), self._stderr]
-        for descriptor in (self._stdin.fileno(), *self._open_outputs):
-            os.set_blocking(descriptor, False)
-        self._pipe_size = USUAL_PIPE
-        with suppress(AttributeError, OSError):  # only Linux can, and within the user's quota
-            self._pipe_size = fcntl.fcntl(self._engine.stdout, fcntl.F_SETPIPE_SZ, WIDE_PIPE)
-        self._unsent = bytearray()
-        self._partial = bytearray()
-        self._replies: deque[bytes] = deque()
-        self._stderr_tail = b""
-        self._ended = self._killed = False
-        self._pause = SHORTEST_PAUSE
+        self._engine = engine = self._tree.root
+        assert engine.stdin and engine.stdout
+        widen(engine.stdout, WIDE_PIPE)
+        self._requests, self._replies = SimpleQueue[bytes](), SimpleQueue[bytes]()
+        self._killed_at: float | None = None
+        self.stderr_tail = b""  # complete once it is closed
         self.last_debug_line = b""
+        self._threads = [
+            Thread(target=self._write_requests, args=[engine.stdin], daemon=True),
+            Thread(target=self._read_replies, args=[engine.stdout], daemon=True),
+            Thread(target=self._read_errors, args=[engine.stderr], daemon=True),
+        ]
+        for thread in self._threads:
+            thread.start()
 
     def send(self, lines: bytes) -> None:
-        self._unsent += lines
-        self._write()
-
-    def let_replies_gather(self) -> None:
-        """To be woken for each reply of a quick engine costs more than to read it."""
-        if not self._replies:
-            time.sleep(self._pause)
-            self._pump(0, self._pipe_size)  # only here: a large buffer slows the read of one reply
-            far_from_full = sum(map(len, self._replies)) < self._pipe_size / 4
-            few = len(self._replies) < FEW_REPLIES and far_from_full  # a full pipe stops the engine
-            self._pause = min(max(self._pause * (2 if few else 0.7), SHORTEST_PAUSE), LONGEST_PAUSE)
-
-    def watch_for_a_reply(self) -> None:
-        """A quick engine answers one question in less time than it takes to wake this process."""
-        deadline = time.monotonic() + WATCHING_SECONDS
-        while not self._replies and time.monotonic() < deadline:
-            self._pump(0)
+        self._requests.put(lines)
 
     def receive(self, seconds: float) -> bytes:
         """The next line that starts with `{`."""
-        deadline = time.monotonic() + seconds
-        while not self._replies:
-            if len(self._partial) > LONGEST_LINE:
-                raise EngineFailure(f"it wrote a line of over {LONGEST_LINE >> 20} MB")
-            left = deadline - time.monotonic()
-            if self._ended or (left <= 0 and self._engine.poll() is not None):
-                raise Ended(self._how_it_ended())
-            if left <= 0:
-                raise Silence(f"it gave no reply within {seconds:g} s")
-            # A child that left the group keeps the pipes open even after the kill.
-            if not self._pump(min(left, GRACE_SECONDS)) and self._killed:
-                self._ended = True
-        return self._replies.popleft()
+        line = self._next_reply(time.monotonic() + seconds)
+        if line is None and self._engine.poll() is None:
+            raise Silence(f"it gave no reply within {seconds:g} s")
+        if not line:
+            self._replies.put(_END)  # for the next call too
+            raise Ended(self._how_it_ended())
+        if len(line) > LONGEST_LINE:
+            raise EngineFailure(f"it wrote a line of over {LONGEST_LINE >> 20} MB")
+        return line
 
     def replies_once_input_closes(self) -> bool:
         """Whether a reply was only waiting in a buffer, which the engine empties as it exits."""
-        self._stdin.close()
+        self._requests.put(_END)
         try:
             return bool(self.receive(GRACE_SECONDS))
         except EngineFailure:
             return False
 
-    def stderr_tail(self) -> str:
-        for _ in range(32):  # what is in the pipe by now, but not a flood
-            if not self._pump(0):
-                break
-        return self._stderr_tail.decode(errors="replace")
-
     def died_unasked(self) -> Ended | None:
-        return Ended(self._how_it_ended()) if not self._killed and self._engine.poll() else None
+        died = self._killed_at is None and self._engine.poll()
+        return Ended(self._how_it_ended()) if died else None
 
     def kill(self) -> None:
         """Safe from any thread. Whoever is waiting for a reply sees the engine end."""
-        if not self._killed:
-            self._killed = True
-            with suppress(ProcessLookupError, PermissionError):
-                os.killpg(self._engine.pid, signal.SIGKILL)
+        if self._killed_at is None:
+            self._killed_at = time.monotonic()
+            self._tree.kill()
 
     def close(self) -> None:
         """Give the engine a moment to end by itself, then end it with all that it started."""
         try:
-            self._stdin.close()
-            with suppress(EngineFailure):
-                self.receive(GRACE_SECONDS)
+            self.replies_once_input_closes()
         finally:
             self.kill()
-            self._watchdog.kill()
-            with self._engine, self._watchdog:  # closes their pipes and waits
-                self._open_outputs.clear()
+            self._tree.wait()
+        deadline = time.monotonic() + GRACE_SECONDS
+        for thread in self._threads:
+            thread.join(deadline - time.monotonic())
 
-    def _pump(self, seconds: float, most_bytes: int = USUAL_PIPE) -> bool:
-        """Wait for some pipe to be ready, and read or write it. False if none was in time."""
-        poll = select.poll()
-        for stream in self._open_outputs:
-            poll.register(stream, select.POLLIN)
-        if self._unsent and not self._stdin.closed:
-            poll.register(self._stdin, select.POLLOUT)
-        ready = poll.poll(1000 * seconds)
-        for pipe, _ in ready:
-            if pipe not in self._open_outputs:
-                self._write()
-                continue
-            data = os.read(pipe, most_bytes)
-            if not data:
-                self._open_outputs.remove(pipe)
-            if pipe == self._stderr:
-                self._stderr_tail = (self._stderr_tail + data)[-STDERR_KEPT:]
-            else:
-                self._ended = not data
-                self._take(data or b"\n")
-        return bool(ready)
+    def _next_reply(self, deadline: float) -> bytes | None:
+        """None if the time is up."""
+        while True:
+            try:
+                return self._replies.get(timeout=LONGEST_WAIT)
+            except Empty:
+                if self._killed_at is not None:  # a child that left the tree keeps the pipe open
+                    deadline = min(deadline, self._killed_at + GRACE_SECONDS)
+                if time.monotonic() >= deadline:
+                    return None
 
-    def _write(self) -> None:
-        try:
-            del self._unsent[: os.write(self._stdin.fileno(), self._unsent)]
-        except BlockingIOError:
-            pass
-        except BrokenPipeError:
-            self._unsent.clear()
+    def _write_requests(self, pipe: BufferedWriter) -> None:
+        with suppress(OSError), pipe:  # if the engine has gone, `receive` says so
+            for lines in iter(self._requests.get, _END):
+                pipe.write(lines)
+                pipe.flush()
 
-    def _take(self, data: bytes) -> None:
-        self._partial += data
-        if b"\n" in data:
-            *lines, self._partial = self._partial.split(b"\n")
-            for line in (bytes(line).removeprefix(codecs.BOM_UTF8) for line in lines):
-                if line.startswith(b"{"):
-                    self._replies.append(line)
-                elif line.strip():
-                    self.last_debug_line = line
+    def _read_replies(self, pipe: BufferedReader) -> None:
+        with pipe:
+            while line := pipe.readline(LONGEST_LINE + 1):
+                text = line.removeprefix(codecs.BOM_UTF8)
+                if len(line) > LONGEST_LINE:
+                    self._replies.put(line)
+                    self._wait_for_room(0)
+                elif text.startswith(b"{"):
+                    self._replies.put(text.removesuffix(b"\n"))
+                    self._wait_for_room(MOST_UNREAD)
+                elif text.strip():
+                    self.last_debug_line = text.rstrip()
+        self._replies.put(_END)
+
+    def _wait_for_room(self, most_unread: int) -> None:
+        while self._replies.qsize() > most_unread and self._killed_at is None:
+            time.sleep(LONGEST_WAIT)
+
+    def _read_errors(self, pipe: BufferedReader) -> None:
+        with pipe:
+            while data := pipe.read1(1 << 16):
+                self.stderr_tail = (self.stderr_tail + data)[-STDERR_KEPT:]
 
     def _how_it_ended(self) -> str:
         try:
             code = self._engine.wait(GRACE_SECONDS)
         except subprocess.TimeoutExpired:
             return "it closed its output"
-        return f"it exited with status {code}" if code >= 0 else f"it was ended by signal {-code}"
+        if code < 0:
+            return f"it was ended by signal {-code}"
+        # Windows tells of a crash by a status such as 0xC0000005, which people know in that form.
+        return f"it exited with status {code if code < 1 << 16 else f'0x{code:X}'}"

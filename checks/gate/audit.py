@@ -19,7 +19,6 @@ from msgspec.structs import replace
 from ..ask.recipe import command_for
 from ..model.errors import OtherRules
 from ..model.record import INTERRUPTED, Failure, Report, noting_failure
-from ..model.signals import require_posix
 from ..model.version import __version__
 from ..report.verdict import verdict_of
 from ..settings.caller import Caller, Shard
@@ -71,7 +70,6 @@ def run_audit(values: Mapping[str, object], caller: Caller) -> Report:
 
 def greet(values: Mapping[str, object], caller: Caller, stack: ExitStack) -> Job:
     """Start the solvers and the engine, and refuse what cannot be used. The stack ends them."""
-    require_posix()
     settings, processes = checked(parse(values)), stack.enter_context(ExitStack())
     job = Job(settings, caller, processes.enter_context(Solving(settings.rules)))
     if not settings.has_engine:

@@ -82,6 +82,6 @@ def _render(report: Report, form: Format) -> str:
 def _keep(file: File, text: str) -> None:
     with suppress(FileExistsError):
         file.path.parent.mkdir()
-        file.path.with_name(".gitignore").write_text("*\n")
+        file.path.with_name(".gitignore").write_bytes(b"*\n")
     check_output(file)
     save(file, text)

@@ -1,13 +1,15 @@
 """Reading and writing the files that users keep."""
 
+import errno
 import json
 import os
 import re
 import sys
 import threading
+import time
 from collections import Counter
 from collections.abc import Callable, Generator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
@@ -16,6 +18,7 @@ import msgspec
 from .errors import Refusal, refusing
 
 STDOUT = "-"
+TRIES_ON_A_BUSY_FILE = 20
 Stored = TypeVar("Stored")
 
 
@@ -66,7 +69,7 @@ def decoded(data: bytes, errors: str = "strict") -> str:
 def read_text(file: File, what: str, errors: str = "strict") -> str:
     try:
         with refusing(f"cannot read the {what} {file.name}", OSError):
-            return decoded(file.path.read_bytes(), errors)
+            return decoded(_once_it_is_free(file.path.read_bytes), errors)
     except UnicodeDecodeError:
         raise Refusal(f"the {what} {file.name} is not UTF-8 text") from None
 
@@ -107,7 +110,7 @@ def read_json(file: File, what: str, shape: type[Stored], schema: int, way_out: 
 def check_writable(file: File) -> None:
     """Refuse now what `write` would fail on after a long run."""
     try:
-        if file.path.is_dir() or file.name.endswith(os.sep):
+        if file.path.is_dir() or file.name.endswith(("/", os.sep)):
             raise Refusal(f"cannot write {file.name}: it is a folder")
         if file.path.exists() and not os.access(file.path, os.W_OK):
             raise Refusal(f"cannot write {file.name}: it is read-only")
@@ -126,7 +129,7 @@ def write(file: File, text: str) -> None:
         if file.name == STDOUT:
             _to_stdout(text)
         elif file.is_appended_to:
-            with file.path.open("a", encoding="utf-8") as stream:
+            with file.path.open("a", encoding="utf-8", newline="") as stream:
                 stream.write(text)
         else:
             _replace(file, text)
@@ -137,21 +140,33 @@ def unless_unread(descriptor: Callable[[], int]) -> Generator[None]:
     """A reader that has gone away, as `head` does, changes no verdict."""
     try:
         yield
-    except BrokenPipeError:
+    except OSError as error:
+        if error.errno not in (errno.EPIPE, errno.EINVAL):  # Windows gives the second
+            raise
         os.dup2(os.open(os.devnull, os.O_WRONLY), descriptor())  # or the flush at exit fails too
 
 
 @contextmanager
 def locked(file: File) -> Generator[None]:
-    """One process at a time. The lock is on the folder, since the file itself gets replaced."""
-    import fcntl
+    """One process at a time. The lock is a file beside it, since the file itself gets replaced."""
+    from filelock import FileLock  # slow to import
 
-    folder = os.open(file.target.parent, os.O_RDONLY)
-    try:
-        fcntl.flock(folder, fcntl.LOCK_EX)
-        yield
-    finally:
-        os.close(folder)
+    lock = file.target.with_name(f".{file.target.name}.lock")
+    with FileLock(lock):
+        try:
+            yield
+        finally:
+            with suppress(OSError):  # Windows refuses, and there filelock removes it
+                lock.unlink()
+
+
+def _once_it_is_free(action: Callable[[], Stored]) -> Stored:
+    """Windows refuses to replace a file that is being read, and to read one being replaced."""
+    for _ in range(TRIES_ON_A_BUSY_FILE - 1):
+        with suppress(PermissionError):
+            return action()
+        time.sleep(0.05)
+    return action()
 
 
 def _to_stdout(text: str) -> None:
@@ -176,7 +191,7 @@ def _replace(file: File, text: str) -> None:
             os.fsync(stream.fileno())
         if target.exists():
             draft.chmod(target.stat().st_mode)
-        draft.replace(target)
+        _once_it_is_free(lambda: draft.replace(target))
     finally:
         draft.unlink(missing_ok=True)
 

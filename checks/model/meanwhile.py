@@ -1,20 +1,23 @@
-"""Work in a thread that Ctrl-C need not wait for, as it would for one of an executor's."""
+"""Work in threads, and waiting for it, such that Ctrl-C is heard at once."""
 
 import os
+import sys
 from collections.abc import Callable
-from concurrent.futures import Future
+from concurrent.futures import Future, wait
 from threading import Thread
 from typing import TypeVar
 
 Output = TypeVar("Output")
+# On Windows, Ctrl-C does not wake a thread that waits. So a long wait is made of short ones.
+LONGEST_WAIT = 0.1  # seconds
 
 
 def usable_cores() -> int:
-    usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return usable or 1
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 
 
 def meanwhile(work: Callable[..., Output], *arguments: object) -> Future[Output]:
+    """In a thread that is not waited for at exit, as an executor's would be."""
     future = Future[Output]()
 
     def run() -> None:
@@ -25,3 +28,9 @@ def meanwhile(work: Callable[..., Output], *arguments: object) -> Future[Output]
 
     Thread(target=run, daemon=True).start()
     return future
+
+
+def result_of(future: Future[Output]) -> Output:
+    while not future.done():
+        wait([future], LONGEST_WAIT)
+    return future.result()

@@ -57,8 +57,13 @@ def sealed(report: str) -> str:
     return f"{body}\n\n{seal.format(zlib.crc32(body.encode()))}\n\n" if seal else report
 
 
+def _as_written(file: File) -> bytes:
+    """With our line ends, which git on Windows may have changed."""
+    return file.path.read_bytes().replace(b"\r\n", b"\n")
+
+
 def _is_unedited(file: File) -> bool:
-    text = decoded(file.path.read_bytes(), errors="replace")
+    text = decoded(_as_written(file), errors="replace")
     takes_no_seal = sealed(text) == text
     return takes_no_seal or sealed(text.rstrip().rpartition("\n")[0]) == text
 
@@ -76,14 +81,14 @@ def back_up(file: File, other_outputs: Iterable[File] = ()) -> str | None:
     copies = (File(file.name + one, Path(f"{file.path}{one}")) for one in suffixes)
     copy = next(one for one in copies if not (os.path.lexists(one.path) or one.target in taken))
     with refusing(f"cannot keep a copy of {file.name}, so it is left as it is", OSError):
-        shutil.copy2(file.path, copy.path)
+        shutil.copy(file.path, copy.path)
     return copy.name
 
 
 def save(file: File, text: str) -> None:
     """Write a command's output. If that would lose anything, keep a copy first, and say where."""
     with refusing(f"cannot read {file.name}", OSError):
-        differs = bool(_text(file)) and file.path.read_bytes() != text.encode()
+        differs = bool(_text(file)) and _as_written(file) != text.encode()
     if differs and (copy := back_up(file)):
         to_stderr(backed_up(file.name, copy))
     write(file, text)

@@ -1,22 +1,16 @@
 """Ctrl-C, and the signals with which CI cancels a job, as one interrupt."""
 
 import signal
-import sys
 import threading
 import time
 from collections.abc import Generator
 from contextlib import contextmanager
 
-from .errors import Refusal
-
 # `timeout` and CI runners signal both a process and its group. The second must not cut short
 # the report that the first has begun.
 SECONDS_FOR_ONE_INTERRUPT = 3
-
-
-def require_posix() -> None:
-    if sys.platform == "win32" or not hasattr(signal, "SIGHUP"):
-        raise Refusal("this needs Linux or macOS. On Windows, run it in WSL.")
+# Only Windows has the last, for Ctrl-Break, and it lacks the one before.
+_ENDINGS = [s for s in signal.Signals if s.name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK")]
 
 
 @contextmanager
@@ -32,7 +26,7 @@ def endings_as_interrupts() -> Generator[None]:
     in_main_thread = threading.current_thread() is threading.main_thread()
     before = {
         ending: signal.signal(ending, interrupt)
-        for ending in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+        for ending in _ENDINGS
         if in_main_thread and signal.getsignal(ending) not in (signal.SIG_IGN, None)
     }
     try:

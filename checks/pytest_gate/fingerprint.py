@@ -1,6 +1,5 @@
 """What a worker must have in common with the controller, for its answers to count."""
 
-import shlex
 from collections.abc import Iterable, Mapping, Sequence
 from hashlib import sha256
 from os.path import isfile
@@ -8,6 +7,7 @@ from pathlib import Path
 
 from ..gate.audit import Job
 from ..model.errors import Refusal
+from ..model.shell import words_of
 from ..settings.model import Settings
 
 _CHECKS = Path(__file__).resolve().parent.parent
@@ -19,7 +19,7 @@ def fingerprint(job: Job) -> dict[str, str]:
     source = [
         path
         for folder in (_CHECKS, _CHECKS.parent / "solvers")
-        for path in sorted(folder.rglob("*"))
+        for path in sorted(folder.rglob("*"), key=Path.as_posix)
         if path.suffix in (".py", ".mjs")
     ]
     return {
@@ -40,8 +40,10 @@ def check_alike(worker: str, own: Mapping[str, str], controllers: Mapping[str, s
 def _engine_files(settings: Settings, start: Path, python_path: Sequence[str]) -> list[Path]:
     folder = start / (settings.folder or "")
     if not settings.engine:  # an absolute path is most likely an interpreter, which may differ
-        words = shlex.split(settings.cmd or "")
-        return [folder / word for at, word in enumerate(words) if at or not word.startswith("/")]
+        words = words_of(settings.cmd or "")
+        return [
+            folder / word for at, word in enumerate(words) if at or not Path(word).is_absolute()
+        ]
     module = settings.engine.replace(".", "/")
     names = (settings.engine, f"{module}.py", f"{module}/__init__.py")
     return [Path(home, name) for home in (folder, *python_path) for name in names]

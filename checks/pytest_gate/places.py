@@ -13,6 +13,7 @@ import pytest
 from ..gate.withdraw import WITHDRAWN, withdraw_reports_of_a_call
 from ..model import files
 from ..model.errors import Refusal
+from ..model.shell import quoted
 from ..model.text import listed
 from ..settings.lookup import nearest_settings
 
@@ -31,7 +32,9 @@ _PROJECT_FILES = (
 def tested_folder(config: pytest.Config) -> Path:
     """The folder that holds all the paths to test, or the one that pytest was started in."""
     folders = _folders_of(config, config.getoption("file_or_dir", None) or [])
-    return Path(os.path.commonpath(folders)) if folders else config.invocation_params.dir
+    with suppress(ValueError):  # there are none, or they are on several drives
+        return Path(os.path.commonpath(folders))
+    return config.invocation_params.dir
 
 
 def settings_folders(config: pytest.Config) -> list[Path]:
@@ -96,5 +99,5 @@ def check_rootdir(config: pytest.Config) -> None:
         if is_ours and os.path.exists(config.invocation_params.dir / value):  # noqa: PTH110
             raise Refusal(
                 f"pytest took {value} for a path to test, which moved its rootdir and may have "
-                f"dropped your configuration. Write {option}={shlex.quote(value)}"
+                f"dropped your configuration. Write {option}={quoted(value)}"
             )

@@ -2,7 +2,6 @@
 
 import json
 import os
-import shlex
 import sys
 import unicodedata
 from itertools import zip_longest
@@ -11,9 +10,10 @@ from typing import Any
 import click
 import msgspec
 
-from ..model import files
+from ..model import files, system
 from ..model.overwriting import save
-from ..model.text import one_line, visible
+from ..model.shell import quoted
+from ..model.text import visible
 
 WIDTH = 80
 _LABEL = 13
@@ -77,8 +77,10 @@ def table(rows: list[list[str]], align: str, indent: int = 2) -> list[str]:
 
 def command(words: list[str]) -> list[str]:
     """Broken between words only, so that it can still be pasted."""
+    if system.IS_WINDOWS:  # PowerShell and cmd each have their own way to continue a line
+        return [f"    {command_line(words)}"]
     lines = [f"    {words[0]}"]
-    for word in map(_quoted, words[1:]):
+    for word in map(quoted, words[1:]):
         if _cells(f"{lines[-1]} {word}") > WIDTH - 2:
             lines[-1] += " \\"
             lines.append("     ")
@@ -87,17 +89,7 @@ def command(words: list[str]) -> list[str]:
 
 
 def command_line(words: list[str]) -> str:
-    return " ".join(map(_quoted, words))
-
-
-def _quoted(word: str) -> str:
-    """For a shell. A word with characters that do not print takes the `$'...'` form."""
-    if one_line(word, len(word)) == word:
-        return shlex.quote(word)
-    data = word.encode(errors="surrogateescape")
-    return "$'{}'".format(
-        "".join(chr(b) if 32 <= b < 127 and chr(b) not in "\\'" else f"\\x{b:02x}" for b in data)
-    )
+    return " ".join(map(quoted, words))
 
 
 def show(lines: list[str], *, to_stderr: bool = False) -> None:

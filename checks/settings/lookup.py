@@ -2,7 +2,6 @@
 
 import os
 import re
-import shlex
 import tomllib
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -13,6 +12,8 @@ from ..model.errors import Refusal, refusing
 from ..model.files import STDOUT, File, check_version, read_text
 from ..model.overwriting import InUse
 from ..model.progress import Notify
+from ..model.shell import words_of
+from ..model.system import IS_WINDOWS
 from .model import FORMATS, Settings, check_state, parse
 from .options import RULE_OPTIONS
 
@@ -23,6 +24,9 @@ _OUR_TABLE = re.compile(
 )
 _LIKE_OUR_HEADING = re.compile(r"(?im)^\s*(\[\s*(tools?\W+)?|tool\.)bid.?check\b")
 _REPORT_PATH = re.compile(rf"""^\s*({"|".join(FORMATS)})\s*=\s*["']([^"'\n]+)""", re.MULTILINE)
+_LONE_BACKSLASH = re.compile(r'=\s*"[^"\n]*(?<!\\)\\[\w.]')
+_ESCAPE_IN_A_PATH = re.compile(r"\S[\x00-\x1f]\S")  # as in "bots\new.py"
+_ABOUT_BACKSLASHES = ". Within double quotes a backslash starts an escape: write / in a path."
 
 
 def values_for(given: Mapping[str, object], also: Sequence[str] = ()) -> dict[str, Any]:
@@ -88,7 +92,7 @@ def engine_files(settings: Settings, start: Path) -> Iterator[tuple[str, Path]]:
     if settings.engine:
         yield "the table" if settings.is_table else "the engine", folder / settings.engine
     with suppress(ValueError):
-        words = (folder / word.rpartition("=")[2] for word in shlex.split(settings.cmd or ""))
+        words = (folder / word.rpartition("=")[2] for word in words_of(settings.cmd or ""))
         yield from (("part of the engine's command", word) for word in words)
 
 
@@ -114,9 +118,13 @@ def _upwards(start: Path, lowest: Path) -> Iterator[File]:
     """The nearest first, up to the top of the repository."""
     for folder in (lowest, *lowest.parents):
         paths = filter(Path.is_file, (folder / "bidcheck.toml", folder / "pyproject.toml"))
-        yield from (File(os.path.relpath(path, start), path) for path in paths)
+        yield from (File(_seen_from(start, path), path) for path in paths)
         if (folder / ".git").exists():
             break
+
+
+def _seen_from(start: Path, path: Path) -> str:
+    return os.path.relpath(path, start) if path.drive == start.drive else str(path)
 
 
 def _table(file: File) -> Any:
@@ -127,7 +135,8 @@ def _table(file: File) -> Any:
     except (tomllib.TOMLDecodeError, Refusal) as error:
         if not own_file and not _OUR_TABLE.search(text):
             return None
-        raise Refusal(f"{file.name} is not valid TOML: {error}") from None
+        hint = _ABOUT_BACKSLASHES * bool(_LONE_BACKSLASH.search(text))
+        raise Refusal(f"{file.name} is not valid TOML: {error}{hint}") from None
     match document:
         case {"tool": {"bidcheck": table}} if not own_file or len(document) == 1:
             return table
@@ -147,6 +156,9 @@ def _checked(table: Any, name: str) -> dict[str, Any]:
     check_version(schema, SCHEMA, name)
     if "update_baseline" in values:
         raise Refusal(f"{name}: a baseline changes only with the option --update-baseline")
+    for key, value in values.items():
+        if IS_WINDOWS and _ESCAPE_IN_A_PATH.search(str(value)):
+            raise Refusal(f"{name}: {key} is read as {value!r}{_ABOUT_BACKSLASHES}")
     with refusing(name, Refusal):
         parse(values)
     return values
@@ -157,5 +169,6 @@ def _placed(values: dict[str, Any], folder: Path) -> dict[str, Any]:
         return values
     if "engine" in values or "cmd" in values:
         values.setdefault("folder", ".")
-    paths = ["folder", "baseline", *FORMATS, *(["python"] * (os.sep in values.get("python", "")))]
+    python_is_a_path = bool(os.path.dirname(values.get("python", "")))  # noqa: PTH120
+    paths = ["folder", "baseline", *FORMATS, *(["python"] * python_is_a_path)]
     return values | {n: str(folder / values[n]) for n in paths if values.get(n, STDOUT) != STDOUT}

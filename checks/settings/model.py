@@ -205,13 +205,15 @@ def read_range(option: str, typed: str, most: int) -> range:
 
 def _tidy(name: str, value: object) -> object:
     if isinstance(value, os.PathLike):
-        return os.fspath(cast("os.PathLike[str]", value))
+        value = os.fspath(cast("os.PathLike[str]", value))
     if getattr(value, "shape", None) == ():  # a numpy scalar
         value = cast("Any", value).item()
     if isinstance(value, SupportsIndex) and not isinstance(value, bool):
         return int(operator.index(value))
     if not isinstance(value, str):
         return value
+    if name in ("engine", "folder", "python", "baseline"):
+        return value.replace(os.sep, "/")  # so that a report from Windows serves anywhere
     if name in _NUMBERS:
         for number in (int, float):
             with suppress(ValueError):

@@ -7,7 +7,7 @@ import numpy as np
 from ...solvers.rules import Seat
 from ..ask.questions import Wanted
 from ..judge.log import Log
-from ..model.meanwhile import meanwhile
+from ..model.meanwhile import meanwhile, result_of
 from ..model.record import Finding, Strength
 from ..model.terms import FORFEITING
 from ..play.players import MustSample, Rated
@@ -45,7 +45,7 @@ def strength_in_an_audit(
             strength = meanwhile(exact_strength, by_seat)
             # A gate asks every decision again, so that rare dice raise no false alarm.
             check_deterministic(player, by_seat, settings, in_full=settings.gates_on_strength)
-            return strength.result(), perfect and perfect.result()
+            return result_of(strength), perfect and result_of(perfect)
     except MustSample as why:
         if settings.gates_on_strength:
             check_enough_games(settings.games)
@@ -69,4 +69,4 @@ def _logged(log: Log, settings: Settings) -> list[Strategy]:
         return [on_board(seat, *one) for one in wanted]
 
     begun = [meanwhile(strategy_of, log.game, decide, settings, seat) for seat in settings.seats]
-    return [one.result() for one in begun]
+    return [result_of(one) for one in begun]

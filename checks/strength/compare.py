@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..model.comparison import ChangedDecision, ChangedMix
+from ..model.meanwhile import result_of
 from ..model.record import Criterion, Strength, StrengthChange
 from ..play.players import MustSample, Rated
 from ..settings.model import Settings
@@ -39,7 +40,7 @@ def compare_players(game: SolvedGame, old: Rated, new: Rated, settings: Settings
         sides = [_Side(player, strategies_of(game, player, settings)) for player in (old, new)]
         try:
             before, now, change, costliest = _exact(*sides, settings=settings)
-            return Compared(before, now, perfect.result(), change, costliest)
+            return Compared(before, now, result_of(perfect), change, costliest)
         except MustSample as error:
             why = str(error)
     return _sampled(game, sides[0], sides[1], settings, why)

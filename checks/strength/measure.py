@@ -5,7 +5,7 @@ from fractions import Fraction
 from statistics import mean
 
 from ...solvers.rules import Seat
-from ..model.meanwhile import meanwhile
+from ..model.meanwhile import meanwhile, result_of
 from ..model.record import DECIMALS, Strength
 from ..model.terms import OPPONENTS, Opponent, Position
 from ..play.players import Rated
@@ -44,7 +44,7 @@ def _mean_scores(strategy: Strategy) -> dict[Opponent, Fraction]:
 
 
 def exact_strength(by_seat: Sequence[Strategy]) -> Strength:
-    means = [one.result() for one in [meanwhile(_mean_scores, seat) for seat in by_seat]]
+    means = [result_of(one) for one in [meanwhile(_mean_scores, seat) for seat in by_seat]]
     return strength_of(means, any_forfeits(by_seat))
 
 

@@ -1,23 +1,30 @@
 """The integer and the exact solver, each in a process of its own, beside whatever else runs.
 
 Importing sympy takes longer than any solver, so this module imports neither it nor numpy.
+It does not use `multiprocessing`, which would run the caller's script again.
 """
 
+import gc
 import os
 import pickle
-import subprocess
 import sys
 import traceback
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
+from pathlib import Path
+from subprocess import DEVNULL
+from tempfile import TemporaryFile
 from threading import Event
-from typing import Any, NamedTuple, TypeVar
+from typing import IO, Any, NamedTuple, TypeVar
+
+from msgspec.json import decode, encode
 
 from ...solvers.rules import Rules
+from ..model.meanwhile import meanwhile, result_of
+from ..model.system import ProcessTree
 
 Output = TypeVar("Output")
 SOLVERS = ("exact", "integer")
-SOLUTION_FOLLOWS = b"\0bidcheck\0"  # what comes before it was printed while Python started
 
 
 class Crash(NamedTuple):
@@ -52,20 +59,17 @@ class Solving(ExitStack):
     def __init__(self, rules: Rules) -> None:
         super().__init__()
         self.rules, self._closed = rules, Event()
-        self._processes: dict[str, subprocess.Popen[bytes]] = {}
+        self._running: dict[str, tuple[ProcessTree, IO[bytes]]] = {}
         with ExitStack() as started:  # if this is interrupted, it ends what has started
             for name in SOLVERS if sys.executable and not hasattr(sys, "frozen") else ():
-                call = f"serve({name!r}, {pickle.dumps(rules)!r}, {os.path.realpath(__file__)!a})"
                 with suppress(OSError):
-                    # -P: nothing is imported from the user's folder. A new session: Ctrl-C is ours.
-                    process = self._processes[name] = subprocess.Popen(
-                        [sys.executable, "-P", "-c", f"from {__name__} import serve; {call}"],
-                        stdin=subprocess.DEVNULL,
-                        stdout=subprocess.PIPE,
-                        stderr=subprocess.DEVNULL,
-                        start_new_session=True,
-                    )
-                    started.callback(started.enter_context(process).kill)
+                    output = started.enter_context(TemporaryFile())
+                    # -P: nothing is imported from the user's folder.
+                    argv = [sys.executable, "-Pm", __name__, name, encode(rules).decode(), __file__]
+                    tree = ProcessTree(argv, stdin=DEVNULL, stdout=output, stderr=DEVNULL)
+                    started.callback(tree.wait)
+                    started.callback(tree.kill)
+                    self._running[name] = tree, output
             self.push(started.pop_all())
         self.callback(self._closed.set)
 
@@ -74,10 +78,15 @@ class Solving(ExitStack):
         return {name: self._from_its_process(name) or self._solve_here(name) for name in SOLVERS}
 
     def _from_its_process(self, name: str) -> object:
-        if not (process := self._processes.get(name)):
+        if name not in self._running:
             return None
-        pickled = process.communicate()[0].partition(SOLUTION_FOLLOWS)[2]
-        return pickle.loads(pickled) if pickled and not process.returncode else None
+        tree, output = self._running[name]
+        if result_of(meanwhile(tree.root.wait)):
+            return None
+        with suppress(EOFError, pickle.UnpicklingError):  # sys.executable need not be Python
+            output.seek(0)
+            return pickle.load(output)
+        return None
 
     def _solve_here(self, name: str) -> object:
         if self._closed.is_set():  # a thread was still waiting when the audit ended
@@ -85,14 +94,16 @@ class Solving(ExitStack):
         return attempt(solve_by, name, self.rules)
 
 
-def serve(name: str, rules: bytes, callers_file: str) -> None:
-    import gc
-
-    if os.path.realpath(__file__) != callers_file:
+def _serve(name: str, rules: str, callers_file: str) -> None:
+    if not Path(callers_file).samefile(__file__):
         sys.exit("this is another copy of bidcheck")
     gc.disable()  # solvers build many small lists and no cycles
-    solution = solve_by(name, pickle.loads(rules))
-    with open(1, "wb") as output:  # sys.stdout may be unbuffered, and then a write may stop short
-        output.write(SOLUTION_FOLLOWS)
+    solution = solve_by(name, decode(rules, type=Rules))
+    with open(1, "wb") as output:
+        output.seek(0)  # over anything that was printed while Python started
         pickle.dump(solution, output)
     os._exit(0)  # the audit is waiting, and nothing here needs tearing down
+
+
+if __name__ == "__main__":
+    _serve(*sys.argv[1:])

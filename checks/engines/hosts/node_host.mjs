@@ -1,5 +1,5 @@
-// Speaks the protocol for a JavaScript engine, CommonJS or ES module: `node node_host.mjs FILE`.
-// The protocol has streams of its own, so that nothing the engine prints or reads is in it.
+// Speaks the protocol for a JavaScript engine, CommonJS or ES module.
+// node_launcher.mjs gives the protocol streams of its own, apart from those of the engine.
 import { spawnSync } from "node:child_process";
 import { readSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
@@ -204,6 +204,7 @@ function send(message) {
   writeFileSync(RESPONSES, JSON.stringify(message) + "\n");
 }
 
+writeFileSync(RESPONSES, "\n"); // ends any line that was printed while Node started
 for (const line of lines()) {
   const request = JSON.parse(line);
   const response = await ({ hello, new_game: hear, on_auction: hear }[request.op] ?? answer)(request);
