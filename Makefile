@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 export PATH := $(abspath $(BIN)):$(PATH)
 
-.PHONY: audit test test-all deep lint bench
+.PHONY: audit test test-all test-windows deep lint bench
 
 # make audit ARGS="examples/engine.py --html report.html"
 audit: $(VENV)/has-bidcheck
@@ -15,13 +15,17 @@ test: $(VENV)/has-test
 test-all: $(VENV)/has-test
 	$(BIN)/pytest -n auto -m "" --hypothesis-profile full $(ARGS)
 
+test-windows: $(VENV)/has-test
+	.ci/wine pytest -n auto -m system $(ARGS)
+
 deep: $(VENV)/has-test
 	$(BIN)/pytest -n auto -m hypothesis --hypothesis-profile deep $(ARGS)
 
 lint: $(VENV)/has-lint
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	$(BIN)/pyright --pythonpath $(BIN)/python
+	$(BIN)/pyright --pythonpath $(BIN)/python --pythonplatform Linux
+	$(BIN)/pyright --pythonpath $(BIN)/python --pythonplatform Windows
 
 bench: $(VENV)/has-test
 	$(BIN)/python benchmarks/run.py $(ARGS)

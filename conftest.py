@@ -102,7 +102,8 @@ def shell(folder):
 
     def run_command(*words, wait=True, **environment):
         options = {"env": inherited | {"PATH": path} | environment, "text": True}
-        if not wait:
+        if not wait:  # on Windows with a console of its own, for `press_ctrl_c`
+            options["creationflags"] = getattr(subprocess, "CREATE_NO_WINDOW", 0)
             return subprocess.Popen(
                 words, stdout=subprocess.PIPE, stderr=subprocess.PIPE, **options
             )

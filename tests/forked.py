@@ -1,7 +1,8 @@
 """Runs bidcheck or pytest in a fork of a process that has imported the libraries already.
 
 That takes a fraction of a new process's time. bidcheck itself is imported afresh in each fork, so
-a fault can be planted in it. Tests of signals, streams and start-up use real processes.
+a fault can be planted in it. Tests of signals, streams and start-up use real processes. So does
+every test on Windows, which cannot fork.
 """
 
 import os
@@ -13,7 +14,7 @@ from pathlib import Path
 from subprocess import CompletedProcess
 from tempfile import TemporaryDirectory
 
-_context = get_context("forkserver")
+_context = get_context("spawn" if sys.platform == "win32" else "forkserver")
 _context.set_forkserver_preload(
     ["click", "jinja2", "msgspec", "numpy.ma", "pytest", "sympy", "sympy.assumptions.satask"]
 )
@@ -54,9 +55,9 @@ def _plant(module, right, wrong):
     get_code = SourceFileLoader.get_code
 
     def with_the_fault(loader, name):
-        if not loader.path.endswith(f"/{module}"):
+        if not Path(loader.path).match(module):
             return get_code(loader, name)
-        source = Path(loader.path).read_text()
+        source = Path(loader.path).read_text(encoding="utf-8")
         assert source.count(right) == 1
         return compile(source.replace(right, wrong), loader.path, "exec")
 

@@ -4,6 +4,9 @@ import json
 import pickle
 import re
 import shutil
+import signal
+import subprocess
+import sys
 import time
 from contextlib import nullcontext
 from functools import cache
@@ -31,6 +34,9 @@ ROOT = Path(__file__).parent.parent
 EXAMPLES = ROOT / "examples"
 SHELF = ROOT / "tests" / "shelf"
 PAGES = {path.name: path for path in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]}
+WINDOWS = sys.platform == "win32"
+not_on_windows = pytest.mark.skipif(WINDOWS, reason="it needs what only POSIX has")
+only_on_windows = pytest.mark.skipif(not WINDOWS, reason="it is about Windows")
 
 # Two rows of three: whole prices, wins, draws and losses, in a hundredth of the decisions.
 SMALL = {"board": "2x3", "pot": 64}
@@ -228,6 +234,24 @@ def grades_on(baseline, op, seat, board):
 def slow(*values):
     """A case of a parametrized test that only `make test-all` runs."""
     return pytest.param(*values, marks=pytest.mark.slow)
+
+
+_CTRL_C = """
+import ctypes, sys
+kernel = ctypes.windll.kernel32
+kernel.FreeConsole()
+assert kernel.AttachConsole(int(sys.argv[1]))
+kernel.SetConsoleCtrlHandler(None, True)
+kernel.GenerateConsoleCtrlEvent(0, 0)
+"""
+
+
+def press_ctrl_c(process):
+    """On Windows it goes to a whole console. `shell` gives a running process one of its own."""
+    if WINDOWS:
+        subprocess.run([sys.executable, "-c", _CTRL_C, str(process.pid)], check=True)
+    else:
+        process.send_signal(signal.SIGINT)
 
 
 def wait_until(condition):

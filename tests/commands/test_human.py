@@ -1,18 +1,19 @@
 """`bidcheck match human`, through a terminal."""
 
 import os
-import pty
 import subprocess
 import sys
 
 import pytest
-from support import TINY, flags, flat
+from support import TINY, flags, flat, not_on_windows
+
+pytestmark = not_on_windows
 
 
 @pytest.fixture
 def play(folder):
     def at_a_terminal(words, *typed):
-        ours, theirs = pty.openpty()
+        ours, theirs = os.openpty()
         command = [sys.executable, "-m", "bidcheck", "match", *words.split(), *flags(TINY)]
         with subprocess.Popen(command, stdin=theirs, stdout=theirs, stderr=theirs) as game:
             os.close(theirs)

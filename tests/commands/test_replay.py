@@ -5,7 +5,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from support import SMALL, TINY, flags, flat, variant, write
+from support import SMALL, TINY, flags, flat, not_on_windows, variant, write
 
 from bidcheck.checks.report.layout import command_line
 
@@ -14,6 +14,7 @@ def pasted(done):
     return re.search(r"bidcheck replay(.*\\\n)*.*", done.stdout)[0]
 
 
+@not_on_windows
 def test_the_printed_command_works_as_pasted_and_sees_a_fix(bidcheck, shell):
     name = "a b'c $(touch hacked); " + "x" * 30 + ".py"
     command = pasted(bidcheck("audit", variant("if mine == 5: bid = 9", name), *flags(TINY)))
@@ -27,6 +28,7 @@ def test_the_printed_command_works_as_pasted_and_sees_a_fix(bidcheck, shell):
 
 
 @pytest.mark.slow
+@not_on_windows
 def test_a_path_that_does_not_print_is_quoted_too(audit, shell):
     finding = audit(variant("bid = -1", "-\x1b[31m\n.py"), **TINY).findings[0]
     assert shell("bash", "-c", command_line(finding.replay)).returncode == 1

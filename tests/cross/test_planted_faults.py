@@ -253,7 +253,7 @@ def test_answers_that_came_before_the_disagreement_reach_no_report_and_no_baseli
 
 @pytest.mark.parametrize("scope", ["all", "live"])
 def test_an_engine_is_not_waited_for_once_the_solvers_disagree(folder, scope):
-    write("hangs.py", "import signal\ndef play(*state): signal.pause()")
+    write("hangs.py", "import time\ndef play(*state): time.sleep(9999)")
     options = SMALL | {"scope": scope, "timeout": 1_000_000, "json": "r.json"}
     done = run_with("brute-wrong comparison", "bidcheck", "audit", "hangs.py", *flags(options))
     assert (done.returncode, read_json("r.json")["fault"]) == (4, None)

@@ -1,12 +1,10 @@
 """The solvers' own processes."""
 
 import gc
-import os
-import select
-import signal
 import sys
 import sysconfig
 import weakref
+from _thread import interrupt_main
 from concurrent.futures import ThreadPoolExecutor, wait
 from fractions import Fraction
 from pathlib import Path
@@ -14,7 +12,20 @@ from threading import Event, Timer
 
 import forked
 import pytest
-from support import ROOT, SHELF, SMALL, TINY, WEAK, SolvingHere, flags, flat, read_json, slow, write
+from support import (
+    ROOT,
+    SHELF,
+    SMALL,
+    TINY,
+    WEAK,
+    SolvingHere,
+    flags,
+    flat,
+    not_on_windows,
+    read_json,
+    slow,
+    write,
+)
 
 import bidcheck
 from bidcheck.checks.cross.run import Solved
@@ -25,14 +36,12 @@ from bidcheck.solvers.rules import Rules
 
 
 @pytest.mark.slow
-def test_a_solver_that_is_paused_while_it_writes_loses_nothing(monkeypatch):
-    monkeypatch.setenv("PYTHONUNBUFFERED", "1")
-    with Solving(Rules()) as solving:
-        process = solving._processes["integer"]
-        select.select([process.stdout], [], [])  # its output is far more than a pipe holds
-        process.send_signal(signal.SIGSTOP)
-        os.waitpid(process.pid, os.WUNTRACED)
-        process.send_signal(signal.SIGCONT)
+@pytest.mark.system
+def test_each_solution_comes_from_its_process_whatever_python_prints(folder, monkeypatch):
+    write("site/sitecustomize.py", "print('{}' * 10**6, flush=True)")
+    monkeypatch.setenv("PYTHONPATH", str(folder / "site"))
+    monkeypatch.setattr(Solving, "_solve_here", None)
+    with Solving(Rules(pot=8, rows=1, columns=3)) as solving:
         assert Solved(solving).cross_check().passed
 
 
@@ -59,9 +68,10 @@ def test_the_game_is_known_before_the_other_solvers_finish_but_is_not_yet_passed
 
 @pytest.mark.parametrize(
     "engine",
-    ["import signal\ndef play(*state): signal.pause()", WEAK + "def price(*board): return 1"],
+    ["import time\ndef play(*state): time.sleep(9999)", WEAK + "def price(*board): return 1"],
     ids=["hangs", "claims prices"],
 )
+@pytest.mark.system
 def test_an_interrupt_does_not_wait_for_a_solver_and_reports_no_grades(
     folder, monkeypatch, may_finish, engine
 ):
@@ -71,7 +81,7 @@ def test_an_interrupt_does_not_wait_for_a_solver_and_reports_no_grades(
 
     check_meanwhile, timer = (
         Solved.check_meanwhile,
-        Timer(0.2, os.kill, (os.getpid(), signal.SIGINT)),
+        Timer(0.2, interrupt_main),
     )
     monkeypatch.setattr(stages, "SECONDS_FOR_SOLVERS", 0)
     monkeypatch.setattr(Solved, "check_meanwhile", interrupted_soon)
@@ -115,6 +125,7 @@ def test_a_solver_that_raises_is_named_and_nothing_is_judged(folder, solver, mod
 
 
 @pytest.mark.slow
+@pytest.mark.system
 def test_python_may_print_while_it_starts(bidcheck_process, folder):
     write("site/sitecustomize.py", "print('{}', flush=True); print('hello', end='', flush=True)")
     engine = write("engine.py", WEAK)
@@ -125,6 +136,7 @@ def test_python_may_print_while_it_starts(bidcheck_process, folder):
 SOLVES = "import bidcheck; print(bidcheck.solve(board='1x3', pot=8).price('...', 'X'))"
 
 
+@not_on_windows
 def test_it_solves_when_it_is_found_only_through_sys_path(shell, folder):
     (folder / "own").mkdir()
     (folder / "own" / "bidcheck").symlink_to(ROOT / "front")
@@ -138,14 +150,6 @@ def test_it_solves_when_it_is_found_only_through_sys_path(shell, folder):
 def test_it_solves_where_no_python_can_be_started(monkeypatch, python):
     monkeypatch.setattr(sys, "executable", python)
     assert bidcheck.solve(**TINY).price("...", "X") == Fraction(7, 8)
-
-
-@pytest.mark.slow
-def test_solving_needs_nothing_that_windows_lacks(shell, folder):
-    lacks = "sys.modules.update(fcntl=None, resource=None); del signal.SIGPIPE, signal.SIGHUP"
-    write("site/sitecustomize.py", f"import signal, subprocess, sys; {lacks}")
-    done = shell(sys.executable, "-c", SOLVES, PYTHONPATH=str(folder / "site"))
-    assert (done.stdout, done.stderr) == ("7/8\n", "")
 
 
 def test_a_solver_that_cannot_run_is_not_called_a_disagreement(folder):

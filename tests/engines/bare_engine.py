@@ -34,7 +34,7 @@ def misbehave(reply):
             Path("exited").touch()
             sys.exit(7)
         case "hang":
-            child = subprocess.Popen(["sleep", "600"])
+            child = subprocess.Popen([sys.executable, "-c", "import time; time.sleep(600)"])
             Path(f"{child.pid}.pid").touch()
             time.sleep(600)
         case "endless_line":

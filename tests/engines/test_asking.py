@@ -1,23 +1,26 @@
 """What reaches an engine, and in what order, however the requests are packed and shared out."""
 
-import fcntl
 import sys
+import time
 from contextlib import closing
 from functools import partial
 from pathlib import Path
 from threading import Event
 
 import pytest
-from support import write
+from support import wait_until, write
 
+from bidcheck.checks.engines import process
 from bidcheck.checks.engines.command import Command, command_of
 from bidcheck.checks.engines.engine import Engine, Failures
 from bidcheck.checks.engines.pool import Pool
-from bidcheck.checks.engines.process import WIDE_PIPE, Process
+from bidcheck.checks.engines.process import WIDE_PIPE, Ended, Process, Silence
 from bidcheck.checks.engines.protocol import Request
 from bidcheck.checks.model.errors import EngineFailure, OwnFault
 from bidcheck.checks.settings.model import Settings
 from bidcheck.solvers.rules import Rules
+
+pytestmark = pytest.mark.system
 
 ECHOES = {
     "echo.py": "def play(b, s, mine, theirs): return mine, theirs\ndef price(b, s): return 0",
@@ -50,7 +53,7 @@ def test_a_host_passes_on_the_purses_of_each_request_though_repeats_are_left_out
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux widens pipes")
 def test_an_engine_replies_into_a_wide_pipe(folder):
     says_the_size = "import fcntl; input(); print({fcntl.fcntl(1, fcntl.F_GETPIPE_SZ)})"
-    with closing(Process(Command("size", [sys.executable, "-c", says_the_size], folder))) as engine:
+    with running(says_the_size, folder) as engine:
         engine.send(b"\n")
         assert engine.receive(60) == b"{%d}" % WIDE_PIPE
 
@@ -60,6 +63,7 @@ def test_replies_that_overfill_the_pipe_all_arrive(folder, monkeypatch, pipe):
     def refuse(*_):
         raise PermissionError
 
+    fcntl = pipe == "wide" or pytest.importorskip("fcntl")
     if pipe == "not on Linux":
         monkeypatch.delattr(fcntl, "F_SETPIPE_SZ", raising=False)
     if pipe == "refused":
@@ -69,6 +73,39 @@ def test_replies_that_overfill_the_pipe_all_arrive(folder, monkeypatch, pipe):
     with closing(Engine(source, Rules(), 0, 60, Failures(0))) as engine:
         responses = dict(engine.ask([Request("play", "...", "X", 0, p, p) for p in purses]))
     assert [responses[at].columns["bids"].codes.tolist() for at in range(100)] == purses
+
+
+def running(script, folder):
+    return closing(Process(Command("script", [sys.executable, "-c", script], folder)))
+
+
+def test_an_engine_that_never_reads_holds_nothing_up(folder, monkeypatch):
+    monkeypatch.setattr(process, "GRACE_SECONDS", 0.1)
+    with running("import time; time.sleep(600)", folder) as engine:
+        engine.send(b"x" * 10**7)
+        with pytest.raises(Silence):
+            engine.receive(0.1)
+
+
+def test_replies_that_nobody_asked_for_do_not_pile_up(folder, monkeypatch):
+    monkeypatch.setattr(process, "MOST_UNREAD", 10)
+    with running("while True: print('{}')", folder) as engine:
+        wait_until(lambda: engine._replies.qsize() > 10)
+        time.sleep(0.2)
+        assert engine._replies.qsize() == 11
+
+
+@pytest.mark.slow
+def test_a_child_that_keeps_the_pipes_open_holds_nothing_up(folder):
+    """On POSIX it has left the group, and so outlives the kill."""
+    child = "[sys.executable, '-c', 'import sys; sys.stdin.read()'], start_new_session=True"
+    with running(
+        f"import subprocess, sys; subprocess.Popen({child}); print({{}})", folder
+    ) as engine:
+        assert engine.receive(60).strip() == b"{}"
+        engine.kill()
+        with pytest.raises(Ended):
+            engine.receive(1_000_000)
 
 
 def pool_of(jobs):

@@ -2,17 +2,31 @@
 
 import shlex
 import signal
-import subprocess
 import sys
 import time
+from contextlib import suppress
 from pathlib import Path
 
+import psutil
 import pytest
-from support import TINY, flags, flat, found, read_json, slow, variant, wait_until
+from support import (
+    TINY,
+    flags,
+    flat,
+    found,
+    not_on_windows,
+    press_ctrl_c,
+    read_json,
+    slow,
+    variant,
+    wait_until,
+)
 
 from bidcheck.checks.engines import engine as engine_module
 from bidcheck.checks.engines import process
 from bidcheck.checks.engines.pool import Pool
+
+pytestmark = pytest.mark.system
 
 
 def bare(habit):
@@ -24,13 +38,18 @@ def started():
 
 
 def all_have_ended():
-    listing = subprocess.run(["ps", "-o", "stat=", "-p", ",".join(started())], capture_output=True)
-    return all(state.startswith(b"Z") for state in listing.stdout.split())
+    def is_running(pid):
+        with suppress(psutil.NoSuchProcess):
+            process = psutil.Process(int(pid))
+            # Windows soon gives the number of an ended process to another.
+            is_the_same = process.create_time() < Path(f"{pid}.pid").stat().st_mtime + 1
+            return is_the_same and process.status() != psutil.STATUS_ZOMBIE
+
+    return not any(map(is_running, started()))
 
 
 @pytest.fixture(autouse=True)
-def no_stray_process(folder, need):
-    need("ps")
+def no_stray_process(folder):
     yield
     wait_until(all_have_ended)
 
@@ -70,7 +89,8 @@ def test_a_wrong_protocol_version(bidcheck):
 @pytest.mark.slow
 def test_an_engine_that_forgets_to_flush_is_told_so(audit, monkeypatch):
     monkeypatch.setattr(engine_module, "SECONDS_TO_START", 0)
-    report = audit(cmd=f"env -u PYTHONUNBUFFERED {bare('no_flush')}", timeout=2, **TINY)
+    monkeypatch.delenv("PYTHONUNBUFFERED", raising=False)
+    report = audit(cmd=bare("no_flush"), timeout=2, **TINY)
     assert report.exit_code == 3
     assert "Flush standard output" in report.fault.reason
 
@@ -118,18 +138,25 @@ def test_an_engine_that_dies_while_a_witness_is_played_out_does_not_pass(audit):
     assert report.exit_code == 3
 
 
-@pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGTERM])
+def signalled(number):
+    def again_and_again(running):
+        for _ in range(20):  # `timeout` signals the process, and then its group
+            running.send_signal(number)
+            time.sleep(0.002)
+
+    return pytest.param(again_and_again, marks=not_on_windows, id=number.name)
+
+
+@pytest.mark.parametrize("end", [press_ctrl_c, signalled(signal.SIGINT), signalled(signal.SIGTERM)])
 def test_an_interrupt_leaves_an_incomplete_report_and_the_baseline_alone(
-    bidcheck_process, folder, ending
+    bidcheck_process, folder, end
 ):
     options = flags(TINY | {"jobs": 1, "json": "r.json", "baseline": "b.json"})
     running = bidcheck_process(
         "audit", "--cmd", bare("hang"), *options, "--update-baseline", wait=False
     )
     wait_until(lambda: len(started()) == 2)
-    for _ in range(20):  # `timeout` signals the process, and then its group
-        running.send_signal(ending)
-        time.sleep(0.002)
+    end(running)
     _, errors = running.communicate(timeout=60)
     report = read_json("r.json")
     assert (running.returncode, errors, report["status"]) == (3, "", "incomplete")

@@ -10,16 +10,20 @@ from support import (
     SHELF,
     SMALL,
     TINY,
+    WINDOWS,
     S,
     flags,
     flat,
     found,
+    not_on_windows,
     read_json,
     variant,
     write,
 )
 
 from bidcheck.checks.api import BidcheckError
+
+pytestmark = pytest.mark.system
 
 LEGAL = "(board, seat, mine) => [Math.floor(Math.random() * (mine + 1)), board.indexOf('.')]"
 
@@ -52,7 +56,11 @@ def test_an_engine_that_cannot_be_loaded(bidcheck, need, name, source, message):
 
 @pytest.mark.parametrize(
     ("cmd", "message"),
-    [("./absent", "cannot run ./absent"), ("'open", "cannot read"), ("false", "status 1")],
+    [
+        ("./absent", "cannot run ./absent"),
+        ("'open", "cannot read"),
+        (f"'{sys.executable}' -c exit(1)", "status 1"),
+    ],
 )
 def test_a_command_that_cannot_be_run(audit, cmd, message):
     with pytest.raises(BidcheckError, match=message) as stop:
@@ -201,14 +209,15 @@ def test_javascript_that_crashes_in_a_callback_does_not_pass(audit, need):
 
 def test_an_engine_runs_in_its_own_environment_without_msgspec(audit, shell, folder):
     shell(sys.executable, "-m", "venv", "--without-pip", "own")
-    (packages,) = folder.glob("own/lib/*/site-packages")
+    (packages,) = folder.glob("own/**/site-packages")
     write(
         packages / "only_there.py", "import importlib.util as u; assert not u.find_spec('msgspec')"
     )
     engine = variant("if mine == 5: bid = float('nan')", top="import only_there")
     with pytest.raises(BidcheckError, match="--python"):
         audit(engine, **TINY)
-    assert set(found(audit(engine, python="own/bin/python", **TINY))) == {"illegal"}
+    python = r"own\Scripts\python" if WINDOWS else "own/bin/python"
+    assert set(found(audit(engine, python=python, **TINY))) == {"illegal"}
 
 
 def test_an_interpreter_that_cannot_freeze_its_garbage_collector_will_do(audit, monkeypatch):
@@ -242,7 +251,7 @@ def test_a_file_inside_a_package_loads_with_its_relative_imports(audit, marked):
     assert audit("src/pkg/bots/engine.py", **TINY).status == "pass"
 
 
-@pytest.mark.parametrize("method", ["forkserver", "spawn"])
+@pytest.mark.parametrize("method", [pytest.param("forkserver", marks=not_on_windows), "spawn"])
 def test_an_engine_with_a_dot_in_its_name_may_have_a_process_pool(audit, method):
     top = f"""
         import multiprocessing
@@ -268,6 +277,7 @@ def test_numpy_is_seeded_before_the_engine_imports_it(audit):
 @pytest.mark.parametrize(
     ("language", "program"), [("java", "javac"), ("rust", "rustc"), ("c", "cc")]
 )
+@not_on_windows
 def test_a_starter_on_the_bare_protocol_plays_as_the_python_one(
     bidcheck, shell, need, audit, language, program
 ):

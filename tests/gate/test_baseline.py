@@ -194,6 +194,7 @@ def test_an_update_says_what_it_accepted_and_warns_of_errors(gate):
 
 
 @pytest.mark.slow
+@pytest.mark.system
 def test_two_updates_at_once_lose_nothing(bidcheck_process, folder):
     both_have_read = """
         import pathlib, sys, time
@@ -206,6 +207,7 @@ def test_two_updates_at_once_lose_nothing(bidcheck_process, folder):
     running = [bidcheck_process(*words, f"--seat={seat}", wait=False) for seat in "XO"]
     assert all("is updated" in process.communicate()[0] for process in running)
     assert {name[-1] for name in read_json("b.json")["findings"]} == {"X", "O"}
+    assert not list(folder.glob("*.lock"))
 
 
 GAMES = S | {"scope": "games", "stake": 8, "baseline": "b.json"}

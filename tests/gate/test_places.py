@@ -8,7 +8,9 @@ from textwrap import dedent
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support import ROOT, SHELF, TINY, WEAK, flags, flat, read_json, variant, write
+from support import ROOT, SHELF, TINY, WEAK, flags, flat, not_on_windows, read_json, variant, write
+
+pytestmark = pytest.mark.system
 
 WORK = {
     "engine.py": WEAK,
@@ -27,7 +29,7 @@ WORK = {
     [
         "audit --json engine.py",
         "audit engine --json engine.py",
-        "audit --junit link.xml",
+        pytest.param("audit --junit link.xml", marks=not_on_windows),
         "audit --html game.html",
         "audit --markdown Bot.kt",
         "audit --json bot",
@@ -45,7 +47,8 @@ WORK = {
 def test_no_command_writes_over_someones_work(bidcheck, words):
     for name, text in WORK.items():
         write(name, text)
-    Path("link.xml").symlink_to("engine.py")
+    if "link" in words:
+        Path("link.xml").symlink_to("engine.py")
     assert bidcheck(*words.split(" "), *flags(TINY)).returncode == 2
     assert {name: Path(name).read_text() for name in WORK} == WORK
 
@@ -62,8 +65,9 @@ def test_no_command_writes_over_someones_work(bidcheck, words):
 def test_a_command_replaces_its_own_output_and_keeps_its_mode(bidcheck, words):
     assert bidcheck(*words.split(), *flags(TINY)).returncode == 0
     Path("out").chmod(0o600)
+    mode = Path("out").stat().st_mode
     assert bidcheck(*words.split(), *flags(TINY)).returncode == 0
-    assert Path("out").stat().st_mode & 0o777 == 0o600
+    assert Path("out").stat().st_mode == mode
 
 
 def test_the_kept_report_does_not_replace_a_baseline(audit):
@@ -80,7 +84,10 @@ def test_a_step_summary_is_appended_to(audit, monkeypatch, folder):
     assert text.startswith("Earlier.") and text.count("## bidcheck: PASS") == 2
 
 
-@pytest.mark.parametrize("setting", ['engine = "bot"', 'engine = "bot.py"', 'cmd = "./bot"'])
+@pytest.mark.parametrize(
+    "setting",
+    ['engine = "bot"', 'engine = "bot.py"', pytest.param('cmd = "./bot"', marks=not_on_windows)],
+)
 def test_the_settings_own_engine_is_judged_from_any_folder(bidcheck, monkeypatch, setting):
     write("bidcheck.toml", f'{setting}\nboard = "1x3"\npot = 8')
     variant("bid = -1", "bot.py", top="open('bidcheck.toml')")
@@ -138,10 +145,10 @@ def test_any_other_file_is_kept_as_a_backup_and_the_run_says_where(bidcheck, wor
 def test_a_report_that_was_edited_is_kept_too(bidcheck, form, line):
     words = ("audit", f"--{form}=r.txt", *flags(TINY))
     bidcheck(*words)
-    lines = Path("r.txt").read_text().lstrip().split("\n")
+    lines = Path("r.txt").read_text("utf-8").lstrip().split("\n")
     write("r.txt", edited := "\n".join([*lines[:line], "My notes", *lines[line:]]))
     assert "kept in r.txt.bak" in bidcheck(*words).stderr
-    assert [path.read_text() for path in Path().glob("*.bak*")] == [dedent(edited)]
+    assert [path.read_text("utf-8") for path in Path().glob("*.bak*")] == [dedent(edited)]
 
 
 @given(st.text(min_size=1), st.sampled_from(["r.md", "r.json", "r.html", "r", "r.py", "r.csv"]))
@@ -158,6 +165,7 @@ def test_a_backup_does_not_take_the_name_of_another_report(audit):
     assert (report.backups, Path("w.md.bak2").read_text()) == ({"w.md": "w.md.bak2"}, "mine")
 
 
+@not_on_windows
 def test_two_reports_cannot_share_standard_output(bidcheck):
     done = bidcheck("audit", "--json=/dev/stdout", "--markdown=-", *flags(TINY))
     assert (done.returncode, "cannot both be" in done.stderr) == (2, True)

@@ -53,6 +53,7 @@ def test_the_number_of_shards_follows_the_work(options, workers, shards):
     assert len(shard_names(parse({"engine": "bot.py"} | options), workers)) == shards
 
 
+@pytest.mark.system
 def test_shards_merge_into_the_report_of_the_command(gate, audit):
     write("test_own.py", "def test_own(): assert 1 + 1 == 2")
     done = gate(STRICT, "-v", "-n", "2")
@@ -63,14 +64,13 @@ def test_shards_merge_into_the_report_of_the_command(gate, audit):
 
 
 @pytest.mark.slow
+@pytest.mark.system
 def test_the_same_baseline_and_settings_serve_both(audit):
     audit(STRICT, baseline="b.json", update_baseline=True, **ROW)
     assert read_json("b.json")["findings"]
-    write(
-        "pyproject.toml",
-        f'[tool.bidcheck]\nengine = "{STRICT}"\nbaseline = "b.json"\nboard = "1x4"\npot = 16',
-    )
-    assert forked.run("pytest", "--bidcheck").returncode == 0
+    settings = f'engine = "{STRICT.as_posix()}"\nbaseline = "b.json"\nboard = "1x4"\npot = 16'
+    write("pyproject.toml", f"[tool.bidcheck]\n{settings}")
+    assert forked.run("pytest", "-n2", "--bidcheck").returncode == 0
     assert forked.run("pytest", f"--bidcheck-engine={SHELF / 'no_defence.py'}").returncode == 1
 
 
@@ -97,6 +97,7 @@ def test_deselected_shards_are_no_pass(gate):
     assert (done.returncode, read_json("r.json")["status"]) == (3, "incomplete")
 
 
+@pytest.mark.system
 def test_an_engine_that_dies_is_reported_with_its_request(gate):
     done = gate(variant("if board == 'X.....': raise SystemExit(5)"))
     assert done.returncode == 3

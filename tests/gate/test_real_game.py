@@ -21,6 +21,7 @@ def assert_is_the_strict_engine(report):
 
 
 @pytest.mark.slow
+@pytest.mark.system
 def test_the_strict_engine_in_python_as_the_readme_shows_it(bidcheck_process):
     shutil.copytree(EXAMPLES, "examples")
     ((command, shown),) = console_steps(dict(doc_blocks("README.md"))["console"])

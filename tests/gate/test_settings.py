@@ -6,6 +6,8 @@ from bidcheck.checks.settings.lookup import merged, settings_for, stored_setting
 from bidcheck.checks.settings.model import checked, parse
 from bidcheck.checks.settings.options import AUDIT_OPTIONS, RULE_OPTIONS
 
+pytestmark = pytest.mark.system
+
 
 def stored(**given):
     return checked(parse(merged(stored_settings(), given)))

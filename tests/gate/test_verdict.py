@@ -20,6 +20,7 @@ from support import (
     flat,
     found,
     good_but,
+    not_on_windows,
     read_json,
     slow,
     variant,
@@ -254,18 +255,12 @@ def test_a_run_that_ends_early_leaves_no_green_report(bidcheck, name, text, word
         ('ulimit -n 40; "$@" --jobs 4', 0, ""),
     ],
 )
+@not_on_windows
 def test_a_harsh_shell(shell, script, code, cause):
     command = (sys.executable, "-m", "bidcheck", "audit", variant(""), *flags(TINY))
     done = shell("bash", "-c", script, "bash", *command)
     assert done.returncode == code
     assert cause in done.stderr and "Traceback" not in done.stderr
-
-
-def test_windows_gets_one_line(shell):
-    script = "import signal; del signal.SIGHUP; from bidcheck.checks.cli.main import main; main()"
-    done = shell(sys.executable, "-c", script, "--help")
-    assert (done.returncode, done.stderr.count("\n")) == (2, 1)
-    assert "WSL" in done.stderr
 
 
 def test_a_caller_may_change_the_fault_of_its_report(audit):

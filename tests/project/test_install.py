@@ -18,6 +18,25 @@ def copy_checkout(target):
     shutil.copytree(ROOT, target, symlinks=True, ignore=skipped)
 
 
+def without_links(checkout):
+    """As git on Windows leaves them: each is a file that holds its target's name."""
+    for name in ("checks", "solvers"):
+        (checkout / "front" / name).unlink()
+        (checkout / "front" / name).write_text(f"../{name}")
+
+
+@pytest.mark.slow
+def test_a_checkout_without_links_can_be_installed_for_editing(shell, folder):
+    copy_checkout(folder / "source")
+    without_links(folder / "source")
+    assert shell(*PIP, "install", *OFFLINE, "--target=site", "-e", "source").returncode == 0
+    packages = sysconfig.get_path("purelib")
+    start = f"import site, sys; site.addsitedir('site'); sys.path.append({packages!r})"
+    use = "import bidcheck as b; print(b.__file__, b.solve(board='1x3').price('...', 'X'))"
+    done = shell(sys.executable, "-SPc", f"{start}; {use}")
+    assert done.stdout.split() == [str(folder / "source" / "front" / "__init__.py"), "7/8"]
+
+
 def test_the_sdist_holds_what_the_readme_uses(shell, folder):
     copy_checkout(folder / "source")
     build = "import os, setuptools.build_meta as b; os.chdir('source'); b.build_sdist('..')"
@@ -36,13 +55,15 @@ def test_the_sdist_holds_what_the_readme_uses(shell, folder):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("road", ["wheel", "git"])
+@pytest.mark.parametrize("road", ["wheel", "git", "wheel without links"])
 def test_an_installed_copy_audits_an_engine(shell, need, folder, road):
     source, target = folder / "source", folder / "installed"
     copy_checkout(source)
     files = (p for name in ("solvers", "checks") for p in (source / name).rglob("*"))
     sources = {p.relative_to(source) for p in files if p.is_file()}
-    if road == "wheel":
+    if road.endswith("without links"):
+        without_links(source)
+    if road.startswith("wheel"):
         shell(*PIP, "wheel", *OFFLINE, "--wheel-dir=wheels", source)
         (package,) = (folder / "wheels").iterdir()
     else:

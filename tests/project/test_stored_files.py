@@ -37,6 +37,7 @@ def holds(new, old):
     return new == old
 
 
+@pytest.mark.system
 def test_a_version_1_report(bidcheck):
     report = files.read_json(files.File.at("report-1.json"), "report", Report, SCHEMA)
     assert holds(msgspec.to_builtins(report), read_json("report-1.json"))
@@ -50,6 +51,7 @@ def test_version_1_settings_and_baseline(bidcheck):
     assert (now["known"], now["fixed"]) == (then["new"], 0)
 
 
+@pytest.mark.system
 def test_a_version_2_baseline(bidcheck):
     words = ("audit", "engine.py", "--board=1x3", "--pot=8", "--scope=games", "--stake=7")
     before = read_json("baseline-2.json")

@@ -1,10 +1,8 @@
 import json
 import os
-import pty
 import re
 import subprocess
 import sys
-import termios
 import unicodedata
 from pathlib import Path
 from xml.etree import ElementTree
@@ -136,7 +134,8 @@ def test_only_all_is_100_percent():
 @pytest.mark.slow
 @pytest.mark.parametrize("no_color", ["", "1"])
 def test_a_terminal_gets_progress_and_colour_unless_it_is_declined(folder, no_color):
-    ours, theirs = pty.openpty()
+    termios = pytest.importorskip("termios")
+    ours, theirs = os.openpty()
     termios.tcsetwinsize(theirs, (24, 80))
     command = [sys.executable, "-Pm", "bidcheck.checks", "audit", STRICT, *flags(SMALL)]
     environment = os.environ | {"NO_COLOR": no_color, "TERM": "xterm"}

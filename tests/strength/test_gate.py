@@ -1,7 +1,6 @@
 """`--compare strength`: what fails it, what it says, and what it refuses."""
 
 import json
-import signal
 from pathlib import Path
 
 import pytest
@@ -16,6 +15,7 @@ from support import (
     flat,
     good_but,
     half_but,
+    press_ctrl_c,
     read_json,
     slow,
     wait_until,
@@ -263,6 +263,7 @@ def test_hooks_that_are_not_used_are_named_in_the_verdict(gate, bidcheck):
 
 
 @pytest.mark.slow
+@pytest.mark.system
 def test_ctrl_c_while_an_engine_is_scored(bidcheck_process):
     engine = good_but(
         "if next(calls) > 300: open('late', 'w'); time.sleep(99)", top="calls = iter(range(999))"
@@ -270,7 +271,7 @@ def test_ctrl_c_while_an_engine_is_scored(bidcheck_process):
     words = ("audit", engine, "--limit=5", "--update-baseline", *flags(GATE | S))
     running = bidcheck_process(*words, wait=False)
     wait_until(Path("late").exists)
-    running.send_signal(signal.SIGINT)
+    press_ctrl_c(running)
     assert "Traceback" not in running.communicate(timeout=25)[1]
     assert (running.returncode, Path("b.json").exists()) == (3, False)
 
