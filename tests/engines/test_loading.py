@@ -23,8 +23,6 @@ from support import (
 
 from bidcheck.checks.api import BidcheckError
 
-pytestmark = pytest.mark.system
-
 LEGAL = "(board, seat, mine) => [Math.floor(Math.random() * (mine + 1)), board.indexOf('.')]"
 
 
@@ -42,6 +40,7 @@ LEGAL = "(board, seat, mine) => [Math.floor(Math.random() * (mine + 1)), board.i
         ("Bot.java", "", "is not a .py"),
     ],
 )
+@pytest.mark.system
 def test_an_engine_that_cannot_be_loaded(bidcheck, need, name, source, message):
     if name.endswith("js"):
         need("node")
@@ -62,6 +61,7 @@ def test_an_engine_that_cannot_be_loaded(bidcheck, need, name, source, message):
         (f"'{sys.executable}' -c exit(1)", "status 1"),
     ],
 )
+@pytest.mark.system
 def test_a_command_that_cannot_be_run(audit, cmd, message):
     with pytest.raises(BidcheckError, match=message) as stop:
         audit(cmd=cmd, **TINY)
@@ -74,6 +74,7 @@ def test_without_node_the_message_says_so(audit, monkeypatch):
         audit(EXAMPLES / "engine.js")
 
 
+@pytest.mark.system
 def test_an_engine_imports_its_neighbours_whatever_they_are_named(audit):
     names = ["solvers", "checks", "bidcheck", "json", "random", "numbers", "msgspec", "traceback"]
     for name in names:
@@ -84,6 +85,7 @@ def test_an_engine_imports_its_neighbours_whatever_they_are_named(audit):
     assert audit("bot/main.py", **TINY).status == "pass"
 
 
+@pytest.mark.system
 def test_a_module_is_found_from_the_working_directory(audit):
     write("game/__init__.py", "")
     shutil.copy(SHELF / "reference.py", "game")
@@ -92,6 +94,7 @@ def test_a_module_is_found_from_the_working_directory(audit):
     assert (report.status, report.engine.name) == ("pass", "my bot")
 
 
+@pytest.mark.system
 def test_an_engine_runs_elsewhere_in_the_callers_folder_and_may_print(audit, folder):
     top = f"import os, sys; assert os.getpid() != {os.getpid()}; open('ran', 'w'); sys.stdin.read()"
     engine = variant("print({'bid': bid}, end=''); os.write(1, b'{')", top=top)
@@ -140,6 +143,7 @@ def test_javascript_gets_the_token_and_may_keep_it(audit, need):
 @pytest.mark.parametrize(
     ("language", "package"), [("python", "{}"), ("js", "{}"), ("js", '{"type": "module"}')]
 )
+@pytest.mark.system
 def test_init_writes_a_legal_engine_and_overwrites_nothing(
     bidcheck, audit, need, folder, language, package
 ):
@@ -173,6 +177,7 @@ def test_init_declares_the_rules_that_it_is_given(bidcheck, need, language):
         "if (require.main === module) process.exit(9);",
     ],
 )
+@pytest.mark.system
 def test_javascript_has_streams_of_its_own_and_is_loaded_as_require_would(audit, need, prelude):
     need("node")
     source = (
@@ -183,6 +188,7 @@ def test_javascript_has_streams_of_its_own_and_is_loaded_as_require_would(audit,
 
 
 @pytest.mark.slow
+@pytest.mark.system
 def test_a_long_response_does_not_wait_for_the_next(audit, need):
     need("node")
     source = """
@@ -199,6 +205,7 @@ def test_a_long_response_does_not_wait_for_the_next(audit, need):
     assert (report.fault, report.engine.restarts) == (None, 0)
 
 
+@pytest.mark.system
 def test_javascript_that_crashes_in_a_callback_does_not_pass(audit, need):
     need("node")
     source = (
@@ -207,6 +214,7 @@ def test_javascript_that_crashes_in_a_callback_does_not_pass(audit, need):
     assert audit(write("engine.js", source), board="1x2", pot=2).exit_code == 3
 
 
+@pytest.mark.system
 def test_an_engine_runs_in_its_own_environment_without_msgspec(audit, shell, folder):
     shell(sys.executable, "-m", "venv", "--without-pip", "own")
     (packages,) = folder.glob("own/**/site-packages")
@@ -239,6 +247,7 @@ def test_the_python_host_is_python_3_9():
 
 
 @pytest.mark.parametrize("marked", [True, False])
+@pytest.mark.system
 def test_a_file_inside_a_package_loads_with_its_relative_imports(audit, marked):
     for package in ("src/pkg", "src/pkg/bots") if marked else ():
         write(f"{package}/__init__.py", "")
@@ -252,6 +261,7 @@ def test_a_file_inside_a_package_loads_with_its_relative_imports(audit, marked):
 
 
 @pytest.mark.parametrize("method", [pytest.param("forkserver", marks=not_on_windows), "spawn"])
+@pytest.mark.system
 def test_an_engine_with_a_dot_in_its_name_may_have_a_process_pool(audit, method):
     top = f"""
         import multiprocessing
@@ -277,7 +287,6 @@ def test_numpy_is_seeded_before_the_engine_imports_it(audit):
 @pytest.mark.parametrize(
     ("language", "program"), [("java", "javac"), ("rust", "rustc"), ("c", "cc")]
 )
-@not_on_windows
 def test_a_starter_on_the_bare_protocol_plays_as_the_python_one(
     bidcheck, shell, need, audit, language, program
 ):

@@ -64,13 +64,12 @@ def test_shards_merge_into_the_report_of_the_command(gate, audit):
 
 
 @pytest.mark.slow
-@pytest.mark.system
 def test_the_same_baseline_and_settings_serve_both(audit):
     audit(STRICT, baseline="b.json", update_baseline=True, **ROW)
     assert read_json("b.json")["findings"]
     settings = f'engine = "{STRICT.as_posix()}"\nbaseline = "b.json"\nboard = "1x4"\npot = 16'
     write("pyproject.toml", f"[tool.bidcheck]\n{settings}")
-    assert forked.run("pytest", "-n2", "--bidcheck").returncode == 0
+    assert forked.run("pytest", "--bidcheck").returncode == 0
     assert forked.run("pytest", f"--bidcheck-engine={SHELF / 'no_defence.py'}").returncode == 1
 
 
