@@ -9,7 +9,7 @@ from msgspec.structs import asdict
 
 from ...solvers.rules import Rules
 from ..model.errors import Refusal
-from ..model.system import IS_WINDOWS
+from ..model.shell import one_after_another
 from ..report.layout import show
 from ..settings.lookup import settings_for
 
@@ -42,8 +42,7 @@ def run(language: str, **given: Any) -> int:
         raise Refusal(f"{name} is already there, and is left as it is") from None
     except OSError as error:
         raise Refusal(f"cannot write {name}: {error.strerror}") from None
-    then = ", then " if IS_WINDOWS else " && "  # Windows PowerShell has no &&
-    show([f"Wrote {name}. Next: {then.join(commands)}"])
+    show([f"Wrote {name}. Next: {one_after_another(commands)}"])
     return 0
 
 

@@ -188,7 +188,7 @@ def main() -> None:
     try:
         with endings_as_interrupts():
             _withdraw_reports(sys.argv[1:])
-            # Given no words, click on Windows would expand `%`, `$` and `*` in them a second time.
+            # Pass the arguments, or click on Windows expands `%`, `$` and `*` in them again.
             sys.exit(bidcheck(sys.argv[1:], prog_name="bidcheck", standalone_mode=False))
     except click.exceptions.NoArgsIsHelpError as error:
         error.show()

@@ -10,11 +10,12 @@ import time
 from contextlib import suppress
 from io import BufferedReader, BufferedWriter
 from queue import Empty, SimpleQueue
+from sys import getsizeof
 from threading import Thread
 
 from ..model.errors import EngineFailure, refusing
 from ..model.meanwhile import LONGEST_WAIT
-from ..model.system import ProcessTree, widen
+from ..model.system import ProcessTree, set_pipe_size
 from .command import Command
 
 OPEN_FILES = 4  # for each process
@@ -22,7 +23,7 @@ LONGEST_LINE = 16 << 20
 STDERR_KEPT = 2000
 GRACE_SECONDS = 1.0
 WIDE_PIPE = 1 << 18  # bytes. A quick engine need not wait while its replies are judged.
-MOST_UNREAD = 10_000  # replies. An engine that writes them unasked must not fill the memory.
+MOST_UNREAD = 16 << 20  # bytes. An engine that writes replies unasked must not fill the memory.
 _END = b""  # in either queue: the pipe closes here
 
 
@@ -46,8 +47,8 @@ class Process:
                 command.argv, command.folder, env=environment, bufsize=WIDE_PIPE, **pipes
             )
         self._engine = engine = self._tree.root
-        assert engine.stdin and engine.stdout
-        widen(engine.stdout, WIDE_PIPE)
+        assert engine.stdout
+        set_pipe_size(engine.stdout, WIDE_PIPE)
         self._requests, self._replies = SimpleQueue[bytes](), SimpleQueue[bytes]()
         self._killed_at: float | None = None
         self.stderr_tail = b""  # complete once it is closed
@@ -65,7 +66,7 @@ class Process:
 
     def receive(self, seconds: float) -> bytes:
         """The next line that starts with `{`."""
-        line = self._next_reply(time.monotonic() + seconds)
+        line = self._next_reply(seconds)
         if line is None and self._engine.poll() is None:
             raise Silence(f"it gave no reply within {seconds:g} s")
         if not line:
@@ -96,23 +97,29 @@ class Process:
     def close(self) -> None:
         """Give the engine a moment to end by itself, then end it with all that it started."""
         try:
-            self.replies_once_input_closes()
+            self._requests.put(_END)
+            with suppress(EngineFailure):
+                self.receive(GRACE_SECONDS)
         finally:
             self.kill()
-            self._tree.wait()
+            self._tree.close()
         deadline = time.monotonic() + GRACE_SECONDS
         for thread in self._threads:
             thread.join(deadline - time.monotonic())
 
-    def _next_reply(self, deadline: float) -> bytes | None:
+    def _is_given_up(self) -> bool:
+        """A child that left the tree outlives the kill, and can keep the pipes open."""
+        return self._killed_at is not None and time.monotonic() > self._killed_at + GRACE_SECONDS
+
+    def _next_reply(self, seconds: float) -> bytes | None:
         """None if the time is up."""
+        deadline = time.monotonic() + seconds
         while True:
             try:
-                return self._replies.get(timeout=LONGEST_WAIT)
+                return self._replies.get(timeout=min(seconds, LONGEST_WAIT))
             except Empty:
-                if self._killed_at is not None:  # a child that left the tree keeps the pipe open
-                    deadline = min(deadline, self._killed_at + GRACE_SECONDS)
-                if time.monotonic() >= deadline:
+                seconds = deadline - time.monotonic()
+                if seconds <= 0 or self._is_given_up():
                     return None
 
     def _write_requests(self, pipe: BufferedWriter) -> None:
@@ -123,25 +130,25 @@ class Process:
 
     def _read_replies(self, pipe: BufferedReader) -> None:
         with pipe:
-            while line := pipe.readline(LONGEST_LINE + 1):
+            while self._killed_at is None and (line := pipe.readline(LONGEST_LINE + 1)):
                 text = line.removeprefix(codecs.BOM_UTF8)
                 if len(line) > LONGEST_LINE:
-                    self._replies.put(line)
-                    self._wait_for_room(0)
+                    self._pass_on(line)
                 elif text.startswith(b"{"):
-                    self._replies.put(text.removesuffix(b"\n"))
-                    self._wait_for_room(MOST_UNREAD)
+                    self._pass_on(text.removesuffix(b"\n"))
                 elif text.strip():
                     self.last_debug_line = text.rstrip()
         self._replies.put(_END)
 
-    def _wait_for_room(self, most_unread: int) -> None:
-        while self._replies.qsize() > most_unread and self._killed_at is None:
+    def _pass_on(self, line: bytes) -> None:
+        """Then wait while the queue is full, taking its lines to be like this one."""
+        self._replies.put(line)
+        while self._replies.qsize() * getsizeof(line) > MOST_UNREAD and self._killed_at is None:
             time.sleep(LONGEST_WAIT)
 
     def _read_errors(self, pipe: BufferedReader) -> None:
         with pipe:
-            while data := pipe.read1(1 << 16):
+            while not self._is_given_up() and (data := pipe.read1(1 << 16)):
                 self.stderr_tail = (self.stderr_tail + data)[-STDERR_KEPT:]
 
     def _how_it_ended(self) -> str:

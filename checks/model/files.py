@@ -6,7 +6,6 @@ import os
 import re
 import sys
 import threading
-import time
 from collections import Counter
 from collections.abc import Callable, Generator
 from contextlib import contextmanager, suppress
@@ -16,9 +15,9 @@ from typing import Any, NamedTuple, TypeVar
 import msgspec
 
 from .errors import Refusal, refusing
+from .system import once_it_is_free
 
 STDOUT = "-"
-TRIES_ON_A_BUSY_FILE = 20
 Stored = TypeVar("Stored")
 
 
@@ -69,7 +68,7 @@ def decoded(data: bytes, errors: str = "strict") -> str:
 def read_text(file: File, what: str, errors: str = "strict") -> str:
     try:
         with refusing(f"cannot read the {what} {file.name}", OSError):
-            return decoded(_once_it_is_free(file.path.read_bytes), errors)
+            return decoded(once_it_is_free(file.path.read_bytes), errors)
     except UnicodeDecodeError:
         raise Refusal(f"the {what} {file.name} is not UTF-8 text") from None
 
@@ -152,21 +151,15 @@ def locked(file: File) -> Generator[None]:
     from filelock import FileLock  # slow to import
 
     lock = file.target.with_name(f".{file.target.name}.lock")
-    with FileLock(lock):
+    with refusing(f"cannot lock {file.name}", OSError):
+        held = FileLock(lock).acquire()
+    with held:
         try:
             yield
         finally:
+            # Whoever waits for the lock sees that its file has gone, and makes a new one.
             with suppress(OSError):  # Windows refuses, and there filelock removes it
                 lock.unlink()
-
-
-def _once_it_is_free(action: Callable[[], Stored]) -> Stored:
-    """Windows refuses to replace a file that is being read, and to read one being replaced."""
-    for _ in range(TRIES_ON_A_BUSY_FILE - 1):
-        with suppress(PermissionError):
-            return action()
-        time.sleep(0.05)
-    return action()
 
 
 def _to_stdout(text: str) -> None:
@@ -191,7 +184,7 @@ def _replace(file: File, text: str) -> None:
             os.fsync(stream.fileno())
         if target.exists():
             draft.chmod(target.stat().st_mode)
-        _once_it_is_free(lambda: draft.replace(target))
+        once_it_is_free(lambda: draft.replace(target))
     finally:
         draft.unlink(missing_ok=True)
 

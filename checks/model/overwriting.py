@@ -11,6 +11,7 @@ from pathlib import Path
 from .errors import Refusal, refusing
 from .files import STDOUT, File, check_writable, decoded, write
 from .progress import to_stderr
+from .system import once_it_is_free
 from .text import backed_up
 
 # A file that bidcheck did not write is replaced only if its name is that of a document.
@@ -59,7 +60,7 @@ def sealed(report: str) -> str:
 
 def _as_written(file: File) -> bytes:
     """With our line ends, which git on Windows may have changed."""
-    return file.path.read_bytes().replace(b"\r\n", b"\n")
+    return once_it_is_free(file.path.read_bytes).replace(b"\r\n", b"\n")
 
 
 def _is_unedited(file: File) -> bool:
@@ -81,7 +82,8 @@ def back_up(file: File, other_outputs: Iterable[File] = ()) -> str | None:
     copies = (File(file.name + one, Path(f"{file.path}{one}")) for one in suffixes)
     copy = next(one for one in copies if not (os.path.lexists(one.path) or one.target in taken))
     with refusing(f"cannot keep a copy of {file.name}, so it is left as it is", OSError):
-        shutil.copy(file.path, copy.path)
+        shutil.copyfile(file.path, copy.path)  # in two steps, since `copy2` can crash under Wine
+        shutil.copystat(file.path, copy.path)
     return copy.name
 
 
@@ -115,7 +117,7 @@ def _text(file: File) -> str:
     if file.is_appended_to:
         return ""
     try:
-        with file.path.open("rb") as stream:
+        with once_it_is_free(lambda: file.path.open("rb")) as stream:
             return decoded(stream.read(1 << 20), errors="replace")
     except FileNotFoundError:
         return ""

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 # `timeout` and CI runners signal both a process and its group. The second must not cut short
 # the report that the first has begun.
 SECONDS_FOR_ONE_INTERRUPT = 3
-# Only Windows has the last, for Ctrl-Break, and it lacks the one before.
+# Windows has SIGBREAK, for Ctrl-Break, and no SIGHUP.
 _ENDINGS = [s for s in signal.Signals if s.name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK")]
 
 

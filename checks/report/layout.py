@@ -10,9 +10,9 @@ from typing import Any
 import click
 import msgspec
 
-from ..model import files, system
+from ..model import files
 from ..model.overwriting import save
-from ..model.shell import quoted
+from ..model.shell import can_continue_a_line, quoted
 from ..model.text import visible
 
 WIDTH = 80
@@ -77,7 +77,7 @@ def table(rows: list[list[str]], align: str, indent: int = 2) -> list[str]:
 
 def command(words: list[str]) -> list[str]:
     """Broken between words only, so that it can still be pasted."""
-    if system.IS_WINDOWS:  # PowerShell and cmd each have their own way to continue a line
+    if not can_continue_a_line():
         return [f"    {command_line(words)}"]
     lines = [f"    {words[0]}"]
     for word in map(quoted, words[1:]):

@@ -25,7 +25,6 @@ _OUR_TABLE = re.compile(
 _LIKE_OUR_HEADING = re.compile(r"(?im)^\s*(\[\s*(tools?\W+)?|tool\.)bid.?check\b")
 _REPORT_PATH = re.compile(rf"""^\s*({"|".join(FORMATS)})\s*=\s*["']([^"'\n]+)""", re.MULTILINE)
 _LONE_BACKSLASH = re.compile(r'=\s*"[^"\n]*(?<!\\)\\[\w.]')
-_ESCAPE_IN_A_PATH = re.compile(r"\S[\x00-\x1f]\S")  # as in "bots\new.py"
 _ABOUT_BACKSLASHES = ". Within double quotes a backslash starts an escape: write / in a path."
 
 
@@ -157,7 +156,8 @@ def _checked(table: Any, name: str) -> dict[str, Any]:
     if "update_baseline" in values:
         raise Refusal(f"{name}: a baseline changes only with the option --update-baseline")
     for key, value in values.items():
-        if IS_WINDOWS and _ESCAPE_IN_A_PATH.search(str(value)):
+        text = str(value).replace("\n", " ") if key in ("cmd", "fail_on") else str(value)
+        if IS_WINDOWS and re.search(r"[\x00-\x1f]", text):  # as "bots\new.py" gives
             raise Refusal(f"{name}: {key} is read as {value!r}{_ABOUT_BACKSLASHES}")
     with refusing(name, Refusal):
         parse(values)

@@ -10,6 +10,7 @@ import pickle
 import sys
 import traceback
 from collections.abc import Callable
+from concurrent.futures import Future
 from contextlib import ExitStack, suppress
 from pathlib import Path
 from subprocess import DEVNULL
@@ -59,7 +60,7 @@ class Solving(ExitStack):
     def __init__(self, rules: Rules) -> None:
         super().__init__()
         self.rules, self._closed = rules, Event()
-        self._running: dict[str, tuple[ProcessTree, IO[bytes]]] = {}
+        self._running: dict[str, tuple[Future[int], IO[bytes]]] = {}
         with ExitStack() as started:  # if this is interrupted, it ends what has started
             for name in SOLVERS if sys.executable and not hasattr(sys, "frozen") else ():
                 with suppress(OSError):
@@ -67,9 +68,8 @@ class Solving(ExitStack):
                     # -P: nothing is imported from the user's folder.
                     argv = [sys.executable, "-Pm", __name__, name, encode(rules).decode(), __file__]
                     tree = ProcessTree(argv, stdin=DEVNULL, stdout=output, stderr=DEVNULL)
-                    started.callback(tree.wait)
-                    started.callback(tree.kill)
-                    self._running[name] = tree, output
+                    started.callback(tree.close)
+                    self._running[name] = meanwhile(_exit_status, tree), output
             self.push(started.pop_all())
         self.callback(self._closed.set)
 
@@ -80,8 +80,8 @@ class Solving(ExitStack):
     def _from_its_process(self, name: str) -> object:
         if name not in self._running:
             return None
-        tree, output = self._running[name]
-        if result_of(meanwhile(tree.root.wait)):
+        status, output = self._running[name]
+        if result_of(status):
             return None
         with suppress(EOFError, pickle.UnpicklingError):  # sys.executable need not be Python
             output.seek(0)
@@ -92,6 +92,12 @@ class Solving(ExitStack):
         if self._closed.is_set():  # a thread was still waiting when the audit ended
             return Crash("it was stopped")
         return attempt(solve_by, name, self.rules)
+
+
+def _exit_status(tree: ProcessTree) -> int:
+    status = tree.root.wait()
+    tree.close()  # now, since by the end of an audit its number may be another's
+    return status
 
 
 def _serve(name: str, rules: str, callers_file: str) -> None:

@@ -88,11 +88,11 @@ def test_an_engine_that_never_reads_holds_nothing_up(folder, monkeypatch):
 
 
 def test_replies_that_nobody_asked_for_do_not_pile_up(folder, monkeypatch):
-    monkeypatch.setattr(process, "MOST_UNREAD", 10)
+    monkeypatch.setattr(process, "MOST_UNREAD", 1000)
     with running("while True: print('{}')", folder) as engine:
-        wait_until(lambda: engine._replies.qsize() > 10)
+        wait_until(engine._replies.qsize)
         time.sleep(0.2)
-        assert engine._replies.qsize() == 11
+        assert engine._replies.qsize() < 100
 
 
 @pytest.mark.slow

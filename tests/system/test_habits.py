@@ -21,6 +21,7 @@ from support import (
     write,
 )
 
+from bidcheck import BidcheckError
 from bidcheck.checks.model import files
 
 pytestmark = pytest.mark.system
@@ -55,6 +56,15 @@ def test_a_program_is_found_from_the_engines_folder_and_without_its_ending(audit
     write("own folder/bot.cmd", f'@"{sys.executable}" "{HOST}" file weak.py')
     write("bot.cmd", "@exit 9")
     assert audit(cmd=cmd, folder="own folder", **TINY).status == "fail"
+
+
+@only_on_windows
+def test_a_batch_file_gets_its_words_as_text(audit):
+    write("R&D/a&b.py", WEAK)
+    write("R&D/bot.cmd", f'@"{sys.executable}" "{HOST}" file %1')
+    assert audit(cmd="R&D/bot R&D/a&b.py", **TINY).status == "fail"
+    with pytest.raises(BidcheckError, match="two % signs"):
+        audit(cmd="R&D/bot %PATH%", **TINY)
 
 
 @only_on_windows

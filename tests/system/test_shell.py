@@ -1,13 +1,13 @@
 """`--cmd` is split as people type it, and our commands paste into sh, PowerShell and cmd."""
 
 import json
+import os
 import subprocess
-import sys
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support import not_on_windows, only_on_windows, write
+from support import WINDOWS, not_on_windows, only_on_windows, write
 
 from bidcheck.checks.model import system
 from bidcheck.checks.model.shell import without_double_quotes, words_of
@@ -41,7 +41,8 @@ def as_on_windows(monkeypatch):
         (r"C:\bots\new\bot.exe  --fast", [r"C:\bots\new\bot.exe", "--fast"]),
         (r'"C:\Program Files\java.exe" Bot', [r"C:\Program Files\java.exe", "Bot"]),
         (r"'C:\Pat O'Brien\bot.exe' ''", [r"C:\Pat O'Brien\bot.exe", ""]),
-        (r'C:\O\'Brien\bot --book="my books\"', [r"C:\O\'Brien\bot", "--book=my books\\"]),
+        (r"C:\O'Brien\bot --book='my books\' #1", [r"C:\O'Brien\bot", "--book=my books\\", "#1"]),
+        (r'bot --book="my books\"', ["bot", "--book=my books\\"]),
         (r"\\server\bots\bot.exe", [r"\\server\bots\bot.exe"]),
     ],
 )
@@ -82,15 +83,31 @@ def test_cmd_reads_each_word_back(folder):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("passing", ["Legacy", "Standard"])  # as in versions 5.1 and 7.3
-def test_powershell_reads_each_word_back(as_on_windows, shell, need, passing):
+@pytest.mark.parametrize(
+    ("program", "passing"),  # Legacy is the way of version 5.1, which `powershell` is
+    [
+        ("pwsh", "Legacy"),
+        ("pwsh", "Standard"),
+        pytest.param("powershell", "", marks=only_on_windows),
+    ],
+)
+def test_powershell_reads_each_word_back(as_on_windows, shell, need, program, passing):
+    if "WINEPREFIX" in os.environ and WINDOWS:
+        pytest.skip("Wine's PowerShell does nothing")
     words = [*FOR_EVERY_SHELL, *FOR_WINDOWS, "--engine=a`n \u201c; echo hacked \u201d.py"]
     script = f"\ufeff$PSNativeCommandArgumentPassing = '{passing}'\n{echoing(words)}"
-    done = shell(need("pwsh"), "-NoProfile", "-File", write("pasted.ps1", script))
+    done = shell(
+        need(program),
+        "-NoProfile",
+        "-ExecutionPolicy",
+        "Bypass",
+        "-File",
+        write("pasted.ps1", script),
+    )
     assert json.loads(done.stdout) == words, done.stderr
 
 
 def test_most_commands_are_the_same_on_every_system(monkeypatch):
     here = command_line(FOR_EVERY_SHELL)
-    monkeypatch.setattr(system, "IS_WINDOWS", sys.platform != "win32")
+    monkeypatch.setattr(system, "IS_WINDOWS", not WINDOWS)
     assert command_line(FOR_EVERY_SHELL) == here
