@@ -15,7 +15,7 @@ from typing import Any, NamedTuple, TypeVar
 import msgspec
 
 from .errors import Refusal, refusing
-from .system import once_it_is_free
+from .system import once_it_is_free, one_spelling
 
 STDOUT = "-"
 Stored = TypeVar("Stored")
@@ -57,7 +57,7 @@ class File(NamedTuple):
         try:
             return self.path.samefile(other)
         except OSError:
-            return os.path.realpath(self.path) == os.path.realpath(other)
+            return one_spelling(self.path) == one_spelling(other)
 
 
 def decoded(data: bytes, errors: str = "strict") -> str:

@@ -1,4 +1,4 @@
-"""What Windows does differently: trees of processes, pipes, busy files and the console."""
+"""What Windows does differently: trees of processes, pipes, files and the console."""
 
 import os
 import subprocess
@@ -10,6 +10,13 @@ from typing import IO, Any, TypeVar
 
 IS_WINDOWS = sys.platform == "win32"
 Output = TypeVar("Output")
+
+
+def one_spelling(path: Path) -> str:
+    """Of a file that need not exist. Windows and macOS ignore case, and Windows a last dot."""
+    whole = os.path.abspath(os.path.realpath(path))  # noqa: PTH100
+    return whole.lower() if sys.platform in ("win32", "darwin") else whole
+
 
 if sys.platform == "win32":
     import ctypes
@@ -90,8 +97,8 @@ if sys.platform == "win32":
             return {"args": argv}
         if re.search(r'["\n]|%.*%', " ".join(argv)):
             raise OSError("a batch file cannot be given a double quote, a line end or two % signs")
-        words = (word if re.fullmatch(r"[\w=:./\\-]+", word) else f'"{word}"' for word in argv)
-        return {"args": " ".join(words), "shell": True}
+        words = (word if re.fullmatch(r"[\w=:./\\-]+", word) else f'"{word}"' for word in argv[1:])
+        return {"args": " ".join([f'"{argv[0]}"', *words]), "shell": True}
 
     def set_pipe_size(pipe: IO[bytes], size: int) -> None:
         pass

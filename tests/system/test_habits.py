@@ -61,10 +61,21 @@ def test_a_program_is_found_from_the_engines_folder_and_without_its_ending(audit
 @only_on_windows
 def test_a_batch_file_gets_its_words_as_text(audit):
     write("R&D/a&b.py", WEAK)
-    write("R&D/bot.cmd", f'@"{sys.executable}" "{HOST}" file %1')
-    assert audit(cmd="R&D/bot R&D/a&b.py", **TINY).status == "fail"
+    for name in ("R&D/bot", "bot=v2"):
+        write(f"{name}.cmd", f'@"{sys.executable}" "{HOST}" file %1')
+        assert audit(cmd=f"{name} R&D/a&b.py", **TINY).status == "fail"
     with pytest.raises(BidcheckError, match="two % signs"):
         audit(cmd="R&D/bot %PATH%", **TINY)
+
+
+@only_on_windows
+@pytest.mark.parametrize("other", ["--baseline=NEW.json", "--html=new.json."])
+def test_another_spelling_of_a_new_file_is_the_same_file(bidcheck, other):
+    update = ["--update-baseline"] * ("baseline" in other)
+    done = bidcheck(
+        "audit", write("weak.py", WEAK), "--json=new.json", other, *update, *flags(TINY)
+    )
+    assert (done.returncode, Path("new.json").exists()) == (2, False)
 
 
 @only_on_windows
