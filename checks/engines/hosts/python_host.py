@@ -439,9 +439,9 @@ def main() -> None:
     requests, responses = os.fdopen(os.dup(0), "rb", 1 << 16), Responses(os.fdopen(os.dup(1), "wb"))
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
-    stderr: Any = sys.stderr
+    stderr: Any = sys.__stderr__
     stderr.reconfigure(encoding="utf-8", errors="backslashreplace")  # as bidcheck reads it
-    sys.stdout = stderr
+    sys.stdout = sys.stderr
     sys.dont_write_bytecode = True
     with suppress(AttributeError):  # PyPy lacks it
         gc.freeze()  # the engine's collections need not walk this host's imports
