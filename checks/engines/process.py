@@ -130,7 +130,9 @@ class Process:
 
     def _read_replies(self, pipe: BufferedReader) -> None:
         with pipe:
-            while self._killed_at is None and (line := pipe.readline(LONGEST_LINE + 1)):
+            while not self._is_given_up() and (line := pipe.readline(LONGEST_LINE + 1)):
+                if self._killed_at is not None:
+                    continue  # to close the pipe now would add a complaint to its last words
                 text = line.removeprefix(codecs.BOM_UTF8)
                 if len(line) > LONGEST_LINE:
                     self._pass_on(line)
