@@ -132,7 +132,7 @@ class Process:
         with pipe:
             while not self._is_given_up() and (line := pipe.readline(LONGEST_LINE + 1)):
                 if self._killed_at is not None:
-                    continue  # to close the pipe now would add a complaint to its last words
+                    continue  # keep reading, or a dying engine could report a broken pipe
                 text = line.removeprefix(codecs.BOM_UTF8)
                 if len(line) > LONGEST_LINE:
                     self._pass_on(line)
@@ -143,7 +143,7 @@ class Process:
         self._replies.put(_END)
 
     def _pass_on(self, line: bytes) -> None:
-        """Then wait while the queue is full, taking its lines to be like this one."""
+        """Queue the line, and wait while the queue is full. This line's size stands for all."""
         self._replies.put(line)
         while self._replies.qsize() * getsizeof(line) > MOST_UNREAD and self._killed_at is None:
             time.sleep(LONGEST_WAIT)

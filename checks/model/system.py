@@ -13,7 +13,10 @@ Output = TypeVar("Output")
 
 
 def one_spelling(path: Path) -> str:
-    """Of a file that need not exist. Windows and macOS ignore case, and Windows a last dot."""
+    """The same text for every way to name a file, even one that does not exist yet.
+
+    Windows and macOS ignore the case of letters, and Windows also ignores a dot at the end.
+    """
     whole = os.path.abspath(os.path.realpath(path))  # noqa: PTH100
     return whole.lower() if sys.platform in ("win32", "darwin") else whole
 
@@ -48,7 +51,7 @@ if sys.platform == "win32":
             limits = _Limits(0, 0, 0, 0, _KILL_ON_CLOSE | _NO_CRASH_DIALOG)
             _checked(_kernel.SetInformationJobObject(self._job, _LIMITS, limits, 4 * len(limits)))
             options |= _call([_program(argv[0], cwd or Path.cwd()), *argv[1:]]) | {"cwd": cwd}
-            with ThreadPoolExecutor(1) as thread:  # where Ctrl-C cannot leave it half started
+            with ThreadPoolExecutor(1) as thread:  # Ctrl-C cannot stop a thread halfway
                 self.root = thread.submit(self._start, options).result()
 
         def kill(self) -> None:
@@ -84,7 +87,10 @@ if sys.platform == "win32":
         return result
 
     def _program(name: str, folder: Path) -> str:
-        """As cmd finds it from that folder. Windows itself would look from ours, and for .exe."""
+        """The file that cmd would run for that name, if it were typed in the engine's folder.
+
+        Left to itself, Windows would look in bidcheck's folder, and only for an .exe file.
+        """
         homes = [folder] if Path(name).name != name else [folder, *os.get_exec_path()]
         names = [name] if name.lower().endswith(_PROGRAMS) else [name + end for end in _PROGRAMS]
         for path in filter(os.path.isfile, (Path(home, one) for home in homes for one in names)):
@@ -92,7 +98,10 @@ if sys.platform == "win32":
         raise FileNotFoundError("there is no such program (.exe, .bat or .cmd)")
 
     def _call(argv: list[str]) -> dict[str, Any]:
-        """A batch file runs in cmd, which must take none of the words for its own."""
+        """The arguments for Popen.
+
+        A batch file runs in cmd, so its words are quoted: a bare `&` would start another command.
+        """
         if not argv[0].lower().endswith((".bat", ".cmd")):
             return {"args": argv}
         if re.search(r'["\n]|%.*%', " ".join(argv)):
@@ -104,7 +113,7 @@ if sys.platform == "win32":
         pass
 
     def most_open_files() -> int:
-        return -1
+        return -1  # there is no limit to look up
 
     def once_it_is_free(use_a_file: Callable[[], Output]) -> Output:
         """Windows refuses to replace a file that is being read, and to read one being replaced."""
@@ -115,7 +124,7 @@ if sys.platform == "win32":
         return use_a_file()
 
     def allow_colour() -> None:
-        """The older console shows the codes for colour as text, unless it is told."""
+        """The older console prints colour codes as text until colours are switched on."""
         colorama.just_fix_windows_console()
 
 else:
@@ -149,7 +158,7 @@ else:
                 raise
 
         def kill(self) -> None:
-            if not self._killed:  # later, the group's number may be another's
+            if not self._killed:  # only once: later, an unrelated group may have its id
                 self._killed = True
                 with suppress(ProcessLookupError, PermissionError):
                     os.killpg(self.root.pid, signal.SIGKILL)

@@ -96,7 +96,7 @@ class Solving(ExitStack):
 
 def _exit_status(tree: ProcessTree) -> int:
     status = tree.root.wait()
-    tree.close()  # now, since by the end of an audit its number may be another's
+    tree.close()  # at once: later, an unrelated process may have been given its id
     return status
 
 
