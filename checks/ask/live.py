@@ -75,9 +75,12 @@ class Live:
             scripted = script[done] if on_script else None
             return self._opponent.reply(replies, bool(history.mistakes), scripted, chance)
 
+        def tell(held: Auction, before: Position, after: Position) -> None:
+            self._engine.on_auction(seat, held, after)
+
         self._engine.new_game(seat, start, self._seed(number))
         history = History.at(self._game.rules, start)
-        history = play_on(history, next_turn, lambda held, _, __: self._engine.on_auction(held))
+        history = play_on(history, next_turn, tell)
         return Played(number, seat, history, answers)
 
     def lead(
@@ -87,7 +90,7 @@ class Live:
         self._engine.new_game(seat, positions[0], self._seed(number))
         for done, held in enumerate(script):
             self._ask(positions[done], seat, self._seed(number, done))
-            self._engine.on_auction(held)
+            self._engine.on_auction(seat, held, positions[done + 1])
         return self._ask(positions[-1], seat, self._seed(number, len(script)))
 
     def _ask(self, position: Position, seat: Seat, seed: int) -> Answer:

@@ -2,15 +2,16 @@
 
 import os
 import re
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Literal, NamedTuple
 
 from ...solvers.rules import Rules, Seat
 from ..model import referee
 from ..model.errors import Refusal
-from ..model.record import Auction, Finding, Question
+from ..model.record import Auction, Failure, Finding, Question
 from ..model.shell import without_double_quotes
-from ..model.terms import SEAT_NAMED, Position
+from ..model.terms import SEAT_NAMED, Op, Position
 from ..model.text import one_line, storable
 from ..settings.model import Settings
 from ..settings.rules import flags_between
@@ -91,6 +92,13 @@ class Replayed(NamedTuple):
     now: Finding | None = None  # if the answer is wrong
 
 
+def finding_id(op: Op, seat: Seat, position: Position) -> str:
+    """It holds the whole question, so that `replay` needs nothing else."""
+    state = [*map(str, position.purses(seat)), *filter(None, [position.token])]
+    parts = {"play": state, "price": [op]}.get(op, [*state, op])
+    return "-".join([seat, position.board.replace(".", "_"), *parts])
+
+
 def read_request(text: str | None) -> Question | None:
     parts = re.fullmatch(r"([0-9]{1,9}):(.+)", text or "")
     if text is not None and not parts:
@@ -103,23 +111,9 @@ def may_not_recur(finding: Finding) -> bool:
 
 
 def command_for(finding: Finding, settings: Settings, start: Path, repeatable: bool) -> list[str]:
-    """It needs no file but the engine, and no path outside the project that could be left out."""
-
-    def within(path: str | None) -> str | None:
-        inside = path and Path(path).is_relative_to(start) and not settings.folder
-        return Path(os.path.relpath(path, start)).as_posix() if path and inside else path
-
-    question = finding.question
-    options = {
-        "engine": within(settings.engine),
-        "cmd": settings.cmd and without_double_quotes(settings.cmd),
-        "folder": settings.folder,
-        "python": within(settings.python),
-        "seed": settings.seed,
-        "timeout": settings.timeout != Settings().timeout and f"{settings.timeout:g}",
-        "margin": finding.exploit
-        and settings.margin != Settings().margin
-        and repr(settings.margin),
+    question, has_own_margin = finding.question, settings.margin != Settings().margin
+    options: dict[str, object] = {
+        "margin": finding.exploit and has_own_margin and repr(settings.margin),
         "request": not (question.alone and repeatable) and f"{question.round}:{question.states}",
     }
     if script := Script.of(finding):
@@ -127,7 +121,38 @@ def command_for(finding: Finding, settings: Settings, start: Path, repeatable: b
         options |= {"stake": settings.stake is not None and str(settings.stake)}
         options |= {"seat": settings.seat != "both" and settings.seat}
         options |= {"compare": settings.statistical and settings.compare}
+    flags = _flags(options) + ["--may-not-recur"] * may_not_recur(finding)
+    return replay_command(finding.id, settings, start, flags)
+
+
+def command_for_a_failure(failure: Failure, settings: Settings, start: Path) -> list[str]:
+    """None, unless one question by itself makes the engine fail."""
+    asked = failure.asked
+    if not (asked and asked.alone) or asked.op in ("new_game", "on_auction"):
+        return []
+    mine, theirs = asked.purses[0] if asked.purses else (0, 0)  # a price has none
+    position = Position.seen_by(asked.seat, asked.board, mine, theirs, asked.token)
+    return replay_command(finding_id(asked.op, asked.seat, position), settings, start)
+
+
+def replay_command(id: str, settings: Settings, start: Path, more: Sequence[str] = ()) -> list[str]:
+    """It needs no file but the engine, and no path outside the project that could be left out."""
+
+    def within(path: str | None) -> str | None:
+        inside = path and Path(path).is_relative_to(start) and not settings.folder
+        return Path(os.path.relpath(path, start)).as_posix() if path and inside else path
+
+    options = {
+        "engine": within(settings.engine),
+        "cmd": settings.cmd and without_double_quotes(settings.cmd),
+        "folder": settings.folder,
+        "python": within(settings.python),
+        "seed": settings.seed,
+        "timeout": settings.timeout != Settings().timeout and f"{settings.timeout:g}",
+    }
     rules = [flag.replace(" ", "=") for flag in flags_between(Rules(), settings.rules)]
-    named = [storable(f"--{name}={value}") for name, value in options.items() if value]
-    named += ["--may-not-recur"] * may_not_recur(finding)
-    return ["bidcheck", "replay", finding.id, *named, *rules]
+    return ["bidcheck", "replay", id, *_flags(options), *more, *rules]
+
+
+def _flags(options: Mapping[str, object]) -> list[str]:
+    return [storable(f"--{name}={value}") for name, value in options.items() if value]

@@ -16,8 +16,7 @@ from ..model.overwriting import output
 from ..model.record import DECIMALS
 from ..model.terms import LOSS, RESULTS, Position, holders
 from ..play.table import thresholds
-from ..report import finding_words as told
-from ..report import mix_words, words
+from ..report import glossary, mix_words, words
 from ..report.layout import Shown, beside, deliver, fold, hanging, labelled, table
 from ..settings.lookup import named_in_settings, settings_for
 from ..truth.game import SolvedGame
@@ -83,7 +82,7 @@ def of_a_state(game: SolvedGame, position: Position) -> Shown:
     lucky = {seat: game.guarantee(position, seat, lucky=True) for seat in SEATS}
     safe = {seat: [] if finished else safe_bids(game, position, seat) for seat in SEATS}
 
-    story = [mix_words.purses("X", stake, o_coins, token)]
+    story = [words.purses("X", stake, o_coins, token)]
     if finished:
         ending = {"win": "X has won", "draw": "it is a draw", "loss": "O has won"}
         story.append(f"The game is over: {ending[RESULTS[sure['X']]]}.")
@@ -92,7 +91,7 @@ def of_a_state(game: SolvedGame, position: Position) -> Shown:
         can = words.CAN[RESULTS[sure[seat]]]
         story.append(f"{seat} {can}{with_luck if lucky[seat] != sure[seat] else ''}.")
     if needs_chance := game.needs_chance(position):
-        story.append("The guarantees do not meet: best play here needs chance.")
+        story.append(f"Best play here {words.needs_chance(game.rules)}.")
     price_lines, prices = _prices(game, board, stake + o_coins)
     mix_lines, mixed = _mixed_play(game, position)
     lines = beside(words.board_rows(board, game.rules.columns), story) + mix_lines + price_lines
@@ -101,7 +100,7 @@ def of_a_state(game: SolvedGame, position: Position) -> Shown:
         lines += ["", f"Safe bids for {seat}{lost}"]
         for square in free_squares(board):
             options = [
-                words.spans(option.bids, "or") + told.tie_choice(option.spend)
+                words.spans(option.bids, "or") + words.tie_choice(option.spend)
                 for option in safe[seat]
                 if option.square == square
             ]
@@ -140,7 +139,7 @@ def _mixed_play(game: SolvedGame, position: Position) -> Shown:
         return [], record
     mixes = {seat: values.mix(position, seat, may_concede=False).weights for seat in SEATS}
     both = " and ".join(f"{float(one.middle):.6f} for {seat}" for seat, one in bounds.items())
-    lines = ["", *fold(f"The value is {both}, proved to within 0.000001. {mix_words.VALUE}")]
+    lines = ["", *fold(f"The value is {both}, proved to within 0.000001. {glossary.VALUE}")]
     for seat, weights in mixes.items():
         cells = [f"{bid}: {mix_words.share(one)}" for bid, one in enumerate(weights) if one]
         cells += [""] * (-len(cells) % BIDS_IN_A_ROW)
@@ -157,7 +156,7 @@ def _prices(game: SolvedGame, board: str, all_coins: int) -> Shown:
             prices.setdefault(solver, {})[seat] = None if price is None else str(price)
     rows = [[name, *(_price(p, all_coins) for p in both.values())] for name, both in prices.items()]
     heading = ["solver", "X's price", "O's price"]
-    return ["", *fold(words.TERMS["price"]), *table([heading, *rows], "<<<")], prices
+    return ["", *fold(glossary.PRICE), *table([heading, *rows], "<<<")], prices
 
 
 def _price(price: str | None, all_coins: int) -> str:

@@ -14,7 +14,7 @@ from ..judge.log import Log
 from ..model import files, referee
 from ..model.errors import Refusal, refusing
 from ..model.record import EXIT_CODES, SCHEMA, Finding, Report, Status
-from ..report import finding_words as told
+from ..report import finding_words
 from ..report.layout import fold, labelled, quoted_output, show
 from ..report.terminal import finding_lines, witness_lines
 from ..settings.caller import Caller
@@ -76,7 +76,7 @@ def run(
 
     now, lines = replayed.now, labelled([("Engine", source.name)])
     if shown := then or now:
-        lines += ["", *finding_lines(shown, settings.rules, with_tags=bool(then))]
+        lines += ["", *finding_lines(shown, counted=bool(then))]
         if shown.witness:
             lines += ["", *witness_lines(shown.seat, shown.witness, settings.rules)]
     status, verdict = _verdict(source.name, then, replayed)
@@ -121,9 +121,11 @@ def _verdict(name: str, then: Finding | None, replayed: Replayed) -> tuple[Statu
         return status, sentence.format(name)
     verdict = f"Asked again, {name} is still wrong ({now.kind})"
     if then:
-        same = (now.kind, told.answer(now)) == (then.kind, told.answer(then))
+        same = (now.kind, finding_words.answer(now)) == (then.kind, finding_words.answer(then))
         verdict += (
-            ", with the same answer" if same else f", with another answer. {told.answer(now)}"
+            ", with the same answer"
+            if same
+            else f", with another answer. {finding_words.answer(now)}"
         )
     verdict = verdict.removesuffix(".") + "."
     if replayed.ending == "wrong_in_request":

@@ -3,10 +3,11 @@
 from fractions import Fraction
 
 from ...solvers.rules import Seat
+from ..ask.recipe import finding_id
 from ..model.record import DECIMALS, Exploit, Finding, Question
 from ..model.terms import Kind, Op, Position
 from ..play.best_mixes import BestMixes
-from ..proof.describe import finding_at, finding_id
+from ..proof.describe import finding_at
 from ..truth.boards import EMPTY_BOARD
 from ..truth.game import SolvedGame
 from ..truth.results import ONE

@@ -121,13 +121,13 @@ class Engine:
         """Only an engine that keeps state is told of events. They go with the next question."""
         if self.stateful:
             mine, theirs = start.purses(seat)
-            told = {"seat": seat, "mine": mine, "theirs": theirs, "seed": seed}
-            self._untold.append({"op": "new_game", **told})
+            told: dict[str, object] = {"seat": seat, "mine": mine, "theirs": theirs, "seed": seed}
+            self._untold.append(Event("new_game", told, seat, start))
 
-    def on_auction(self, held: Auction) -> None:
+    def on_auction(self, seat: Seat, held: Auction, after: Position) -> None:
         if self.stateful:
             told = {name: getattr(held, name) for name in ("x_bid", "o_bid", "winner", "square")}
-            self._untold.append({"op": "on_auction", **told})
+            self._untold.append(Event("on_auction", told, seat, after))
 
     def finish_telling(self) -> None:
         list(self.ask([]))
@@ -182,11 +182,7 @@ class Engine:
         return hello
 
     def _ask_singly(self, request: Request) -> list[Response]:
-        singles = [
-            replace(request, mine=[m], theirs=[t], seed=protocol.seed_for(request.seed, m, t))
-            for m, t in zip(request.mine, request.theirs, strict=True)
-        ]
-        return list(self._exchange(singles))
+        return list(self._exchange(request.one_at_a_time()))
 
     def _count_errors(self, request: Request, response: Response) -> None:
         if self._errors_so_far is None or request.op != "play":
@@ -196,10 +192,13 @@ class Engine:
         if (self._errors_so_far or 0) >= ERRORS_IN_A_ROW:
             self._errors_so_far = None
             at_the_start = replace(request, board="." * self._rules.cells)
-            if not any(single.columns for single in self._ask_singly(at_the_start)):
+            singles = self._ask_singly(at_the_start)
+            if not any(single.columns for single in singles):
                 reason = f"it answered `error` to each of its first {errors:,} decisions"
                 reason += ", and on the empty board too"
-                raise EngineFailure(reason, excerpt(response.error))
+                failure = EngineFailure(reason, excerpt(singles[0].error))
+                failure.asked = replace(at_the_start.one_at_a_time()[0].for_a_report(), alone=True)
+                raise failure
 
     def _exchange(
         self, requests: Sequence[Request | Event], advance: Advance = unwatched
@@ -211,8 +210,30 @@ class Engine:
                     answered += 1
                     yield response
             except EngineFailure as failure:
+                failure = self._narrowed_down(failure, requests[answered])
                 if self.cancelled or not self._failures.may_restart(failure):
-                    raise
+                    raise failure from None
+
+    def _narrowed_down(self, failure: EngineFailure, request: Request | Event) -> EngineFailure:
+        """The same failure at a single pair of purses, if a new process has it. It is tried once.
+
+        A silent program may only be slow, and would take long to ask. Our hosts report progress.
+        """
+        if first := self._failures.first:
+            is_the_same = first.asked and first.asked.alone and str(first) == str(failure)
+            return first if is_the_same else failure
+        has_hung = isinstance(failure, Silence) and self._command.host
+        may_recur = (has_hung or isinstance(failure, Ended)) and not self.stateful
+        if not (may_recur and isinstance(request, Request)) or self.cancelled:
+            return failure
+        try:
+            list(self._pipeline(request.one_at_a_time(), unwatched))
+        except EngineFailure as again:
+            if again.asked and type(again) is type(failure) and not self.cancelled:
+                again.asked.alone = True
+                return again
+        self.close()
+        return failure
 
     def _pipeline(
         self, requests: Sequence[Request | Event], advance: Advance
@@ -231,7 +252,9 @@ class Engine:
             try:
                 response = self._response(process, id, request, advance)
             except EngineFailure as failure:
-                raise self._explained(process, failure, protocol.summary(id, request)) from None
+                explained = self._explained(process, failure, protocol.summary(id, request))
+                explained.asked = request.for_a_report()
+                raise explained from None
             yield response
 
     def _abridged(self, request: Request | Event) -> Request | Event:
@@ -287,7 +310,7 @@ class Engine:
         process.kill()
         self.close()
         stderr = excerpt(process.stderr_tail.decode(errors="replace"))
-        return EngineFailure(reason, failure.quoted or stderr, request)
+        return type(failure)(reason, failure.quoted or stderr, request)
 
     def _accept(self, hello: Hello) -> None:
         self._check_declared_rules(hello)

@@ -3,14 +3,15 @@
 import json
 from collections.abc import Sequence
 from hashlib import blake2b
-from typing import Any, TypeVar
+from typing import Any, Literal, NamedTuple, TypeVar
 
 import msgspec
 from msgspec import Raw, Struct
+from msgspec.structs import replace
 
-from ...solvers.rules import Rules, Seat
+from ...solvers.rules import OTHER, Rules, Seat
 from ..model.errors import EngineFailure
-from ..model.terms import DICE_OPS, Op
+from ..model.terms import DICE_OPS, Asked, Op, Position
 from ..model.text import excerpt, one_line
 from .values import Column, column
 
@@ -34,13 +35,37 @@ class Request(Struct, omit_defaults=True, gc=False):
     def size(self) -> int:
         return len(self.mine) or 1
 
+    def one_at_a_time(self) -> list["Request"]:
+        """A request for each pair of purses, each with a seed of its own."""
+        pairs = zip(self.mine, self.theirs, strict=True)
+        singles: list[Request] = [
+            replace(self, mine=[m], theirs=[t], seed=seed_for(self.seed, m, t)) for m, t in pairs
+        ]
+        return singles or [self]
 
-Event = dict[str, object]  # what an engine that keeps state is told. It responds with the id alone.
+    def for_a_report(self) -> Asked:
+        pairs = list(zip(self.mine, self.theirs, strict=True))
+        holder = None if self.token is None else self.seat if self.token else OTHER[self.seat]
+        return Asked(self.op, self.board, self.seat, holder, pairs[:1] + pairs[1:][-1:], len(pairs))
+
+
+class Event(NamedTuple):
+    """What an engine that keeps state is told. It responds with the id alone."""
+
+    op: Literal["new_game", "on_auction"]
+    fields: dict[str, object]
+    seat: Seat  # these two are not sent
+    position: Position  # after the event
+
+    def for_a_report(self) -> Asked:
+        board, _, _, token = self.position
+        return Asked(self.op, board, self.seat, token, [self.position.purses(self.seat)], 1)
 
 
 def line_of(id: int, message: Request | Event) -> bytes:
     """The message as JSON, with the id put in as its first field."""
-    return b'{"id":%d,%s\n' % (id, _encode(message)[1:])
+    fields = message if isinstance(message, Request) else {"op": message.op, **message.fields}
+    return b'{"id":%d,%s\n' % (id, _encode(fields)[1:])
 
 
 def summary(id: int, message: Request | Event) -> str:
@@ -134,7 +159,7 @@ def read_response(line: bytes, id: int, request: Request | Event) -> Response | 
     error = "" if response.error is None else str(response.error)
     if not isinstance(request, Request):
         if response.error is not None:  # it no longer knows the game, so no answer can be judged
-            raise EngineFailure(f"its {request['op']} raised an error", excerpt(error))
+            raise EngineFailure(f"its {request.op} raised an error", excerpt(error))
         return Response({})
     if type(done := response.progress) is int and response == _Line(id, progress=done):
         return done

@@ -2,6 +2,10 @@
 
 from collections.abc import Generator, Mapping
 from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:  # so that --help need not import it
+    from .terms import Asked
 
 
 class BidcheckError(Exception):
@@ -12,6 +16,7 @@ class BidcheckError(Exception):
     """
 
     exit_code: int
+    asked: "Asked | None" = None
 
     def __init__(self, message: str, quoted: str = "", request: str = "") -> None:
         super().__init__(message)

@@ -11,7 +11,7 @@ from msgspec import Meta, Struct, field
 
 from ...solvers.rules import Rules, Seat
 from .errors import BidcheckError, EngineFailure
-from .terms import Compare, Decision, Kind, Op, Position, Result, Scope
+from .terms import Asked, Compare, Decision, Kind, Op, Position, Result, Scope
 from .text import visible
 
 SCHEMA = 1
@@ -129,6 +129,8 @@ class Witness(Struct, omit_defaults=True):
     forfeit: bool = False
     token: Seat | None = None
     mistakes: list[int] = []  # every auction in which the engine's decision is a fault
+    giveaways: list[int] = []  # those in which the opponent's reply lets it force more than before
+    illegal: tuple[Said, Said] | None = None  # the bid and square by which it forfeits, if known
 
     @property
     def endless(self) -> bool:
@@ -225,6 +227,7 @@ class Finding(Struct, kw_only=True):
     question: Question
     witness: Witness | None = None
     replay: list[str] = []  # the words of the command that asks again
+    rules: Rules = Rules()  # its report's, so that it can be drawn alone
 
     @property
     def position(self) -> Position:
@@ -320,6 +323,7 @@ class EngineResult(Struct, kw_only=True):
     loses_from: dict[Seat, list[int]] = {}  # stakes, against one who knows its bids
     starts: list[Start] = []
     games: int | None = None  # live ones
+    game_results: dict[Result, int] | None = None  # how many of those ended in each way
     games_below_guarantee: int | None = None
     asked_again: int = 0
     late_faults: int = 0  # met only while the findings were proved, and not in `counts`
@@ -327,7 +331,8 @@ class EngineResult(Struct, kw_only=True):
     restarts: int = 0
     patterns: list[Pattern] = []
     left_out: LeftOut = {}
-    wrong_cells: list[WrongCell] = []  # of a table: all of them
+    is_table: bool = False
+    wrong_cells: list[WrongCell] = []  # all of them
     spread: Spread
     strength: Strength | None = None
     perfect_strength: Strength | None = None  # from the same starts, as a yardstick
@@ -380,10 +385,13 @@ class Failure(Struct):
     reason: str
     request: str = ""
     stderr: str = ""
+    asked: Asked | None = None  # that request, unless it is the greeting
+    replay: list[str] = []  # the words of a command that asks it again
 
     @staticmethod
     def of(error: BidcheckError) -> "Failure":
-        return Failure(visible(f"The engine failed: {error}."), error.request, error.quoted)
+        reason = visible(f"The engine failed: {error}.")
+        return Failure(reason, error.request, error.quoted, error.asked)
 
 
 INTERRUPTED = Failure("The run was interrupted.")
@@ -500,6 +508,10 @@ class Report(Struct, kw_only=True):
     fault: Failure | None = None
     backups: dict[str, str] = {}  # for each file of the user's that a report replaced, its copy
     seconds: float = 0
+
+    def __post_init__(self) -> None:
+        for finding in self.findings:  # those of an older report do not have the rules
+            finding.rules = self.rules
 
     @property
     def interrupted(self) -> bool:

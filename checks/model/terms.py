@@ -3,6 +3,8 @@
 from collections.abc import Callable, Sequence
 from typing import Literal, NamedTuple, TypeVar, get_args
 
+from msgspec import Struct
+
 from ...solvers.rules import SEATS, Rules, Seat
 
 Result = Literal["loss", "draw", "win"]
@@ -58,6 +60,18 @@ class Decision(NamedTuple):
     @staticmethod
     def of_codes(bid: int, square: int, spend: int) -> "Decision":
         return Decision(bid, square, bool(spend) if spend >= 0 else None)
+
+
+class Asked(Struct):
+    """What an engine was asked or told when it failed. A request may have many pairs of purses."""
+
+    op: Op | Literal["new_game", "on_auction"]
+    board: str
+    seat: Seat
+    token: Seat | None
+    purses: list[tuple[int, int]]  # the seat's and the other's: the first pair and any last one
+    pairs: int
+    alone: bool = False  # whether it failed when it was asked about this one pair by itself
 
 
 def holders(rules: Rules, only: Seat | None = None) -> tuple[Seat | None, ...]:

@@ -217,7 +217,7 @@ class External(Rated):
         self._engine.new_game(seat, start, seed_for(self._questions.seed, "game", number))
 
     def tell(self, seat: Seat, held: Auction, before: Position, after: Position) -> None:
-        self._engine.on_auction(held)
+        self._engine.on_auction(seat, held, after)
 
     def end_process(self) -> None:
         self._engine.finish()

@@ -4,19 +4,19 @@ import re
 
 import numpy as np
 
-from ...solvers.rules import OTHER, Seat
+from ...solvers.rules import Seat
 from ..ask.answers import Answer
+from ..ask.recipe import finding_id
 from ..engines.values import shown
 from ..judge.definition import Grade
 from ..judge.double_check import confirm
 from ..judge.fast import safe_bids
 from ..judge.tally import Group
-from ..model import referee
 from ..model.auction import chooser, fits_the_pot
 from ..model.boards import read_board
-from ..model.errors import OwnFault, Refusal
-from ..model.record import Finding, Question, Witness
-from ..model.terms import DICE_OPS, RESULTS, SEAT_NAMED, Decision, Kind, Op, Position
+from ..model.errors import Refusal
+from ..model.record import Finding, Question
+from ..model.terms import DICE_OPS, RESULTS, SEAT_NAMED, Kind, Op, Position
 from ..model.text import excerpt, one_line
 from ..truth.game import SolvedGame
 from ..truth.runs import spell
@@ -28,13 +28,6 @@ _OP_NAMED: dict[str | None, Op] = {
     **{op: op for op in DICE_OPS},
     "exploitable": "bids",  # the state is then a start
 }
-
-
-def finding_id(op: Op, seat: Seat, position: Position) -> str:
-    """It holds the whole question, so that `replay` needs nothing else."""
-    state = [*map(str, position.purses(seat)), *filter(None, [position.token])]
-    parts = {"play": state, "price": [op]}.get(op, [*state, op])
-    return "-".join([seat, position.board.replace(".", "_"), *parts])
 
 
 def read_id(finding_id: str, game: SolvedGame) -> tuple[Op, Seat, Position]:
@@ -71,6 +64,7 @@ def finding_at(
         token=position.token,
         guarantee=RESULTS[game.guarantee(position, seat)],
         question=question,
+        rules=game.rules,
     )
 
 
@@ -95,16 +89,3 @@ def describe(game: SolvedGame, position: Position, answer: Answer) -> Finding:
         if not answer.raised:
             finding.claimed = shown(answer.said())
     return finding
-
-
-def attach_witness(
-    game: SolvedGame, finding: Finding, witness: Witness, last: Decision | None
-) -> None:
-    """Once the referee has passed it. `last` is the decision that forfeits, if one does."""
-    try:
-        referee.verify(game.rules, finding, witness, last)
-    except referee.Foul as foul:
-        raise OwnFault(f"the referee rejects the witness of {finding.id}: {foul}") from None
-    finding.witness = witness
-    for after in referee.positions(game.rules, witness)[witness.at + 1 :][:1]:
-        finding.other_gets = RESULTS[game.guarantee(after, OTHER[finding.seat])]

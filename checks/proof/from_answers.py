@@ -21,16 +21,16 @@ from ..judge.log import Log
 from ..judge.tally import Group, first_of_each_group
 from ..model.errors import OwnFault
 from ..model.history import FORFEITED, History, Turn, play_on
-from ..model.record import Finding
-from ..model.terms import RESULTS, Decision, Op, Position
+from ..model.record import Finding, Witness
+from ..model.terms import RESULTS, Op, Position
 from ..model.text import excerpt
 from ..truth.auctions import Auctions
 from ..truth.boards import EMPTY_BOARD
 from ..truth.results import Array, Results
 from .against_best import results_against_best
-from .describe import attach_witness
 from .opening import Openings
 from .prover import Example, Prover
+from .witness import attach_witness, witness_of
 
 # In the search for a way to end a game without a second mistake.
 REPLIES_TRIED, POSITIONS_TRIED = 4, 24
@@ -66,11 +66,13 @@ class FromAnswers(Prover):
             set_up = History.at(self._game.rules, example.position)
             history = example.way_there() if example.way_there else set_up
             with suppress(Unanswered):
-                self._add_witness(finding, history, worst.decision, example.harshest)
+                self._add_witness(finding, history, worst, example.harshest)
 
-    def _worst_game(self, start: Position) -> History | None:
+    def _worst_game(self, start: Position) -> Witness | None:
         with suppress(Unanswered):
-            return play_on(History.at(self._game.rules, start), self._harshest_turn)
+            whole = play_on(History.at(self._game.rules, start), self._harshest_turn)
+            last = self._worst_answer(whole.end, self._against_best) if whole.forfeited else None
+            return witness_of(self._game, whole, self.seat, last)
 
     def _examples_in_games(self) -> dict[Group, Example]:
         """A fault that loses a whole game; and for other groups the earliest that the engine's
@@ -104,7 +106,7 @@ class FromAnswers(Prover):
         due = game.guarantee(start, seat)
 
         def loses_here(position: Position) -> bool:
-            secures = self._worst_decision(position, self._perfect).secures(self._perfect)
+            secures = self._replies_at(position, self._perfect).secures(self._perfect)
             return secures < min(due, game.guarantee(position, seat))
 
         def can_be_beaten(history: History) -> bool:
@@ -166,13 +168,13 @@ class FromAnswers(Prover):
         raise OwnFault(f"no game leads to {name}, though one was found to")
 
     def _add_witness(
-        self, finding: Finding, history: History, fault: Decision, harshest: bool
+        self, finding: Finding, history: History, fault: Answer, harshest: bool
     ) -> None:
         """Give the finding its witness: the history, the reply that punishes the fault, the rest.
 
         Unless the harshest end is wanted, it is one with no other mistake, if that can be found.
         """
-        replies, last = Replies(self._game, self.seat, history.end, fault), fault
+        replies, last = self._replies(history.end, fault), fault
         if replies.forfeits:
             whole = history.then(FORFEITED)
         else:
@@ -182,17 +184,17 @@ class FromAnswers(Prover):
             if RESULTS.index(whole.result(self.seat)) > replies.secures(self._perfect):
                 whole = play_on(punished, self._holding_turn)
             if whole.forfeited:
-                last = self._worst_decision(whole.end, self._against_best).decision
-        attach_witness(self._game, finding, whole.witness(self.seat, len(history.turns)), last)
+                last = self._worst_answer(whole.end, self._against_best)
+        attach_witness(self._game, finding, whole, len(history.turns), last)
 
     def _harshest_turn(self, history: History) -> Turn:
         """The opponent leaves the engine least, and counts on its later mistakes."""
-        replies = self._worst_decision(history.end, self._against_best)
+        replies = self._replies_at(history.end, self._against_best)
         return next(replies.worst(self._against_best, self._perfect))
 
     def _holding_turn(self, history: History) -> Turn:
         """The opponent gives nothing back, and ties for ever if nothing else holds the draw."""
-        replies = self._worst_decision(history.end, self._against_best)
+        replies = self._replies_at(history.end, self._against_best)
         if self._only_a_tie_holds(replies):
             return replies.tie(mistake=replies.is_fault, endless=True)
         return next(replies.worst(self._perfect, self._against_best))
@@ -207,7 +209,7 @@ class FromAnswers(Prover):
                 return longer
             if next(tried) > POSITIONS_TRIED:
                 break
-            following = self._worst_decision(longer.end, self._perfect)
+            following = self._replies_at(longer.end, self._perfect)
             if following.is_fault or self._only_a_tie_holds(following):
                 continue
             if end := self._clean_end(longer, following, tried):
@@ -218,12 +220,19 @@ class FromAnswers(Prover):
         """Where ties are bid again, one bid may win a drawn state against every other reply."""
         return replies.secures(self._perfect) > self._at(self._perfect, replies.position)
 
-    def _worst_decision(self, position: Position, later: Results) -> Replies:
-        """The replies to the engine's worst answer there. If the log has none, it is asked now."""
+    def _replies_at(self, position: Position, later: Results) -> Replies:
+        return self._replies(position, self._worst_answer(position, later))
+
+    def _worst_answer(self, position: Position, later: Results) -> Answer:
+        """If the log has no answer there, the engine is asked now."""
         question = self.seat, "play", *self._game.locate(position, self.seat)
         answers = self._log.at(*question) or [self._ask_alone(*question)]
-        each = (Replies(self._game, self.seat, position, answer.decision) for answer in answers)
-        return min(each, key=lambda replies: replies.secures(later))
+        if len(answers) == 1:
+            return answers[0]
+        return min(answers, key=lambda answer: self._replies(position, answer).secures(later))
+
+    def _replies(self, position: Position, answer: Answer) -> Replies:
+        return Replies(self._game, self.seat, position, answer.decision)
 
     def _at(self, results: Results, position: Position) -> int:
         board, state = self._game.locate(position, self.seat)

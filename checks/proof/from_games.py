@@ -7,12 +7,11 @@ from ..ask.answers import Answer
 from ..ask.live import Played
 from ..judge.log import Log
 from ..judge.tally import Group
-from ..model.history import History
-from ..model.record import Finding
+from ..model.record import Finding, Witness
 from ..model.terms import Op, Position
 from ..truth.runs import spell
-from .describe import attach_witness
 from .prover import Example, Prover
+from .witness import attach_witness, witness_of
 
 
 class FromGames(Prover):
@@ -44,13 +43,12 @@ class FromGames(Prover):
         if finding.question.op == "play":
             one, at, _ = self._shown_in[example.position]
             finding.question.game, finding.question.states = one.number, self._met(one.answers[at])
-            witness = one.history.witness(self.seat, at)
-            attach_witness(self._game, finding, witness, one.answers[-1].decision)
+            attach_witness(self._game, finding, one.history, at, one.answers[-1])
 
-    def _worst_game(self, start: Position) -> History | None:
+    def _worst_game(self, start: Position) -> Witness | None:
         from_there = [one for one in self._played if one.history.positions[0] == start]
         worst = min(from_there, key=lambda one: (one.result, len(one.answers)), default=None)
-        return worst and worst.history
+        return worst and witness_of(self._game, worst.history, self.seat, worst.answers[-1])
 
     def _examples_in_games(self) -> dict[Group, Example]:
         found: dict[Group, Example] = {}

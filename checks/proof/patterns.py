@@ -55,14 +55,14 @@ def _of_the_counts(tally: Tally, rules: Rules, seats: list[Seat]) -> list[Patter
     at_a_price = total > 1 and all(column in near for _, column in tally.spread)
     if at_a_price and kinds <= {"win_lost", "draw_lost"} and rules.pot >= LEAST_POT_FOR_A_BOUNDARY:
         text = (
-            "Every faulty decision is at a threshold, where one coin changes the result. "
+            "Every mistake is in a state where one coin more or less changes the result. "
             "Look for > in place of >=, or the reverse, or for a bid that is one coin off."
         )
         found.append(Pattern("at_a_price", text))
     if kinds == {"draw_lost"} and total > 1:
         text = (
-            "Every faulty decision is in a drawn state, which points to no defence: where the "
-            "engine cannot force its own line, it must bid to stop the other's."
+            "Every mistake throws away a draw, so the engine may not defend. Where it cannot "
+            "force a line of its own, it must bid to stop the other's."
         )
         found.append(Pattern("no_defence", text))
     if above := sum(n for group, n in decisions.items() if group.cause.name == "bid_above_purse"):
@@ -70,6 +70,6 @@ def _of_the_counts(tally: Tally, rules: Rules, seats: list[Seat]) -> list[Patter
         text += " Cap each at the engine's coins."
         found.append(Pattern("above_the_purse", text))
     if len(faulty_seats) < len(seats) and tally.groups.total() > 1:
-        text = f"Every finding is in one seat, {min(faulty_seats)}. Look at where the seats differ."
+        text = f"Every fault is as {min(faulty_seats)}. Look at where the code for X and O differs."
         found.append(Pattern("one_seat", text))
     return found

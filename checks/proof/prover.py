@@ -8,7 +8,7 @@ from ..ask.answers import Answer
 from ..judge.log import Log
 from ..judge.tally import Group
 from ..model.history import History
-from ..model.record import Finding, Start
+from ..model.record import Finding, Start, Witness
 from ..model.terms import DRAW, RESULTS, WIN, Op, Position
 from ..truth.boards import EMPTY_BOARD
 from ..truth.results import Array
@@ -43,9 +43,9 @@ class Prover:
         game, seat = self._game, self.seat
         for state in () if self._log.coverage.stake is None else self._log.real_starts(seat):
             start = game.position(seat, EMPTY_BOARD, int(state))
-            if history := self._worst_game(start):
+            if worst := self._worst_game(start):
                 own, other = game.guarantee(start, seat), game.guarantee(start, OTHER[seat])
-                yield Start(seat, RESULTS[own], RESULTS[other], history.witness(seat))
+                yield Start(seat, RESULTS[own], RESULTS[other], worst)
 
     def examples(self) -> list[Example]:
         """One for each group: a fault in a game if there is one, and else the first."""
@@ -80,7 +80,7 @@ class Prover:
         goal = WIN if "win" in (finding.claimed, finding.due) else DRAW
         finding.root = root_of(self._game, worst.batch.op, example.position, self.seat, goal)
 
-    def _worst_game(self, start: Position) -> History | None:
+    def _worst_game(self, start: Position) -> Witness | None:
         return None
 
     def _examples_in_games(self) -> dict[Group, Example]:

@@ -1,10 +1,10 @@
-"""Which findings a report holds, and in what order. `finding_words.why_first` gives the reason."""
+"""Which findings a report holds, and in what order. `report/overview.py` gives the reason."""
 
 from ...solvers.rules import OTHER, Seat
+from ..ask.recipe import finding_id
 from ..judge.tally import Group
 from ..model.record import Finding, Plan
 from ..model.terms import KINDS, Position, one_of_each
-from .describe import finding_id
 from .prover import Example, Prover
 
 MOST_FINDINGS = 12

@@ -8,6 +8,7 @@ from ...solvers.rules import SEATS
 from ..judge.log import Log
 from ..judge.tally import DISTANCES, Group
 from ..model.record import EngineResult, GroupCount, Spread, Start
+from ..model.terms import RESULTS, Result
 from ..model.text import storable
 from ..settings.model import Settings
 from .opening import Openings
@@ -42,7 +43,10 @@ def engine_result(
         on_a_board = sum(1 if op == "price" else game.states.size for op in log.coverage.questions)
         share = tally.claims / (len(SEATS) * game.boards.size * on_a_board)
     by_token = {token: openings.stakes(openings.beaten, token) for token in SEATS}
-    # A game that was played again, and went otherwise, is in the log twice.
+    # A game that was played again, and went otherwise, is in the log twice. Its worse end counts.
+    best_first = sorted(log.games, key=lambda one: -one.result)
+    ends = list({one.number: one.result for one in best_first}.values())
+    by_result: dict[Result, int] = {name: ends.count(code) for code, name in enumerate(RESULTS)}
     below_guarantee = {one.number for one in log.games if one.result < one.best_guarantee(game)}
     return replace(
         common_result(log, name, settings, sorted(tally.groups)),
@@ -58,7 +62,8 @@ def engine_result(
         opening_complete=log.knows_whole_games() and not game.rules.ties_unknown,
         loses_from=openings.stakes(openings.lost),
         starts=starts,
-        games=log.coverage.games and len({one.number for one in log.games}),
+        games=log.coverage.games and len(ends),
+        game_results=by_result if log.coverage.games else None,
         games_below_guarantee=log.coverage.games and len(below_guarantee),
         asked_again=log.asked_again,
         repeatable=log.repeatable,

@@ -22,6 +22,8 @@ STEPS: dict[Payment, tuple[str, Callable[[Fraction, Fraction], Fraction]]] = {
     ),
 }
 
+ROOTS = "Look first at the wrong claims that have no such wrong claim one mark later."
+
 
 class Wrong(NamedTuple):
     """A board with a wrong claim."""
@@ -76,7 +78,11 @@ def root_patterns(game: SolvedGame, wrong: list[Wrong]) -> list[Pattern]:
     finished = [not game.boards.is_open[root.board] for root in roots]
     find = _at_the_end if all(finished) else _on_the_way if not any(finished) else None
     found = find(game, roots) if find else None
-    return [Pattern(found[0], f"Every error starts on a board {found[1]}")] if found else []
+    # Among larger errors, a single root that is one coin off is no sign of anything.
+    is_a_fluke = len(roots) == 1 and not all(one.one_coin for one in wrong)
+    if not found or (found[0] == "at_a_price" and is_a_fluke):
+        return []
+    return [Pattern(found[0], f"{ROOTS} Each of them is on a board {found[1]}")]
 
 
 def _at_the_end(game: SolvedGame, roots: list[Wrong]) -> tuple[str, str] | None:
@@ -90,7 +96,7 @@ def _at_the_end(game: SolvedGame, roots: list[Wrong]) -> tuple[str, str] | None:
         root.says_won and root.seat != won for root, won in zip(roots, winners, strict=True)
     ]
     if not any(winners):
-        drawn = "that is drawn, and called won. A draw is counted as a win."
+        drawn = "that is drawn, and called won. A draw may be counted as a win."
         return ("draw_as_win", drawn) if all(wrongly_won) else None
     if not all(winners):
         return None
@@ -100,14 +106,17 @@ def _at_the_end(game: SolvedGame, roots: list[Wrong]) -> tuple[str, str] | None:
             "that is full and has a line. Test for a line before a full board.",
         )
     if len({tuple(line) for made in lines for line in made}) == 1 and len(game.boards.lines) > 1:
-        return "missing_line", f"whose only line is {listed(lines[0][0])}. That line is missing."
+        return (
+            "missing_line",
+            f"whose only line is {listed(lines[0][0])}. That line may be missing.",
+        )
     flipped = (
         root.says_won in (None, root.seat != won) for root, won in zip(roots, winners, strict=True)
     )
     if any(wrongly_won) and all(flipped):
         return (
             "seats_swapped",
-            "that one seat has won, and is given to the other. The seats are swapped.",
+            "that one seat has won, and is given to the other. X and O may be swapped.",
         )
     return None
 
@@ -116,7 +125,7 @@ def _on_the_way(game: SolvedGame, roots: list[Wrong]) -> tuple[str, str] | None:
     if all(root.one_coin for root in roots):
         return (
             "at_a_price",
-            "whose threshold is one coin off. Look for > in place of >=, or the reverse.",
+            "where it is one coin off. That may be > in place of >=, or the reverse.",
         )
 
     def prices_after(root: Wrong, mover: Seat) -> list[Fraction]:

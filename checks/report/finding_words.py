@@ -1,13 +1,12 @@
-"""A finding in plain sentences, for someone who has never heard of a price."""
-
-import json
+"""A finding in plain sentences."""
 
 from ...solvers.rules import OTHER, Seat
-from ..model.record import Finding, Report, Root, SafeBids, Said, Witness
-from ..model.terms import DICE_OPS, RESULTS, WIN, Kind, Result
+from ..model.auction import has_line, result
+from ..model.record import Finding, Novelty, Report, Root, SafeBids, Witness
+from ..model.terms import DICE_OPS, FORFEITING, RESULTS, WIN, Kind, Result
 from ..model.text import count, listed
 from . import mix_words
-from .words import CAN, spans
+from .words import CAN, as_said, purses, spans, tie_choice
 
 _TITLE: dict[Kind, str] = {
     "illegal": "makes an illegal decision",
@@ -34,7 +33,18 @@ _DEPENDS_ON = {
     "earlier_games": "earlier games: the game alone does not show it, so a replay plays those too",
     "chance_or_calls": "chance or earlier calls: a replay cannot show that it is mended",
 }
-_NOVELTY = {"uncovered": "not covered by the baseline"}
+_NOVELTY: dict[Novelty, str] = {
+    "new": "New",
+    "worse": "Worse than in the baseline",
+    "uncovered": "Not covered by the baseline",
+    "known": "Known to the baseline",
+}
+_REACHABLE = {True: "A real game can reach it.", False: "No real game was seen to reach it."}
+SAFE: dict[Result, str] = {
+    "win": "Safe (keeps the win)",
+    "draw": "Safe (keeps the draw)",
+    "loss": "Legal",
+}
 
 
 def shown(report: Report) -> list[Finding]:
@@ -45,41 +55,18 @@ def shown(report: Report) -> list[Finding]:
     return [one for one in report.findings if one.baseline != "known" or one is proof]
 
 
-def why_first(report: Report, findings: list[Finding]) -> str:
-    """Why `proof/ranking.py` put finding 1 first.
-
-    `findings` are those that are shown. If finding 1 is not shown, or is alone, the text is empty.
-    """
-    if len(findings) < 2 or findings[0] is not report.findings[0]:
-        return ""
-    if report.engine and report.engine.shows_dice:
-        return ""
-    first = findings[0]
-    start = "its real start" if report.plan.stake is not None else "the empty board"
-    if first.loses_game and first.witness:
-        reason = f"it costs a whole game, from stake {first.witness.stake}"
-    elif first.reachable:
-        reason = f"it arises in the engine's own games from {start}"
-    elif report.engine and report.engine.boards is not None:
-        reason = "errors spread from the end of the game to its start, and it is nearest the end"
-    else:
-        reason = "it is the gravest kind, on the emptiest board"
-    fails = [report.plan.fails_on(finding.kind, finding.baseline) for finding in report.findings]
-    if fails[0] and not all(fails):
-        reason = f"it fails the gate, and {reason}"
-    return f"Finding 1 is first because {reason}."
-
-
 def not_shown(report: Report, findings: list[Finding]) -> str:
     """What is left out, of the groups that are not known to a baseline."""
     groups = [g for g in (report.engine.groups if report.engine else ()) if g.baseline != "known"]
     findings = [finding for finding in findings if finding.baseline != "known"]
     left = len(groups) - sum(1 + bool(finding.mirror) for finding in findings)
     faults = sum(group.count for group in groups) - sum(finding.count for finding in findings)
-    return f"Not shown: {count(faults, 'fault')} in {count(left, 'more group')}." if left else ""
+    return f"Not shown: {count(faults, 'fault')} of {count(left, 'other sort')}." if left else ""
 
 
 def title(finding: Finding) -> str:
+    if finding.cell:
+        return f"A wrong cell under {finding.cell[1]}"
     cause = _CAUSE.get(finding.cause)
     if finding.cause == "wrong_tie_choice":
         cause = "the tie should be conceded" if finding.spend else "the tie should not be conceded"
@@ -104,45 +91,66 @@ def changes_needed(finding: Finding) -> list[str]:
     return min(to(option, *run) for option in finding.safe for run in option.bids)[2]
 
 
-def tags(finding: Finding) -> list[str]:
-    reach = "arises in its own games" if finding.reachable else "shown from a set-up board"
-    return [
-        finding.kind,
-        *([_NOVELTY.get(finding.baseline, finding.baseline)] if finding.baseline else []),
-        f"1 of {finding.count:,} alike" if finding.count > 1 else "the only one of its sort",
-        *([f"mirrored as {OTHER[finding.seat]}"] if finding.mirror else []),
-        *([reach] if finding.question.op == "play" else []),
-    ]
-
-
-def value(said: Said) -> str:
-    return json.dumps(said, ensure_ascii=False)
+def about(finding: Finding) -> str:
+    """How it stands to the baseline, how many are like it, and whether real games meet it."""
+    both = ", as X and as O" * bool(finding.mirror)
+    alike = f"One of {finding.count:,} like it{both}" if finding.count > 1 else "The only one"
+    sentences = [f"{_NOVELTY[finding.baseline]}."] if finding.baseline else []
+    sentences.append(f"{alike}.")
+    if finding.question.op == "play":
+        sentences.append(_REACHABLE[finding.reachable])
+    return " ".join(sentences)
 
 
 def story(finding: Finding) -> list[str]:
     """The state, what the engine did, what punishes it, and what was right."""
-    seat, op = finding.seat, finding.question.op
+    op = finding.question.op
     if op in DICE_OPS:
         return mix_words.story(finding)
-    token = f", and {finding.token} holds the tie token" if finding.token else ""
-    if finding.cell:
-        lines = [_cell(finding, *finding.cell)]
-    elif op == "price":
-        lines = [f"{seat}'s price here is {finding.due}.", answer(finding)]
-    else:
-        purses = f"{seat} has {count(finding.mine, 'coin')} and {OTHER[seat]} has {finding.theirs}"
-        lines = [f"{purses}{token}. {seat} {CAN[finding.guarantee]}.", answer(finding)]
-    if finding.root:
-        lines += _root(finding, finding.root)
-    witness = finding.witness
-    if witness and witness.at < len(witness.auctions):
-        lines.append(_punishment(finding, witness))
-    elif finding.kind in ("illegal", "error") and op == "play":
-        lines[-1] += " That forfeits the game."
-    if op == "play":
-        lines.append(f"Safe: {safe(finding.safe)}.")
+    lines = _of_a_decision(finding) if op == "play" else _of_a_claim(finding)
     if depends_on := finding.question.depends_on:
         lines.append(f"This fault depends on {_DEPENDS_ON[depends_on]}.")
+    return lines
+
+
+def what_a_replay_does(finding: Finding) -> str:
+    if finding.exploit:
+        return "It scores the engine from that start again, and fails while it is exploitable."
+    if finding.cell:
+        return "It judges this cell again, and fails while it is wrong."
+    if finding.question.depends_on == "chance_or_calls":
+        return "It asks the engine this one question again."
+    return "It asks the engine this one question again, and fails while the answer is wrong."
+
+
+def _state(finding: Finding) -> str:
+    here = purses(finding.seat, finding.mine, finding.theirs, finding.token)
+    return f"{here} {finding.seat} {CAN[finding.guarantee]}."
+
+
+def _of_a_decision(finding: Finding) -> list[str]:
+    lines, witness = [_state(finding), answer(finding)], finding.witness
+    if finding.kind in FORFEITING:
+        lines[-1] += " That forfeits the game."
+    elif witness:
+        lines.append(_punishment(finding, witness))
+    return [*lines, f"{SAFE[finding.guarantee]}: {safe(finding.safe)}."]
+
+
+def _of_a_claim(finding: Finding) -> list[str]:
+    seat, is_price = finding.seat, finding.question.op == "price"
+    if finding.cell:
+        lines = [_cell(finding, *finding.cell)]
+    else:
+        truth = f"{seat}'s price here is {finding.due}." if is_price else _state(finding)
+        lines = [truth, answer(finding)]
+    if finding.root:
+        lines += _root(finding, finding.root)
+    elif is_price and result(finding.rules, finding.position, seat):
+        line = "has a line" if has_line(finding.rules, finding.board, seat) else "can make no line"
+        lines.append(f"The game is over, and {seat} {line}.")
+    if is_price and finding.rules.full_board == "richer":
+        lines.append("A price is that of a line, whoever gets a full board.")
     return lines
 
 
@@ -153,28 +161,27 @@ def _cell(finding: Finding, place: str, column: str) -> str:
         "wrong_outcome": f" At pot {pot}{token}, it",
         "wrong_value": f" Where X has {finding.mine} and O has {finding.theirs}{token}, it",
     }.get(finding.kind, " It")
-    has = f"{place.capitalize()} has {value(finding.claimed)} under {column}."
+    has = f"{place.capitalize()} has {as_said(finding.claimed)} under {column}."
     return f"{has}{where} should be {finding.due or 'empty'}."
 
 
 def _root(finding: Finding, root: Root) -> list[str]:
     """The values that follow the board, and the step from them."""
-    seat, other = finding.seat, OTHER[finding.seat]
-    own, others = f"{seat}'s best square, {root.own_square}", f"{other}'s, {root.other_square}"
+    seat = finding.seat
+    own = f"If {seat} takes its best square, {root.own_square}"
+    others = f"If {OTHER[seat]} takes its best, {root.other_square}"
     if finding.question.op == "price":
         return [
-            f"After {own}, {seat}'s price is low = {root.low}. "
-            f"After {others}, it is high = {root.high}.",
+            f"{own}, {seat}'s price is low = {root.low}. {others}, it is high = {root.high}.",
             f"So here it is {root.step} = {root.value}.",
         ]
     low, high, here = (
-        "no purse is enough" if n == "inf" else f"it takes {count(int(n), 'coin')}"
-        for n in (root.low, root.high, root.value)
+        f"no purse lets {seat} force a {root.step}"
+        if coins == "inf"
+        else f"{seat} needs {count(int(coins), 'coin')} to force a {root.step}"
+        for coins in (root.low, root.high, root.value)
     )
-    return [
-        f"For {seat} to force a {root.step}: after {own}, {low}; after {others}, {high}.",
-        f"Here, with the auction for that mark still to come, {here}.",
-    ]
+    return [f"{own}, {low}. {others}, {high}.", f"So here, before the auction, {here}."]
 
 
 def answer(finding: Finding) -> str:
@@ -183,13 +190,9 @@ def answer(finding: Finding) -> str:
     if finding.kind == "error":
         return f"The engine's {finding.question.op} raised an error."
     if finding.question.op != "play":
-        return f"The engine claims {value(finding.claimed)}."
+        return f"The engine claims {as_said(finding.claimed)}."
     tie = tie_choice(finding.spend)
-    return f"The engine bids {value(finding.bid)} for square {value(finding.square)}{tie}."
-
-
-def tie_choice(spend: bool | None) -> str:
-    return {None: "", True: ", spending the token on a tie", False: ", conceding a tie"}[spend]
+    return f"The engine bids {as_said(finding.bid)} for square {as_said(finding.square)}{tie}."
 
 
 def _punishment(finding: Finding, witness: Witness) -> str:

@@ -4,9 +4,13 @@ from ...solvers.rules import OTHER, Rules, Seat
 from ..model.record import Auction, EngineResult, Start, Witness
 from ..model.terms import Position, Result
 from ..model.text import count
-from .words import CAN, token_with
+from .words import ENDS, as_said, token_with
 
-_ENDS: dict[Result, str] = {"win": "wins", "draw": "draws", "loss": "loses"}
+_FORCED: dict[Result, str] = {
+    "win": "a win can be forced",
+    "draw": "a draw can be forced",
+    "loss": "not even a draw can be forced",
+}
 
 
 def beginning(witness: Witness) -> str:
@@ -16,7 +20,7 @@ def beginning(witness: Witness) -> str:
     return f"A game from {board}, {purses}{token_with(witness.token)}"
 
 
-def mark(witness: Witness, at: int, called: str = "fault") -> str:
+def mark(witness: Witness, at: int, called: str = "mistake") -> str:
     """What the engine's decision in an auction, or in the last position, is called."""
     if at == witness.at:
         return called
@@ -38,23 +42,33 @@ def auction(rules: Rules, held: Auction, before: Position, after: Position) -> s
     return f"{held.winner} takes square {held.square}{tie}. {paid}{token}"
 
 
+def giveaway(seat: Seat) -> str:
+    return f"A give-away by {OTHER[seat]}: its reply lets {seat} force more than it could before."
+
+
 def ending(seat: Seat, witness: Witness) -> str:
+    if witness.illegal:
+        bid, square = map(as_said, witness.illegal)
+        return f"{seat} bids {bid} for square {square}. That decision is illegal, so it forfeits."
     if witness.forfeit:
         return f"{seat} gives no legal decision here, and forfeits."
     if witness.endless:
         return f"{OTHER[seat]} goes on tying for as long as {seat} repeats its bid: a draw."
     only = "only " * (witness.result == "draw" and witness.at >= 0)
-    return f"{seat} {only}{_ENDS[witness.result]}."
+    return f"{seat} {only}{ENDS[witness.result]}."
 
 
-def real_start(start: Start, engine: EngineResult) -> str:
+def real_start(start: Start, engine: EngineResult, rules: Rules) -> str:
     """What can be forced from there, and what the engine gets."""
     seat, game = start.seat, start.game
-    head = f"As {seat} from stake {game.stake}{token_with(game.token)}:"
+    head = f"As {seat} from stake {game.stake}{token_with(game.token)},"
     if start.guarantee == "loss" and start.other_guarantee == "win":
-        return f"{head} that start is lost anyway, whatever {seat} does."
-    gets = f"the engine {'forfeits' if game.forfeit else _ENDS[game.result]}"
-    can = f"{head} {seat} {CAN[start.guarantee]}."
+        return f"{head} the game is lost whatever the engine does."
+    gets = f"the engine {'forfeits' if game.forfeit else ENDS[game.result]}"
+    can = f"{head} {_FORCED[start.guarantee]}."
     if game.result != "loss" and not engine.opening_complete:
-        return f"{can} In the game below {gets}; another may go worse."
+        return f"{can} In the game that is shown {gets}; another may go worse."
+    if start.needs_chance:
+        luck = " and has the luck of any toss" * rules.tosses
+        return f"{can} Against an opponent who sees each bid{luck}, {gets}."
     return f"{can} Against the best opponent {gets}."

@@ -7,8 +7,7 @@ import click
 from ..model.record import Report
 from ..model.terms import Kind, Op
 from ..model.text import count
-from . import finding_words as told
-from . import terminal, words
+from . import finding_words, terminal, words
 from .layout import command_line
 
 _ASKED_BY: dict[Kind, list[Op]] = {
@@ -58,8 +57,8 @@ def render(report: Report) -> str:
         failing = sum(group.count for group in groups if report.plan.fails_on(kind, group.baseline))
         if failing and report.status != "pass":
             text = "\n\n".join(
-                "\n".join([*terminal.finding_lines(f, report.rules), command_line(f.replay)])
-                for f in told.shown(report)
+                "\n".join([*terminal.finding_lines(f), command_line(f.replay)])
+                for f in finding_words.shown(report)
                 if f.kind == kind
             )
             case("engine", kind, "failure", count(failing, *words.KIND[kind]), text)

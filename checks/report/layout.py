@@ -4,6 +4,7 @@ import json
 import os
 import sys
 import unicodedata
+from collections.abc import Iterable
 from itertools import zip_longest
 from typing import Any
 
@@ -46,7 +47,7 @@ def hanging(first: str, text: str) -> list[str]:
     return [first + lines[0], *(" " * len(first) + line for line in lines[1:])]
 
 
-def labelled(pairs: list[tuple[str, str]]) -> list[str]:
+def labelled(pairs: Iterable[tuple[str, str]]) -> list[str]:
     return [line for label, text in pairs for line in hanging(label.ljust(_LABEL), text)]
 
 
@@ -77,6 +78,8 @@ def table(rows: list[list[str]], align: str, indent: int = 2) -> list[str]:
 
 def command(words: list[str]) -> list[str]:
     """Broken between words only, so that it can still be pasted."""
+    if not words:
+        return []
     if not can_continue_a_line():
         return [f"    {command_line(words)}"]
     lines = [f"    {words[0]}"]

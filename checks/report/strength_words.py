@@ -9,18 +9,17 @@ from ..model.record import DECIMALS, Criterion, LeftOut, Report, Strength, Stren
 from ..model.terms import OPPONENTS
 from ..model.text import count, listed
 from . import mix_words
-from .finding_words import tie_choice
-from .words import not_judged
+from .words import not_judged, purses, tie_choice
 
 SCORES = (*OPPONENTS, "overall")
 MEANING = (
     "A win scores 1, a draw 1/2 and a loss 0. The best opponent sees each decision and makes the "
     "reply that hurts most, the random one bids and places at random, and the careless one tosses "
-    "a coin between the two at each auction."
+    "a coin between the two at each auction. Overall is the mean of the three."
 )
 YARDSTICK = " The last column is for the built-in perfect player."
 WITHOUT_DICE = " Here it plays only for what is sure, so the value is the better yardstick."
-DICE = "If an engine shows its dice, its decision is the weights: no opponent sees the bid drawn."
+DICE = "An opponent knows the weights that `bids` gives, but not the bid that is drawn."
 SAME_FOLDER = (
     "Both ran in this folder, so the old one may have used the new one's modules or data. If it is "
     "in another checkout, name that with --old-folder."
@@ -52,16 +51,28 @@ def of_report(report: Report) -> ScoreTable | None:
     return _table(where, old, engine.strength, engine.perfect_strength, change)
 
 
+def in_brief(own: Strength, perfect: Strength | None) -> str:
+    """The two scores by which a player can be weaker."""
+    scores = f"{_shown(own, 'overall')} overall and {_shown(own, 'best')} against the best opponent"
+    said = f"{'It' if own.exact else 'In a sample it'} scores {scores} (a win is 1, a draw 1/2)."
+    if own.value is not None and (own.needs_chance or own.shows_dice):
+        return f"{said} Best play scores {own.value:.6f} against that opponent."
+    if perfect and not own.needs_chance:
+        both = f"{_shown(perfect, 'overall')} and {_shown(perfect, 'best')}"
+        return f"{said} The perfect player scores {both}."
+    return said
+
+
 def of_comparison(one: Comparison) -> ScoreTable:
     where = starts(one.rules, one.seats, one.stake, one.token)
     return _table(where, one.old, one.new, one.perfect, one.change)
 
 
 def starts(rules: Rules, seats: Sequence[Seat], stake: int | None, token: Seat | None) -> str:
-    seat = "in both seats" if seats[1:] else f"as {seats[0]}"
-    purses = "every stake" if stake is None else f"stake {stake}"
+    seat = "as X and as O" if seats[1:] else f"as {seats[0]}"
+    start = "every stake" if stake is None else f"stake {stake}"
     holder = f", token with {token or 'either'}" if rules.has_token else ""
-    return f"{seat}, from {purses}{holder}"
+    return f"{seat}, from {start}{holder}"
 
 
 def _table(
@@ -169,7 +180,23 @@ def verdict_of(one: Comparison, unused: LeftOut, if_the_same: str) -> str:
     return " ".join(filter(None, sentences))
 
 
-def title(comparison: Comparison) -> str:
+class WhatChanged(NamedTuple):
+    title: str
+    board: str
+    story: list[str]
+
+
+def what_changed(comparison: Comparison) -> WhatChanged | None:
+    """The decision to blame, if the new player is weaker."""
+    if changed := comparison.costliest:
+        return WhatChanged(_title(comparison), changed.board, _story(changed, comparison))
+    if mix := comparison.changed_mix:
+        title = "A changed decision after which it scores less"
+        return WhatChanged(title, mix.board, _story_of_a_mix(mix, comparison))
+    return None
+
+
+def _title(comparison: Comparison) -> str:
     criterion = comparison.change.fell[0]
     if criterion == "forfeits":
         if comparison.costliest and comparison.costliest.old == comparison.costliest.new:
@@ -181,9 +208,9 @@ def title(comparison: Comparison) -> str:
     return f"Where games with the same seeds first differ, at the most cost{against}"
 
 
-def story(changed: ChangedDecision, comparison: Comparison) -> list[str]:
+def _story(changed: ChangedDecision, comparison: Comparison) -> list[str]:
     lines = [
-        mix_words.purses(changed.seat, changed.mine, changed.theirs, changed.token),
+        purses(changed.seat, changed.mine, changed.theirs, changed.token),
         f"Old: it {_answer(changed.old)}.",
         f"New: it {_answer(changed.new)}.",
     ]
@@ -195,7 +222,7 @@ def story(changed: ChangedDecision, comparison: Comparison) -> list[str]:
     return lines
 
 
-def story_of_a_mix(changed: ChangedMix, comparison: Comparison) -> list[str]:
+def _story_of_a_mix(changed: ChangedMix, comparison: Comparison) -> list[str]:
     def plays(made: MixOrSquare) -> str:
         if made.weights == [] or (made.weights is None and made.square is None):
             return "forfeits"
@@ -207,7 +234,7 @@ def story_of_a_mix(changed: ChangedMix, comparison: Comparison) -> list[str]:
     old, new, score = changed.old, changed.new, _SCORE[comparison.change.fell[0]]
     state = changed.seat, changed.mine, changed.theirs, changed.token
     return [
-        mix_words.purses(*state, has_won=new.weights is None),
+        purses(*state, has_won=new.weights is None),
         f"Old: it {plays(old)}.",
         f"New: it {plays(new)}.",
         f"From here on, with any later changes, {score} falls from {old.score:.6f} to "

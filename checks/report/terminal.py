@@ -1,4 +1,6 @@
-"""The summary of a run, for a terminal or a log."""
+"""The summary of a run, for a terminal or a log. The verdict is both its first and last line."""
+
+from copy import deepcopy
 
 import click
 
@@ -7,67 +9,113 @@ from ..model.comparison import Comparison
 from ..model.record import CrossCheck, Failure, Finding, Report, Status, Witness
 from ..model.referee import positions
 from ..model.terms import one_of_each
-from . import finding_words as told
-from . import game_words, mix_words, strength_words, words
+from . import details, failure_words, finding_words, game_words, overview, strength_words, words
+from .glossary import Glossary
 from .layout import beside, command, fold, hanging, labelled, quoted_output, table
 
-FINDINGS_SHOWN = 3
-DISAGREEMENTS_SHOWN = 3
+LINES_BEFORE_A_FINDING = 10  # unless a start is named
+LINES_BESIDE_A_REAL_GAME = 4  # on strength
+FINDINGS_SHOWN, DISAGREEMENTS_SHOWN, CELLS_SHOWN = 3, 3, 10
 _COLOURS = {"pass": "green", "incomplete": "yellow", "solvers_disagree": "magenta"}
+_CUT_SHORT = "(The verdict goes on at the end.)"
 
 
 def summary(report: Report) -> list[str]:
-    lines = labelled(mix_words.chance(report)) + real_game_lines(report)
-    lines += labelled(words.facts(report) + words.notes(report))
-    lines += disagreement_lines(report.cross_check, report.rules)
-    findings = told.shown(report)
-    in_full = one_of_each(findings, lambda finding: finding.kind, findings, FINDINGS_SHOWN)
-    if why := told.why_first(report, in_full):
-        lines += labelled([("Order", why)])
-    shown_above = [start.game for start in report.engine.starts] if report.engine else []
+    glossary, badge = Glossary(), words.badge(report)
+    head, rest = _head(report, glossary) if report.plan.engine or report.fault else ([], [])
+    parts = [
+        head,
+        disagreement_lines(report.cross_check, report.rules)[1:],
+        *_findings(report, glossary),
+        *_unseen_real_games(report),
+        scores_lines(scores, glossary) if (scores := strength_words.of_report(report)) else [],
+        labelled(
+            (label, glossary.with_meanings(text)) for label, text in rest + details.all_of(report)
+        ),
+        _verdict_lines(badge, report.status, report.verdict),
+    ]
+    return _spaced(parts)
+
+
+def _spaced(parts: list[list[str]]) -> list[str]:
+    return [line for part in parts if part for line in ["", *part]][1:]
+
+
+def _head(report: Report, glossary: Glossary) -> tuple[list[str], list[details.Line]]:
+    """The three answers, and any sentences on strength for which there is no room here."""
+    fix_first, strength = overview.fix_first(report), overview.strength(report)
+    last = labelled([(fix_first.label, fix_first.text)]) if fix_first else []
+    room = LINES_BEFORE_A_FINDING - 1 - len(last)
+    verdict = glossary.with_meanings(report.verdict)
+    lines = _verdict_lines(words.badge(report), report.status, verdict)
+    if len(lines) > room:
+        lines[room - 1 :] = hanging(" " * (len(words.badge(report)) + 2), _CUT_SHORT)
+    real_games = overview.real_games(report)
+    for at, sentence in enumerate(real_games):
+        lines += labelled([("" if at else "Real game", glossary.with_meanings(sentence))])
+    room = LINES_BESIDE_A_REAL_GAME if real_games else room - len(lines)
+
+    def strength_lines(sentences: int, glossary: Glossary) -> list[str]:
+        text = glossary.with_meanings(" ".join(strength[:sentences]))
+        return labelled([("Strength", text)] * bool(text))
+
+    counts = range(len(strength) + 1)
+    fitting = max(n for n in counts if len(strength_lines(n, deepcopy(glossary))) <= room)
+    rest = [("Strength", " ".join(strength[fitting:]))] * (fitting < len(strength))
+    return lines + strength_lines(fitting, glossary) + last, rest
+
+
+def _in_full(report: Report) -> list[Finding]:
+    findings = finding_words.shown(report)
+    return one_of_each(findings, lambda finding: finding.kind, findings, FINDINGS_SHOWN)
+
+
+def _findings(report: Report, glossary: Glossary) -> list[list[str]]:
+    """Only the first comes with its game."""
+    parts, in_full = list[list[str]](), _in_full(report)
+    if crash := overview.crash(report):
+        parts += [failure_lines(crash, report.rules, "1. "), command(crash.replay)]
     for finding in in_full:
-        number = f"{report.findings.index(finding) + 1}. "
-        lines += ["", *finding_lines(finding, report.rules, number)]
-        if finding.witness and finding is in_full[0] and finding.witness not in shown_above:
-            lines += ["", *witness_lines(finding.seat, finding.witness, report.rules)]
-        lines += ["", *command(finding.replay)]
-    if left_out := told.not_shown(report, in_full):
-        more = " --html FILE shows more findings." * (len(findings) > len(in_full))
-        lines += ["", *fold(left_out + more)]
-    if scores := strength_words.of_report(report):
-        lines += ["", *scores_lines(scores)]
-    if report.fault:
-        lines += ["", *failure_lines(report.fault)]
-    return [*lines, "", *_verdict_lines(words.badge(report), report.status, report.verdict)]
+        parts.append(finding_lines(finding, f"{overview.number(report, finding)}. ", glossary))
+        if finding.witness and finding is in_full[0]:
+            parts.append(witness_lines(finding.seat, finding.witness, report.rules))
+        parts.append(command(finding.replay))
+    parts.append(labelled(("Pattern", text) for text in details.patterns(report)))
+    if left_out := finding_words.not_shown(report, in_full):
+        has_more = len(finding_words.shown(report)) > len(in_full)
+        parts.append(fold(left_out + " --html FILE shows more findings." * has_more))
+    return [*parts, cell_lines(report, CELLS_SHOWN)]
+
+
+def _unseen_real_games(report: Report) -> list[list[str]]:
+    seen = [finding.witness for finding in _in_full(report)[:1]]
+    starts = [one for one in report.engine.starts if one.game not in seen] if report.engine else []
+    return [
+        [f"The real game as {one.seat}", *witness_lines(one.seat, one.game, report.rules)]
+        for one in starts
+    ]
 
 
 def comparison_summary(comparison: Comparison) -> list[str]:
     rules, (old, new) = comparison.rules, comparison.players
-    lines = labelled([("Rules", words.rules(rules)), ("Old", old), ("New", new)])
-    lines += ["", *scores_lines(strength_words.of_comparison(comparison))]
-    if changed := comparison.costliest:
-        story = strength_words.story(changed, comparison)
-        lines += [
-            "",
-            *(click.style(line, bold=True) for line in fold(strength_words.title(comparison))),
-        ]
-        lines += ["", *beside(words.board_rows(changed.board, rules.columns), story)]
-        lines += ["", *witness_lines(changed.seat, changed.game, rules, "changed")]
-    if mix := comparison.changed_mix:
-        picture = words.board_rows(mix.board, rules.columns)
-        lines += ["", click.style("A changed decision after which it scores less", bold=True)]
-        lines += ["", *beside(picture, strength_words.story_of_a_mix(mix, comparison))]
     status: Status = "fail" if comparison.weaker else "pass"
-    return [*lines, "", *_verdict_lines(words.STATUS[status], status, comparison.verdict)]
+    verdict = _verdict_lines(words.STATUS[status], status, comparison.verdict)
+    parts = [verdict, scores_lines(strength_words.of_comparison(comparison), Glossary())]
+    if change := strength_words.what_changed(comparison):
+        picture = words.board_rows(change.board, rules.columns)
+        parts += [_bold(fold(change.title)), beside(picture, change.story)]
+    if changed := comparison.costliest:
+        parts.append(witness_lines(changed.seat, changed.game, rules, "changed"))
+    facts = labelled([("Old", old), ("New", new), ("Rules", words.rules(rules))])
+    return _spaced([*parts, facts, verdict])
 
 
-def scores_lines(scores: strength_words.ScoreTable) -> list[str]:
+def scores_lines(scores: strength_words.ScoreTable, glossary: Glossary) -> list[str]:
     align = "<" + ">" * (len(scores.rows[0]) - 1)
-    return [
-        *labelled([("Strength", scores.heading)]),
-        *("", *table(scores.rows, align, indent=4), ""),
-        *fold(" ".join(scores.notes)),
-    ]
+    rows = table(scores.rows, align, indent=4)
+    return _spaced(
+        [fold(glossary.with_meanings(scores.heading)), rows, fold(" ".join(scores.notes))]
+    )
 
 
 def _verdict_lines(badge: str, status: Status, verdict: str) -> list[str]:
@@ -76,13 +124,8 @@ def _verdict_lines(badge: str, status: Status, verdict: str) -> list[str]:
     return [coloured + first.removeprefix(badge), *rest]
 
 
-def real_game_lines(report: Report) -> list[str]:
-    lines: list[str] = []
-    for start in report.engine.starts if report.engine else ():
-        assert report.engine is not None
-        lines += labelled([("Real game", game_words.real_start(start, report.engine))])
-        lines += ["", *witness_lines(start.seat, start.game, report.rules), ""]
-    return lines
+def _bold(lines: list[str]) -> list[str]:
+    return [click.style(line, bold=True) for line in lines]
 
 
 def disagreement_lines(cross: CrossCheck, rules: Rules, first: str = "") -> list[str]:
@@ -97,38 +140,70 @@ def disagreement_lines(cross: CrossCheck, rules: Rules, first: str = "") -> list
 
 
 def finding_lines(
-    finding: Finding, rules: Rules, number: str = "", *, with_tags: bool = True
+    finding: Finding, number: str = "", glossary: Glossary | None = None, *, counted: bool = True
 ) -> list[str]:
-    heading = hanging(number, told.title(finding))
+    """A finding that is not `counted` was met by itself, so nothing is known of others like it."""
+    story, picture = finding_words.story(finding), _picture(finding.board, finding.rules)
+    about = f"{finding_words.about(finding)} [{finding.kind}]"
     return [
-        *(click.style(line, bold=True) for line in heading),
-        *(hanging(" " * len(number), f"({', '.join(told.tags(finding))})") if with_tags else []),
+        *_bold(hanging(number, finding_words.title(finding))),
+        *(hanging(" " * len(number), about) if counted else []),
         "",
-        *beside(words.board_rows(finding.board, rules.columns), told.story(finding)),
+        *beside(picture, list(map((glossary or Glossary()).with_meanings, story))),
         *(["", *quoted_output(finding.error)] if finding.error else []),
     ]
 
 
-def witness_lines(seat: Seat, witness: Witness, rules: Rules, called: str = "fault") -> list[str]:
+def _picture(board: str, rules: Rules) -> list[str]:
+    return words.board_rows(board, rules.columns)
+
+
+def witness_lines(seat: Seat, witness: Witness, rules: Rules, called: str = "mistake") -> list[str]:
     game = positions(rules, witness)
+
+    def row(at: int, bids: dict[Seat, object], what: str, board: str) -> list[str]:
+        mark = game_words.mark(witness, at, called)
+        numbers = (game[at].x_coins, game[at].o_coins, bids.get("X", ""), bids.get("O", ""))
+        return [mark and f"{mark} >", *map(str, numbers), what, board]
+
     rows = [["", "X has", "O has", "X bids", "O bids", "", ""]]
     for at, auction in enumerate(witness.auctions):
-        before, after, mark = game[at], game[at + 1], game_words.mark(witness, at, called)
-        numbers = (before.x_coins, before.o_coins, auction.x_bid, auction.o_bid)
         tie = " (tie)" if auction.x_bid == auction.o_bid else ""
         placed = f"{auction.winner} takes {auction.square}{tie}" if auction.winner else "bid again"
-        rows.append([mark and f"{mark} >", *map(str, numbers), placed, after.board])
+        board = game[at + 1].board + " *" * (at in witness.giveaways)
+        rows.append(row(at, {"X": auction.x_bid, "O": auction.o_bid}, placed, board))
+    if witness.forfeit:
+        bid = words.as_said(witness.illegal[0]) if witness.illegal else ""
+        short_bid = bid if len(bid) <= len("X bids") and bid.isascii() else "?"
+        rows.append(row(len(witness.auctions), {seat: short_bid}, f"{seat} forfeits", ""))
     return [
         *hanging("    ", f"{game_words.beginning(witness)}:"),
-        *(table(rows, ">>>>><<", indent=4) if witness.auctions else []),
+        *table(rows, ">>>>><<", indent=4),
         *hanging("    ", game_words.ending(seat, witness)),
+        *(hanging("    * ", game_words.giveaway(seat)) if witness.giveaways else []),
     ]
 
 
-def failure_lines(failure: Failure) -> list[str]:
-    request, stderr = failure.request, failure.stderr
-    return [
-        *fold(failure.reason),
-        *(["The request at fault:", *quoted_output(request)] if request else []),
-        *(["The end of its standard error:", *quoted_output(stderr)] if stderr else []),
-    ]
+def cell_lines(report: Report, most: int) -> list[str]:
+    """The wrong cells of a table, if the findings do not show them all."""
+    cells = report.engine.wrong_cells if report.engine else []
+    cells = [cell for cell in cells if cell.baseline != "known"]
+    if len(cells) <= len(finding_words.shown(report)):
+        return []
+    lines = ["The wrong cells:"]
+    for cell in cells[:most]:
+        said = f"{words.as_said(cell.claimed)} should be {cell.due or 'empty'}"
+        lines += hanging("    ", f"{cell.place}, {cell.column} of {cell.board}: {said}")
+    more = f"    and {len(cells) - most:,} more. --html FILE and --json FILE list them all."
+    return lines + [more] * (len(cells) > most)
+
+
+def failure_lines(failure: Failure, rules: Rules, number: str = "") -> list[str]:
+    parts = [_bold(hanging(number, failure.reason))]
+    if asked := failure.asked:
+        parts.append(beside(_picture(asked.board, rules), failure_words.story(asked)))
+    if failure.request and not (asked and asked.alone):
+        parts.append([failure_words.REQUEST, *quoted_output(failure.request)])
+    if failure.stderr:
+        parts.append([failure_words.OUTPUT, *quoted_output(failure.stderr)])
+    return _spaced(parts)

@@ -87,6 +87,7 @@ class TableFile(Source):
             report.findings.append(replace(finding, count=sizes[group], baseline=group.novelty))
         report.findings.sort(key=lambda one: not report.plan.fails_on(one.kind, one.baseline))
         report.engine = common_result(log, self.name, self.settings, deepest)
+        report.engine.is_table = True
         report.engine.patterns, report.engine.left_out = patterns(log.game, wrong), self._left_out
         if "value" in self.ops:
             report.engine.counts.setdefault("wrong_value", 0)

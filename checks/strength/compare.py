@@ -66,7 +66,7 @@ def _exact(
 
 def _sampled(game: SolvedGame, old: _Side, new: _Side, settings: Settings, why: str) -> Compared:
     check_enough_games(settings.games)
-    olds, news, differences = Sample(), Sample(), FirstDifferences()
+    olds, news, differences = Sample(), Sample(), FirstDifferences(game)
     old_search, new_search = ForfeitSearch(*old), ForfeitSearch(*new)
     for old_game, new_game in zip(
         old_search.noting(sampled_games(game, old.player, settings)),

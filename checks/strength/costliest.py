@@ -22,6 +22,8 @@ from ..model.comparison import Answered, ChangedDecision
 from ..model.history import History, play_on
 from ..model.record import DECIMALS, Criterion
 from ..model.terms import OPPONENTS, Decision, Opponent, Position
+from ..proof.witness import witness_of
+from ..truth.game import SolvedGame
 from ..truth.results import ONE, Array
 from .chances import Chances
 from .definition import POINTS
@@ -70,7 +72,7 @@ def _costliest(old: Strategy, new: Strategy, criterion: Criterion) -> tuple[_Cos
         differs = [old.decision(one) != new.decision(one) for one in history.positions]
         at = max((turn for turn, is_so in enumerate(differs) if is_so), default=at)
     position = history.positions[at]
-    changed = _changed(whole, seat, at, old.decision(position), new.decision(position))
+    changed = _changed(game, whole, seat, at, old.decision(position), new.decision(position))
     changed.loss = None if criterion == "forfeits" else round(cost.loss, DECIMALS)
     return cost, changed
 
@@ -108,7 +110,8 @@ def _played_out(new: Strategy, scores: Scores, opponent: Opponent, history: Hist
 class FirstDifferences:
     """For sampled players: where pairs of games with the same seeds part, and what that costs."""
 
-    def __init__(self) -> None:
+    def __init__(self, game: SolvedGame) -> None:
+        self._game = game
         self._lost: dict[tuple[Opponent, Seat, Position], Fraction] = defaultdict(Fraction)
         self._examples: dict[tuple[Opponent, Seat, Position], ChangedDecision] = {}
         self._forfeit: ChangedDecision | None = None
@@ -120,14 +123,11 @@ class FirstDifferences:
             return
         key = new.opponent, new.seat, new.history.positions[at]
         self._lost[key] += (lost := POINTS[old.result] - POINTS[new.result])
+        where = self._game, new.history, new.seat, at
         if lost > 0 and key not in self._examples:
-            self._examples[key] = _changed(
-                new.history, new.seat, at, old.decisions[at], new.decisions[at]
-            )
+            self._examples[key] = _changed(*where, old.decisions[at], new.decisions[at])
         if new.history.forfeited and not self._forfeit:
-            self._forfeit = _changed(
-                new.history, new.seat, at, old.decisions[at], new.decisions[at]
-            )
+            self._forfeit = _changed(*where, old.decisions[at], new.decisions[at])
 
     def costliest(self, criterion: Criterion) -> ChangedDecision | None:
         if criterion == "forfeits":
@@ -143,7 +143,7 @@ class FirstDifferences:
 
 
 def _changed(
-    history: History, seat: Seat, at: int, old: Decision, new: Decision
+    game: SolvedGame, history: History, seat: Seat, at: int, old: Decision, new: Decision
 ) -> ChangedDecision:
     rules, position = history.rules, history.positions[at]
 
@@ -152,8 +152,8 @@ def _changed(
         bid, square = (n if 0 <= n < TOO_LARGE else None for n in made[:2])
         return Answered(bid, square, spend, forfeits_in_play(rules, position, seat, made))
 
-    game = replace(history.witness(seat, at), mistakes=[])
+    played = replace(witness_of(game, history, seat, None, at), mistakes=[])
     mine, theirs = position.purses(seat)
     return ChangedDecision(
-        position.board, seat, mine, theirs, position.token, answered(old), answered(new), game
+        position.board, seat, mine, theirs, position.token, answered(old), answered(new), played
     )

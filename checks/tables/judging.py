@@ -139,6 +139,7 @@ def as_finding(game: SolvedGame, cell: Cell, claim: WrongClaim) -> Finding:
         claimed=one_line(cell.text, 80),
         due=claim.due,
         question=Question(cell.op, 0, "", alone=True),
+        rules=game.rules,
         cell=(cell.place, cell.column),
         root=root_of(game, cell.op, position, cell.seat, cell.goal) if claim.for_roots else None,
     )

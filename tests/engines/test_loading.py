@@ -110,7 +110,7 @@ def test_declared_rules_are_used_unless_the_user_chose_others(audit, bidcheck):
     report = audit(engine, board="1x3", token="X", stake=7)
     assert (report.rules.pot, report.rules.ties) == (200, "alternate")
     assert "--pot=200" in report.findings[0].replay
-    assert "pot 200" in bidcheck("match", engine, "fixed", "--board=1x3", "--token=X").stdout
+    assert "200 coins" in bidcheck("match", engine, "fixed", "--board=1x3", "--token=X").stdout
     with pytest.raises(BidcheckError, match="do not exist: coins"):
         audit(variant("", top='RULES = {"coins": 100}'), **TINY)
 
@@ -165,7 +165,7 @@ def test_init_declares_the_rules_that_it_is_given(bidcheck, need, language):
     told = bidcheck("init", language, "--board=1x3", "--ties=advantage", "--pot=8").stdout
     words = told.partition("Next: bidcheck")[2].split()
     done = bidcheck(*words)
-    assert (done.returncode, "1x3 board, pot 8" in done.stdout) == (1, True)
+    assert (done.returncode, "1x3, 8 coins" in done.stdout) == (1, True)
 
 
 @pytest.mark.parametrize(

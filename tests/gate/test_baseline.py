@@ -18,7 +18,7 @@ from support import (
 )
 
 from bidcheck.checks.api import BidcheckError
-from bidcheck.checks.report import finding_words, words
+from bidcheck.checks.report import details, finding_words
 
 STRICT = """
     known = seat == "O" and mine == ref.plan(board, seat).cost < ref.game.pot
@@ -80,7 +80,7 @@ def test_a_fix_passes_is_told_and_is_held_after_an_update(gate):
     known = gate().baseline.known
     report = gate("")
     assert (report.status, report.baseline.fixed) == ("pass", known)
-    assert "Fixed, for instance: play as O on" in str(words.facts(report))
+    assert "Fixed, for instance: play as O on" in str(details.all_of(report))
     gate("", update_baseline=True)
     assert read_json("b.json")["findings"] == {}
     assert gate().baseline.new == known
@@ -190,7 +190,7 @@ def test_an_update_says_what_it_accepted_and_warns_of_errors(gate):
     report = gate("1 / 0", update_baseline=True)
     errors = f"{report.engine.decisions:,} errors"
     assert errors in report.verdict
-    assert f"Warning: the baseline now accepts {errors}" in str(words.notes(report))
+    assert f"Warning: the baseline now accepts {errors}" in str(details.notes(report))
 
 
 @pytest.mark.slow

@@ -15,7 +15,7 @@ from support import ROW, SMALL, WEAK, S, good_but, read_json, slow, variant, wri
 from bidcheck import BidcheckError
 from bidcheck.checks.baselines import comparisons
 from bidcheck.checks.baselines.sign_test import chance_of_lead, is_a_rise, least_rise
-from bidcheck.checks.report import words
+from bidcheck.checks.report import details
 
 UNSEEDED = "import random; dice = random.Random()"
 DICE = "import random\ndef outcome(*_): return random.choice(['win', 'draw', 'loss'])"
@@ -37,7 +37,7 @@ def test_slipping_in_25_percent_fails_against_20(gate):
 
     assert gate(0.2, update_baseline=True, **seeded(1)).status == "pass"
     same = gate(0.2, **seeded(2))
-    assert (same.status, "It would fail from" in str(words.facts(same))) == ("pass", True)
+    assert (same.status, "It would fail from" in str(details.all_of(same))) == ("pass", True)
     worse = gate(0.25, **seeded(3))
     assert (worse.status, worse.findings[0].baseline) == ("fail", "worse")
     assert gate(0.1, **seeded(4)).status == "pass"

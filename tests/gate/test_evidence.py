@@ -19,7 +19,7 @@ from bidcheck.checks.gate.outputs import Outputs
 from bidcheck.checks.model.auction import free_squares
 from bidcheck.checks.model.terms import Decision
 from bidcheck.checks.proof.prover import Prover
-from bidcheck.checks.report import finding_words, words
+from bidcheck.checks.report import details, finding_words
 from bidcheck.checks.settings.model import parse
 from bidcheck.checks.sources.sweep import Sweep
 
@@ -160,7 +160,7 @@ def test_no_baseline_excuses_it_until_an_update_has_heard_it_too(audit, compare)
 def test_other_late_faults_are_counted_apart(audit):
     report = audit(weak_but("True", "0, b.index('.')"), **S | {"limit": 300})
     assert (report.engine.decisions, report.engine.late_faults > 0) == (300, True)
-    assert "more faults came up" in str(words.notes(report))
+    assert "more faults came up" in str(details.notes(report))
 
 
 TIRES = "if next(calls) > 39: return 0, board.index('.')"
@@ -422,7 +422,7 @@ def test_a_solver_that_gains_play_loses_the_finished_boards_only_by_an_update(au
     audit("e.py", update_baseline=True, limit=100, **options)
     report = audit("e.py", limit=100, **options)
     assert report.status == "pass"
-    assert "fail this gate: error." in str(words.notes(report))
+    assert "fail this gate: error." in str(details.notes(report))
 
 
 @pytest.mark.slow

@@ -4,7 +4,7 @@ import msgspec
 import pytest
 from support import SHELF, SMALL, found, variant
 
-from bidcheck.checks.report import words
+from bidcheck.checks.report import details, overview
 
 STRICT = SHELF / "strict_for_o.py"
 RARELY_WRONG = "if random.random() < 0.02: bid = 0"
@@ -34,7 +34,7 @@ def test_the_games_scope_speaks_of_its_own_stake_alone(audit):
     report = audit(engine, scope="games", stake=beaten[0], seat="X", **SMALL)
     assert report.engine.opening == {"X": beaten[:1], "O": []}
     assert {(f.witness.board, f.witness.stake) for f in report.findings} == {("......", beaten[0])}
-    assert f"from stake {beaten[0]}" in dict(words.facts(report))["Judged"]
+    assert f"from stake {beaten[0]}" in dict(details.all_of(report))["Judged"]
 
 
 def test_one_seat_is_half_of_all_decisions(audit):
@@ -44,7 +44,7 @@ def test_one_seat_is_half_of_all_decisions(audit):
 
 def test_a_clean_opening_is_claimed_only_for_the_seat_that_was_asked(audit):
     report = audit(variant("if board == 'XOXOX.' and mine == 0: bid = -1"), seat="O", **SMALL)
-    assert dict(words.facts(report))["Opening"].count("from the empty board as O.")
+    assert overview.strength(report) == ["It cannot be beaten from the empty board as O."]
 
 
 def test_opening_is_given_for_each_holder_of_the_token(audit):
@@ -76,7 +76,7 @@ def test_an_engine_that_ignores_the_seed_is_reported_and_gets_no_baseline(audit,
     report = audit(engine, baseline="b.json", update_baseline=True, **SMALL)
     assert (report.engine.repeatable, report.exit_code) == (False, 2)
     assert "other answers" in report.baseline.refused
-    assert "not repeatable" in str(words.notes(report))
+    assert "not repeatable" in str(details.notes(report))
     assert not (folder / "b.json").exists()
 
 

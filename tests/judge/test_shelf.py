@@ -7,7 +7,7 @@ from support import EXAMPLES, SHELF, SMALL, S, found, good_but, slow, solved_gam
 import bidcheck
 from bidcheck.checks.library import Game
 from bidcheck.checks.model.terms import Decision
-from bidcheck.checks.report import words
+from bidcheck.checks.report import details
 from bidcheck.solvers.rules import CHOICES, Rules
 
 BROKEN = {
@@ -135,7 +135,7 @@ def test_an_engine_that_is_perfect_under_a_neighbouring_rule_fails(audit, engine
 def test_the_notes_say_what_rebids_and_paying_twice_leave_open(audit):
     options = S | {"ties": "rebid", "payment": "all-pay-richman"}
     report = audit(good_but("", **options), **options)
-    game, notes = bidcheck.solve(**options), str(words.notes(report))
+    game, notes = bidcheck.solve(**options), str(details.notes(report))
     states = [(b, s, n, 16 - n) for b in game.boards for s in "XO" for n in range(17)]
     at_stake = sum(game.guarantee(*state) != "loss" and bool(game.safe(*state)) for state in states)
     assert f"In {at_stake:,} decisions there was a sure win or draw to lose" in notes

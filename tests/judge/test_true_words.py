@@ -15,8 +15,7 @@ from bidcheck.checks.model import auction as plain
 from bidcheck.checks.model import referee
 from bidcheck.checks.model.terms import DRAW, LOSS, RESULTS, WIN, Decision, Position
 from bidcheck.checks.proof import patterns
-from bidcheck.checks.report import finding_words as told
-from bidcheck.checks.report import game_words, terminal
+from bidcheck.checks.report import finding_words, game_words, terminal
 from bidcheck.solvers.rules import OTHER
 
 
@@ -88,6 +87,15 @@ def test_causes_safe_bids_replies_and_games(rules, seed, seat, data):
         for at, position in enumerate(played):
             is_fault = search.kind(position) not in (None, "not_judged")
             assert bool(game_words.mark(witness, at)) == is_fault
+        whole = referee.positions(rules, witness)
+        assert witness.giveaways == [
+            at
+            for at, auction in enumerate(witness.auctions)
+            if search.guarantee(whole[at + 1], seat, False)
+            > search.guarantee(whole[at], seat, True)
+            and not (rules.tosses and auction.x_bid == auction.o_bid)
+        ]
+        assert witness.illegal == (search.decision(whole[-1])[:2] if witness.forfeit else None)
 
     for finding in (finding for finding in report.findings if finding.question.op == "play"):
         position, witness = finding.position, finding.witness
@@ -101,7 +109,10 @@ def test_causes_safe_bids_replies_and_games(rules, seed, seat, data):
         if finding.kind == "illegal":
             continue
         assert finding.cause == cause(search, position)
-        mending, needed = changes(search, position), frozenset(told.changes_needed(finding))
+        mending, needed = (
+            changes(search, position),
+            frozenset(finding_words.changes_needed(finding)),
+        )
         assert needed in mending and len(needed) == min(map(len, mending))
 
         after = referee.positions(rules, witness)[witness.at + 1]
@@ -116,7 +127,9 @@ def test_causes_safe_bids_replies_and_games(rules, seed, seat, data):
             f"That ends the game: {other} wins.": plain.result(rules, after, seat) == "loss",
             "That ends the game: a draw.": endless or plain.result(rules, after, seat) == "draw",
         }
-        assert [true for claim, true in claims.items() if claim in told.story(finding)[2]] == [True]
+        assert [
+            true for claim, true in claims.items() if claim in finding_words.story(finding)[2]
+        ] == [True]
 
     for start in report.engine.starts:
         position = Position("." * rules.cells, stake, rules.pot - stake, start.game.token)
@@ -181,7 +194,7 @@ def test_patterns_and_mirror_images(rules, seed, slips):
             "at_a_price": all(one_coin_changes_the_result(*fault) for fault in faults),
             "no_defence": all(game.guarantee(p, seat) == DRAW for seat, p in faults),
             "above_the_purse": f"in {above} decision" in pattern.text,
-            "one_seat": all(f"one seat, {seat}." in pattern.text for seat, _ in faults),
+            "one_seat": all(f"is as {seat}." in pattern.text for seat, _ in faults),
         }[pattern.name]
     for finding in (finding for finding in report.findings if finding.mirror):
         board, other = finding.board.translate(str.maketrans("XO", "OX")), OTHER[finding.seat]
@@ -218,15 +231,15 @@ def test_the_heading_names_the_change_that_mends_it(audit, options, state, decis
         **options,
     )
     (finding,) = audit(engine, pot=4, **options).findings
-    assert told.title(finding).endswith(f": {heading}")
+    assert finding_words.title(finding).endswith(f": {heading}")
 
 
 @pytest.mark.slow
 def test_a_start_that_is_lost_anyway(audit):
     report = audit(write("weak.py", WEAK), pot=20, seat="X", scope="games", stake=10)
     text = flat("\n".join(terminal.summary(report)))
-    assert text.startswith("Real game As X from stake 10: that start is lost anyway")
-    assert "be beaten" not in text and "more such stakes" not in text
+    assert "Real game As X from stake 10, the game is lost whatever the engine does." in text
+    assert "be beaten" not in text and "perhaps at others" not in text
 
 
 @pytest.mark.parametrize("scope", [slow("all"), "boundary", slow("games")])

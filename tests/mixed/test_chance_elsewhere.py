@@ -84,12 +84,12 @@ def test_without_the_extra_a_match_and_an_audit_go_on_and_say_so(bidcheck, audit
 def test_the_summary_opens_with_the_value_where_the_start_needs_chance(audit, value):
     report = audit(write("e.py", HALF), stake=4, seat="X", **MIXED)
     text = flat(" ".join(summary(report)))
-    assert text.startswith("Chance From stake 4 best play draws its bids at random.")
-    opening = text.partition("Real game")[0]
+    opening = text.partition("Fix first")[0]
+    assert "From stake 4 best play needs random bids." in opening
     assert f"The value is {value('....', 4, 4):.6f} as X." in opening
-    assert "the engine loses as X" in opening
-    assert "show its dice with `bids` and `place`" in opening
-    assert not summary(audit("e.py", stake=8, **MIXED))[0].startswith("Chance")
+    assert "Against an opponent who sees each bid, the engine loses." in opening
+    assert "give it the functions `bids` and `place`" in text
+    assert "random bids" not in flat(" ".join(summary(audit("e.py", stake=8, **MIXED))))
 
 
 def test_a_slow_value_waits_to_be_asked_for(audit, monkeypatch):

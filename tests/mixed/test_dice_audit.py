@@ -33,7 +33,7 @@ def test_best_play_passes(audit):
     strength = report.engine.strength
     assert (report.exit_code, strength.exact, strength.shows_dice) == (0, True, True)
     assert (strength.value, strength.exploitability) == pytest.approx((0.5, 0), abs=1e-6)
-    assert "gives away no more than the margin of 0.001 in both seats" in report.verdict
+    assert "by at most the margin of 0.001 as X and as O" in report.verdict
     assert "any legal mix" not in report.verdict
 
 

@@ -13,7 +13,7 @@ from markdown_it import MarkdownIt
 from support import SHELF, SMALL, TINY, flags, flat, read_json, variant
 
 from bidcheck.checks.model.record import Report
-from bidcheck.checks.report import words
+from bidcheck.checks.report import details, words
 from bidcheck.checks.report.layout import fold
 
 EVERY_FORMAT = {"json": "r.json", "html": "r.html", "markdown": "r.md", "junit": "r.xml"}
@@ -118,8 +118,8 @@ def test_the_report_says_which_solvers_have_a_say_and_what_was_not_checked(audit
     report = audit(SHELF / "reference.py", ties="unknown", **SMALL)
     assert [s.name for s in report.cross_check.solvers if s.decides_states] == ["integer", "brute"]
     assert all(check.cases == 0 for check in report.cross_check.checks if check.skipped)
-    assert "Solved by integer and brute." in dict(words.facts(report))["Cross-check"]
-    assert "the boundary was not checked" in str(words.notes(report))
+    assert "2 independent solvers agree" in dict(details.all_of(report))["Cross-check"]
+    assert "a slip of one coin can be missed" in str(details.notes(report))
 
 
 def test_only_all_is_100_percent():

@@ -1,12 +1,12 @@
 """The HTML report in headless Chromium."""
 
 import re
+from itertools import product
 
 import pytest
+from kinds_of_page import KINDS_OF_PAGE, audit_of
 from playwright.sync_api import sync_playwright
 from support import SHELF, SMALL, TINY, flags, found, variant
-
-from bidcheck.checks.report import words
 
 pytestmark = pytest.mark.slow  # a real browser
 QUIET = [
@@ -46,6 +46,10 @@ def visit(browser, folder):
     assert troubles == []
 
 
+def texts(page, selector):
+    return page.locator(selector).all_inner_texts()
+
+
 def sections(page):
     return [section.get_attribute("id") for section in page.locator("section").all()]
 
@@ -55,15 +59,15 @@ def test_the_cross_check_alone_in_light_and_dark(bidcheck, visit):
     light, dark = visit(color_scheme="light"), visit(1200, color_scheme="dark")
     assert light.inner_text("h1").startswith("The solvers agree on all")
     assert sections(light) == ["stakes", "checks"]
-    background = "getComputedStyle(document.body).backgroundColor"
+    background = "getComputedStyle(document.documentElement).backgroundColor"
     assert light.evaluate(background) != dark.evaluate(background)
 
 
 def test_a_witness_is_stepped_through_by_keyboard(audit, visit):
     finding = audit(SHELF / "no_defence.py", html="r.html", **SMALL).findings[0]
     page = visit()
-    assert sections(page) == ["findings", "stakes", "spread", "checks"]
-    assert page.inner_text(".first").startswith("Mend this first:")
+    assert sections(page) == ["strength", "findings", "checks"]
+    assert page.inner_text(".first").startswith("Finding 1, because it costs a whole game.")
     witness = page.locator(".witness").first
     frame, back, next_ = (witness.locator(s) for s in (".frame:visible", "text=Back", "text=Next"))
     assert "the mistake" in frame.inner_text()
@@ -98,7 +102,7 @@ def test_hostile_text_is_shown_as_text_in_an_incomplete_run(audit, visit, hostil
     audit(hostile_engine, html="r.html", **TINY)
     page = visit()
     assert "did not finish" in page.inner_text("h1") and "onerror" in page.title()
-    for place in ("#fault", "#findings"):
+    for place in ("#fault", ".finding >> nth=0"):
         assert "<img src=x onerror=alert(1)></pre><script>" in page.inner_text(place)
     assert page.locator("img").count() == 0
 
@@ -119,7 +123,6 @@ def test_the_worst_engine_gets_a_small_page(audit, visit, folder):
     assert numbers == [str(number) for number in range(1, 13)]
     hidden = sum(found(report).values()) - sum(finding.count for finding in report.findings)
     assert f"Not shown: {hidden:,} fault" in page.inner_text("#findings")
-    assert "Finding 1 is first because" in page.inner_text("#findings")
     assert (folder / "r.html").stat().st_size < 2_000_000
     assert (folder / "r.md").stat().st_size < 1 << 20
 
@@ -127,10 +130,44 @@ def test_the_worst_engine_gets_a_small_page(audit, visit, folder):
 def test_a_near_miss_and_the_edges_can_be_read_on_a_phone(audit, visit):
     audit(SHELF / "strict_for_o.py", html="r.html", seat="O", scope="boundary", stake=246)
     page = visit()
-    assert sections(page)[0] == "real-game"
-    assert page.locator(".near-miss .cell").first.bounding_box()["width"] > 6
-    assert {"247\u2013266", "246"} <= set(page.locator("#stakes .labels span").all_inner_texts())
-    assert all(term in page.inner_text("main") for term in words.TERMS.values())
+    assert "As O from stake 246, a win can be forced." in page.inner_text("header")
+    assert page.locator(".near-miss .unsafe").first.bounding_box()["width"] > 6
+    assert {"a draw at 247 to 266", "beaten at 246"} <= set(texts(page, ".strip .legend span"))
+
+
+# Pairs of lines of text whose boxes cross, and any that leaves the screen or is cut off.
+COLLISIONS = """() => {
+  const walker = document.createTreeWalker(document.querySelector("main"), NodeFilter.SHOW_TEXT);
+  const boxes = [], range = new Range(), found = [];
+  while (walker.nextNode()) {
+    const node = walker.currentNode, parent = node.parentElement;
+    const shown = parent.checkVisibility({ visibilityProperty: true, opacityProperty: true });
+    if (!shown || !node.data.trim() || parent.closest(".board, .scrolls")) continue;
+    range.selectNode(node);
+    for (const box of range.getClientRects()) boxes.push([box, node.data.trim()]);
+  }
+  for (const [at, [a, text]] of boxes.entries()) {
+    if (a.left < 0 || a.right > innerWidth) found.push([text]);
+    for (const [b, other] of boxes.slice(at + 1)) {
+      const across = Math.min(a.right, b.right) - Math.max(a.left, b.left);
+      const down = Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top);
+      if (across > 1 && down > 1) found.push([text, other]);
+    }
+  }
+  return found;
+}"""
+
+
+@pytest.mark.parametrize("kind", KINDS_OF_PAGE)
+def test_no_text_collides_on_a_phone_or_a_desktop(audit, visit, kind):
+    audit_of(audit, kind, html="r.html")
+    for width, scheme in product((375, 1280), ("light", "dark")):
+        page = visit(width, color_scheme=scheme)
+        page.evaluate("document.querySelectorAll('details').forEach((one) => (one.open = true))")
+        assert page.evaluate(COLLISIONS) == []
+        assert page.evaluate("document.documentElement.scrollWidth") <= width
+    page.add_style_tag(content="header dt { position: absolute }")
+    assert page.evaluate(COLLISIONS)
 
 
 def test_the_bank_is_paid_and_an_engine_that_never_greets_is_named(audit, visit):

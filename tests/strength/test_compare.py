@@ -22,7 +22,7 @@ from support import (
 import bidcheck as library
 from bidcheck.checks.model.referee import positions
 from bidcheck.checks.report.game_words import beginning
-from bidcheck.checks.report.strength_words import title
+from bidcheck.checks.report.strength_words import what_changed
 
 
 @pytest.fixture
@@ -213,7 +213,7 @@ def test_a_decision_that_both_make_is_not_called_changed(compare, seed, has_chan
     old = half_but(FORFEITS_AFTER_ONE.removeprefix(TWO_OPENINGS).strip(), "old.py")
     found = compare(old, half_but(FORFEITS_AFTER_ONE), seat="X", stake=8, games=60, seed=seed)
     assert (found.costliest.old != found.costliest.new) == has_changed
-    assert ("changed decision" in title(found)) == has_changed
+    assert ("changed decision" in what_changed(found).title) == has_changed
 
 
 @pytest.mark.slow

@@ -1,0 +1,259 @@
+"""What an audit judged, and the sentences that are true of such a thing.
+
+A table has cells, a solver has claims, and a player has decisions and games.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+
+from ..model.auction import chooser
+from ..model.record import EngineResult, Report, Start
+from ..model.terms import FORFEITING
+from ..model.text import count, listed
+from . import strength_words
+from .words import KIND, by_seat, needs_chance, percent, stakes, stakes_by_result
+
+SHOW_DICE = (
+    "If the engine bids at random, one answer does not show how well it plays. To have its random "
+    "bids judged exactly, give it the functions `bids` and `place` in place of `play`."
+)
+HOW_TO_GATE = (
+    "Few engines are perfect. To fail only when this one gets weaker, add --compare strength "
+    "--baseline FILE, and --update-baseline the first time."
+)
+
+
+class Subject(ABC):
+    about_findings: str  # what a reader of the page needs to know before the first one
+    plays = False
+
+    def __init__(self, report: Report, engine: EngineResult) -> None:
+        self.report, self.engine = report, engine
+        self.plan, self.rules = report.plan, report.rules
+
+    def faults(self) -> str:
+        """It completes "The engine has ..."."""
+        return listed(count(n, *KIND[kind]) for kind, n in self.engine.counts.items() if n)
+
+    def faultless(self) -> str:
+        """The verdict if there is no fault. It follows the engine's name."""
+        return "was right wherever it was judged"
+
+    @abstractmethod
+    def judged(self) -> str:
+        """How much was judged, and of how much."""
+
+    def limits(self) -> Iterator[str]:
+        """What the verdict does not cover."""
+        yield f"Judged: {self.judged()}."
+
+    def strength(self) -> Iterator[str]:
+        """How well it plays. The sentence that matters most comes first."""
+        yield from ()
+
+    def advice(self) -> Iterator[str]:
+        """What its author can do next, besides fixing the findings."""
+        yield from ()
+
+    def notes(self) -> Iterator[str]:
+        yield from ()
+
+
+class Solver(Subject):
+    about_findings = "Each finding is the wrong claim of its sort that is nearest the game's end."
+    _unit = "claim"
+
+    def judged(self) -> str:
+        boards, every = self.engine.boards or 0, self.report.cross_check.boards
+        claims = count(self.engine.claims or 0, self._unit)
+        return f"{claims} on {boards:,} of {every:,} boards ({percent(boards, every)})"
+
+
+class Table(Solver):
+    about_findings = "Each finding explains one wrong cell. The list after them has every one."
+    _unit = "cell"
+
+    def faults(self) -> str:
+        return count(sum(self.engine.counts.values()), "wrong cell")
+
+    def faultless(self) -> str:
+        return "is right in every cell that was judged"
+
+
+class Player(Subject):
+    about_findings = (
+        "A decision is a bid, with the square to take if that bid wins. It is a mistake if some "
+        "reply takes away a win or a draw that could be forced. Each finding shows one of a sort."
+    )
+    plays = True
+
+    def faultless(self) -> str:
+        if self.engine.share_judged < 1:
+            return super().faultless()
+        return f"made no mistake in {count(self.engine.decisions, 'decision')}"
+
+    def judged(self) -> str:
+        judged, every = self.engine.decisions - self.engine.not_judged, self.engine.possible
+        return f"{judged:,} of {every:,} decisions ({percent(judged, every)})"
+
+    def limits(self) -> Iterator[str]:
+        engine = self.engine
+        if engine.share_judged < 1:
+            yield from super().limits()
+        if engine.not_judged:
+            yield (
+                f"Of those asked, {percent(engine.not_judged, engine.decisions)} depend on the tie "
+                "rule. To judge them all, name it with --ties (toss and rebid are choices too)."
+            )
+        if engine.decisions and engine.at_stake == 0:
+            yield "None had a win or a draw to lose, so any legal decision would pass."
+        elif self.rules.both_pay and 0 < (engine.at_stake or 0) < engine.decisions:
+            yield (
+                f"In {engine.at_stake:,} of the {engine.decisions:,} decisions asked, a win or a "
+                "draw could be forced. The rest were checked only for being legal."
+            )
+
+    def strength(self) -> Iterator[str]:
+        engine, lost = self.engine, self.engine.loses_from
+        always_loses = all(len(lost.get(seat, ())) > self.rules.pot for seat in self.plan.seats)
+        if always_loses:
+            yield "It loses at every stake to an opponent who knows its bids."
+        if engine.strength:
+            yield strength_words.in_brief(engine.strength, engine.perfect_strength)
+        if by_chance := [start for start in engine.starts if start.needs_chance]:
+            yield self._value_of(by_chance)
+        if always_loses or (engine.starts and self._from_one_stake):
+            return
+        if self.rules.both_pay and by_seat(lost):
+            yield f"It loses to an opponent who knows its bids {by_seat(lost)}."
+        yield self._opening()
+
+    def advice(self) -> Iterator[str]:
+        report, engine = self.report, self.engine
+        by_chance = stakes_by_result(report.cross_check.bands, self.rules).get("up to chance")
+        if by_chance and self.plan.stake is None:
+            yield (
+                f"From {stakes(sorted(set(by_chance)))} best play {needs_chance(self.rules)}, so a "
+                "decision that is no mistake may still be poor. --stake N gives what best play "
+                f"scores from there. {SHOW_DICE}"
+            )
+        elif any(start.needs_chance for start in engine.starts):
+            yield SHOW_DICE
+        if self._seems_random():
+            yield (
+                "Asked one question again, the engine gave another answer. If it is random, each "
+                "fault is only what it drew this time, and its scores (--strength) say more."
+            )
+        forfeits = any(engine.counts[kind] for kind in FORFEITING)
+        if report.status == "fail" and not (report.baseline or forfeits):
+            yield HOW_TO_GATE
+
+    def notes(self) -> Iterator[str]:
+        if self.rules.rebids:
+            yield (
+                "An engine that always repeats its bid after a tie can be tied for ever, which is "
+                "a draw. That is not judged: to win, it must vary its bid among the safe ones."
+            )
+
+    @property
+    def covers_every_start(self) -> bool:
+        return self.engine.opening_complete and not (self._from_one_stake or self._with_one_holder)
+
+    def _seems_random(self) -> bool:
+        decisions = (one for one in self.report.findings if one.question.op == "play")
+        return not self.report.fault and not all(one.question.alone for one in decisions)
+
+    def _opening(self) -> str:
+        engine, plan = self.engine, self.plan
+        if beaten := by_seat(engine.opening):
+            is_all = engine.opening_complete or self._from_one_stake
+            return f"It can be beaten {beaten}{'' if is_all else ', and perhaps at others'}."
+        if not engine.opening_complete:
+            return "What was judged shows no way to beat it from the start. There may be one."
+        where = f" as {plan.seats[0]}" if len(plan.seats) == 1 else ""
+        where += f" with the token held by {plan.token}" * self._with_one_holder
+        return f"It cannot be beaten from the empty board{where}."
+
+    def _value_of(self, starts: list[Start]) -> str:
+        def as_seat(start: Start) -> str:
+            return f"as {start.seat}{f' (token with {start.game.token})' * bool(start.game.token)}"
+
+        said = f"From stake {starts[0].game.stake} best play {needs_chance(self.rules)}."
+        if why := starts[0].why_no_value:
+            return f"{said} Its value is not worked out: {why}."
+        return f"{said} The value is {listed(f'{s.value:.6f} {as_seat(s)}' for s in starts)}."
+
+    @property
+    def _from_one_stake(self) -> bool:
+        covered = self.report.coverage
+        return bool(covered and covered.follows_games and covered.stake is not None)
+
+    @property
+    def _with_one_holder(self) -> bool:
+        covered = self.report.coverage
+        return bool(covered and covered.follows_games and covered.token)
+
+
+class LivePlayer(Player):
+    def faultless(self) -> str:
+        return Subject.faultless(self)
+
+    def limits(self) -> Iterator[str]:
+        yield f"That is a sample of {count(self.engine.games or 0, 'live game')}."
+        yield from super().limits()
+
+    def strength(self) -> Iterator[str]:
+        engine = self.engine
+        if engine.games and (ends := engine.game_results):
+            yield (
+                f"In {count(engine.games, 'game')} it won {ends['win']:,}, drew "
+                f"{ends['draw']:,} and lost {ends['loss']:,}, against an opponent who sees its "
+                "bids and punishes any mistake."
+            )
+        if below := engine.games_below_guarantee:
+            mistakes = sum(group.count for group in engine.groups if group.op == "play")
+            yield (
+                f"In {below:,} of them it got less than it could have forced. It erred in "
+                f"{count(mistakes, 'state')}: a state counts once, however many games come to it."
+            )
+        yield from super().strength()
+
+    def _seems_random(self) -> bool:
+        return False  # no question of a live game is asked by itself
+
+
+class DicePlayer(Subject):
+    about_findings = "Each finding shows one state. Its bids are drawn by the engine's weights."
+    plays = True
+
+    def faultless(self) -> str:
+        plan = self.plan
+        where = strength_words.starts(self.rules, plan.seats, plan.stake, plan.token)
+        return f"falls short of best play by at most the margin of {plan.margin:g} {where}"
+
+    def judged(self) -> str:
+        return f"{self.engine.decisions:,} mixes and squares: all that its own games can come to"
+
+    def limits(self) -> Iterator[str]:
+        if self.engine.strength and self.engine.strength.value == 0:
+            yield "Its starts are lost whatever it does, so any legal mix would pass."
+
+    def strength(self) -> Iterator[str]:
+        if self.engine.strength:
+            yield strength_words.in_brief(self.engine.strength, None)
+        if exploitable := by_seat(self.engine.exploitable_from):
+            yield f"It falls short of best play by over {self.plan.margin:g} {exploitable}."
+
+    def notes(self) -> Iterator[str]:
+        if chooser(self.rules, "X"):
+            yield "An engine that shows its dice always spends the token on a tie."
+
+
+def subject_of(report: Report) -> Subject | None:
+    if not (engine := report.engine):
+        return None
+    if engine.shows_dice:
+        return DicePlayer(report, engine)
+    if "play" in engine.ops:
+        return (Player if engine.games is None else LivePlayer)(report, engine)
+    return (Table if engine.is_table else Solver)(report, engine)
