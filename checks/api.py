@@ -13,6 +13,7 @@ from msgspec.structs import asdict
 from .gate.audit import run_audit
 from .model.errors import BidcheckError
 from .model.record import Report
+from .report import notebook as notebook  # it teaches the records to draw themselves
 from .settings.caller import Caller
 from .settings.model import Settings
 

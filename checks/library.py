@@ -1,4 +1,8 @@
-"""bidcheck in a notebook: the solved game to ask questions of, and an audit in one call."""
+"""bidcheck in a notebook: the solved game to ask questions of, and each command as one call.
+
+An engine is named as for the command, or is a function `play`, or an object or module with an
+engine's names. None of these calls reads a settings file, prints a summary or writes unasked.
+"""
 
 import operator
 import os
@@ -9,25 +13,33 @@ from pathlib import Path
 from typing import Any
 
 from ..solvers.rules import OTHER, SEATS, Rules, Seat
-from .cross.run import agreed, at_pot
+from .cross.run import agreed, at_pot, bands_of
+from .engines.in_process import callers_random_numbers, engine_of, label_of
 from .gate.audit import run_audit
 from .gate.compare import run_comparison
+from .gate.match import run_match
 from .judge.fast import safe_bids
 from .model.auction import chooser, fits_the_pot
 from .model.boards import read_board
 from .model.comparison import Comparison
+from .model.drawing import as_html
 from .model.errors import Refusal
-from .model.record import Report
+from .model.match import Match
+from .model.record import Finding, Report
 from .model.terms import RESULTS, Position, Result
+from .model.view import GameView, StateView
 from .play.best_mixes import BestMixes
 from .play.perfect import Perfect
+from .report import notebook as notebook  # it teaches the records to draw themselves
 from .settings.caller import Caller
-from .settings.model import check_state, parse
+from .settings.model import check_names, check_state, parse, refuse_if
 from .settings.options import RULE_OPTIONS
 from .settings.rules import as_options
 from .truth.game import SolvedGame
 from .values.limits import NO_TIE_RULE
 from .values.values import Values
+
+__all__ = ["Comparison", "Finding", "Game", "Match", "Report", "audit", "compare", "match", "solve"]
 
 
 class Game:
@@ -45,7 +57,10 @@ class Game:
         self.boards: tuple[str, ...] = tuple(solved.boards.names)
 
     def __repr__(self) -> str:
-        return f"<bidcheck game of {len(self.boards):,} boards: {self.rules}>"
+        return repr(self._view)
+
+    def _repr_html_(self) -> str | None:
+        return as_html(self._view)
 
     def __reduce__(self) -> tuple[Callable[[], "Game"], tuple[()]]:
         """A pickle holds only the rules. The game is solved again when it is loaded."""
@@ -70,16 +85,25 @@ class Game:
         self, board: str, seat: str, mine: int, theirs: int, token: bool = False
     ) -> list[tuple[int, int]]:
         """Every (bid, square) that keeps the guarantee, by some choice for a tie if it has one."""
-        position, own = self._state(board, seat, mine, theirs, token)
-        if not self._solved.boards.goes_on(position.board):
-            return []
         return sorted(
             {
                 (bid, option.square)
-                for option in safe_bids(self._solved, position, own)
+                for option in self.show(board, seat, mine, theirs, token).safe
                 for low, high in option.bids
                 for bid in range(low, high + 1)
             }
+        )
+
+    def show(self, board: str, seat: str, mine: int, theirs: int, token: bool = False) -> StateView:
+        """The board, the seat's guarantee and its safe bids, to print or to draw in a notebook."""
+        position, own = self._state(board, seat, mine, theirs, token)
+        safe = (
+            safe_bids(self._solved, position, own)
+            if self._solved.boards.goes_on(position.board)
+            else []
+        )
+        return StateView(
+            self.rules, position, own, RESULTS[self._solved.guarantee(position, own)], safe
         )
 
     def play(
@@ -108,6 +132,10 @@ class Game:
     def place(self, board: str, seat: str, mine: int, theirs: int, token: bool = False) -> int:
         """The best square for a seat that has won the auction, with the state as it is after it."""
         return self._values.square(*self._open_state(board, seat, mine, theirs, token))
+
+    @cached_property
+    def _view(self) -> GameView:
+        return GameView(self.rules, len(self.boards), bands_of(self._solved.solutions()))
 
     @cached_property
     def _values(self) -> Values:
@@ -165,24 +193,35 @@ def _purse(coins: Any) -> int:
 
 def solve(**rules: Any) -> Game:
     """Solve the game three ways and cross-check it. The keywords are the rule options."""
-    names = [option.setting for option in RULE_OPTIONS]
-    for name in rules.keys() - names:
-        raise Refusal(f"there is no rule {name!r}. The rules: {', '.join(names)}")
+    check_names("solve", rules, RULE_OPTIONS)
     return Game(agreed(check_state(parse(rules)).rules))
 
 
-def compare(old: str | os.PathLike[str], new: str | os.PathLike[str], **options: Any) -> Comparison:
-    """Whether `new` is weaker than `old`. The keywords are the options of `bidcheck compare`.
-
-    It reads no settings file, and prints no summary.
-    """
-    return run_comparison(old, new, options, Caller(Path.cwd()))
-
-
-def audit(engine: str | os.PathLike[str] | None = None, **settings: Any) -> Report:
-    """Judge an engine. The keywords are the options of `bidcheck audit`.
-
-    It reads no settings file, prints no summary, and writes only the files that it is asked for.
-    """
+def audit(engine: object = None, **settings: Any) -> Report:
+    """Judge an engine. The keywords are the options of `bidcheck audit`."""
     caller = Caller(Path.cwd(), keeps_report=False, raises_interrupts=True)
-    return run_audit({"engine": engine, **settings}, caller)
+    named: dict[str, object] = {"engine": engine}
+    if engine is None or isinstance(engine, str | os.PathLike):
+        return run_audit(settings | named, caller)
+    own = {"engine": label_of(engine), "jobs": 1}
+    elsewhere = any(settings.get(name) for name in ("cmd", "folder", "python"))
+    refuse_if(
+        (
+            elsewhere or settings.get("jobs") not in (None, 1),
+            f"{own['engine']} runs in this process, so it takes no cmd, folder, python or jobs",
+        )
+    )
+    with callers_random_numbers():
+        return run_audit(settings | own, caller._replace(code=engine_of(engine)))
+
+
+def compare(old: object, new: object, **options: Any) -> Comparison:
+    """Whether `new` is weaker than `old`. The keywords are the options of `bidcheck compare`."""
+    with callers_random_numbers():
+        return run_comparison(old, new, options, Caller(Path.cwd()))
+
+
+def match(first: object, second: object, **options: Any) -> Match:
+    """How often `first` wins, draws and loses. The keywords are the options of `bidcheck match`."""
+    with callers_random_numbers():
+        return run_match(first, second, options, Caller(Path.cwd()))

@@ -9,10 +9,18 @@ Each name is loaded when it is first used, so importing this costs nothing.
 
 TYPE_CHECKING = False  # even `typing` would slow the start of every command
 if TYPE_CHECKING:
-    from .checks.library import Game, audit, compare, solve
-    from .checks.model.comparison import Comparison
+    from .checks.library import (
+        Comparison,
+        Finding,
+        Game,
+        Match,
+        Report,
+        audit,
+        compare,
+        match,
+        solve,
+    )
     from .checks.model.errors import BidcheckError
-    from .checks.model.record import Finding, Report
     from .checks.model.version import __version__
 
 __all__ = [
@@ -20,17 +28,27 @@ __all__ = [
     "Comparison",
     "Finding",
     "Game",
+    "Match",
     "Report",
     "__version__",
     "audit",
     "compare",
+    "match",
     "solve",
 ]
 _HOMES = {
-    "library": ("Game", "audit", "compare", "solve"),
-    "model.comparison": ("Comparison",),
+    "library": (
+        "Comparison",
+        "Finding",
+        "Game",
+        "Match",
+        "Report",
+        "audit",
+        "compare",
+        "match",
+        "solve",
+    ),
     "model.errors": ("BidcheckError",),
-    "model.record": ("Finding", "Report"),
     "model.version": ("__version__",),
 }
 

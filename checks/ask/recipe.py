@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 from ...solvers.rules import Rules, Seat
 from ..model import referee
 from ..model.errors import Refusal
-from ..model.record import Auction, Failure, Finding, Question
+from ..model.record import Auction, Failure, Finding, Question, Report
 from ..model.shell import without_double_quotes
 from ..model.terms import SEAT_NAMED, Op, Position
 from ..model.text import one_line, storable
@@ -110,7 +110,16 @@ def may_not_recur(finding: Finding) -> bool:
     return finding.question.depends_on == "chance_or_calls"
 
 
-def command_for(finding: Finding, settings: Settings, start: Path, repeatable: bool) -> list[str]:
+def add_replay_commands(report: Report, settings: Settings, start: Path, repeatable: bool) -> None:
+    for finding in report.findings:
+        finding.replay = _for_a_finding(finding, settings, start, repeatable)
+    if report.fault:
+        report.fault.replay = _for_a_failure(report.fault, settings, start)
+
+
+def _for_a_finding(
+    finding: Finding, settings: Settings, start: Path, repeatable: bool
+) -> list[str]:
     question, has_own_margin = finding.question, settings.margin != Settings().margin
     options: dict[str, object] = {
         "margin": finding.exploit and has_own_margin and repr(settings.margin),
@@ -122,20 +131,20 @@ def command_for(finding: Finding, settings: Settings, start: Path, repeatable: b
         options |= {"seat": settings.seat != "both" and settings.seat}
         options |= {"compare": settings.statistical and settings.compare}
     flags = _flags(options) + ["--may-not-recur"] * may_not_recur(finding)
-    return replay_command(finding.id, settings, start, flags)
+    return _command(finding.id, settings, start, flags)
 
 
-def command_for_a_failure(failure: Failure, settings: Settings, start: Path) -> list[str]:
+def _for_a_failure(failure: Failure, settings: Settings, start: Path) -> list[str]:
     """None, unless one question by itself makes the engine fail."""
     asked = failure.asked
     if not (asked and asked.alone) or asked.op in ("new_game", "on_auction"):
         return []
     mine, theirs = asked.purses[0] if asked.purses else (0, 0)  # a price has none
     position = Position.seen_by(asked.seat, asked.board, mine, theirs, asked.token)
-    return replay_command(finding_id(asked.op, asked.seat, position), settings, start)
+    return _command(finding_id(asked.op, asked.seat, position), settings, start)
 
 
-def replay_command(id: str, settings: Settings, start: Path, more: Sequence[str] = ()) -> list[str]:
+def _command(id: str, settings: Settings, start: Path, more: Sequence[str] = ()) -> list[str]:
     """It needs no file but the engine, and no path outside the project that could be left out."""
 
     def within(path: str | None) -> str | None:

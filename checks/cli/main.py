@@ -13,7 +13,7 @@ import click
 from ..model.errors import BidcheckError, EngineFailure
 from ..model.signals import endings_as_interrupts
 from ..model.version import __version__
-from ..settings.options import AUDIT_OPTIONS, COMPARE_OPTIONS, RULE_OPTIONS, Option
+from ..settings.options import AUDIT_OPTIONS, COMPARE_OPTIONS, MATCH_OPTIONS, RULE_OPTIONS, Option
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
@@ -140,26 +140,12 @@ def certify() -> None:
 @bidcheck.command()
 @click.argument("names", metavar="[ENGINE ENGINE]", nargs=-1)
 @click.option(
-    "--stakes",
-    metavar="LOW-HIGH",
-    help="The first engine's coins. Default: a quarter to three quarters of the pot.",
-)
-@click.option(
-    "--games",
-    type=click.IntRange(2, 10**7),
-    default=2000,
-    metavar="N",
-    help="The size of a sample. Default: 2000.",
-)
-@click.option("--sample", is_flag=True, help="Sample even where the rates could be exact.")
-@click.option(
     "--bid-or-square",
     is_flag=True,
     help="Print the table of built-in players against fixed, and the coin flips.",
 )
 @json_option
-@options(Option("seat", "X|O", "The first engine's seat. Default: each half the time."))
-@options("token", "seed", "python", "timeout", *RULE_OPTIONS)
+@options(*MATCH_OPTIONS, *RULE_OPTIONS)
 def match() -> None:
     """Win, draw and loss rates of two engines.
 

@@ -133,7 +133,7 @@ def _summed_up(record: CrossCheck, solutions: Solutions | None) -> CrossCheck:
         record.states = solutions.boards.size * solutions.states.size
     if solutions and not record.disagreements:
         record.price = str(solutions.true_prices["X"][EMPTY_BOARD])
-        record.bands = _bands(solutions)
+        record.bands = bands_of(solutions)
         record.needs_chance = _states_that_need_chance(solutions)
     return record
 
@@ -151,7 +151,8 @@ def _roles(rules: Rules) -> list[SolverRole]:
     ]
 
 
-def _bands(solutions: Solutions) -> list[Band]:
+def bands_of(solutions: Solutions) -> list[Band]:
+    """Who wins from the empty board, by stake."""
     brute, states, bands = solutions.brute, solutions.states, list[Band]()
     for token in holders(solutions.rules):
         x, o = (brute.guarantees(s)[EMPTY_BOARD][states.by_stake(s, token)] for s in SEATS)

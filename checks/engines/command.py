@@ -21,10 +21,15 @@ class Command(NamedTuple):
     folder: Path  # in which it runs
     python_path: Sequence[str] = ()
     host: Literal["python", "node"] | None = None  # None: it speaks the protocol itself
+    code: object = None  # an engine in this process, which needs no `argv`
 
 
-def command_of(settings: Settings, start: Path, python_path: Sequence[str] = ()) -> Command:
-    """The settings' paths are from `start`."""
+def command_of(
+    settings: Settings, start: Path, python_path: Sequence[str] = (), code: object = None
+) -> Command:
+    """The settings' paths are from `start`. If there is `code`, they only give it a name."""
+    if code is not None:
+        return Command(settings.engine or "", [], start, host="python", code=code)
     folder = start / (settings.folder or "")
     if not os.path.isdir(folder):  # noqa: PTH112
         raise Refusal(f"cannot find the engine's folder {settings.folder}")

@@ -18,8 +18,9 @@ from ..settings.model import parse
 from ..settings.rules import as_options, flags_between
 from . import protocol
 from .command import Command
+from .connection import Connection, Ended, Silence
 from .names import by_likeness
-from .process import Ended, Process, Silence
+from .process import Process
 from .protocol import Event, Hello, Request, Response
 
 SECONDS_TO_START = 20  # on top of the timeout
@@ -49,6 +50,14 @@ class Failures:
         self._most_restarts = 0
 
 
+def _connect(command: Command) -> Connection:
+    if command.code is None:
+        return Process(command)
+    from .in_process import HostThread  # only the library needs it
+
+    return HostThread(command.code)
+
+
 class Engine:
     """For one thread at a time, but for `cancel`."""
 
@@ -57,7 +66,7 @@ class Engine:
     ) -> None:
         self._command, self._rules, self._timeout = command, rules, timeout
         self._hello = protocol.hello_line(rules, protocol.seed_for(seed))
-        self._process: Process | None = None
+        self._process: Connection | None = None
         self._greeted = False
         self.cancelled = False
         self._sent = 0
@@ -72,14 +81,14 @@ class Engine:
         self._untold: list[Event] = []
         self._failures = failures
 
-    def launch(self) -> Process:
+    def launch(self) -> Connection:
         """Start its process, without waiting for its greeting."""
         if self._process is None:
-            self._process, self._greeted, self._purses_held = Process(self._command), False, None
+            self._process, self._greeted, self._purses_held = _connect(self._command), False, None
             self._process.send(self._hello)
         return self._process
 
-    def start(self) -> Process:
+    def start(self) -> Connection:
         """Wait for its greeting. Raises Refusal if it cannot be loaded or is for other rules."""
         process = self.launch()
         if self.cancelled:
@@ -171,7 +180,7 @@ class Engine:
             self._failures.note(process.died_unasked() if self._greeted else None)
             process.close()
 
-    def _read_greeting(self, process: Process) -> Hello:
+    def _read_greeting(self, process: Connection) -> Hello:
         line = self._receive(process, SECONDS_TO_START)
         # Python or Node may print something as it starts, before our host has the stream to itself.
         while self._command.host and not line.startswith(b'{"protocol":'):
@@ -265,7 +274,7 @@ class Engine:
         return replace(request, mine=(), theirs=()) if held == self._purses_held else request
 
     def _response(
-        self, process: Process, id: int, request: Request | Event, advance: Advance
+        self, process: Connection, id: int, request: Request | Event, advance: Advance
     ) -> Response:
         """Each line of progress before it gives the engine the whole timeout again."""
         op, size = (request.op, request.size) if isinstance(request, Request) else (None, 0)
@@ -281,7 +290,7 @@ class Engine:
             advance(size - done)
         return said
 
-    def _receive(self, process: Process, extra_seconds: float = 0) -> bytes:
+    def _receive(self, process: Connection, extra_seconds: float = 0) -> bytes:
         seconds = self._timeout + extra_seconds
         if self.notify is not unwatched and seconds > SECONDS_TO_NOTICE:
             with suppress(Silence):
@@ -293,7 +302,9 @@ class Engine:
             self.notify = unwatched
         return process.receive(seconds)
 
-    def _explained(self, process: Process, failure: EngineFailure, request: str) -> EngineFailure:
+    def _explained(
+        self, process: Connection, failure: EngineFailure, request: str
+    ) -> EngineFailure:
         """The failure with all that helps to mend it. The process is of no more use."""
         reason = str(failure)
         if isinstance(failure, Silence) and not self.cancelled:
@@ -305,7 +316,7 @@ class Engine:
                 )
             else:
                 reason += ". If it is only slow, raise --timeout"
-                reason += ". If it buffers its output, flush it"
+                reason += ". If it buffers its output, flush it" * (not self._command.host)
                 reason += f". Its last line, taken for debug text, was: {debug}" if debug else ""
         process.kill()
         self.close()
@@ -315,8 +326,12 @@ class Engine:
     def _accept(self, hello: Hello) -> None:
         self._check_declared_rules(hello)
         if hello.error is not None:
-            missing = self._command.host == "python" and "ModuleNotFoundError" in hello.error
-            raise self._unloadable(OWN_ENVIRONMENT * missing, excerpt(hello.error))
+            missing = (
+                self._command.argv
+                and self._command.host == "python"
+                and "ModuleNotFoundError" in hello.error
+            )
+            raise self._unloadable(OWN_ENVIRONMENT * bool(missing), excerpt(hello.error))
         if not (ops := protocol.known_ops(hello.ops)):
             others = f", only {', '.join(self.unused[:10])}" if self.unused else ""
             if any(op in self.unused for op in DICE_OPS):

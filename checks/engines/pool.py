@@ -1,14 +1,15 @@
 """Several processes of one engine, sharing out work."""
 
+import math
 from collections import deque
 from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager, suppress
-from queue import Empty, SimpleQueue
+from contextlib import contextmanager
+from queue import SimpleQueue
 from typing import TypeVar
 
 from ..model.errors import OwnFault, Refusal
-from ..model.meanwhile import LONGEST_WAIT, result_of, usable_cores
+from ..model.meanwhile import next_in, result_of, usable_cores
 from ..model.system import most_open_files
 from .engine import Engine, Failures
 from .process import OPEN_FILES
@@ -21,7 +22,9 @@ OTHER_OPEN_FILES = 24
 def _jobs(wanted: int | None) -> int:
     """By default one for each core, as far as the limit on open files allows."""
     limit = most_open_files()
-    most = max((limit - OTHER_OPEN_FILES) // OPEN_FILES, 1) if limit > 0 else 1000
+    if limit <= 0:  # Windows has none
+        return wanted or usable_cores()
+    most = max((limit - OTHER_OPEN_FILES) // OPEN_FILES, 1)
     if wanted and wanted > most:
         raise Refusal(
             f"--jobs {wanted} needs more open files than the limit of {limit}. "
@@ -90,18 +93,15 @@ class Pool:
             if len(waiting) > half:  # later than that, a new process would warm up in vain
                 idle.put(spare)
 
-        def next_idle() -> Engine:
-            while True:
-                with suppress(Empty):
-                    return idle.get(timeout=LONGEST_WAIT)
-
         # With one thread to spare, an engine has its next task while its last is being judged.
         with ThreadPoolExecutor(self.size + 1) as threads, or_stop():
             turns = [threads.submit(step_aside, aside)] if aside and others else []
             for engine in others if turns else self._engines:
                 idle.put(engine)
             while waiting and not stops:
-                turns.append(threads.submit(take_a_turn, task_for(waiting.popleft()), next_idle()))
+                task, engine = task_for(waiting.popleft()), next_in(idle, math.inf)
+                assert engine
+                turns.append(threads.submit(take_a_turn, task, engine))
             for turn in turns:
                 result_of(turn)
         if stops:

@@ -1,4 +1,4 @@
-"""An engine's process as lines in and lines out. No call waits past its deadline.
+"""An engine in a process of its own.
 
 A pipe can block for ever, so each has a thread of its own, and the caller waits only on a queue.
 """
@@ -9,33 +9,24 @@ import subprocess
 import time
 from contextlib import suppress
 from io import BufferedReader, BufferedWriter
-from queue import Empty, SimpleQueue
+from queue import SimpleQueue
 from sys import getsizeof
 from threading import Thread
 
 from ..model.errors import EngineFailure, refusing
-from ..model.meanwhile import LONGEST_WAIT
+from ..model.meanwhile import LONGEST_WAIT, next_in
 from ..model.system import ProcessTree, set_pipe_size
 from .command import Command
+from .connection import END, GRACE_SECONDS, Connection, Ended, Silence
 
 OPEN_FILES = 4  # for each process
 LONGEST_LINE = 16 << 20
 STDERR_KEPT = 2000
-GRACE_SECONDS = 1.0
 WIDE_PIPE = 1 << 18  # bytes. A quick engine need not wait while its replies are judged.
 MOST_UNREAD = 16 << 20  # bytes. An engine that writes replies unasked must not fill the memory.
-_END = b""  # in either queue: the pipe closes here
 
 
-class Silence(EngineFailure):
-    """No reply came in time."""
-
-
-class Ended(EngineFailure):
-    """The engine closed its output."""
-
-
-class Process:
+class Process(Connection):
     def __init__(self, command: Command) -> None:
         environment = {"PYTHONHASHSEED": "0", **os.environ}  # or sets differ between processes
         if command.python_path:
@@ -51,8 +42,6 @@ class Process:
         set_pipe_size(engine.stdout, WIDE_PIPE)
         self._requests, self._replies = SimpleQueue[bytes](), SimpleQueue[bytes]()
         self._killed_at: float | None = None
-        self.stderr_tail = b""  # complete once it is closed
-        self.last_debug_line = b""
         self._threads = [
             Thread(target=self._write_requests, args=[engine.stdin], daemon=True),
             Thread(target=self._read_replies, args=[engine.stdout], daemon=True),
@@ -66,19 +55,18 @@ class Process:
 
     def receive(self, seconds: float) -> bytes:
         """The next line that starts with `{`."""
-        line = self._next_reply(seconds)
+        line = next_in(self._replies, seconds, self._is_given_up)
         if line is None and self._engine.poll() is None:
-            raise Silence(f"it gave no reply within {seconds:g} s")
+            raise Silence.after(seconds)
         if not line:
-            self._replies.put(_END)  # for the next call too
+            self._replies.put(END)  # for the next call too
             raise Ended(self._how_it_ended())
         if len(line) > LONGEST_LINE:
             raise EngineFailure(f"it wrote a line of over {LONGEST_LINE >> 20} MB")
         return line
 
     def replies_once_input_closes(self) -> bool:
-        """Whether a reply was only waiting in a buffer, which the engine empties as it exits."""
-        self._requests.put(_END)
+        self._requests.put(END)
         try:
             return bool(self.receive(GRACE_SECONDS))
         except EngineFailure:
@@ -89,17 +77,14 @@ class Process:
         return Ended(self._how_it_ended()) if died else None
 
     def kill(self) -> None:
-        """Safe from any thread. Whoever is waiting for a reply sees the engine end."""
         if self._killed_at is None:
             self._killed_at = time.monotonic()
             self._tree.kill()
 
     def close(self) -> None:
-        """Give the engine a moment to end by itself, then end it with all that it started."""
+        """All that it started ends too."""
         try:
-            self._requests.put(_END)
-            with suppress(EngineFailure):
-                self.receive(GRACE_SECONDS)
+            self.replies_once_input_closes()
         finally:
             self.kill()
             self._tree.close()
@@ -111,20 +96,9 @@ class Process:
         """A child that left the tree outlives the kill, and can keep the pipes open."""
         return self._killed_at is not None and time.monotonic() > self._killed_at + GRACE_SECONDS
 
-    def _next_reply(self, seconds: float) -> bytes | None:
-        """None if the time is up."""
-        deadline = time.monotonic() + seconds
-        while True:
-            try:
-                return self._replies.get(timeout=min(seconds, LONGEST_WAIT))
-            except Empty:
-                seconds = deadline - time.monotonic()
-                if seconds <= 0 or self._is_given_up():
-                    return None
-
     def _write_requests(self, pipe: BufferedWriter) -> None:
         with suppress(OSError), pipe:  # if the engine has gone, `receive` says so
-            for lines in iter(self._requests.get, _END):
+            for lines in iter(self._requests.get, END):
                 pipe.write(lines)
                 pipe.flush()
 
@@ -140,7 +114,7 @@ class Process:
                     self._pass_on(text.removesuffix(b"\n"))
                 elif text.strip():
                     self.last_debug_line = text.rstrip()
-        self._replies.put(_END)
+        self._replies.put(END)
 
     def _pass_on(self, line: bytes) -> None:
         """Queue the line, and wait while the queue is full. This line's size stands for all."""

@@ -16,7 +16,7 @@ from typing import TYPE_CHECKING, Any
 
 from msgspec.structs import replace
 
-from ..ask.recipe import command_for, command_for_a_failure
+from ..ask.recipe import add_replay_commands
 from ..model.errors import OtherRules
 from ..model.record import INTERRUPTED, Failure, Report, noting_failure
 from ..model.version import __version__
@@ -149,11 +149,9 @@ def conclude(job: Job, solved: Solved | None, log: Log | None) -> Report:
             source.cancel()
             with noting_failure(log):
                 _prove_and_compare(source, baseline, log, report)
-        for finding in report.findings:
-            finding.replay = command_for(finding, settings, job.caller.start, log.repeatable)
     report.fault = copy(log.failure if log else job.failure)  # INTERRUPTED is shared between runs
-    if report.fault:
-        report.fault.replay = command_for_a_failure(report.fault, settings, job.caller.start)
+    if job.caller.code is None:  # no command can reach an engine in this process
+        add_replay_commands(report, settings, job.caller.start, bool(log and log.repeatable))
     report.status, report.verdict = verdict_of(report)
     report.seconds = round(time.perf_counter() - job.started, 2)
     return report

@@ -1,13 +1,9 @@
 """`bidcheck compare` from end to end, for the command and the library."""
 
-import json
-import os
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
-
-import msgspec
 
 from ..cross.run import agreed
 from ..dice.asking import DiceAsker
@@ -15,13 +11,13 @@ from ..dice.weights import WeightLists
 from ..engines.engine import Engine
 from ..model.comparison import Comparison
 from ..model.errors import EngineFailure, Refusal
-from ..model.overwriting import output, save
+from ..model.overwriting import output, save_json
 from ..model.progress import progress
 from ..model.text import one_line
-from ..play.lineup import Entrant, files_of, player_of, start_engines
+from ..play.lineup import Entrant, entrant_of, files_of, player_of, start_engines
 from ..report import strength_words
 from ..settings.caller import Caller
-from ..settings.model import Settings, parse
+from ..settings.model import Settings, check_names, parse
 from ..settings.options import COMPARE_OPTIONS, RULE_OPTIONS
 from ..strength.compare import Compared, compare_players
 from ..strength.measure import add_the_value
@@ -30,15 +26,15 @@ from ..values.values import Values
 from .withdraw import withdraw_comparison
 
 
-def run_comparison(old: Any, new: Any, given: Mapping[str, Any], caller: Caller) -> Comparison:
+def run_comparison(
+    old: object, new: object, given: Mapping[str, Any], caller: Caller
+) -> Comparison:
     withdraw_comparison(given.get("json"), caller.start)
-    options = ["json", *(option.setting for option in (*COMPARE_OPTIONS, *RULE_OPTIONS))]
-    for name in given.keys() - options:
-        raise Refusal(f"compare has no option {name!r}. Its options: {', '.join(options)}")
+    check_names("compare", given, (*COMPARE_OPTIONS, *RULE_OPTIONS), also="json")
     values = dict(given)
     old_folder = parse({"folder": values.pop("old_folder", None)}).folder
-    entrants, typed = [Entrant(_name(old), old_folder), Entrant(_name(new))], parse(values)
-    if old_folder and Path(entrants[0].name).is_absolute():
+    entrants, typed = [entrant_of(old, old_folder), entrant_of(new)], parse(values)
+    if old_folder and (entrants[0].code is not None or Path(entrants[0].name).is_absolute()):
         raise Refusal("with --old-folder, give OLD as a path from that folder")
     json_file = output(typed.json, [*files_of(entrants, typed), *caller.in_use])
     with ExitStack() as stack:
@@ -60,7 +56,7 @@ def run_comparison(old: Any, new: Any, given: Mapping[str, Any], caller: Caller)
     unused = engines[1].left_out if engines[1] else {}
     comparison.verdict = strength_words.verdict_of(comparison, unused, _if_the_same(entrants[0]))
     if json_file:
-        save(json_file, json.dumps(msgspec.to_builtins(comparison), indent=2) + "\n")
+        save_json(json_file, comparison)
     return comparison
 
 
@@ -105,9 +101,3 @@ def _if_the_same(old: Entrant) -> str:
     if old.folder:
         return strength_words.SAME_IMPORTS
     return strength_words.SAME_FOLDER if len(Path(old.name).parts) > 1 else ""
-
-
-def _name(player: Any) -> str:
-    if not isinstance(player, str | os.PathLike) or player in ("", "human"):
-        raise Refusal(f"compare needs two engines or built-in players, and {player!r} is neither")
-    return os.fspath(player)  # pyright: ignore[reportUnknownArgumentType, reportUnknownVariableType]

@@ -3,7 +3,8 @@
 from msgspec import Struct
 
 from ...solvers.rules import Rules, Seat
-from .record import Strength, StrengthChange, Witness
+from .drawing import Drawn
+from .record import Status, Strength, StrengthChange, Witness
 from .terms import Position
 
 
@@ -52,7 +53,7 @@ class ChangedMix(Struct):
     new: MixOrSquare
 
 
-class Comparison(Struct, kw_only=True):
+class Comparison(Drawn, kw_only=True):
     schema: int = 1
     weaker: bool
     verdict: str = ""
@@ -68,6 +69,10 @@ class Comparison(Struct, kw_only=True):
     stake: int | None
     token: Seat | None
     seed: int
+
+    @property
+    def status(self) -> Status:
+        return "fail" if self.weaker else "pass"
 
     @property
     def exit_code(self) -> int:

@@ -2,8 +2,10 @@
 
 import os
 import sys
+import time
 from collections.abc import Callable
 from concurrent.futures import Future, wait
+from queue import Empty, SimpleQueue
 from threading import Thread
 from typing import TypeVar
 
@@ -28,6 +30,20 @@ def meanwhile(work: Callable[..., Output], *arguments: object) -> Future[Output]
 
     Thread(target=run, daemon=True).start()
     return future
+
+
+def next_in(
+    queue: SimpleQueue[Output], seconds: float, gives_up: Callable[[], object] = lambda: False
+) -> Output | None:
+    """None once the time is up, or `gives_up` says so."""
+    deadline = time.monotonic() + seconds
+    while True:
+        try:
+            return queue.get(timeout=min(seconds, LONGEST_WAIT))
+        except Empty:
+            seconds = deadline - time.monotonic()
+            if seconds <= 0 or gives_up():
+                return None
 
 
 def result_of(future: Future[Output]) -> Output:

@@ -1,5 +1,6 @@
 """Which files a command may write over, and which of those it first copies."""
 
+import json
 import os
 import re
 import shutil
@@ -7,6 +8,8 @@ import zlib
 from collections.abc import Iterable
 from itertools import count
 from pathlib import Path
+
+import msgspec
 
 from .errors import Refusal, refusing
 from .files import STDOUT, File, check_writable, decoded, write
@@ -94,6 +97,10 @@ def save(file: File, text: str) -> None:
     if differs and (copy := back_up(file)):
         to_stderr(backed_up(file.name, copy))
     write(file, text)
+
+
+def save_json(file: File, record: object) -> None:
+    save(file, json.dumps(msgspec.to_builtins(record, enc_hook=float), indent=2) + "\n")
 
 
 def _someones_work(file: File) -> str | None:

@@ -10,6 +10,7 @@ from typing import Annotated, Literal, Protocol
 from msgspec import Meta, Struct, field
 
 from ...solvers.rules import Rules, Seat
+from .drawing import Drawn
 from .errors import BidcheckError, EngineFailure
 from .terms import Asked, Compare, Decision, Kind, Op, Position, Result, Scope
 from .text import visible
@@ -197,7 +198,7 @@ class Exploit(Struct, kw_only=True):
     best_square: int | None = None
 
 
-class Finding(Struct, kw_only=True):
+class Finding(Drawn, kw_only=True):
     id: str
     kind: Kind
     cause: str
@@ -492,7 +493,7 @@ class Coverage(Struct, omit_defaults=True, forbid_unknown_fields=True):
         return same_starts and (size is None or (same_order and 0 < (others or 0) <= size))
 
 
-class Report(Struct, kw_only=True):
+class Report(Drawn, kw_only=True):
     schema: int = SCHEMA
     status: Status = "incomplete"  # until `verdict_of` says otherwise
     verdict: str = ""

@@ -1,14 +1,16 @@
 """From the names that a user gives two players to the players, with their engines running."""
 
+import os
 from collections.abc import Sequence
 from contextlib import ExitStack
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from msgspec.structs import replace
 
 from ..engines.command import command_of
 from ..engines.engine import Engine, Failures
+from ..engines.in_process import engine_of, label_of
 from ..model.errors import OtherRules, Refusal
 from ..model.overwriting import InUse
 from ..settings.lookup import engine_files
@@ -23,6 +25,7 @@ NO_ENGINE = (*BUILT_IN, "human")
 class Entrant(NamedTuple):
     name: str
     folder: str | None = None  # where it is found and runs, if that is not here
+    code: object = None  # the engine itself, if it is a Python object of the caller's
 
     @property
     def label(self) -> str:
@@ -31,6 +34,14 @@ class Entrant(NamedTuple):
     def as_engine(self, settings: Settings) -> Settings:
         named = {"cmd": self.name[4:]} if self.name.startswith("cmd:") else {"engine": self.name}
         return replace(settings, folder=self.folder, **named)
+
+
+def entrant_of(player: object, folder: str | None = None) -> Entrant:
+    if not isinstance(player, str | os.PathLike):
+        return Entrant(label_of(player), folder, engine_of(player))
+    if player in ("", "human"):
+        raise Refusal(f"a player is an engine or is built in, and {player!r} is neither")
+    return Entrant(os.fspath(cast("os.PathLike[str]", player)), folder)
 
 
 def files_of(entrants: Sequence[Entrant], settings: Settings) -> InUse:
@@ -65,8 +76,8 @@ def player_of(game: SolvedGame, name: str, engine: Engine | None, seed: int) -> 
 
 def _engine(entrant: Entrant, settings: Settings) -> Engine:
     try:
-        source = command_of(entrant.as_engine(settings), Path.cwd())
+        command = command_of(entrant.as_engine(settings), Path.cwd(), code=entrant.code)
     except Refusal as refusal:
         hint = f'Here that is "cmd:COMMAND". Built in: {", ".join(BUILT_IN)}.'
         raise Refusal(f"{refusal} {hint}" if "--cmd" in str(refusal) else str(refusal)) from None
-    return Engine(source, settings.rules, settings.seed, settings.timeout, Failures(0))
+    return Engine(command, settings.rules, settings.seed, settings.timeout, Failures(0))

@@ -9,6 +9,7 @@ from statistics import mean
 from typing import NamedTuple
 
 from ...solvers.rules import OTHER, SEATS, Seat
+from ..model.match import Match
 from ..model.progress import progress
 from ..model.terms import Position, holders
 from ..truth.game import SolvedGame
@@ -34,28 +35,25 @@ class Terms(NamedTuple):
         ]
 
 
-class Rates(NamedTuple):
-    """The first player's, for each of ENDS."""
-
-    by_seat: dict[Seat, dict[str, Fraction]]
-    games: int | None = None  # in all seats together, if they are sampled
-    why_sampled: str | None = None
-
-    @property
-    def overall(self) -> dict[str, Fraction]:
-        return {end: mean(rates[end] for rates in self.by_seat.values()) for end in ENDS}
-
-
-def sampling_error(games: int) -> float:
-    """One standard deviation of a sampled rate, at most."""
-    return sqrt(1 / (4 * games))
-
-
-def play_match(game: SolvedGame, first: Player, second: Player, terms: Terms) -> Rates:
+def play_match(game: SolvedGame, first: Player, second: Player, terms: Terms) -> Match:
     starts = partial(terms.starts, game)
 
     def seated(seat: Seat) -> dict[Seat, Player]:
         return {seat: first, OTHER[seat]: second}
+
+    def record(games: int | None = None, why_sampled: str | None = None) -> Match:
+        return Match(
+            rules=game.rules,
+            coins=(terms.coins[0], terms.coins[-1]),
+            players=(first.name, second.name),
+            exact=games is None,
+            games=games,
+            sampling_error=sqrt(1 / (4 * games)) if games else 0,  # one sigma, at most
+            rates={end: float(mean(row[end] for row in by_seat.values())) for end in ENDS},
+            by_seat={s: {end: float(row[end]) for end in ENDS} for s, row in by_seat.items()},
+            why_sampled=why_sampled,
+            why_unmixed=first.why_unmixed or second.why_unmixed,
+        )
 
     by_seat: dict[Seat, dict[str, Fraction]] = {}
     reason = "as asked"
@@ -64,7 +62,7 @@ def play_match(game: SolvedGame, first: Player, second: Player, terms: Terms) ->
             with progress("Following", None, "states") as advance:
                 for seat in terms.seats:
                     by_seat[seat] = exact_rates(game, seated(seat), seat, starts(seat), advance)
-            return Rates(by_seat)
+            return record()
         except MustSample as why:
             reason = str(why)
 
@@ -78,4 +76,4 @@ def play_match(game: SolvedGame, first: Player, second: Player, terms: Terms) ->
                 ends.update(play_game(game, seated(seat), seat, start, number, chance))
                 advance(1)
             by_seat[seat] = {end: Fraction(ends[end], each) for end in ENDS}
-    return Rates(by_seat, each * len(by_seat), reason)
+    return record(each * len(by_seat), reason)

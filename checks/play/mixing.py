@@ -17,7 +17,6 @@ class Mixing(BuiltIn):
         super().__init__(values.game, name)
         self._values, self._unsolved_starts = values, starts
         self._in_one_game = lru_cache(1 << 12)(self._choices_in_one_game)
-        self.why_unmixed: str | None = None  # set once it has had to do without its dice
 
     def choices(self, seat: Seat, board: int, states: list[int]) -> list[Choices]:
         found = super().choices(seat, board, states)

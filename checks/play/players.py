@@ -49,6 +49,7 @@ class MustSample(Exception):
 class Player(ABC):
     name: str
     random_bids = random_squares = False
+    why_unmixed: str | None = None  # set once it has had to do without the random bids of best play
 
     @abstractmethod
     def choices(self, seat: Seat, board: int, states: list[int]) -> list[Choices]:

@@ -5,8 +5,9 @@ from ..model.auction import has_line, result
 from ..model.record import Finding, Novelty, Report, Root, SafeBids, Witness
 from ..model.terms import DICE_OPS, FORFEITING, RESULTS, WIN, Kind, Result
 from ..model.text import count, listed
+from ..model.view import StateView
 from . import mix_words
-from .words import CAN, as_said, purses, spans, tie_choice
+from .words import CAN, ENDS, as_said, purses, spans, tie_choice
 
 _TITLE: dict[Kind, str] = {
     "illegal": "makes an illegal decision",
@@ -111,6 +112,17 @@ def story(finding: Finding) -> list[str]:
     if depends_on := finding.question.depends_on:
         lines.append(f"This fault depends on {_DEPENDS_ON[depends_on]}.")
     return lines
+
+
+def story_of_a_state(state: StateView) -> list[str]:
+    seat, position = state.seat, state.position
+    here = purses(seat, *position.purses(seat), position.token)
+    if ending := result(state.rules, position, seat):
+        return [here, f"The game is over, and {seat} {ENDS[ending]}."]
+    return [
+        f"{here} {seat} {CAN[state.guarantee]}.",
+        f"{SAFE[state.guarantee]}: {safe(state.safe)}.",
+    ]
 
 
 def what_a_replay_does(finding: Finding) -> str:

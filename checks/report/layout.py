@@ -1,6 +1,5 @@
 """Text for a terminal: 80 columns, with colour only where it is wanted."""
 
-import json
 import os
 import sys
 import unicodedata
@@ -9,10 +8,9 @@ from itertools import zip_longest
 from typing import Any
 
 import click
-import msgspec
 
 from ..model import files
-from ..model.overwriting import save
+from ..model.overwriting import save_json
 from ..model.shell import can_continue_a_line, quoted
 from ..model.text import visible
 
@@ -107,7 +105,6 @@ def show(lines: list[str], *, to_stderr: bool = False) -> None:
 def deliver(lines: list[str], record: dict[str, Any], json_file: files.File | None) -> None:
     """A command's text, and its JSON if that is asked for. In the JSON a fraction is a float."""
     if json_file:
-        as_json = json.dumps(msgspec.to_builtins(record, enc_hook=float), indent=2)
-        save(json_file, as_json + "\n")
+        save_json(json_file, record)
     if not json_file or json_file.name != files.STDOUT:
         show(lines)

@@ -94,7 +94,9 @@ class Player(Subject):
 
     def judged(self) -> str:
         judged, every = self.engine.decisions - self.engine.not_judged, self.engine.possible
-        return f"{judged:,} of {every:,} decisions ({percent(judged, every)})"
+        said = f"{judged:,} of {every:,} decisions ({percent(judged, every)})"
+        is_all_it_meets = self.report.scope == "games" and self.engine.opening_complete
+        return said + ", which are all that its own games can reach" * is_all_it_meets
 
     def limits(self) -> Iterator[str]:
         engine = self.engine

@@ -6,10 +6,20 @@ import click
 
 from ...solvers.rules import Rules, Seat
 from ..model.comparison import Comparison
+from ..model.match import Match
 from ..model.record import CrossCheck, Failure, Finding, Report, Status, Witness
 from ..model.referee import positions
 from ..model.terms import one_of_each
-from . import details, failure_words, finding_words, game_words, overview, strength_words, words
+from . import (
+    details,
+    failure_words,
+    finding_words,
+    game_words,
+    match_words,
+    overview,
+    strength_words,
+    words,
+)
 from .glossary import Glossary
 from .layout import beside, command, fold, hanging, labelled, quoted_output, table
 
@@ -98,7 +108,7 @@ def _unseen_real_games(report: Report) -> list[list[str]]:
 
 def comparison_summary(comparison: Comparison) -> list[str]:
     rules, (old, new) = comparison.rules, comparison.players
-    status: Status = "fail" if comparison.weaker else "pass"
+    status = comparison.status
     verdict = _verdict_lines(words.STATUS[status], status, comparison.verdict)
     parts = [verdict, scores_lines(strength_words.of_comparison(comparison), Glossary())]
     if change := strength_words.what_changed(comparison):
@@ -108,6 +118,12 @@ def comparison_summary(comparison: Comparison) -> list[str]:
         parts.append(witness_lines(changed.seat, changed.game, rules, "changed"))
     facts = labelled([("Old", old), ("New", new), ("Rules", words.rules(rules))])
     return _spaced([*parts, facts, verdict])
+
+
+def match_lines(match: Match) -> list[str]:
+    notes = [line for note in match_words.notes(match) for line in fold(note)]
+    rates = table(match_words.rows(match), "<>>>")
+    return _spaced([labelled([("Match", match_words.title(match))]), rates, notes])
 
 
 def scores_lines(scores: strength_words.ScoreTable, glossary: Glossary) -> list[str]:

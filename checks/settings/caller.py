@@ -18,6 +18,7 @@ class Caller(NamedTuple):
     restarts: int = 2  # of an engine that fails, in the whole audit. They only gather findings.
     python_path: Sequence[str] = ()
     in_use: InUse = ()  # the caller's own files, which no report may replace
+    code: object = None  # the engine, if it is a Python object of the caller's
 
 
 class Shard(NamedTuple):

@@ -3,7 +3,7 @@
 import operator
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from typing import (
     Annotated,
@@ -25,6 +25,7 @@ from ..model.errors import Refusal
 from ..model.record import Coverage, Plan
 from ..model.terms import KINDS, Compare, Kind, Op, Scope
 from ..model.text import nearest, one_line
+from .options import Option
 from .rules import DEFAULT_POT, DEFAULT_POT_TO_BANK, check_limits
 
 Format = Literal["json", "html", "markdown", "junit"]
@@ -154,6 +155,15 @@ def parse(values: Mapping[str, object]) -> Settings:
             reason = f"choose from {', '.join(map(str, wanted))}" if wanted else _plain(error)
             raise Refusal(f"{name.replace('_', '-')} cannot be {value!r}: {reason}") from None
     return Settings(**fields)
+
+
+def check_names(
+    function: str, given: Iterable[str], options: Iterable[Option], also: str = ""
+) -> None:
+    """Refuse a keyword that is not among the options of a function of the library."""
+    names = [option.setting for option in options] + [also] * bool(also)
+    for name in (name for name in given if name not in names):
+        raise Refusal(f"{function} has no option {name!r}. Its options: {', '.join(names)}")
 
 
 def checked(settings: Settings) -> Settings:

@@ -65,3 +65,14 @@ COMPARE_OPTIONS = (
     Option("games", "N", "Games against each opponent, if they are sampled. Default: 2000."),
     *(option for option in AUDIT_OPTIONS if option.name in {*SHARED_WITH_COMPARE} - {"games"}),
 )
+MATCH_OPTIONS = (
+    Option(
+        "stakes",
+        "LOW-HIGH",
+        "The first engine's coins. Default: a quarter to three quarters of the pot.",
+    ),
+    Option("games", "N", "The size of a sample. Default: 2000."),
+    Option("sample", None, "Sample even where the rates could be exact."),
+    Option("seat", "X|O", "The first engine's seat. Default: each half the time."),
+    *(option for option in AUDIT_OPTIONS if option.name in ("token", "seed", "python", "timeout")),
+)

@@ -44,7 +44,7 @@ def open_source(
 
         return TableFile(settings, caller)
     try:
-        command = command_of(settings, caller.start, caller.python_path)
+        command = command_of(settings, caller.start, caller.python_path, caller.code)
     except Refusal:
         check_state(settings)  # a wrong call comes before a missing engine
         raise

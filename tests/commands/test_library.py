@@ -47,7 +47,7 @@ def test_with_a_token():
         (lambda game: game.safe("...", "X", 4, 4, "X"), "token is True"),
         (lambda game: game.play("XXX", "X", 4, 4), "the game is over"),
         (lambda game: library.solve(ties="dice"), "choose from o, x"),
-        (lambda game: library.solve(seat="X"), "no rule 'seat'"),
+        (lambda game: library.solve(seat="X"), "solve has no option 'seat'"),
         (lambda game: library.solve(pot=10**6), "past the limit"),
         (lambda game: library.audit("absent.py"), "cannot find"),
         (lambda game: library.audit(pots=3), "Did you mean 'pot'"),

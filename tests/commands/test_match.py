@@ -18,7 +18,7 @@ from bidcheck.checks.play.players import BuiltIn
 
 def within_three_sigma(sampled, chance, games):
     """With sigma = sqrt(1/4n), and squared so that it is exact."""
-    return (sampled - chance) ** 2 <= Fraction(9, 4 * games)
+    return (Fraction(sampled) - Fraction(chance)) ** 2 <= Fraction(9, 4 * games)
 
 
 def match(game, first, second, coins, games=None):
@@ -37,10 +37,9 @@ def match(game, first, second, coins, games=None):
     ],
 )
 def test_bid_or_square(solved, challenger, day_68, exact_percent):
-    rates = match(solved(), challenger, "fixed", range(128, 385))
-    assert round(100 * rates.overall["win"], 3) == Fraction(exact_percent)
-    assert within_three_sigma(Fraction(day_68) / 100, rates.overall["win"], 600)
-    assert sum(rates.overall.values()) == 1
+    rates = match(solved(), challenger, "fixed", range(128, 385)).rates
+    assert round(100 * rates["win"], 3) == float(exact_percent)
+    assert within_three_sigma(Fraction(day_68) / 100, rates["win"], 600)
 
 
 @pytest.mark.slow
@@ -63,8 +62,10 @@ def test_bid_or_square(solved, challenger, day_68, exact_percent):
 def test_exact_rates_are_what_the_referee_samples(solved, options, players):
     game = solved(rows=2, columns=3, pot=6, **options)
     size = 200 if options == {"ties": "rebid"} and "perfect" in players else 1000  # long games
-    due, sample = (match(game, *players, range(2, 6), games).overall for games in (None, size))
-    assert sum(due.values()) == 1
+    due, sample = (match(game, *players, range(2, 6), games).rates for games in (None, size))
+    seated = {seat: BuiltIn(game, name) for seat, name in zip("XO", players, strict=True)}
+    starts = Terms(range(2, 6), None, 2, seed=1).starts(game, "X")
+    assert sum(exact.exact_rates(game, seated, "X", starts, lambda _: None).values()) == 1
     assert all(within_three_sigma(sample[end], due[end], size) for end in due)
 
 
@@ -167,4 +168,4 @@ def test_where_ties_are_bid_again_the_perfect_player_varies_its_bid_and_wins(sol
     game = solved(pot=20, ties="rebid")
     rates = match(game, "perfect", "perfect", range(9, 13)).by_seat["X"]
     assert (rates["win"], rates["draw"]) == (Fraction(1, 4), Fraction(3, 4))
-    assert match(game, "fixed", "fixed", range(10, 11)).overall["draw"] == 1
+    assert match(game, "fixed", "fixed", range(10, 11)).rates["draw"] == 1

@@ -115,7 +115,7 @@ def test_the_same_seeds_give_a_random_player_the_same_games(compare):
     ("new", "options", "says"),
     [
         ("human", {}, "is neither"),
-        (3, {}, "is neither"),
+        (3, {}, "is none of those"),
         ("absent.py", {}, "cannot find"),
         ("fixed", {"old_folder": 3}, "folder cannot be"),
         ("fixed", {"scope": "all"}, "no option 'scope'"),

@@ -1,6 +1,7 @@
 """Speaks the protocol for a Python engine. It is a script: `python_host.py file|module NAME`.
 
 It may run in the engine's own environment, so it needs only Python 3.9 and its standard library.
+For an engine in the caller's own process, `in_process.py` imports it and calls `serve`.
 """
 
 from __future__ import annotations
@@ -18,16 +19,15 @@ import os
 import random
 import sys
 import threading
-import time
 import traceback
 import unicodedata  # noqa: F401  # pyright: ignore[reportUnusedImport]
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from decimal import Decimal
 from itertools import count
 from pathlib import Path
 from types import ModuleType
-from typing import IO, Any
+from typing import Any
 
 # `traceback` imports unicodedata late, by when that could be one of the engine's neighbours.
 
@@ -157,16 +157,24 @@ def check_it_ran(name: str, result: object) -> None:
         raise TypeError(f"`{name}` returned a coroutine, which would never run. Use a plain def.")
 
 
-def unused_names(engine: ModuleType, used: set[str]) -> list[str]:
+def names_of(engine: object) -> dict[str, Any]:
+    """With their values. No property of an object is run."""
+    if inspect.ismodule(engine):
+        return vars(engine)
+    return {name: inspect.getattr_static(engine, name, None) for name in dir(engine)}
+
+
+def unused_names(engine: object, used: set[str]) -> list[str]:
     """The engine's public names, less the modules and helpers that it imports. Functions first."""
 
     def is_its_own(name: str, value: object) -> bool:
         if inspect.ismodule(value) or name == "annotations":
             return False
-        imported = callable(value) and getattr(value, "__module__", None) != engine.__name__
+        home = getattr(value, "__module__", None)
+        imported = inspect.ismodule(engine) and callable(value) and home != engine.__name__
         return not imported or any(word in name.lower() for word in OPS)
 
-    public = {n: v for n, v in vars(engine).items() if not n.startswith("_") and n not in used}
+    public = {n: v for n, v in names_of(engine).items() if not n.startswith("_") and n not in used}
     names = [name for name, value in public.items() if is_its_own(name, value)]
     return [plain(name) for name in sorted(names, key=lambda name: not callable(public[name]))]
 
@@ -217,8 +225,8 @@ def plain_list(values: list[Any]) -> bytes:
 class Responses:
     """Sends them, and from a thread the progress of a slow one. A quick engine pays nothing."""
 
-    def __init__(self, stream: IO[bytes]) -> None:
-        self.stream, self.lock = stream, threading.Lock()
+    def __init__(self, write: Callable[[bytes], object]) -> None:
+        self.write, self.lock, self.ended = write, threading.Lock(), threading.Event()
         self.open: tuple[int, Sequence[object]] = (0, ())  # an id, and its answers so far
         self.told = 0
         threading.Thread(target=self.watch, daemon=True).start()
@@ -229,22 +237,17 @@ class Responses:
             self.write(line)
 
     def watch(self) -> None:
-        while True:
-            time.sleep(SECONDS_BETWEEN_PROGRESS)
+        while not self.ended.wait(SECONDS_BETWEEN_PROGRESS):
             with self.lock:
                 id, answers = self.open
                 if (done := sum(answer is not NOT_YET for answer in answers)) > self.told:
                     self.told = done
                     self.write(encode({"id": id, "progress": done}))
 
-    def write(self, line: bytes) -> None:
-        self.stream.write(line + b"\n")
-        self.stream.flush()
-
 
 class Host:
-    def __init__(self, responses: Responses) -> None:
-        self.responses = responses
+    def __init__(self, responses: Responses, load: Callable[[], object]) -> None:
+        self.responses, self.load = responses, load
         self.engine: object = None
         self.last_asked: dict[str, tuple[Function, bool]] = {}  # and whether it takes a token
         self.purses: list[tuple[int, int, int]] = []  # each pair's place, mine and theirs
@@ -253,11 +256,11 @@ class Host:
         response: Message = {"protocol": 1}
         try:
             seed(request["seed"])
-            self.engine = engine = load(*sys.argv[1:])
+            self.engine = engine = self.load()
             declared: Any = getattr(engine, "RULES", None)
             if hasattr(declared, "items"):
                 response["rules"] = {str(key): plain(value) for key, value in declared.items()}
-            on_import = set(vars(engine))
+            on_import = set(names_of(engine))
             if setup := hook(engine, "setup"):
                 seed(request["seed"])
                 check_it_ran("setup", setup(request["rules"]))
@@ -271,7 +274,7 @@ class Host:
             hooks = ("setup", *(EVENTS if response["stateful"] else ()))
             used.update(ops, (name for name in hooks if hook(engine, name)))
             its_data = {
-                n for n, v in vars(engine).items() if n not in on_import and not callable(v)
+                n for n, v in names_of(engine).items() if n not in on_import and not callable(v)
             }
             response["unused"] = unused_names(engine, used | its_data)
         except BaseException as error:  # even sys.exit(): the engine did not load
@@ -434,9 +437,22 @@ def takes(function: Function, arguments: int) -> bool:
     return True
 
 
+def serve(
+    requests: Iterable[bytes], write: Callable[[bytes], object], load: Callable[[], object]
+) -> None:
+    responses = Responses(write)
+    host = Host(responses, load)
+    handlers = {"hello": host.hello, "new_game": host.hear, "on_auction": host.hear}
+    try:
+        for request in map(decode, requests):
+            responses.send(handlers.get(request["op"], host.answer)(request))
+    finally:
+        responses.ended.set()
+
+
 def main() -> None:
     # The protocol gets streams of its own, so that nothing the engine prints or reads is in it.
-    requests, responses = os.fdopen(os.dup(0), "rb", 1 << 16), Responses(os.fdopen(os.dup(1), "wb"))
+    requests, responses = os.fdopen(os.dup(0), "rb", 1 << 16), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
     stderr: Any = sys.__stderr__
@@ -445,13 +461,16 @@ def main() -> None:
     sys.dont_write_bytecode = True
     with suppress(AttributeError):  # PyPy lacks it
         gc.freeze()  # the engine's collections need not walk this host's imports
-    responses.write(b"")  # ends any line that was printed while Python started
-    host = Host(responses)
-    handlers = {"hello": host.hello, "new_game": host.hear, "on_auction": host.hear}
-    for request in map(decode, requests):
-        responses.send(handlers.get(request["op"], host.answer)(request))
+
+    def write(line: bytes) -> None:
+        responses.write(line + b"\n")
+        responses.flush()
+
+    write(b"")  # ends any line that was printed while Python started
+    serve(requests, write, lambda: load(*sys.argv[1:]))
 
 
-sys.meta_path.insert(0, Imports)  # multiprocessing runs this line in the engine's workers too
+if __name__ in ("__main__", "__mp_main__"):  # the second is in the engine's own workers
+    sys.meta_path.insert(0, Imports)
 if __name__ == "__main__":
     main()

@@ -1,0 +1,93 @@
+"""`bidcheck match` from end to end, for the command and the library."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import ExitStack
+from typing import Annotated, Any
+
+import msgspec
+
+from ..cross.run import agreed
+from ..dice.asking import DiceAsker
+from ..dice.player import DicePlayer
+from ..engines.engine import Engine
+from ..model.errors import refusing
+from ..model.files import File
+from ..model.match import Match
+from ..model.overwriting import output, save_json
+from ..play.lineup import Entrant, entrant_of, files_of, player_of, start_engines
+from ..play.match import Terms, play_match
+from ..play.mixing import Mixing
+from ..play.players import Player
+from ..settings.caller import Caller
+from ..settings.model import check_names, parse, read_range
+from ..settings.options import MATCH_OPTIONS, RULE_OPTIONS
+from ..values.values import Values
+
+
+class _Sampling(msgspec.Struct):
+    games: Annotated[int, msgspec.Meta(ge=2, le=10**7)] = 2000
+    sample: bool = False
+
+
+class Arena:
+    """The solved game, the terms of a match, and its engines. Closing the stack ends those."""
+
+    def __init__(
+        self,
+        entrants: Sequence[Entrant],
+        given: Mapping[str, Any],
+        caller: Caller,
+        stack: ExitStack,
+    ) -> None:
+        values = {name: value for name, value in given.items() if value is not None}
+        own = {name: values.pop(name) for name in ("games", "sample") if name in values}
+        with refusing("games is a whole number from 2 up, and sample true or false", ValueError):
+            sampling = msgspec.convert(own, _Sampling, strict=False)
+        stakes, typed = values.pop("stakes", None), parse(values)
+        self.json_file: File | None = output(
+            typed.json, [*files_of(entrants, typed), *caller.in_use]
+        )
+        settings, self.engines = start_engines(entrants, values, stack)
+        pot = settings.rules.pot
+        usual = range(pot // 4, pot - pot // 4 + 1)
+        coins = usual if stakes is None else read_range("--stakes", _as_typed(stakes), pot)
+        self.terms = Terms(
+            coins, settings.token, sampling.games, settings.seed, sampling.sample, settings.seats
+        )
+        self.game = agreed(settings.rules)
+        self._values = Values(self.game, caller.shows_progress)
+
+    def player(self, name: str, engine: Engine | None = None) -> Player:
+        game, terms = self.game, self.terms
+        if engine and engine.shows_dice:
+            return DicePlayer(DiceAsker(game, engine, terms.seed))
+        if not engine and name.startswith("perfect"):
+            starts = [start for seat in terms.seats for start in terms.starts(game, seat)]
+            return Mixing(self._values, name, starts)
+        return player_of(game, name, engine, terms.seed)
+
+    def play(self, first: Player, second: Player) -> Match:
+        match = play_match(self.game, first, second, self.terms)
+        for engine in filter(None, self.engines):
+            engine.finish_telling()
+        return match
+
+
+def _as_typed(stakes: Any) -> str:
+    """The library also takes a number, or the two ends."""
+    match stakes:
+        case (low, high) if not isinstance(stakes, range):
+            return f"{low}-{high}"
+        case _:
+            return str(stakes)
+
+
+def run_match(first: object, second: object, given: Mapping[str, Any], caller: Caller) -> Match:
+    check_names("match", given, (*MATCH_OPTIONS, *RULE_OPTIONS), also="json")
+    entrants = [entrant_of(first), entrant_of(second)]
+    with ExitStack() as stack:
+        arena = Arena(entrants, given, caller, stack)
+        match = arena.play(*map(arena.player, (one.name for one in entrants), arena.engines))
+    if arena.json_file:
+        save_json(arena.json_file, match)
+    return match
