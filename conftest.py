@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck
 from hypothesis import settings as hypothesis_settings
-from support import SolvingHere, solved_here
+from support import SolversHere, solved_here
 
 from bidcheck.checks import api
 from bidcheck.checks.cli import main
@@ -82,8 +82,8 @@ def folder(tmp_path, monkeypatch):
 def solved_once(monkeypatch):
     """Each rule set is solved and cross-checked once in a worker, not once in every test."""
     for module in (stages, run):
-        monkeypatch.setattr(module, "Solving", SolvingHere)
-    monkeypatch.setattr(run, "Solved", lambda solving: _solved(solving.rules))
+        monkeypatch.setattr(module, "SolverProcesses", SolversHere)
+    monkeypatch.setattr(run, "CrossChecker", lambda solving: _solved(solving.rules))
 
 
 @pytest.fixture

@@ -8,12 +8,12 @@ import operator
 import os
 from collections.abc import Callable
 from fractions import Fraction
-from functools import cached_property, lru_cache, partial
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
 from ..solvers.rules import OTHER, SEATS, Rules, Seat
-from .cross.run import agreed, at_pot, bands_of
+from .cross.run import at_pot, bands_of, solve_and_check
 from .engines.in_process import callers_random_numbers, engine_of, label_of
 from .gate.audit import run_audit
 from .gate.compare import run_comparison
@@ -24,16 +24,18 @@ from .model.boards import read_board
 from .model.comparison import Comparison
 from .model.drawing import as_html
 from .model.errors import Refusal
+from .model.finding import Finding
 from .model.match import Match
-from .model.record import Finding, Report
+from .model.record import Report
 from .model.terms import RESULTS, Position, Result
 from .model.view import GameView, StateView
 from .play.best_mixes import BestMixes
 from .play.perfect import Perfect
 from .report import notebook as notebook  # it teaches the records to draw themselves
 from .settings.caller import Caller
-from .settings.model import check_names, check_state, parse, refuse_if
+from .settings.model import check_state, refuse_if
 from .settings.options import RULE_OPTIONS
+from .settings.parsing import check_names, parse
 from .settings.rules import as_options
 from .truth.game import SolvedGame
 from .values.limits import NO_TIE_RULE
@@ -51,8 +53,7 @@ class Game:
 
     def __init__(self, solved: SolvedGame) -> None:
         self._solved = solved
-        self._player = Perfect(solved)
-        self._perfect = lru_cache(64)(self._perfect_decisions)
+        self._perfect = Perfect(solved)
         self.rules: Rules = solved.rules
         self.boards: tuple[str, ...] = tuple(solved.boards.names)
 
@@ -111,10 +112,9 @@ class Game:
     ) -> tuple[int, int] | tuple[int, int, bool]:
         """The perfect player's bid and square, and whether to win a tie if it may choose."""
         position, own = self._open_state(board, seat, mine, theirs, token)
-        number, state = self._solved.locate(position, own)
-        chunk, place = divmod(state, self._player.chunk_size)
-        bid, square, spend = self._perfect(own, number, chunk)[place]
-        return (bid, square, spend) if chooser(self.rules, position.token) == own else (bid, square)
+        bid, square, spend = self._perfect.decision(own, *self._solved.locate(position, own))
+        may_choose = chooser(self.rules, position.token) == own
+        return (bid, square, bool(spend)) if may_choose else (bid, square)
 
     def value(
         self, board: str, seat: str, mine: int, theirs: int, token: bool = False
@@ -146,10 +146,6 @@ class Game:
     @cached_property
     def _best_mixes(self) -> BestMixes:
         return BestMixes(self._values)
-
-    def _perfect_decisions(self, seat: Seat, board: int, chunk: int) -> list[tuple[int, int, bool]]:
-        decisions = self._player.decisions(seat, board, self._player.states_of(chunk))
-        return list(zip(*(part.tolist() for part in decisions), strict=True))
 
     def _board(self, typed: object) -> str:
         if not isinstance(typed, str):
@@ -194,7 +190,7 @@ def _purse(coins: Any) -> int:
 def solve(**rules: Any) -> Game:
     """Solve the game three ways and cross-check it. The keywords are the rule options."""
     check_names("solve", rules, RULE_OPTIONS)
-    return Game(agreed(check_state(parse(rules)).rules))
+    return Game(solve_and_check(check_state(parse(rules)).rules))
 
 
 def audit(engine: object = None, **settings: Any) -> Report:

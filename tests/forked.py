@@ -75,4 +75,4 @@ def _solve_in_this_process():
         def finish(self):
             return {name: attempt(solve_by, name, self.rules) for name in ("exact", "integer")}
 
-    processes.Solving = Here
+    processes.SolverProcesses = Here

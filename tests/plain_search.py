@@ -16,7 +16,7 @@ from bidcheck.checks.engines.protocol import read_response
 from bidcheck.checks.gate.audit import Job, collect, conclude
 from bidcheck.checks.judge.definition import Grade, PlainJudge
 from bidcheck.checks.model import auction as plain
-from bidcheck.checks.model.record import CheckResult, CrossCheck
+from bidcheck.checks.model.cross_check import CheckResult, CrossCheck
 from bidcheck.checks.model.terms import DRAW, LOSS, RESULTS, WIN, Decision
 from bidcheck.checks.settings.caller import Caller, Shard
 from bidcheck.checks.settings.model import Settings

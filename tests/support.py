@@ -20,10 +20,10 @@ from hypothesis import strategies as st
 
 from bidcheck.checks.ask.answers import Batch
 from bidcheck.checks.baselines.registry import open_baseline
-from bidcheck.checks.cross.run import Solved
+from bidcheck.checks.cross.run import CrossChecker
 from bidcheck.checks.judge.log import Log
 from bidcheck.checks.library import Game
-from bidcheck.checks.settings.model import parse
+from bidcheck.checks.settings.parsing import parse
 from bidcheck.checks.truth.processes import attempt, solve_by
 from bidcheck.checks.truth.solutions import Solutions
 from bidcheck.solvers.brute.selfplay import self_play
@@ -114,8 +114,8 @@ def rule_sets(draw, most_cells=5, largest_pot=7):
     )
 
 
-class SolvingHere(nullcontext):
-    """In place of `Solving`, without the cost of its processes."""
+class SolversHere(nullcontext):
+    """In place of `SolverProcesses`, without the cost of its processes."""
 
     def __init__(self, rules):
         self.rules, self.enter_result = rules, self
@@ -125,7 +125,7 @@ class SolvingHere(nullcontext):
 
 
 def solved_here(rules):
-    return Solved(SolvingHere(rules))
+    return CrossChecker(SolversHere(rules))
 
 
 def solutions_here(rules):

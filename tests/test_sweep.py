@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from bidcheck.checks.model import auction, referee
-from bidcheck.checks.model.record import Auction
+from bidcheck.checks.model.finding import Auction
 from bidcheck.checks.model.terms import RESULTS, WIN, Position
 
 BOARDS = np.arange(18_753)

@@ -10,8 +10,8 @@ import numpy as np
 from ...solvers.rules import Seat
 from ..engines.engine import Engine
 from ..engines.protocol import Request, seed_for
+from ..model.finding import Auction
 from ..model.history import History, Turn, play_on
-from ..model.record import Auction
 from ..model.terms import RESULTS, WIN, Kind, Position, holders
 from ..settings.model import Settings
 from ..truth.boards import EMPTY_BOARD
@@ -24,7 +24,7 @@ SHARE_NEAR_THRESHOLDS = 0.75
 OFFSETS = (0, 0, 0, 0, 1, 1, 2, 3, 5, -1)  # from a threshold, in the engine's own coins
 
 
-class Played(NamedTuple):
+class PlayedGame(NamedTuple):
     number: int
     seat: Seat
     history: History
@@ -46,7 +46,7 @@ class Played(NamedTuple):
         return max(game.guarantee(position, self.seat) for position in asked)
 
 
-class Live:
+class LiveRunner:
     def __init__(
         self, game: SolvedGame, settings: Settings, engine: Engine, takes_ties: bool
     ) -> None:
@@ -54,18 +54,18 @@ class Live:
         self._opponent = Opponent(game, remembers=not settings.statistical, takes_ties=takes_ties)
         self._thresholds = cache(self._opening_thresholds)
 
-    def games(self, count: int) -> Iterator[Played]:
+    def games(self, count: int) -> Iterator[PlayedGame]:
         """The first games of the audit. A seed gives an engine the same ones, if it plays alike."""
         seats = self._settings.seats
         for number in range(count):
-            seat, chance = seats[number % len(seats)], Random(f"{self._settings.seed} {number}")
-            yield self.play(number, seat, self._start(seat, chance))
+            seat, rng = seats[number % len(seats)], Random(f"{self._settings.seed} {number}")
+            yield self.play(number, seat, self._start(seat, rng))
 
     def play(
         self, number: int, seat: Seat, start: Position, script: Sequence[Auction] = ()
-    ) -> Played:
+    ) -> PlayedGame:
         """The opponent keeps to the `script` for as long as the engine does."""
-        chance, answers = Random(f"{self._settings.seed} {number} replies"), list[Answer]()
+        rng, answers = Random(f"{self._settings.seed} {number} replies"), list[Answer]()
 
         def next_turn(history: History) -> Turn:
             done = len(history.turns)
@@ -73,24 +73,24 @@ class Live:
             on_script = done < len(script) and history.auctions == script[:done]
             replies = Replies(self._game, seat, history.end, answers[-1].decision)
             scripted = script[done] if on_script else None
-            return self._opponent.reply(replies, bool(history.mistakes), scripted, chance)
+            return self._opponent.reply(replies, bool(history.mistakes), scripted, rng)
 
-        def tell(held: Auction, before: Position, after: Position) -> None:
-            self._engine.on_auction(seat, held, after)
+        def tell(auction: Auction, before: Position, after: Position) -> None:
+            self._engine.on_auction(seat, auction, after)
 
         self._engine.new_game(seat, start, self._seed(number))
         history = History.at(self._game.rules, start)
         history = play_on(history, next_turn, tell)
-        return Played(number, seat, history, answers)
+        return PlayedGame(number, seat, history, answers)
 
     def lead(
         self, number: int, seat: Seat, positions: Sequence[Position], script: Sequence[Auction]
     ) -> Answer:
         """The engine's decision after the script's auctions. It is told those whatever it bids."""
         self._engine.new_game(seat, positions[0], self._seed(number))
-        for done, held in enumerate(script):
+        for done, auction in enumerate(script):
             self._ask(positions[done], seat, self._seed(number, done))
-            self._engine.on_auction(seat, held, positions[done + 1])
+            self._engine.on_auction(seat, auction, positions[done + 1])
         return self._ask(positions[-1], seat, self._seed(number, len(script)))
 
     def _ask(self, position: Position, seat: Seat, seed: int) -> Answer:
@@ -105,14 +105,14 @@ class Live:
     def _seed(self, *where: int) -> int:
         return seed_for(self._settings.seed, "live", *where)
 
-    def _start(self, seat: Seat, chance: Random) -> Position:
+    def _start(self, seat: Seat, rng: Random) -> Position:
         rules, stake = self._game.rules, self._settings.stake
-        token = chance.choice(holders(rules, self._settings.token))
+        token = rng.choice(holders(rules, self._settings.token))
         if stake is not None:
             return Position.start(rules, "X", stake, token)
-        purse, thresholds = chance.randint(0, rules.pot), self._thresholds(seat, token)
-        if thresholds and chance.random() < SHARE_NEAR_THRESHOLDS:
-            purse = min(max(chance.choice(thresholds) + chance.choice(OFFSETS), 0), rules.pot)
+        purse, thresholds = rng.randint(0, rules.pot), self._thresholds(seat, token)
+        if thresholds and rng.random() < SHARE_NEAR_THRESHOLDS:
+            purse = min(max(rng.choice(thresholds) + rng.choice(OFFSETS), 0), rules.pot)
         return Position.start(rules, seat, purse, token)
 
     def _opening_thresholds(self, seat: Seat, token: Seat | None) -> list[int]:

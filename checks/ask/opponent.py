@@ -5,8 +5,8 @@ from random import Random
 from msgspec import Struct
 
 from ...solvers.rules import Seat
+from ..model.finding import Auction
 from ..model.history import FORFEITED, Turn
-from ..model.record import Auction
 from ..model.terms import DRAW, LOSS, WIN
 from ..truth.game import SolvedGame
 from .replies import Replies, Run
@@ -38,13 +38,13 @@ class Opponent:
         self._visited: set[tuple[Seat, int, int]] = set()
 
     def reply(
-        self, replies: Replies, has_erred: bool, scripted: Auction | None, chance: Random
+        self, replies: Replies, has_erred: bool, scripted: Auction | None, rng: Random
     ) -> Turn:
         """Any reply while the engine has made no mistake. After one, a reply that punishes it."""
         if replies.forfeits:
             return FORFEITED
         game, seat, position = self._game, replies.seat, replies.position
-        candidates, unlucky = self._by_luck(replies, self._candidates(replies, chance))
+        candidates, unlucky = self._by_luck(replies, self._candidates(replies, rng))
         secures = min((candidate.result for candidate in candidates), default=DRAW)
         mistake = secures < game.guarantee(position, seat)
         punishes = mistake or has_erred
@@ -55,17 +55,17 @@ class Opponent:
             return Turn(scripted, mistake)
         if punishes:
             candidates = [candidate for candidate in candidates if candidate.result == secures]
-        elif replies.can_be_bid_again and chance.random() < CHANCE_OF_A_REBID:
+        elif replies.can_be_bid_again and rng.random() < CHANCE_OF_A_REBID:
             return replies.tie(mistake=False, endless=False)
         elif self._takes_ties:
             sure, due = game.guarantees[seat], game.guarantee(position, seat)
             candidates += (one for one in unlucky if sure.on(one.run.board)[one.state] >= due)
-        chosen = max(candidates, key=lambda one: one.appeal + RANDOM_BONUS * chance.random())
+        chosen = max(candidates, key=lambda one: one.appeal + RANDOM_BONUS * rng.random())
         if self._remembers:
             self._visited.add((seat, chosen.run.board, chosen.state))
         return Turn(replies.auction(chosen.run, chosen.bid), mistake)
 
-    def _candidates(self, replies: Replies, chance: Random) -> list[Candidate]:
+    def _candidates(self, replies: Replies, rng: Random) -> list[Candidate]:
         """From each run: a reply at random, and those on both sides of each threshold.
 
         So the reply that leaves the engine least is always among them.
@@ -74,12 +74,12 @@ class Opponent:
         for run in replies.outright + replies.tied:
             results, first, end = lucky.on(run.board), run.states.start, run.states.stop
             goes_on = self._game.boards.is_open.item(run.board)
-            states = {chance.choice(run.states)}
+            states = {rng.choice(run.states)}
             for result in (LOSS, DRAW, WIN) if end - first > 1 else ():
                 if (state := results.find(result, first, end)) >= 0:
                     states |= {state, state - (state > first)}
             for state in sorted(states):
-                bid = run.bids[state - first] if end - first > 1 else chance.choice(run.bids)
+                bid = run.bids[state - first] if end - first > 1 else rng.choice(run.bids)
                 guarantee = results[state]
                 at_a_threshold = state > 0 and results[state - 1] < guarantee
                 is_new = (replies.seat, run.board, state) not in self._visited

@@ -17,7 +17,7 @@ from ..truth.boards import NO_BOARD
 from ..truth.game import SolvedGame
 from ..truth.results import STATES_AT_ONCE, Array
 from ..truth.thresholds import at_a_threshold, near_boundary
-from .questions import Wanted
+from .questions import StatesByBoard
 
 # Kinds of state, each with how long a board waits on average for its next state of that kind.
 AT_A_THRESHOLD, NEAR_ONE, A_PURSE_EMPTY, ELSEWHERE = 1, 4, 5, 3
@@ -28,7 +28,7 @@ class Priority:
         self, game: SolvedGame, in_scope: Mapping[Seat, Array], limit: int, seed: int
     ) -> None:
         """`in_scope` has, for each seat and board, how many states may be asked."""
-        self._game, self._seed = game, seed_for(seed, "telling")
+        self._game, self._seed = game, seed_for(seed, "telling")  # part of the format
         self._waits = {seat: game.guarantees[seat].per_board(self._mean_waits) for seat in in_scope}
         ranked: dict[Seat, Array] = {seat: self._ranked_boards(seat) for seat in in_scope}
         # The seats take turns.
@@ -39,9 +39,9 @@ class Priority:
             self.sizes[seat] = np.zeros_like(in_scope[seat])
             self.sizes[seat][boards] = share
 
-    def within_limit(self, seat: Seat, in_scope: Wanted) -> Wanted:
+    def within_limit(self, seat: Seat, in_scope: StatesByBoard) -> StatesByBoard:
         """Each state waits for a random part of its kind's wait. The shortest waits are asked."""
-        states, chosen = self._game.states, Wanted()
+        states, chosen = self._game.states, StatesByBoard()
         step = max(STATES_AT_ONCE // states.size, 1)
         for first in range(0, len(in_scope), step):
             some = in_scope[first : first + step]

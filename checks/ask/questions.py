@@ -9,13 +9,13 @@ import numpy as np
 from ...solvers.rules import Seat
 from ..engines.engine import Engine
 from ..engines.protocol import Request, seed_for
-from ..model.progress import Advance, unwatched
+from ..model.progress import Advance, ignore
 from ..model.terms import Op
 from ..truth.game import SolvedGame
 from ..truth.results import Array
 from .answers import Batch
 
-Wanted = list[tuple[int, Array]]  # boards, each with the states to ask about
+StatesByBoard = list[tuple[int, Array]]  # boards, each with the states to ask about
 _Purses = tuple[Array, Sequence[int], Sequence[int], bool | None]  # states, mine, theirs, token
 _NO_PURSES: _Purses = (np.zeros(1, np.intp), (), (), None)  # for a price
 
@@ -32,7 +32,7 @@ class Questions:
         wanted: Iterable[tuple[int, Array]],
         ops: Sequence[Op],
         round: int = 0,
-        advance: Advance = unwatched,
+        advance: Advance = ignore,
     ) -> Iterator[Batch]:
         """Yields the batches as they come, so that a caller keeps what came before a failure."""
         asked: list[tuple[Op, int, Array]] = []

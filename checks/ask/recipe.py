@@ -1,20 +1,14 @@
 """How to meet a finding again, in a form that fits on a command line."""
 
-import os
 import re
-from collections.abc import Mapping, Sequence
-from pathlib import Path
 from typing import Literal, NamedTuple
 
 from ...solvers.rules import Rules, Seat
 from ..model import referee
 from ..model.errors import Refusal
-from ..model.record import Auction, Failure, Finding, Question, Report
-from ..model.shell import without_double_quotes
+from ..model.finding import Auction, Finding, Question
 from ..model.terms import SEAT_NAMED, Op, Position
-from ..model.text import one_line, storable
-from ..settings.model import Settings
-from ..settings.rules import flags_between
+from ..model.text import one_line
 
 _CHOICES = {"s": True, "c": False, "": None}  # to spend the token, or to concede
 # The token's holder and its choice, the two bids, and the winner and its square.
@@ -56,10 +50,10 @@ class Script(NamedTuple):
         return referee.positions_from(rules, start, self.auctions)
 
     def spelt(self) -> str:
-        def one(held: Auction) -> str:
-            choice = next(letter for letter, spend in _CHOICES.items() if spend == held.spend)
-            placed = f"{held.winner}{held.square}" if held.winner else ""
-            return f",{held.token or ''}{choice}{held.x_bid}-{held.o_bid}{placed}"
+        def one(auction: Auction) -> str:
+            choice = next(letter for letter, spend in _CHOICES.items() if spend == auction.spend)
+            placed = f"{auction.winner}{auction.square}" if auction.winner else ""
+            return f",{auction.token or ''}{choice}{auction.x_bid}-{auction.o_bid}{placed}"
 
         return f"{self.number}:{self.stake}{self.token or ''}{''.join(map(one, self.auctions))}"
 
@@ -87,7 +81,7 @@ Ending = Literal[
 ]
 
 
-class Replayed(NamedTuple):
+class ReplayResult(NamedTuple):
     ending: Ending
     now: Finding | None = None  # if the answer is wrong
 
@@ -108,60 +102,3 @@ def read_request(text: str | None) -> Question | None:
 
 def may_not_recur(finding: Finding) -> bool:
     return finding.question.depends_on == "chance_or_calls"
-
-
-def add_replay_commands(report: Report, settings: Settings, start: Path, repeatable: bool) -> None:
-    for finding in report.findings:
-        finding.replay = _for_a_finding(finding, settings, start, repeatable)
-    if report.fault:
-        report.fault.replay = _for_a_failure(report.fault, settings, start)
-
-
-def _for_a_finding(
-    finding: Finding, settings: Settings, start: Path, repeatable: bool
-) -> list[str]:
-    question, has_own_margin = finding.question, settings.margin != Settings().margin
-    options: dict[str, object] = {
-        "margin": finding.exploit and has_own_margin and repr(settings.margin),
-        "request": not (question.alone and repeatable) and f"{question.round}:{question.states}",
-    }
-    if script := Script.of(finding):
-        options |= {"request": None, "game": script.spelt(), "token": settings.token}
-        options |= {"stake": settings.stake is not None and str(settings.stake)}
-        options |= {"seat": settings.seat != "both" and settings.seat}
-        options |= {"compare": settings.statistical and settings.compare}
-    flags = _flags(options) + ["--may-not-recur"] * may_not_recur(finding)
-    return _command(finding.id, settings, start, flags)
-
-
-def _for_a_failure(failure: Failure, settings: Settings, start: Path) -> list[str]:
-    """None, unless one question by itself makes the engine fail."""
-    asked = failure.asked
-    if not (asked and asked.alone) or asked.op in ("new_game", "on_auction"):
-        return []
-    mine, theirs = asked.purses[0] if asked.purses else (0, 0)  # a price has none
-    position = Position.seen_by(asked.seat, asked.board, mine, theirs, asked.token)
-    return _command(finding_id(asked.op, asked.seat, position), settings, start)
-
-
-def _command(id: str, settings: Settings, start: Path, more: Sequence[str] = ()) -> list[str]:
-    """It needs no file but the engine, and no path outside the project that could be left out."""
-
-    def within(path: str | None) -> str | None:
-        inside = path and Path(path).is_relative_to(start) and not settings.folder
-        return Path(os.path.relpath(path, start)).as_posix() if path and inside else path
-
-    options = {
-        "engine": within(settings.engine),
-        "cmd": settings.cmd and without_double_quotes(settings.cmd),
-        "folder": settings.folder,
-        "python": within(settings.python),
-        "seed": settings.seed,
-        "timeout": settings.timeout != Settings().timeout and f"{settings.timeout:g}",
-    }
-    rules = [flag.replace(" ", "=") for flag in flags_between(Rules(), settings.rules)]
-    return ["bidcheck", "replay", id, *_flags(options), *more, *rules]
-
-
-def _flags(options: Mapping[str, object]) -> list[str]:
-    return [storable(f"--{name}={value}") for name, value in options.items() if value]

@@ -7,8 +7,8 @@ from msgspec import Struct
 
 from ...solvers.rules import OTHER, Seat
 from ..model.auction import chooser, is_legal, legal_bids, ways
+from ..model.finding import Auction
 from ..model.history import FORFEITED, Turn
-from ..model.record import Auction
 from ..model.terms import DRAW, FORFEIT, Decision, Position
 from ..truth.game import SolvedGame
 from ..truth.results import Results

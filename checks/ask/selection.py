@@ -5,13 +5,13 @@ from collections.abc import Iterator
 import numpy as np
 
 from ...solvers.rules import Seat
-from ..model.record import Coverage
+from ..model.coverage import Coverage
 from ..settings.caller import Shard
 from ..truth.game import SolvedGame
 from ..truth.results import Array
 from ..truth.thresholds import near_boundary
 from .priority import Priority
-from .questions import Wanted
+from .questions import StatesByBoard
 
 # For each seat. Small enough to stay in a processor's cache, whatever the pot.
 QUESTIONS_IN_A_BLOCK = 1 << 16
@@ -39,7 +39,7 @@ class Selection:
             self.sizes = self._priority.sizes
         self.total = sum(int(sizes.sum()) for sizes in self.sizes.values())
 
-    def wanted(self, seat: Seat, boards: Array) -> Wanted:
+    def wanted(self, seat: Seat, boards: Array) -> StatesByBoard:
         asked: list[int] = boards[self.sizes[seat][boards] > 0].tolist()
         wanted = [(board, self._in_scope[seat][board]) for board in asked]
         return self._priority.within_limit(seat, wanted) if self._priority else wanted

@@ -11,8 +11,9 @@ from ..ask.answers import Answer
 from ..judge.causes import Cause
 from ..judge.log import Log
 from ..model import files
+from ..model.coverage import Coverage
 from ..model.errors import Refusal
-from ..model.record import BaselineResult, Coverage, Report
+from ..model.record import BaselineResult, Report
 from ..model.text import listed, visible
 from ..proof.opening import Openings
 from ..settings.rules import flags_between

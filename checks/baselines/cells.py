@@ -9,13 +9,14 @@ from ...solvers.rules import SEATS
 from ..ask.answers import Batch
 from ..judge.definition import Grade
 from ..judge.log import Log
-from ..model.record import BaselineResult, Coverage, Report
+from ..model.coverage import Coverage
+from ..model.record import BaselineResult, Report
 from ..model.text import count, listed, one_line
 from ..proof.opening import Openings
 from ..tables.columns import CLAIMS, op_of, seat_of
 from ..truth.results import Array
 from .baseline import SCHEMA, BaselineFile
-from .by_answer import FIXED_EXAMPLES, ByAnswer
+from .fault_list import FIXED_EXAMPLES, FaultListBaseline
 
 
 class _File(BaselineFile, kw_only=True):
@@ -23,7 +24,7 @@ class _File(BaselineFile, kw_only=True):
     columns: dict[str, int] = {}  # how many cells of each were judged. Version 2 does not say.
 
 
-class CellBaseline(ByAnswer[_File]):
+class CellBaseline(FaultListBaseline[_File]):
     shape, empty = _File, {"cells": list[str]()}
     advice = "keeps the cells of a table. Audit that table"
 

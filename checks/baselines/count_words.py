@@ -1,10 +1,10 @@
 """A comparison of counts in plain sentences."""
 
-from ..model.record import Coverage
+from ..model.coverage import Coverage
 from ..model.terms import UNSAFE, Kind, Op
 from ..model.text import count, listed
 from .baseline import EXCUSED
-from .comparisons import FEWEST_AT_STAKE, CountComparison
+from .count_tests import FEWEST_AT_STAKE, CountComparison
 from .counting import ANY_UNSAFE, Count
 
 NO_PROMISE = (

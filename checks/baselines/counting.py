@@ -18,7 +18,7 @@ from ..judge.tally import Group, Tally, is_of_kind
 from ..model.terms import DRAW, UNSAFE, WIN, Kind, Op
 
 if TYPE_CHECKING:  # so that a sweep spends no time importing it
-    from ..ask.live import Played
+    from ..ask.live import PlayedGame
 
 
 class Measure(NamedTuple):
@@ -98,7 +98,7 @@ def _in_games(log: Log, seat: Seat) -> Counts:
 
 
 def _faulty_claims(
-    log: Log, seat: Seat, op: Op, games: list[Played]
+    log: Log, seat: Seat, op: Op, games: list[PlayedGame]
 ) -> Iterator[tuple[Measure, int]]:
     """For each one, the measures that count it, with the number of its game."""
     sampled: dict[int, int] = {}  # by game: the board of its sampled claim

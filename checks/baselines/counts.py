@@ -12,7 +12,7 @@ from ..model.terms import UNSAFE, Kind, Op
 from ..proof.opening import Openings
 from . import count_words
 from .baseline import FIXED_MORE, Baseline, BaselineFile
-from .comparisons import FEWEST_AT_STAKE, CountComparison, StoredCounts, compare_counts, total
+from .count_tests import FEWEST_AT_STAKE, CountComparison, StoredCounts, compare_counts, total
 from .counting import ANY_UNSAFE, Count, Counts, Measure, counts
 
 

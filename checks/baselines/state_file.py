@@ -9,8 +9,8 @@ import numpy as np
 
 from ...solvers.rules import SEATS, Seat
 from ..judge.definition import Grade
+from ..model.coverage import Coverage
 from ..model.errors import Refusal
-from ..model.record import Coverage
 from ..model.terms import FORFEITING, RESULTS, Kind, Op, Result, Scope, holders
 from ..model.text import one_line
 from ..proof.opening import NOT_KNOWN

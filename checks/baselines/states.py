@@ -12,16 +12,17 @@ from ..judge.causes import CAUSES, Cause
 from ..judge.definition import FAULTY, Grade
 from ..judge.log import Log
 from ..judge.tally import cause_codes, is_of_kind
-from ..model.record import BaselineResult, Coverage
+from ..model.coverage import Coverage
+from ..model.record import BaselineResult
 from ..model.terms import FORFEITING, RESULTS, Op, holders
 from ..proof.opening import NOT_KNOWN, BySeat, Openings
 from ..truth import runs
 from ..truth.results import Array
-from .by_answer import FIXED_EXAMPLES, ByAnswer
+from .fault_list import FIXED_EXAMPLES, FaultListBaseline
 from .state_file import LABELS, StateFile, may_have, start_key
 
 
-class StateBaseline(ByAnswer[StateFile]):
+class StateBaseline(FaultListBaseline[StateFile]):
     shape, empty = StateFile, {"opening": dict[str, str](), "findings": dict[str, str]()}
     advice = "keeps states. Pass --compare states"
 

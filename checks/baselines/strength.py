@@ -6,16 +6,19 @@ from msgspec.structs import replace
 
 from ...solvers.rules import Seat
 from ..judge.log import Log
+from ..model.coverage import Coverage
 from ..model.errors import Refusal
-from ..model.record import DECIMALS, BaselineResult, Coverage, Report, Strength
+from ..model.record import BaselineResult, Report
+from ..model.scores import DECIMALS, Strength
 from ..model.terms import CLAIM_OPS, OPPONENTS, Op
 from ..model.text import count, listed
 from ..proof.opening import Openings
-from ..report import strength_words
+from ..report import change_words, strength_words
 from ..report.layout import command_line
 from ..settings.lookup import values_for
-from ..settings.model import Settings, parse
+from ..settings.model import Settings
 from ..settings.options import SHARED_WITH_COMPARE
+from ..settings.parsing import parse
 from ..settings.rules import flags_between
 from ..strength.weaker import change_between, why_not_comparable
 from .baseline import AFTER_A_MERGE, Baseline, BaselineFile
@@ -82,7 +85,7 @@ class StrengthBaseline(Baseline[_File]):
         change = change_between(old, new, settings.margin)
         result.strength, result.strength_change = old, change
         than = "before" if updates else "its baseline"
-        result.verdict = strength_words.verdict(self._source.name, than, old, new, change)
+        result.verdict = change_words.verdict(self._source.name, than, old, new, change)
         result.fails = bool(change.fell or (settings.fail_on_fixed and change.rose))
         if change.fell and not updates:
             if (seed := self._stored.coverage[-1].seed) != settings.seed:

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from ..certificate.write import CHECKER, certificate
-from ..cross.run import agreed
+from ..cross.run import solve_and_check
 from ..model import files
 from ..model.errors import refusing
 from ..model.overwriting import check_output, save
@@ -23,7 +23,7 @@ def run(folder: str, **given: Any) -> int:
     earlier = files.read_text(check, "checker", "replace") if check.path.is_file() else ""
     if earlier.splitlines()[:1] != checker.splitlines()[:1]:
         check_output(check)
-    game = agreed(rules)
+    game = solve_and_check(rules)
     with progress("Certifying", game.boards.size, "boards") as advance:
         save(proof, certificate(game, advance))
     save(check, checker)

@@ -7,17 +7,17 @@ from typing import Any
 import numpy as np
 
 from ...solvers.rules import SEATS, Seat
-from ..cross.run import agreed
+from ..cross.run import solve_and_check
 from ..judge.fast import safe_bids
 from ..model.auction import fits_the_pot, free_squares
 from ..model.boards import read_board
 from ..model.errors import Refusal
 from ..model.overwriting import output
-from ..model.record import DECIMALS
+from ..model.scores import DECIMALS
 from ..model.terms import LOSS, RESULTS, Position, holders
 from ..play.table import thresholds
 from ..report import glossary, mix_words, words
-from ..report.layout import Shown, beside, deliver, fold, hanging, labelled, table
+from ..report.layout import TextAndJson, beside, deliver, fold, hanging, labelled, table
 from ..settings.lookup import named_in_settings, settings_for
 from ..truth.game import SolvedGame
 from ..values.values import Values
@@ -38,20 +38,22 @@ def run(rows: tuple[str, ...], o_coins: int | None, json_path: str | None, **giv
     if settings.stake is None:
         if o_coins is not None:
             raise Refusal("--o-coins needs --stake")
-        lines, record = of_a_board(agreed(rules), board, settings.token)
+        lines, record = of_a_board(solve_and_check(rules), board, settings.token)
     else:
         o_coins = rules.pot - stake if o_coins is None else o_coins
         if not fits_the_pot(rules, stake, o_coins):
             raise Refusal(f"purses of {stake} and {o_coins} do not fit a pot of {rules.pot}")
         if rules.has_token and not settings.token:
             raise Refusal(NO_HOLDER)
-        lines, record = of_a_state(agreed(rules), Position(board, stake, o_coins, settings.token))
+        lines, record = of_a_state(
+            solve_and_check(rules), Position(board, stake, o_coins, settings.token)
+        )
     head = {"schema": SCHEMA, "rules": rules, "board": board}
     deliver([*labelled([("Rules", words.rules(rules))]), "", *lines], head | record, json_file)
     return 0
 
 
-def of_a_board(game: SolvedGame, board: str, token: Seat | None) -> Shown:
+def of_a_board(game: SolvedGame, board: str, token: Seat | None) -> TextAndJson:
     """The thresholds are in the seat's own coins, with all of the pot in the two purses."""
     finished, number = not game.boards.goes_on(board), np.array([game.boards.numbers[board]])
     rows, found = list[list[str]](), list[dict[str, Any]]()
@@ -75,7 +77,7 @@ def of_a_board(game: SolvedGame, board: str, token: Seat | None) -> Shown:
     return lines, {"finished": finished, "prices": prices, "thresholds": found}
 
 
-def of_a_state(game: SolvedGame, position: Position) -> Shown:
+def of_a_state(game: SolvedGame, position: Position) -> TextAndJson:
     (board, stake, o_coins, token), ties_unknown = position, game.rules.ties_unknown
     finished = not game.boards.goes_on(board)
     sure = {seat: game.guarantee(position, seat) for seat in SEATS}
@@ -122,7 +124,7 @@ def of_a_state(game: SolvedGame, position: Position) -> Shown:
     }
 
 
-def _mixed_play(game: SolvedGame, position: Position) -> Shown:
+def _mixed_play(game: SolvedGame, position: Position) -> TextAndJson:
     """By seat. Where the guarantees meet, the value is theirs, and no mix is needed."""
     values = Values(game, shows_progress=True)
     if why := values.why_not([position]):
@@ -148,7 +150,7 @@ def _mixed_play(game: SolvedGame, position: Position) -> Shown:
     return lines, record | {"mix": mixes}
 
 
-def _prices(game: SolvedGame, board: str, all_coins: int) -> Shown:
+def _prices(game: SolvedGame, board: str, all_coins: int) -> TextAndJson:
     """By solver and seat. None from a solver that has no price under these rules."""
     prices: dict[str, dict[Seat, str | None]] = {}
     for seat in SEATS:

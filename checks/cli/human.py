@@ -8,10 +8,10 @@ from ...solvers.rules import OTHER, Seat
 from ..judge.definition import Grade, PlainJudge
 from ..judge.fast import safe_bids
 from ..model.auction import chooser, free_squares, legal_bids
-from ..model.record import Auction
+from ..model.finding import Auction
 from ..model.terms import LOSS, RESULTS, Decision, Position, holders
 from ..model.text import count, listed, one_line
-from ..play.match import Terms
+from ..play.match import Conditions
 from ..play.players import Choice, Choices, MustSample, Player
 from ..play.sampled import play_game
 from ..report import finding_words, game_words, words
@@ -54,9 +54,9 @@ class Human(Player):
     def repeats(self, seat: Seat, board: int, state: int) -> bool:
         return False
 
-    def tell(self, seat: Seat, held: Auction, before: Position, after: Position) -> None:
-        bids = f"X bids {held.x_bid} and O bids {held.o_bid}."
-        happened = game_words.auction(self._game.rules, held, before, after)
+    def tell(self, seat: Seat, auction: Auction, before: Position, after: Position) -> None:
+        bids = f"X bids {auction.x_bid} and O bids {auction.o_bid}."
+        happened = game_words.what_happened(self._game.rules, auction, before, after)
         show(["", *fold(f"{bids} {happened}"), *fold(self._judgement(seat, before))])
         if not self._game.boards.goes_on(after.board):
             show(["", *beside(words.board_rows(after.board, self._game.rules.columns), [])])
@@ -79,18 +79,18 @@ class Human(Player):
 
 
 def play_at_the_terminal(
-    game: SolvedGame, players: list[Player], terms: Terms, seeded: bool
+    game: SolvedGame, players: list[Player], conditions: Conditions, seeded: bool
 ) -> None:
     """One game."""
-    rules, seat, chance = game.rules, terms.seats[0], Random(terms.seed if seeded else None)
-    mine = chance.choice(terms.coins)
-    start = Position.start(rules, seat, mine, chance.choice(holders(rules, terms.token)))
+    rules, seat, rng = game.rules, conditions.seats[0], Random(conditions.seed if seeded else None)
+    mine = rng.choice(conditions.coins)
+    start = Position.start(rules, seat, mine, rng.choice(holders(rules, conditions.token)))
     seated = dict(zip((seat, OTHER[seat]), players, strict=True))
     sides = f"X is {seated['X'].name} and O is {seated['O'].name}."
     how = f"{words.rules(rules)} Both seal a bid, and the higher one places its mark."
     show(labelled([("Rules", how), ("Players", sides)]))
     try:
-        result, *forfeits = play_game(game, seated, "X", start, chance.randrange(1 << 30), chance)
+        result, *forfeits = play_game(game, seated, "X", start, rng.randrange(1 << 30), rng)
     except EOFError:
         show(["", "You have left the game."])
         return

@@ -10,8 +10,8 @@ from ..model.errors import Refusal
 from ..model.files import STDOUT
 from ..play.lineup import Entrant
 from ..report import match_words
+from ..report.blocks import match_lines
 from ..report.layout import deliver, fold, labelled, show, table
-from ..report.terminal import match_lines
 from ..settings.caller import Caller
 from ..settings.lookup import named_in_settings, values_for
 from ..truth.boards import EMPTY_BOARD
@@ -44,12 +44,12 @@ def run(names: tuple[str, ...], bid_or_square: bool, json_path: str | None, **gi
 def _one_game(arena: Arena, names: tuple[str, ...], values: dict[str, Any]) -> None:
     if "stakes" not in values:
         half = arena.game.rules.pot // 2
-        arena.terms = arena.terms._replace(coins=range(half, half + 1))
+        arena.conditions = arena.conditions._replace(coins=range(half, half + 1))
     players = [
         Human(arena.game) if name == "human" else arena.player(name, engine)
         for name, engine in zip(names, arena.engines, strict=True)
     ]
-    play_at_the_terminal(arena.game, players, arena.terms, "seed" in values)
+    play_at_the_terminal(arena.game, players, arena.conditions, "seed" in values)
     show(_folded([note for one in players for note in match_words.unmixed(one.why_unmixed)]))
 
 

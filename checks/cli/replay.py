@@ -8,18 +8,20 @@ from typing import Any
 from msgspec.structs import replace
 
 from ...solvers.rules import Rules
-from ..ask.recipe import Ending, Recipe, Replayed, Script, may_not_recur, read_request
-from ..cross.run import agreed
+from ..ask.recipe import Ending, Recipe, ReplayResult, Script, may_not_recur, read_request
+from ..cross.run import solve_and_check
 from ..judge.log import Log
 from ..model import files, referee
 from ..model.errors import Refusal, refusing
-from ..model.record import EXIT_CODES, SCHEMA, Finding, Report, Status
+from ..model.finding import Finding
+from ..model.record import EXIT_CODES, SCHEMA, Report, Status
 from ..report import finding_words
+from ..report.blocks import finding_lines, witness_lines
 from ..report.layout import fold, labelled, quoted_output, show
-from ..report.terminal import finding_lines, witness_lines
 from ..settings.caller import Caller
 from ..settings.lookup import merged, settings_for
-from ..settings.model import Settings, check_state, parse
+from ..settings.model import Settings, check_state
+from ..settings.parsing import parse
 from ..settings.rules import as_options, flags_between
 from ..sources.registry import open_source
 
@@ -71,7 +73,7 @@ def run(
     with ExitStack() as stack:
         settings = replace(settings, scope="live" if script else "all", jobs=1)
         source = open_source(settings, Caller(Path.cwd(), restarts=0), stack)
-        log = Log(agreed(settings.rules), source.coverage)
+        log = Log(solve_and_check(settings.rules), source.coverage)
         replayed = source.replay(log, Recipe(words[-1], question, script))
 
     now, lines = replayed.now, labelled([("Engine", source.name)])
@@ -115,7 +117,7 @@ def _stored(report: Report, finding_id: str, settings: Settings) -> tuple[Findin
     )
 
 
-def _verdict(name: str, then: Finding | None, replayed: Replayed) -> tuple[Status, str]:
+def _verdict(name: str, then: Finding | None, replayed: ReplayResult) -> tuple[Status, str]:
     if (now := replayed.now) is None:
         status, sentence = _VERDICTS[replayed.ending]
         return status, sentence.format(name)

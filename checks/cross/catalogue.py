@@ -9,7 +9,7 @@ import numpy as np
 
 from ...solvers.brute.table import Array
 from ...solvers.rules import Rules
-from ..model.record import CheckResult, Disagreement
+from ..model.cross_check import CheckResult, Disagreement
 from ..truth.boards import EMPTY_BOARD
 from ..truth.solutions import Solutions
 from . import agreement, boundary, laws

@@ -14,14 +14,14 @@ from msgspec.structs import replace
 from ...solvers.brute.selfplay import self_play
 from ...solvers.brute.solve import solve
 from ...solvers.rules import SEATS, Rules
-from ..model.errors import OwnFault
-from ..model.meanwhile import result_of
-from ..model.record import Band, CheckResult, CrossCheck, Disagreement, SolverRole
+from ..model.cross_check import Band, CheckResult, CrossCheck, Disagreement, SolverRole
+from ..model.errors import InternalError
 from ..model.terms import RESULTS, WIN, holders
 from ..model.text import one_line
+from ..model.threads import result_of
 from ..truth.boards import EMPTY_BOARD
 from ..truth.game import SolvedGame
-from ..truth.processes import Crash, Solving, attempt
+from ..truth.processes import Crash, SolverProcesses, attempt
 from ..truth.solutions import Solutions
 from .agreement import same_guarantees
 from .cases import alike_boards
@@ -30,13 +30,13 @@ from .catalogue import CATALOGUE, Check, deepest_first
 MOST_EXAMPLES = 12
 
 
-class Solved:
+class CrossChecker:
     """The brute solver's `game`. Nothing from it may be reported unless the cross-check passes.
 
     The cross-check waits for the other solvers. It can run in a thread while an engine is asked.
     """
 
-    def __init__(self, solving: Solving) -> None:
+    def __init__(self, solving: SolverProcesses) -> None:
         self._solving, self._started = solving, perf_counter()
         self._begun, self._record = Lock(), Future[CrossCheck]()
         self._solutions: Solutions | None = None
@@ -95,17 +95,17 @@ class Solved:
         return _summed_up(record, self._solutions)
 
 
-def agreed(rules: Rules) -> SolvedGame:
-    """For whatever has nothing to say unless the solvers agree."""
-    with Solving(rules) as solving:
-        solved = Solved(solving)
+def solve_and_check(rules: Rules) -> SolvedGame:
+    """Raises InternalError unless the solvers agree."""
+    with SolverProcesses(rules) as solving:
+        solved = CrossChecker(solving)
         if solved.game and solved.cross_check().passed:
             return solved.game
     if crashes := solved.cross_check().crashes:
-        raise OwnFault(
+        raise InternalError(
             "; ".join(f"the {name} solver could not run: {why}" for name, why in crashes)
         )
-    raise OwnFault("the solvers disagree. `bidcheck audit` under these rules shows where.")
+    raise InternalError("the solvers disagree. `bidcheck audit` under these rules shows where.")
 
 
 def at_pot(game: SolvedGame, pot: int) -> SolvedGame:
@@ -114,10 +114,10 @@ def at_pot(game: SolvedGame, pot: int) -> SolvedGame:
     if rules == game.rules:
         return game
     if rules.priced:
-        return agreed(rules)
+        return solve_and_check(rules)
     solutions = game.solutions().at_pot(rules)
     if Check(same_guarantees).run(solutions)[0].failures:
-        raise OwnFault(
+        raise InternalError(
             f"the solvers disagree. `bidcheck audit --pot {pot}` under these rules shows where."
         )
     return SolvedGame(solutions.brute, lambda: solutions)

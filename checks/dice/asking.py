@@ -8,11 +8,11 @@ import numpy as np
 
 from ...solvers.rules import Seat
 from ..ask.answers import Answer, Batch
-from ..ask.questions import Questions, Wanted
+from ..ask.questions import Questions, StatesByBoard
 from ..engines.engine import Engine
 from ..engines.values import RAISED, items_of, shown
-from ..model.progress import Advance, unwatched
-from ..model.record import Said
+from ..model.finding import Said
+from ..model.progress import Advance, ignore
 from ..model.terms import Op, Position
 from ..model.text import excerpt, one_line
 from ..truth.boards import NO_BOARD
@@ -45,10 +45,12 @@ class DiceAsker:
     ) -> None:
         """Two engines that share their `lists` have the same number for the same mix."""
         self.game, self.engine, self.lists = game, engine, lists or WeightLists()
-        self.advance: Advance = unwatched
+        self.advance: Advance = ignore
         self._questions = Questions(game, seed)
 
-    def mixes(self, seat: Seat, wanted: Wanted, faults: Faults, round: int = 0) -> list[Array]:
+    def mixes(
+        self, seat: Seat, wanted: StatesByBoard, faults: Faults, round: int = 0
+    ) -> list[Array]:
         """For each board, in its states: the number of the list, or NO_MIX."""
 
         def read(batch: Batch) -> Array:
@@ -65,7 +67,9 @@ class DiceAsker:
 
         return self._ask("bids", seat, wanted, round, read)
 
-    def squares(self, seat: Seat, wanted: Wanted, faults: Faults, round: int = 0) -> list[Array]:
+    def squares(
+        self, seat: Seat, wanted: StatesByBoard, faults: Faults, round: int = 0
+    ) -> list[Array]:
         """For each board, in its states: a free square, or NO_SQUARE."""
 
         def read(batch: Batch) -> Array:
@@ -86,7 +90,7 @@ class DiceAsker:
         return None
 
     def _ask(
-        self, op: Op, seat: Seat, wanted: Wanted, round: int, read: Callable[[Batch], Array]
+        self, op: Op, seat: Seat, wanted: StatesByBoard, round: int, read: Callable[[Batch], Array]
     ) -> list[Array]:
         step = WEIGHTS_IN_A_RESPONSE // (self.game.rules.pot + 1)
         parts = [(b, s[at : at + step]) for b, s in wanted for at in range(0, len(s), step)]

@@ -7,11 +7,11 @@ import numpy as np
 
 from ..model.comparison import ChangedMix, MixOrSquare
 from ..model.errors import Refusal
-from ..model.record import DECIMALS, Strength
+from ..model.scores import DECIMALS, Strength
 from ..model.terms import Position
-from ..play.players import MustSample, Rated
+from ..play.players import MustSample, ScoredPlayer
 from ..settings.model import Settings
-from ..strength.compare import Compared
+from ..strength.compare import ComparedScores
 from ..strength.deterministic import check_deterministic
 from ..strength.exact import BEST, ScoreRows, Scores
 from ..strength.measure import exact_strength, strategies_of
@@ -34,8 +34,11 @@ class OneSeat(NamedTuple):
 
 
 def compare_with_dice(
-    game: SolvedGame, old: Rated | DiceAsker, new: Rated | DiceAsker, settings: Settings
-) -> Compared:
+    game: SolvedGame,
+    old: ScoredPlayer | DiceAsker,
+    new: ScoredPlayer | DiceAsker,
+    settings: Settings,
+) -> ComparedScores:
     (before, olds), (now, news) = (_measured(game, player, settings) for player in (old, new))
     if reason := why_not_comparable(before, now, game.rules):
         raise Refusal(f"{reason}. Let both show their dice, or use bidcheck match.")
@@ -44,11 +47,11 @@ def compare_with_dice(
         against = BEST if change.fell[0] == "best" else slice(None)
         falls = (one for pair in zip(olds, news, strict=True) for one in _falls(*pair, against))
         changed = max(falls, key=lambda one: one.old.score - one.new.score, default=None)
-    return Compared(before, now, None, change, None, changed)
+    return ComparedScores(before, now, None, change, None, changed)
 
 
 def _measured(
-    game: SolvedGame, player: Rated | DiceAsker, settings: Settings
+    game: SolvedGame, player: ScoredPlayer | DiceAsker, settings: Settings
 ) -> tuple[Strength, list[OneSeat]]:
     if isinstance(player, DiceAsker):
         scores = scores_of(player, settings)

@@ -4,7 +4,8 @@ from fractions import Fraction
 
 from ...solvers.rules import Seat
 from ..ask.recipe import finding_id
-from ..model.record import DECIMALS, Exploit, Finding, Question
+from ..model.finding import Exploit, Finding, Question
+from ..model.scores import DECIMALS
 from ..model.terms import Kind, Op, Position
 from ..play.best_mixes import BestMixes
 from ..proof.describe import finding_at

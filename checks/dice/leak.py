@@ -15,7 +15,7 @@ from ..model.auction import free_squares, legal_bids, marked, ways
 from ..model.terms import Decision, Op, Position
 from ..truth.results import ONE
 from ..values.checker import MixedAuctions
-from ..values.mixes import Later, Mixes
+from ..values.mixes import LaterScores, Mixes
 from ..values.values import Values
 from .scores import AGAINST_BEST, DiceScores
 
@@ -73,7 +73,7 @@ class LeakSearch:
         seat: Seat = self._seat
         boards = np.array([self._game.boards.numbers[position.board]])
         won, lost = self._scores.won(boards)[AGAINST_BEST], self._scores.lost(boards)[AGAINST_BEST]
-        reply, _ = self._best_reply(position, weights, Later(won, lost.min(axis=1)))
+        reply, _ = self._best_reply(position, weights, LaterScores(won, lost.min(axis=1)))
         settled = sum(
             weight
             for bid, weight in enumerate(weights)
@@ -97,7 +97,7 @@ class LeakSearch:
         return _Outcome(chance, paid, is_won, after)
 
     def _best_reply(
-        self, position: Position, weights: list[float], later: Later
+        self, position: Position, weights: list[float], later: LaterScores
     ) -> tuple[int, float]:
         states = np.array([self._game.states.of(position, self._seat)])
         auctions = MixedAuctions(self._game, self._seat, Mixes.of(states, np.array([weights])))

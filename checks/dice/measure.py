@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from ..model.record import Strength
+from ..model.scores import Strength
 from ..settings.model import Settings
 from ..strength.measure import strength_of
 from .asking import DiceAsker

@@ -22,7 +22,7 @@ class DicePlayer(Player):
     def choice(self, seat: Seat, board: int, state: int, round: int) -> Choices:
         return self._choices(seat, board, state)
 
-    def square(self, seat: Seat, paid: Position, made: Choice, chance: Random) -> int | None:
+    def square(self, seat: Seat, paid: Position, made: Choice, rng: Random) -> int | None:
         board, state = self._dice.game.locate(paid, seat)
         square = self._dice.squares(seat, [(board, np.array([state]))], Faults())[0].item()
         return None if square == NO_SQUARE else square

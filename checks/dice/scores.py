@@ -11,7 +11,7 @@ from ...solvers.rules import OTHER
 from ..strength.exact import ScoreRows
 from ..truth.results import ONE, Array
 from ..values.checker import MixedAuctions, halfway
-from ..values.mixes import Later
+from ..values.mixes import LaterScores
 from .strategy import DiceStrategy
 
 AGAINST_BEST, AGAINST_CARELESS, AGAINST_RANDOM = range(3)  # places in OPPONENTS
@@ -24,7 +24,7 @@ class DiceScores(ScoreRows):
         for boards in reversed(strategy.parts):
             auctions, won, lost = strategy.auctions(boards), self.won(boards), self.lost(boards)
             best, careful = (
-                auctions.secured(Later(won[one], lost[one].min(axis=1)))
+                auctions.secured(LaterScores(won[one], lost[one].min(axis=1)))
                 for one in (AGAINST_BEST, AGAINST_CARELESS)
             )
             by_chance, random = (
@@ -49,7 +49,7 @@ class DiceScores(ScoreRows):
 
 
 def _against_any_reply(auctions: MixedAuctions, won: Array, lost: Array) -> Array:
-    later = Later(won, lost.sum(axis=1, dtype=np.int64) // lost.shape[1])
+    later = LaterScores(won, lost.sum(axis=1, dtype=np.int64) // lost.shape[1])
     expected, weight = auctions.by_reply(later, halfway)
     # A reply counts as often as it is not bid again. The weights are cut so that the sum fits.
     weights = -(-weight >> expected.shape[1].bit_length()) * auctions.is_reply

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...solvers.rules import Seat
-from ..ask.questions import Wanted
+from ..ask.questions import StatesByBoard
 from ..ask.reach import Reach
 from ..model.errors import Refusal
 from ..model.terms import Position
@@ -45,7 +45,7 @@ class DiceStrategy:
             boards = layer[reach.sizes(layer) > 0]
             wanted = [(board, reach.states(board)) for board in boards.tolist()]
             self.mixes |= _by_board(wanted, dice.mixes(seat, wanted, self.faults))
-            won: Wanted = []
+            won: StatesByBoard = []
             for part in (boards[first : first + step] for first in range(0, len(boards), step)):
                 self.parts.append(part)
                 mixed = self.auctions(part)
@@ -100,7 +100,7 @@ class DiceStrategy:
 
     def _to_ask_again(
         self, known: dict[int, ByState], in_full: bool
-    ) -> Iterator[tuple[int, Wanted]]:
+    ) -> Iterator[tuple[int, StatesByBoard]]:
         """Early layers have few states and count most, so they are asked in several rounds."""
         for layer in self.game.boards.layers:
             whole = [(b, known[b].states) for b in layer[::-1].tolist() if b in known]
@@ -115,5 +115,5 @@ class DiceStrategy:
         return Refusal(CHANGED.format(name=name, op=op, board=marks))
 
 
-def _by_board(wanted: Wanted, answers: list[Array]) -> dict[int, ByState]:
+def _by_board(wanted: StatesByBoard, answers: list[Array]) -> dict[int, ByState]:
     return {b: ByState(states, some) for (b, states), some in zip(wanted, answers, strict=True)}

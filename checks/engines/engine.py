@@ -3,51 +3,26 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
-from threading import Lock
 
-import msgspec
 from msgspec.structs import replace
 
 from ...solvers.rules import Rules, Seat
-from ..model.errors import EngineFailure, OtherRules, Refusal
-from ..model.progress import SECONDS_TO_NOTICE, Advance, Notify, unwatched
-from ..model.record import Auction, LeftOut
+from ..model.errors import EngineFailure, Refusal
+from ..model.finding import Auction
+from ..model.progress import SECONDS_TO_NOTICE, Advance, Notify, ignore
+from ..model.record import LeftOut
 from ..model.terms import DICE_OPS, Op, Position
 from ..model.text import excerpt, one_line
-from ..settings.model import parse
-from ..settings.rules import as_options, flags_between
-from . import protocol
+from . import greeting, protocol
 from .command import Command
 from .connection import Connection, Ended, Silence
+from .failures import Failures
 from .names import by_likeness
 from .process import Process
 from .protocol import Event, Hello, Request, Response
 
 SECONDS_TO_START = 20  # on top of the timeout
 ERRORS_IN_A_ROW = 10_000  # with no answer before them. Each is a request of its own, and so slow.
-OWN_ENVIRONMENT = "if it has an environment of its own, name that one's interpreter with --python."
-
-
-class Failures:
-    """Of all processes of an engine: the first failure, and the restarts that they share."""
-
-    def __init__(self, most_restarts: int) -> None:
-        self._most_restarts, self._lock = most_restarts, Lock()
-        self.restarts = 0
-        self.first: EngineFailure | None = None
-
-    def note(self, failure: EngineFailure | None) -> None:
-        self.first = self.first or failure
-
-    def may_restart(self, failure: EngineFailure) -> bool:
-        with self._lock:
-            self.note(failure)
-            allowed = self.restarts < self._most_restarts
-            self.restarts += allowed
-            return allowed
-
-    def allow_no_more(self) -> None:
-        self._most_restarts = 0
 
 
 def _connect(command: Command) -> Connection:
@@ -76,7 +51,7 @@ class Engine:
         self.stateful = False
         self.unused: list[str] = []  # what else it exports, or names in its greeting
         self._beside_dice: list[str] = []  # what is not asked, since it shows its dice
-        self.notify: Notify = unwatched  # hears of a silence before the first response
+        self.notify: Notify = ignore  # hears of a silence before the first response
         self._errors_so_far: int | None = 0  # None once it has given a decision
         self._untold: list[Event] = []
         self._failures = failures
@@ -100,14 +75,14 @@ class Engine:
                 explained = self._explained(process, failure, self._hello.decode().strip())
                 if isinstance(failure, Ended) and not self.cancelled:
                     reason = f"{failure} before its greeting"
-                    raise self._unloadable(reason, explained.quoted) from None
+                    raise greeting.unloadable(self._command, reason, explained.quoted) from None
                 raise explained from None
             self._accept(hello)
             self._greeted = True
         return process
 
     def ask(
-        self, requests: Sequence[Request], advance: Advance = unwatched
+        self, requests: Sequence[Request], advance: Advance = ignore
     ) -> Iterator[tuple[int, Response]]:
         """Each request's place and its response, in no set order. `advance` counts the states."""
         refused: list[tuple[int, Response]] = []
@@ -133,9 +108,9 @@ class Engine:
             told: dict[str, object] = {"seat": seat, "mine": mine, "theirs": theirs, "seed": seed}
             self._untold.append(Event("new_game", told, seat, start))
 
-    def on_auction(self, seat: Seat, held: Auction, after: Position) -> None:
+    def on_auction(self, seat: Seat, auction: Auction, after: Position) -> None:
         if self.stateful:
-            told = {name: getattr(held, name) for name in ("x_bid", "o_bid", "winner", "square")}
+            told = {name: getattr(auction, name) for name in ("x_bid", "o_bid", "winner", "square")}
             self._untold.append(Event("on_auction", told, seat, after))
 
     def finish_telling(self) -> None:
@@ -210,7 +185,7 @@ class Engine:
                 raise failure
 
     def _exchange(
-        self, requests: Sequence[Request | Event], advance: Advance = unwatched
+        self, requests: Sequence[Request | Event], advance: Advance = ignore
     ) -> Iterator[Response]:
         answered = 0
         while answered < len(requests):
@@ -236,7 +211,7 @@ class Engine:
         if not (may_recur and isinstance(request, Request)) or self.cancelled:
             return failure
         try:
-            list(self._pipeline(request.one_at_a_time(), unwatched))
+            list(self._pipeline(request.one_at_a_time(), ignore))
         except EngineFailure as again:
             if again.asked and type(again) is type(failure) and not self.cancelled:
                 again.asked.alone = True
@@ -284,22 +259,22 @@ class Engine:
                 reason = f"it reported progress {said}, but that must be above {done}"
                 raise EngineFailure(f"{reason} and at most {size}")
             advance((said - done) * counts)
-            done, self.notify = said, unwatched
-        self.notify = unwatched
+            done, self.notify = said, ignore
+        self.notify = ignore
         if counts:
             advance(size - done)
         return said
 
     def _receive(self, process: Connection, extra_seconds: float = 0) -> bytes:
         seconds = self._timeout + extra_seconds
-        if self.notify is not unwatched and seconds > SECONDS_TO_NOTICE:
+        if self.notify is not ignore and seconds > SECONDS_TO_NOTICE:
             with suppress(Silence):
                 return process.receive(SECONDS_TO_NOTICE)
             self.notify(
                 f"{self.name} has been silent for {SECONDS_TO_NOTICE} s. It must flush standard "
                 "output after every line. If it is only slow, it can send lines of progress."
             )
-            self.notify = unwatched
+            self.notify = ignore
         return process.receive(seconds)
 
     def _explained(
@@ -324,45 +299,9 @@ class Engine:
         return type(failure)(reason, failure.quoted or stderr, request)
 
     def _accept(self, hello: Hello) -> None:
-        self._check_declared_rules(hello)
-        if hello.error is not None:
-            missing = (
-                self._command.argv
-                and self._command.host == "python"
-                and "ModuleNotFoundError" in hello.error
-            )
-            raise self._unloadable(OWN_ENVIRONMENT * bool(missing), excerpt(hello.error))
-        if not (ops := protocol.known_ops(hello.ops)):
-            others = f", only {', '.join(self.unused[:10])}" if self.unused else ""
-            if any(op in self.unused for op in DICE_OPS):
-                others += ". To show its dice it needs both `bids` and `place`"
-            raise self._unloadable(f"it has no `play`, `price` or `outcome`{others}")
+        ops = greeting.accepted_ops(hello, self._command, self._rules, self.unused)
         if "bids" in ops:
-            if hello.stateful:
-                raise self._unloadable("an engine that shows its dice cannot keep state")
             ops, self._beside_dice = list(DICE_OPS), [op for op in ops if op not in DICE_OPS]
         self.name = one_line(hello.name or self._command.label)
         self.stateful = hello.stateful
         self.ops = self.ops or ops
-
-    def _check_declared_rules(self, hello: Hello) -> None:
-        fields = msgspec.to_builtins(self._rules)
-        if unknown := set(hello.rules or ()) - set(fields):
-            names = one_line(", ".join(sorted(unknown)))
-            raise self._unloadable(f"it declares rules that do not exist: {names}")
-        fields |= hello.rules or {}
-        fields["board"] = f"{fields.pop('rows')}x{fields.pop('columns')}"
-        try:
-            declared = parse(fields).rules
-        except Refusal as refusal:
-            reason = one_line(str(refusal), 400)
-            raise self._unloadable(f"its declared rules are wrong: {reason}") from None
-        named = {"board" if name in ("rows", "columns") else name for name in hello.rules or ()}
-        options = {name: value for name, value in as_options(declared).items() if name in named}
-        flags = flags_between(self._rules, declared)
-        if flags := [flag for flag in flags if "pot" in named or not flag.startswith("--pot")]:
-            message = f"{self.name} was written for other rules. Pass {' '.join(flags)}"
-            raise OtherRules(message, options, as_options(self._rules))
-
-    def _unloadable(self, reason: str, output: str = "") -> Refusal:
-        return Refusal(f"cannot load {one_line(self._command.label)}: {reason}".rstrip(), output)

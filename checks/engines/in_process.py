@@ -12,8 +12,8 @@ from types import SimpleNamespace
 import numpy as np
 
 from ..model.errors import Refusal
-from ..model.meanwhile import next_in
 from ..model.text import excerpt, one_line
+from ..model.threads import next_in
 from .connection import END, GRACE_SECONDS, Connection, Ended, Silence
 from .hosts import python_host
 

@@ -8,10 +8,11 @@ from contextlib import contextmanager
 from queue import SimpleQueue
 from typing import TypeVar
 
-from ..model.errors import OwnFault, Refusal
-from ..model.meanwhile import next_in, result_of, usable_cores
+from ..model.errors import InternalError, Refusal
 from ..model.system import most_open_files
-from .engine import Engine, Failures
+from ..model.threads import next_in, result_of, usable_cores
+from .engine import Engine
+from .failures import Failures
 from .process import OPEN_FILES
 
 Part = TypeVar("Part")
@@ -63,7 +64,7 @@ class Pool:
         two engines or more, one of them does `aside` first, in a process of its own.
 
         The first failure or interrupt ends every process, and is raised once every thread has
-        stopped. If there is an `OwnFault` too, that is raised in its place.
+        stopped. If there is an `InternalError` too, that is raised in its place.
         """
         waiting, idle, stops = deque(parts), SimpleQueue[Engine](), list[BaseException]()
         half, others, spare = len(waiting) / 2, self._engines[:-1], self._engines[-1]
@@ -107,4 +108,4 @@ class Pool:
         if stops:
             for engine in self._engines:
                 engine.resume()
-            raise next((cause for cause in stops if isinstance(cause, OwnFault)), stops[0])
+            raise next((cause for cause in stops if isinstance(cause, InternalError)), stops[0])

@@ -14,8 +14,8 @@ from sys import getsizeof
 from threading import Thread
 
 from ..model.errors import EngineFailure, refusing
-from ..model.meanwhile import LONGEST_WAIT, next_in
 from ..model.system import ProcessTree, set_pipe_size
+from ..model.threads import LONGEST_WAIT, next_in
 from .command import Command
 from .connection import END, GRACE_SECONDS, Connection, Ended, Silence
 

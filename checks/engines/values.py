@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import msgspec
 import numpy as np
 
-from ..model.record import Said
+from ..model.finding import Said
 from ..model.terms import RESULTS
 from ..model.text import one_line
 from ..truth.results import Array

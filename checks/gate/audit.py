@@ -16,20 +16,22 @@ from typing import TYPE_CHECKING, Any
 
 from msgspec.structs import replace
 
-from ..ask.recipe import add_replay_commands
+from ..ask.replay_command import add_replay_commands
 from ..model.errors import OtherRules
-from ..model.record import INTERRUPTED, Failure, Report, noting_failure
+from ..model.failure import INTERRUPTED, Failure, noting_failure
+from ..model.record import Report
 from ..model.version import __version__
 from ..report.verdict import verdict_of
 from ..settings.caller import Caller, Shard
-from ..settings.model import Settings, checked, parse
-from ..truth.processes import Solving
+from ..settings.model import Settings, checked
+from ..settings.parsing import parse
+from ..truth.processes import SolverProcesses
 from .outputs import Outputs
 from .withdraw import withdraw_reports
 
 if TYPE_CHECKING:
     from ..baselines.baseline import Baseline
-    from ..cross.run import Solved
+    from ..cross.run import CrossChecker
     from ..judge.log import Log
     from ..proof.opening import Openings
     from ..sources.source import Source
@@ -44,7 +46,7 @@ class Job:
 
     settings: Settings
     caller: Caller
-    solving: Solving
+    solving: SolverProcesses
     source: Source | None = None  # None if no engine is named, or if it failed to greet
     baseline: Baseline[Any] | None = None
     # What cut the run short. If there is a log, the report gives the log's failure instead.
@@ -71,7 +73,7 @@ def run_audit(values: Mapping[str, object], caller: Caller) -> Report:
 def greet(values: Mapping[str, object], caller: Caller, stack: ExitStack) -> Job:
     """Start the solvers and the engine, and refuse what cannot be used. The stack ends them."""
     settings, processes = checked(parse(values)), stack.enter_context(ExitStack())
-    job = Job(settings, caller, processes.enter_context(Solving(settings.rules)))
+    job = Job(settings, caller, processes.enter_context(SolverProcesses(settings.rules)))
     if not settings.has_engine:
         return job
     try:
@@ -93,17 +95,17 @@ def greet(values: Mapping[str, object], caller: Caller, stack: ExitStack) -> Job
     return job
 
 
-def solve(job: Job) -> Solved | None:
+def solve(job: Job) -> CrossChecker | None:
     """Run the brute solver. The other two may still be at work. None if the run is interrupted."""
     if job.failure != INTERRUPTED:
         with noting_failure(job):
-            from ..cross.run import Solved
+            from ..cross.run import CrossChecker
 
-            return Solved(job.solving)
+            return CrossChecker(job.solving)
     return None
 
 
-def collect(job: Job, solved: Solved | None, shard: Shard) -> Log | None:
+def collect(job: Job, solved: CrossChecker | None, shard: Shard) -> Log | None:
     """The source's answers, graded. None if there is no source, or no truth to grade by."""
     if not (job.source and solved and solved.game):
         return None
@@ -123,7 +125,7 @@ def collect(job: Job, solved: Solved | None, shard: Shard) -> Log | None:
     return log
 
 
-def conclude(job: Job, solved: Solved | None, log: Log | None) -> Report:
+def conclude(job: Job, solved: CrossChecker | None, log: Log | None) -> Report:
     """Ask a sample again, mark known faults, prove the findings, compare, and give the verdict."""
     settings, source, baseline = job.settings, job.source, job.baseline
     report = Report(

@@ -5,7 +5,7 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
-from ..cross.run import agreed
+from ..cross.run import solve_and_check
 from ..dice.asking import DiceAsker
 from ..dice.weights import WeightLists
 from ..engines.engine import Engine
@@ -15,11 +15,12 @@ from ..model.overwriting import output, save_json
 from ..model.progress import progress
 from ..model.text import one_line
 from ..play.lineup import Entrant, entrant_of, files_of, player_of, start_engines
-from ..report import strength_words
+from ..report import change_words
 from ..settings.caller import Caller
-from ..settings.model import Settings, check_names, parse
+from ..settings.model import Settings
 from ..settings.options import COMPARE_OPTIONS, RULE_OPTIONS
-from ..strength.compare import Compared, compare_players
+from ..settings.parsing import check_names, parse
+from ..strength.compare import ComparedScores, compare_players
 from ..strength.measure import add_the_value
 from ..values.limits import check_dice_limits
 from ..values.values import Values
@@ -54,7 +55,7 @@ def run_comparison(
         seed=settings.seed,
     )
     unused = engines[1].left_out if engines[1] else {}
-    comparison.verdict = strength_words.verdict_of(comparison, unused, _if_the_same(entrants[0]))
+    comparison.verdict = change_words.verdict_of(comparison, unused, _if_the_same(entrants[0]))
     if json_file:
         save_json(json_file, comparison)
     return comparison
@@ -65,8 +66,8 @@ def _compare(
     engines: Sequence[Engine | None],
     settings: Settings,
     caller: Caller,
-) -> Compared:
-    game, pairs = agreed(settings.rules), list(zip(entrants, engines, strict=True))
+) -> ComparedScores:
+    game, pairs = solve_and_check(settings.rules), list(zip(entrants, engines, strict=True))
     seed, lists = settings.seed, WeightLists()
     old, new = (
         DiceAsker(game, engine, seed, lists)
@@ -99,5 +100,5 @@ def _compare(
 
 def _if_the_same(old: Entrant) -> str:
     if old.folder:
-        return strength_words.SAME_IMPORTS
-    return strength_words.SAME_FOLDER if len(Path(old.name).parts) > 1 else ""
+        return change_words.SAME_IMPORTS
+    return change_words.SAME_FOLDER if len(Path(old.name).parts) > 1 else ""

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 import msgspec
 
-from ..cross.run import agreed
+from ..cross.run import solve_and_check
 from ..dice.asking import DiceAsker
 from ..dice.player import DicePlayer
 from ..engines.engine import Engine
@@ -15,12 +15,12 @@ from ..model.files import File
 from ..model.match import Match
 from ..model.overwriting import output, save_json
 from ..play.lineup import Entrant, entrant_of, files_of, player_of, start_engines
-from ..play.match import Terms, play_match
-from ..play.mixing import Mixing
+from ..play.match import Conditions, play_match
+from ..play.mixing import MixingPlayer
 from ..play.players import Player
 from ..settings.caller import Caller
-from ..settings.model import check_names, parse, read_range
 from ..settings.options import MATCH_OPTIONS, RULE_OPTIONS
+from ..settings.parsing import check_names, parse, read_range
 from ..values.values import Values
 
 
@@ -30,7 +30,7 @@ class _Sampling(msgspec.Struct):
 
 
 class Arena:
-    """The solved game, the terms of a match, and its engines. Closing the stack ends those."""
+    """The solved game, the conditions of a match, and its engines. Closing the stack ends those."""
 
     def __init__(
         self,
@@ -51,23 +51,23 @@ class Arena:
         pot = settings.rules.pot
         usual = range(pot // 4, pot - pot // 4 + 1)
         coins = usual if stakes is None else read_range("--stakes", _as_typed(stakes), pot)
-        self.terms = Terms(
+        self.conditions = Conditions(
             coins, settings.token, sampling.games, settings.seed, sampling.sample, settings.seats
         )
-        self.game = agreed(settings.rules)
+        self.game = solve_and_check(settings.rules)
         self._values = Values(self.game, caller.shows_progress)
 
     def player(self, name: str, engine: Engine | None = None) -> Player:
-        game, terms = self.game, self.terms
+        game, conditions = self.game, self.conditions
         if engine and engine.shows_dice:
-            return DicePlayer(DiceAsker(game, engine, terms.seed))
+            return DicePlayer(DiceAsker(game, engine, conditions.seed))
         if not engine and name.startswith("perfect"):
-            starts = [start for seat in terms.seats for start in terms.starts(game, seat)]
-            return Mixing(self._values, name, starts)
-        return player_of(game, name, engine, terms.seed)
+            starts = [start for seat in conditions.seats for start in conditions.starts(game, seat)]
+            return MixingPlayer(self._values, name, starts)
+        return player_of(game, name, engine, conditions.seed)
 
     def play(self, first: Player, second: Player) -> Match:
-        match = play_match(self.game, first, second, self.terms)
+        match = play_match(self.game, first, second, self.conditions)
         for engine in filter(None, self.engines):
             engine.finish_telling()
         return match

@@ -7,7 +7,7 @@ import numpy as np
 from ...solvers.rules import Seat
 from ..ask.answers import Answer, Answers
 from ..model.auction import free_squares
-from ..model.errors import OwnFault
+from ..model.errors import InternalError
 from ..model.terms import Decision, Position
 from ..truth.auctions import Auctions, Decisions
 from ..truth.boards import EMPTY_BOARD
@@ -21,7 +21,7 @@ MOST_BOARDS_SAMPLED = 32
 
 
 def confirm(game: SolvedGame, answer: Answer, judge: PlainJudge | None = None) -> None:
-    """Raises OwnFault unless the definition gives one answer the grade that it has."""
+    """Raises InternalError unless the definition gives one answer the grade that it has."""
     seat, op, board = answer.batch.seat, answer.batch.op, answer.batch.board
     position = game.position(seat, board, answer.state)
     if answer.raised:
@@ -44,35 +44,35 @@ def confirm_a_sample(game: SolvedGame, answers: Answers, seed: int) -> None:
     Ours are near misses at a threshold. They show a lenient judge even if the engine seldom errs.
     """
     seat, first = answers.seat, answers.batches[0]
-    chance = Random(f"{seed} {seat} {first.board} {first.round}")
+    rng = Random(f"{seed} {seat} {first.board} {first.round}")
     sampled = min(COINS_SAMPLED / (game.rules.pot + 1), MOST_BOARDS_SAMPLED)
     boards = sorted({batch.board for batch in answers.batches})
     expected = sampled * len(boards) / np.count_nonzero(game.boards.is_open)
-    count = max(int(expected + chance.random()), int(first.board == EMPTY_BOARD))
-    for board in chance.sample(boards, min(count, len(boards))):
+    count = max(int(expected + rng.random()), int(first.board == EMPTY_BOARD))
+    for board in rng.sample(boards, min(count, len(boards))):
         judge = PlainJudge(game.rules, game.guarantee)
         changes = np.diff(game.guarantees[seat][board], prepend=-1) != 0
         at_a_threshold = changes | np.roll(changes, -1)
         passed = np.flatnonzero((answers.boards == board) & (answers.grades < FAULTY))
         for rows in (passed, passed[at_a_threshold[answers.states[passed]]]):
             if rows.size:
-                confirm(game, answers[chance.choice(rows.tolist())], judge)
+                confirm(game, answers[rng.choice(rows.tolist())], judge)
         if answers.op == "play":
             thresholds: list[int] = np.flatnonzero(changes)[::-1].tolist()
             # The list ends with state 0, which is no real threshold. Take it only if it is alone.
-            state = chance.choice(thresholds[:-1] or thresholds)
-            _probe(game, judge, game.position(seat, board, state), seat, chance)
+            state = rng.choice(thresholds[:-1] or thresholds)
+            _probe(game, judge, game.position(seat, board, state), seat, rng)
 
 
 def _probe(
-    game: SolvedGame, judge: PlainJudge, position: Position, seat: Seat, chance: Random
+    game: SolvedGame, judge: PlainJudge, position: Position, seat: Seat, rng: Random
 ) -> None:
     board, state = game.locate(position, seat)
     bid, square, spend = (part.item(state) for part in game.least_safe_decisions(seat, board))
     near_misses = [
         Decision(bid - 1, square, spend),
         Decision(bid + 1, square, spend),
-        Decision(bid, chance.choice(free_squares(position.board)), not spend),
+        Decision(bid, rng.choice(free_squares(position.board)), not spend),
     ]
     decisions = Decisions(*np.array(near_misses).T)
     fast = grade_decisions(Auctions(game, seat, np.full(3, board), np.full(3, state), decisions))
@@ -84,7 +84,7 @@ def _probe(
 def _compare(fast: int, plain: Grade, what: str, seat: Seat, position: Position) -> None:
     if fast != plain:
         mine, theirs = position.purses(seat)
-        raise OwnFault(
+        raise InternalError(
             f"the fast judge and the definition differ, so no engine is judged. For {what} as "
             f"{seat} on {position.board} with {mine} coins against {theirs}, the first says "
             f"{Grade(fast).name.lower()} and the second {plain.name.lower()}."

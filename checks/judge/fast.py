@@ -6,7 +6,7 @@ import numpy as np
 
 from ...solvers.rules import OTHER, Seat
 from ..model.auction import chooser, free_squares
-from ..model.record import SafeBids
+from ..model.finding import SafeBids
 from ..model.terms import DRAW, FORFEIT, WIN, Position
 from ..truth.auctions import Auctions, Decisions
 from ..truth.boards import NO_BOARD

@@ -24,7 +24,8 @@ from msgspec.structs import replace
 
 from ...solvers.rules import Seat
 from ..ask.answers import Answer, Answers, Batch
-from ..model.record import Coverage, Failure
+from ..model.coverage import Coverage
+from ..model.failure import Failure
 from ..model.terms import KINDS, Kind, Op
 from ..truth.game import SolvedGame
 from ..truth.results import Array
@@ -33,7 +34,7 @@ from .grading import grade
 from .tally import Tally, count, weights, with_novelties
 
 if TYPE_CHECKING:  # so that a sweep spends no time importing it
-    from ..ask.live import Played
+    from ..ask.live import PlayedGame
 
 ANSWERS_UNPACKED = 20_000  # packing takes a small audit about as long as grading
 BYTES_IN_MEMORY = 16 << 20  # beyond this, in a file that has no name and so is never left behind
@@ -59,7 +60,7 @@ class Log:
         self.plays = "play" in coverage.questions
         # From the baseline, for each start: whether the engine could be beaten, and what it got.
         self.starts_before: dict[Seat, tuple[Array, Array]] = {}
-        self.games: list[Played] = []  # whole games that were really played
+        self.games: list[PlayedGame] = []  # whole games that were really played
         self.failure: Failure | None = None  # what cut the asking short
         self.first_failure: Failure | None = None  # of the engine, even if a restart made up for it
         self.restarts = 0

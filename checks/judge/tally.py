@@ -9,7 +9,7 @@ import numpy as np
 
 from ...solvers.rules import Seat
 from ..ask.answers import Answers
-from ..model.record import Novelty
+from ..model.finding import Novelty
 from ..model.terms import COMMON_KINDS, LOSS, WIN, Kind, Op
 from ..truth.game import SolvedGame
 from ..truth.results import Array

@@ -4,11 +4,13 @@ from msgspec import Struct
 
 from ...solvers.rules import Rules, Seat
 from .drawing import Drawn
-from .record import Status, Strength, StrengthChange, Witness
+from .finding import Witness
+from .record import Status
+from .scores import Strength, StrengthChange
 from .terms import Position
 
 
-class Answered(Struct):
+class ShownDecision(Struct):
     bid: int | None  # None if the player raised an error, or gave no number that could be one
     square: int | None
     spend: bool | None
@@ -21,8 +23,8 @@ class ChangedDecision(Struct):
     mine: int
     theirs: int
     token: Seat | None
-    old: Answered
-    new: Answered
+    old: ShownDecision
+    new: ShownDecision
     game: Witness  # one of the new player's, with this decision `at` some auction
     # What the old player would lose from here by the new decision.
     # None if the scores are sampled, or if it is shown for a forfeit.

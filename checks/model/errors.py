@@ -46,7 +46,7 @@ class EngineFailure(BidcheckError):
     exit_code = 3
 
 
-class OwnFault(BidcheckError):
+class InternalError(BidcheckError):
     """bidcheck contradicts itself, so it has no verdict to give."""
 
     exit_code = 4

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ...solvers.rules import Rules, Seat
 from . import referee
 from .auction import result
-from .record import Auction, Witness
+from .finding import Auction, Witness
 from .terms import Position, Result
 
 

@@ -12,7 +12,7 @@ SECONDS_TO_NOTICE = 5
 LONG_RUN = 180  # seconds
 
 
-def unwatched(_: object) -> None:
+def ignore(_: object) -> None:
     pass
 
 
@@ -26,7 +26,7 @@ def to_stderr(notice: str) -> None:
 @contextmanager
 def progress(label: str, total: int | None, unit: str, show: bool = True) -> Generator[Advance]:
     if not (show and sys.stderr.isatty()):
-        yield unwatched
+        yield ignore
         return
     from tqdm import tqdm
 

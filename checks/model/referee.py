@@ -2,7 +2,7 @@
 
 from ...solvers.rules import Rules
 from . import auction as plain
-from .record import Auction, Finding, Said, Witness
+from .finding import Auction, Finding, Said, Witness
 from .terms import RESULTS, Decision, Position
 
 

@@ -84,7 +84,7 @@ def holders(rules: Rules, only: Seat | None = None) -> tuple[Seat | None, ...]:
 def one_of_each(
     items: Sequence[Item], kind: Callable[[Item], object], more: Sequence[Item] = (), most: int = 0
 ) -> list[Item]:
-    """The first of each kind, filled up from `more` to so many, in the order of `items`."""
+    """The first item of each kind, then some of `more` until there are `most`. Order is kept."""
     firsts = list({kind(item): item for item in reversed(items)}.values())
     others = [item for item in more if item not in firsts][: max(most - len(firsts), 0)]
     return [item for item in items if item in firsts or item in others]

@@ -1,8 +1,9 @@
 """What the library shows of a solved game."""
 
 from ...solvers.rules import Rules, Seat
+from .cross_check import Band
 from .drawing import Drawn
-from .record import Band, SafeBids
+from .finding import SafeBids
 from .terms import Position, Result
 
 

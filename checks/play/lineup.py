@@ -9,15 +9,19 @@ from typing import Any, NamedTuple, cast
 from msgspec.structs import replace
 
 from ..engines.command import command_of
-from ..engines.engine import Engine, Failures
+from ..engines.engine import Engine
+from ..engines.failures import Failures
 from ..engines.in_process import engine_of, label_of
 from ..model.errors import OtherRules, Refusal
 from ..model.overwriting import InUse
 from ..settings.lookup import engine_files
-from ..settings.model import Settings, check_state, parse
+from ..settings.model import Settings, check_state
+from ..settings.parsing import parse
 from ..settings.rules import check_limits
 from ..truth.game import SolvedGame
-from .players import BUILT_IN, BuiltIn, External, Rated
+from .built_in import BUILT_IN, BuiltInPlayer
+from .engine_player import EnginePlayer
+from .players import ScoredPlayer
 
 NO_ENGINE = (*BUILT_IN, "human")
 
@@ -70,8 +74,8 @@ def start_engines(
     return check_state(settings), engines
 
 
-def player_of(game: SolvedGame, name: str, engine: Engine | None, seed: int) -> Rated:
-    return External(game, engine, seed) if engine else BuiltIn(game, name)
+def player_of(game: SolvedGame, name: str, engine: Engine | None, seed: int) -> ScoredPlayer:
+    return EnginePlayer(game, engine, seed) if engine else BuiltInPlayer(game, name)
 
 
 def _engine(entrant: Entrant, settings: Settings) -> Engine:

@@ -18,7 +18,7 @@ from .players import MustSample, Player
 from .sampled import play_game
 
 
-class Terms(NamedTuple):
+class Conditions(NamedTuple):
     coins: range  # the first player's, each equally likely
     token: Seat | None  # None: either holder half the time
     games: int  # if it comes to a sample
@@ -35,8 +35,8 @@ class Terms(NamedTuple):
         ]
 
 
-def play_match(game: SolvedGame, first: Player, second: Player, terms: Terms) -> Match:
-    starts = partial(terms.starts, game)
+def play_match(game: SolvedGame, first: Player, second: Player, conditions: Conditions) -> Match:
+    starts = partial(conditions.starts, game)
 
     def seated(seat: Seat) -> dict[Seat, Player]:
         return {seat: first, OTHER[seat]: second}
@@ -44,7 +44,7 @@ def play_match(game: SolvedGame, first: Player, second: Player, terms: Terms) ->
     def record(games: int | None = None, why_sampled: str | None = None) -> Match:
         return Match(
             rules=game.rules,
-            coins=(terms.coins[0], terms.coins[-1]),
+            coins=(conditions.coins[0], conditions.coins[-1]),
             players=(first.name, second.name),
             exact=games is None,
             games=games,
@@ -57,23 +57,23 @@ def play_match(game: SolvedGame, first: Player, second: Player, terms: Terms) ->
 
     by_seat: dict[Seat, dict[str, Fraction]] = {}
     reason = "as asked"
-    if not terms.always_sample:
+    if not conditions.always_sample:
         try:
             with progress("Following", None, "states") as advance:
-                for seat in terms.seats:
+                for seat in conditions.seats:
                     by_seat[seat] = exact_rates(game, seated(seat), seat, starts(seat), advance)
             return record()
         except MustSample as why:
             reason = str(why)
 
-    each = terms.games // len(terms.seats)
-    with progress("Playing", len(terms.seats) * each, "games") as advance:
-        for at, seat in enumerate(terms.seats):
+    each = conditions.games // len(conditions.seats)
+    with progress("Playing", len(conditions.seats) * each, "games") as advance:
+        for at, seat in enumerate(conditions.seats):
             ends, possible_starts = Counter[str](), starts(seat)
             for number in range(at * each, (at + 1) * each):
-                chance = Random(f"{terms.seed} {number}")
-                start = chance.choice(possible_starts)
-                ends.update(play_game(game, seated(seat), seat, start, number, chance))
+                rng = Random(f"{conditions.seed} {number}")
+                start = rng.choice(possible_starts)
+                ends.update(play_game(game, seated(seat), seat, start, number, rng))
                 advance(1)
             by_seat[seat] = {end: Fraction(ends[end], each) for end in ENDS}
     return record(each * len(by_seat), reason)

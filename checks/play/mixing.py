@@ -7,10 +7,11 @@ from ...solvers.rules import Seat
 from ..model.auction import legal_bids, ways
 from ..model.terms import Decision, Position
 from ..values.values import Values
-from .players import BuiltIn, Choice, Choices, MustSample
+from .built_in import BuiltInPlayer
+from .players import Choice, Choices, MustSample
 
 
-class Mixing(BuiltIn):
+class MixingPlayer(BuiltInPlayer):
     """A built-in player whose bidder is `perfect`, in a match from some starts."""
 
     def __init__(self, values: Values, name: str, starts: list[Position]) -> None:
@@ -28,9 +29,9 @@ class Mixing(BuiltIn):
     def choice(self, seat: Seat, board: int, state: int, round: int) -> Choices:
         return self._in_one_game(seat, board, state)
 
-    def square(self, seat: Seat, paid: Position, made: Choice, chance: Random) -> int | None:
+    def square(self, seat: Seat, paid: Position, made: Choice, rng: Random) -> int | None:
         if made.squares:
-            return super().square(seat, paid, made, chance)
+            return super().square(seat, paid, made, rng)
         return self._values.square(paid, seat)
 
     def _choices_in_one_game(self, seat: Seat, board: int, state: int) -> Choices:

@@ -1,12 +1,13 @@
 """The perfect player: always safe, and as hard to play against as it can be where it cannot win."""
 
 from fractions import Fraction
+from functools import lru_cache
 
 import numpy as np
 
 from ...solvers.rules import OTHER, Seat
 from ..judge.fast import after_their_mark, is_safe
-from ..model.terms import WIN
+from ..model.terms import WIN, Decision
 from ..truth.auctions import Auctions, Decisions, chooses
 from ..truth.game import SolvedGame
 from ..truth.results import Array
@@ -18,8 +19,21 @@ class Perfect:
     def __init__(self, game: SolvedGame) -> None:
         self._game = game
         # States are worked out in chunks of this size, as they are needed.
-        self.chunk_size = max(BIDS_AT_ONCE // (game.rules.pot + 1), 1)
+        self._chunk_size = max(BIDS_AT_ONCE // (game.rules.pot + 1), 1)
         self._known: dict[tuple[object, ...], Array] = {}
+        self._in_chunk = lru_cache(1 << 14)(self._decisions_in_chunk)
+        self._least_safe = lru_cache(128)(game.least_safe_decisions)
+
+    def decision(self, seat: Seat, board: int, state: int) -> Decision:
+        chunk, place = divmod(state, self._chunk_size)
+        return self._in_chunk(seat, board, chunk).at(place)
+
+    def second_decision(self, seat: Seat, board: int, state: int) -> Decision | None:
+        """Where ties are bid again, a win may take two bids, to be picked from at random."""
+        if not self._game.rules.rebids:
+            return None
+        first, second = (self._least_safe(seat, board, second=one) for one in (False, True))
+        return None if first[0][state] == second[0][state] else Decisions(*second).at(state)
 
     def decisions(self, seat: Seat, board: int, states: Array) -> Decisions:
         game = self._game
@@ -29,7 +43,7 @@ class Perfect:
         decisions = Decisions(*(part[states] for part in game.least_safe_decisions(seat, board)))
         squares = game.useful_squares(seat, board, self._best_blocks_first(seat, board))
         share = game.richman_bid(OTHER[seat], board)
-        chunks, places = np.divmod(states, self.chunk_size)
+        chunks, places = np.divmod(states, self._chunk_size)
         for chunk in np.unique(chunks[~can_win]).tolist():
             key = (seat, game.auction_key(seat, board, squares), share, chunk)
             if key not in self._known:
@@ -40,8 +54,11 @@ class Perfect:
             decisions.squares[among] = np.array(squares)[taken]
         return decisions
 
-    def states_of(self, chunk: int) -> Array:
-        return self._game.states.all[chunk * self.chunk_size : (chunk + 1) * self.chunk_size]
+    def _decisions_in_chunk(self, seat: Seat, board: int, chunk: int) -> Decisions:
+        return self.decisions(seat, board, self._states_of(chunk))
+
+    def _states_of(self, chunk: int) -> Array:
+        return self._game.states.all[chunk * self._chunk_size : (chunk + 1) * self._chunk_size]
 
     def _by_price(self, seat: Seat, board: int, states: Array, can_win: Array) -> Decisions:
         """It attacks with its own price's bid if it can win, and else defends with the other's."""
@@ -63,7 +80,7 @@ class Perfect:
         Among equals it takes the bid nearest to `share` of all coins, as a defence by price would.
         The rows are the bids, the indexes into `squares`, and the choices for a tie.
         """
-        game, states = self._game, self.states_of(chunk)
+        game, states = self._game, self._states_of(chunk)
         mine, theirs = game.states.mine[states], game.states.theirs[states]
         choices = 2 if chooses(game.rules, game.states.holds[states]).any() else 1
         shape = (len(squares), choices, int(mine.max()) + 1)

@@ -5,8 +5,8 @@ from random import Random
 
 from ...solvers.rules import SEATS, Rules, Seat
 from ..model.auction import legal_bids, paid, winners
+from ..model.finding import Auction
 from ..model.history import FORFEITED, History, Turn, play_on
-from ..model.record import Auction
 from ..model.terms import Position
 from ..truth.game import SolvedGame
 from .exact import forfeit_ends
@@ -22,34 +22,34 @@ def play_game(
     seat: Seat,
     start: Position,
     number: int,
-    chance: Random,
+    rng: Random,
 ) -> list[str]:
     """The seat's result, and who forfeited."""
     rules, choices = game.rules, dict[Seat, Choices]()  # a seat that forfeits has none
 
     def next_turn(history: History) -> Turn:
         position = history.end
-        ties = len(list(takewhile(lambda held: not held.winner, history.auctions[::-1])))
+        ties = len(list(takewhile(lambda auction: not auction.winner, history.auctions[::-1])))
         round = number + ties * ROUNDS_BETWEEN_TIES
         choices.update({s: players[s].choice(s, *game.locate(position, s), round) for s in SEATS})
         if not all(choices.values()):
             return FORFEITED
         is_last = ties + 1 == TIES_FOR_A_DRAW or (ties > 0 and can_skip_the_ties(position))
-        pair = is_last and _without_a_tie(choices["X"], choices["O"], chance)
-        made = dict(zip(SEATS, pair or [_drawn(choices[s], chance) for s in SEATS], strict=True))
+        pair = is_last and _without_a_tie(choices["X"], choices["O"], rng)
+        made = dict(zip(SEATS, pair or [_drawn(choices[s], rng) for s in SEATS], strict=True))
         for own in SEATS:
             if made[own].low not in legal_bids(rules, position.purses(own)[0]):
                 choices[own] = ()
         if not all(choices.values()):
             return FORFEITED
-        held = _auction(rules, position, made, chance)
-        if winner := held.winner:
-            after = paid(rules, position, held.x_bid, held.o_bid, winner)
-            held.square = players[winner].square(winner, after, made[winner], chance)
-            if held.square is None:
+        auction = _auction(rules, position, made, rng)
+        if winner := auction.winner:
+            after = paid(rules, position, auction.x_bid, auction.o_bid, winner)
+            auction.square = players[winner].square(winner, after, made[winner], rng)
+            if auction.square is None:
                 choices[winner] = ()
                 return FORFEITED
-        return Turn(held, endless=is_last and not winner)
+        return Turn(auction, endless=is_last and not winner)
 
     def can_skip_the_ties(position: Position) -> bool:
         """Whether both draw from the same bids after each tie, so that only the last counts."""
@@ -57,9 +57,9 @@ def play_game(
             return False
         return all(players[own].repeats(own, *game.locate(position, own)) for own in SEATS)
 
-    def tell(held: Auction, before: Position, after: Position) -> None:
+    def tell(auction: Auction, before: Position, after: Position) -> None:
         for own, player in players.items():
-            player.tell(own, held, before, after)
+            player.tell(own, auction, before, after)
 
     for own, player in players.items():
         player.begin(own, start, number)
@@ -67,25 +67,25 @@ def play_game(
     return forfeit_ends(seat, choices) if history.forfeited else [str(history.result(seat))]
 
 
-def _drawn(some: Choices, chance: Random) -> Choice:
+def _drawn(some: Choices, rng: Random) -> Choice:
     if any(one.weight != 1 for one in some):
-        return chance.choices(some, [one.weight for one in some])[0]
-    return chance.choice(some) if some[1:] else some[0]
+        return rng.choices(some, [one.weight for one in some])[0]
+    return rng.choice(some) if some[1:] else some[0]
 
 
-def _without_a_tie(x: Choices, o: Choices, chance: Random) -> tuple[Choice, Choice] | None:
+def _without_a_tie(x: Choices, o: Choices, rng: Random) -> tuple[Choice, Choice] | None:
     """A mix may end the ties only once in a billion bids. This skips to that bid."""
     pairs = [(a, b) for a, b in product(x, o) if not a.low == a.high == b.low == b.high]
     weights = [a.weight * b.weight for a, b in pairs]
-    return chance.choices(pairs, weights)[0] if any(weights) else None
+    return rng.choices(pairs, weights)[0] if any(weights) else None
 
 
-def _auction(rules: Rules, position: Position, made: dict[Seat, Choice], chance: Random) -> Auction:
+def _auction(rules: Rules, position: Position, made: dict[Seat, Choice], rng: Random) -> Auction:
     """Its square is still to be named."""
-    x_bid, o_bid = (chance.randint(one.low, one.high) for one in made.values())
+    x_bid, o_bid = (rng.randint(one.low, one.high) for one in made.values())
     spend = made[position.token].spend if position.token else None
     may_win = winners(rules, position, x_bid, o_bid, spend)
     if not may_win:
         return Auction(x_bid, o_bid, None, None)
-    winner = chance.choice(may_win) if x_bid == o_bid else may_win[0]
+    winner = rng.choice(may_win) if x_bid == o_bid else may_win[0]
     return Auction(x_bid, o_bid, winner, None, position.token, spend)

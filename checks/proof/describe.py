@@ -15,7 +15,7 @@ from ..judge.tally import Group
 from ..model.auction import chooser, fits_the_pot
 from ..model.boards import read_board
 from ..model.errors import Refusal
-from ..model.record import Finding, Question
+from ..model.finding import Finding, Question
 from ..model.terms import DICE_OPS, RESULTS, SEAT_NAMED, Kind, Op, Position
 from ..model.text import excerpt, one_line
 from ..truth.game import SolvedGame

@@ -19,9 +19,9 @@ from ..engines.values import RAISED
 from ..judge.definition import FAULTY
 from ..judge.log import Log
 from ..judge.tally import Group, first_of_each_group
-from ..model.errors import OwnFault
+from ..model.errors import InternalError
+from ..model.finding import Finding, Witness
 from ..model.history import FORFEITED, History, Turn, play_on
-from ..model.record import Finding, Witness
 from ..model.terms import RESULTS, Op, Position
 from ..model.text import excerpt
 from ..truth.auctions import Auctions
@@ -165,7 +165,7 @@ class FromAnswers(Prover):
             if leading := [answers[row] for row in rows[leads].tolist()]:
                 best = min(leading, key=lambda a: (a.batch.asking, self._uneven(a.state), a.state))
                 return Replies(game, seat, game.position(seat, parent, best.state), best.decision)
-        raise OwnFault(f"no game leads to {name}, though one was found to")
+        raise InternalError(f"no game leads to {name}, though one was found to")
 
     def _add_witness(
         self, finding: Finding, history: History, fault: Answer, harshest: bool

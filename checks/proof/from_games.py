@@ -4,10 +4,10 @@ import numpy as np
 
 from ...solvers.rules import Seat
 from ..ask.answers import Answer
-from ..ask.live import Played
+from ..ask.live import PlayedGame
 from ..judge.log import Log
 from ..judge.tally import Group
-from ..model.record import Finding, Witness
+from ..model.finding import Finding, Witness
 from ..model.terms import Op, Position
 from ..truth.runs import spell
 from .prover import Example, Prover
@@ -21,7 +21,7 @@ class FromGames(Prover):
         for one in filter(self._is_forced, self._played):
             self.gets[one.answers[0].state] = min(self.gets[one.answers[0].state], one.result)
         # For each faulty state, the game and the turn that show it best. The best come first.
-        self._shown_in: dict[Position, tuple[Played, int, Answer]] = {}
+        self._shown_in: dict[Position, tuple[PlayedGame, int, Answer]] = {}
         mistakes = [(one, at) for one in self._played for at in one.history.mistakes]
         for one, at in sorted(mistakes, key=lambda mistake: self._rank(*mistake)):
             position = one.history.positions[at]
@@ -58,19 +58,19 @@ class FromGames(Prover):
                 found.setdefault(group, Example(group, position, True, loses, from_real_start=True))
         return found
 
-    def _is_forced(self, one: Played) -> bool:
+    def _is_forced(self, one: PlayedGame) -> bool:
         """Whether the opponent of `against_best.py` could play this game too.
 
         That one cannot choose who wins a tie of unknown rule, and does not tie without end.
         """
-        has_a_tie = any(held.x_bid == held.o_bid for held in one.history.auctions)
+        has_a_tie = any(auction.x_bid == auction.o_bid for auction in one.history.auctions)
         return not (one.history.turns[-1].endless or (has_a_tie and self._game.rules.ties_unknown))
 
-    def _rank(self, one: Played, at: int) -> tuple[bool, int, int]:
+    def _rank(self, one: PlayedGame, at: int) -> tuple[bool, int, int]:
         """A mistake that loses its game comes first; then games with few mistakes and few turns."""
         return not self._loses_the_game(one, at), len(one.history.mistakes), len(one.answers)
 
-    def _loses_the_game(self, one: Played, at: int) -> bool:
+    def _loses_the_game(self, one: PlayedGame, at: int) -> bool:
         due = self._game.guarantee(one.history.positions[0], self.seat)
         return at == one.history.mistakes[0] and one.result < due
 

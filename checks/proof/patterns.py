@@ -13,7 +13,7 @@ from ..judge.tally import DISTANCES, Tally
 from ..model.record import Pattern
 from ..model.terms import RESULTS, WIN
 from ..model.text import count
-from .roots import Wrong, root_patterns
+from .roots import WrongBoard, root_patterns
 
 # In a smaller pot most states are next to a threshold anyway.
 LEAST_POT_FOR_A_BOUNDARY = 32
@@ -24,7 +24,7 @@ def patterns(log: Log) -> list[Pattern]:
     return of_the_roots or _of_the_counts(log.tally(), log.game.rules, log.coverage.seats)
 
 
-def _wrong_claims(log: Log) -> Iterator[Wrong]:
+def _wrong_claims(log: Log) -> Iterator[WrongBoard]:
     """One for each board, seat and kind of claim."""
     game = log.game
     for answers in log.read(page for page in log.pages() if page.tally.groups):
@@ -38,10 +38,10 @@ def _wrong_claims(log: Log) -> Iterator[Wrong]:
             claim = answers[int(rows[boards == board][0])].said()
             if op == "price":
                 says = partial(is_price, claim, cells=game.rules.cells)
-                yield Wrong(op, seat, board, says(Fraction(0)), False, says)
+                yield WrongBoard(op, seat, board, says(Fraction(0)), False, says)
             else:
                 near = bool(one_coin_off[boards == board].all())
-                yield Wrong(op, seat, board, claim == RESULTS[WIN], near)
+                yield WrongBoard(op, seat, board, claim == RESULTS[WIN], near)
 
 
 def _of_the_counts(tally: Tally, rules: Rules, seats: list[Seat]) -> list[Pattern]:

@@ -7,8 +7,8 @@ from ...solvers.rules import OTHER, Seat
 from ..ask.answers import Answer
 from ..judge.log import Log
 from ..judge.tally import Group
+from ..model.finding import Finding, Start, Witness
 from ..model.history import History
-from ..model.record import Finding, Start, Witness
 from ..model.terms import DRAW, RESULTS, WIN, Op, Position
 from ..truth.boards import EMPTY_BOARD
 from ..truth.results import Array

@@ -3,7 +3,8 @@
 from ...solvers.rules import OTHER, Seat
 from ..ask.recipe import finding_id
 from ..judge.tally import Group
-from ..model.record import Finding, Plan
+from ..model.finding import Finding
+from ..model.record import Plan
 from ..model.terms import KINDS, Position, one_of_each
 from .prover import Example, Prover
 

@@ -7,7 +7,8 @@ from msgspec.structs import replace
 from ...solvers.rules import SEATS
 from ..judge.log import Log
 from ..judge.tally import DISTANCES, Group
-from ..model.record import EngineResult, GroupCount, Spread, Start
+from ..model.finding import Start
+from ..model.record import EngineResult, GroupCount, Spread
 from ..model.terms import RESULTS, Result
 from ..model.text import storable
 from ..settings.model import Settings

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from ...solvers.rules import OTHER, SEATS, Payment, Seat
 from ..model.auction import free_squares, marked
-from ..model.record import Pattern, Root
+from ..model.finding import Root
+from ..model.record import Pattern
 from ..model.terms import Op, Position
 from ..model.text import listed
 from ..truth.game import SolvedGame
@@ -25,7 +26,7 @@ STEPS: dict[Payment, tuple[str, Callable[[Fraction, Fraction], Fraction]]] = {
 ROOTS = "Look first at the wrong claims that have no such wrong claim one mark later."
 
 
-class Wrong(NamedTuple):
+class WrongBoard(NamedTuple):
     """A board with a wrong claim."""
 
     series: object  # claims that are worked out from one another have the same
@@ -63,11 +64,11 @@ def root_of(game: SolvedGame, op: Op, position: Position, seat: Seat, goal: int)
     return Root(best, str(own[best]), worst, str(other[worst]), step, str(value(position)))
 
 
-def root_patterns(game: SolvedGame, wrong: list[Wrong]) -> list[Pattern]:
+def root_patterns(game: SolvedGame, wrong: list[WrongBoard]) -> list[Pattern]:
     """What all of the roots have in common, where that points at one mistake."""
     places = {(one.series, one.seat, one.board) for one in wrong}
 
-    def is_root(one: Wrong) -> bool:
+    def is_root(one: WrongBoard) -> bool:
         name = game.boards.names[one.board]
         after = (made for mover in SEATS for _, made in game.boards.children(name, mover))
         return not any((one.series, one.seat, board) in places for board in after)
@@ -85,7 +86,7 @@ def root_patterns(game: SolvedGame, wrong: list[Wrong]) -> list[Pattern]:
     return [Pattern(found[0], f"{ROOTS} Each of them is on a board {found[1]}")]
 
 
-def _at_the_end(game: SolvedGame, roots: list[Wrong]) -> tuple[str, str] | None:
+def _at_the_end(game: SolvedGame, roots: list[WrongBoard]) -> tuple[str, str] | None:
     names = [game.boards.names[root.board] for root in roots]
     lines = [
         [line for line in game.boards.lines if {name[at] for at in line} in ({"X"}, {"O"})]
@@ -121,18 +122,18 @@ def _at_the_end(game: SolvedGame, roots: list[Wrong]) -> tuple[str, str] | None:
     return None
 
 
-def _on_the_way(game: SolvedGame, roots: list[Wrong]) -> tuple[str, str] | None:
+def _on_the_way(game: SolvedGame, roots: list[WrongBoard]) -> tuple[str, str] | None:
     if all(root.one_coin for root in roots):
         return (
             "at_a_price",
             "where it is one coin off. That may be > in place of >=, or the reverse.",
         )
 
-    def prices_after(root: Wrong, mover: Seat) -> list[Fraction]:
+    def prices_after(root: WrongBoard, mover: Seat) -> list[Fraction]:
         made = game.boards.children(game.boards.names[root.board], mover)
         return [game.price(root.seat, board) for _, board in made]
 
-    def follows_by(payment: Payment, root: Wrong) -> bool:
+    def follows_by(payment: Payment, root: WrongBoard) -> bool:
         own, other = prices_after(root, root.seat), prices_after(root, OTHER[root.seat])
         return bool(root.says_price and root.says_price(STEPS[payment][1](min(own), max(other))))
 

@@ -1,7 +1,8 @@
 """The value of each named start that needs chance."""
 
-from ..model.record import DECIMALS, Start
+from ..model.finding import Start
 from ..model.referee import positions
+from ..model.scores import DECIMALS
 from ..values.values import Values
 
 

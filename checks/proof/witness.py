@@ -6,9 +6,9 @@ from ...solvers.rules import OTHER, Seat
 from ..ask.answers import Answer
 from ..engines.values import shown
 from ..model import referee
-from ..model.errors import OwnFault
+from ..model.errors import InternalError
+from ..model.finding import Finding, Witness
 from ..model.history import History
-from ..model.record import Finding, Witness
 from ..model.terms import RESULTS
 from ..truth.game import SolvedGame
 
@@ -42,7 +42,7 @@ def attach_witness(
     try:
         referee.verify(game.rules, finding, witness, last.decision)
     except referee.Foul as foul:
-        raise OwnFault(f"the referee rejects the witness of {finding.id}: {foul}") from None
+        raise InternalError(f"the referee rejects the witness of {finding.id}: {foul}") from None
     finding.witness = witness
     if at < len(witness.auctions):
         finding.other_gets = RESULTS[game.guarantee(history.positions[at + 1], OTHER[finding.seat])]

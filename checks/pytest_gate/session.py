@@ -16,14 +16,17 @@ from ..gate.outputs import Outputs
 from ..gate.withdraw import withdraw_reports
 from ..judge.log import Log
 from ..model.errors import BidcheckError
-from ..model.record import EXIT_CODES, INTERRUPTED, Failure
+from ..model.failure import INTERRUPTED, Failure
+from ..model.record import EXIT_CODES
 from ..model.signals import endings_as_interrupts
 from ..model.text import one_line
 from ..report import layout
-from ..report.terminal import disagreement_lines, summary
+from ..report.blocks import disagreement_lines
+from ..report.terminal import summary
 from ..settings.caller import Caller
 from ..settings.lookup import merged, named_in_settings, stored_settings, tell_of_unread_settings
-from ..settings.model import FORMATS, Settings, checked, parse, refuse_if
+from ..settings.model import FORMATS, Settings, checked, refuse_if
+from ..settings.parsing import parse
 from .fingerprint import check_alike, fingerprint
 from .places import (
     check_one_project,
@@ -32,7 +35,7 @@ from .places import (
     settings_folders,
     withdraw_reports_of_pytest,
 )
-from .shards import Parcel, Part, Parts, Tests, part_of, shard_names
+from .shards import AuditItem, AuditModule, ShardResult, Tests, item_name, shard_names
 
 NOTICE = "bidcheck: "
 # With any of these options pytest runs no test.
@@ -147,26 +150,26 @@ class Controller:
                 terminal.write(f"\n{text}\n", flush=True)
 
     def pytest_collection_finish(self, session: pytest.Session) -> None:
-        self._selected |= any(isinstance(item, Part) for item in session.items)
+        self._selected |= any(isinstance(item, AuditItem) for item in session.items)
 
     @pytest.hookimpl(optionalhook=True)
     def pytest_xdist_node_collection_finished(self, ids: list[str]) -> None:
-        self._selected |= any(map(part_of, ids))
+        self._selected |= any(map(item_name, ids))
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
-        shard = part_of(report.nodeid) or ""
+        shard = item_name(report.nodeid) or ""
         if report.failed and shard.startswith("engine"):
             last_line = report.longreprtext.strip().rpartition("\n")[2]
             crash = getattr(report.longrepr, "reprcrash", None)
             self._crashes[shard] = one_line(crash.message if crash else last_line)
-        if hasattr(report, "bidcheck_parcel"):
-            self._receive(shard, pickle.loads(b64decode(vars(report).pop("bidcheck_parcel"))))
+        if hasattr(report, "bidcheck_result"):
+            self._receive(shard, pickle.loads(b64decode(vars(report).pop("bidcheck_result"))))
 
     @pytest.hookimpl(wrapper=True)
     def pytest_runtest_protocol(self, item: pytest.Item) -> Generator[None, object, object]:
         """The user's tests keep their own signals."""
-        with self._handling_signals() if isinstance(item, Part) else nullcontext():
+        with self._handling_signals() if isinstance(item, AuditItem) else nullcontext():
             return (yield)
 
     @pytest.hookimpl(wrapper=True)
@@ -210,18 +213,18 @@ class Controller:
                 raise
             self._handles_signals = False
 
-    def _receive(self, shard: str, parcel: Parcel) -> None:
+    def _receive(self, shard: str, result: ShardResult) -> None:
         source, game = self._job.source, self._tests.solve_or_stop().game
         if source and game:
             self._log = log = self._log or Log(game, source.coverage, source.settings.fail_on)
             if shard in self._finished:  # as under --dist each. Both answers count.
-                log.add_others(parcel.pages)
+                log.add_others(result.pages)
             else:
-                for page, packed in parcel.pages:
+                for page, packed in result.pages:
                     log.put(page, packed)
-            log.games += parcel.games
-            log.restarts += parcel.restarts
-        self._failure, self._error = self._failure or parcel.failure, self._error or parcel.error
+            log.games += result.games
+            log.restarts += result.restarts
+        self._failure, self._error = self._failure or result.failure, self._error or result.error
         self._finished.add(shard)
 
     def _unfinished(self) -> Failure | None:
@@ -256,11 +259,11 @@ class Controller:
 def _run_as_a_test(session: pytest.Session, failure: str | None) -> None:
     """Some failures belong to no shard, and pytest and its plugins must show them too."""
 
-    def verdict(_: Part) -> None:
+    def verdict(_: AuditItem) -> None:
         if failure:
             pytest.fail(failure, pytrace=False)
 
-    (item,) = session.genitems(Parts.of(session, {"verdict": verdict}))
+    (item,) = session.genitems(AuditModule.of(session, {"verdict": verdict}))
     session.testscollected += 1
     state: Any = session._setupstate  # pyright: ignore[reportPrivateUsage]
     state.teardown_exact(None)  # a test that was interrupted is still set up

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from ..model.record import CrossCheck, Report
+from ..model.cross_check import CrossCheck
+from ..model.record import Report
 from ..model.terms import FORFEITING
 from ..model.text import backed_up, count, listed
 from . import words

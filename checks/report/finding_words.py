@@ -2,7 +2,8 @@
 
 from ...solvers.rules import OTHER, Seat
 from ..model.auction import has_line, result
-from ..model.record import Finding, Novelty, Report, Root, SafeBids, Witness
+from ..model.finding import Finding, Novelty, Root, SafeBids, Witness
+from ..model.record import Report
 from ..model.terms import DICE_OPS, FORFEITING, RESULTS, WIN, Kind, Result
 from ..model.text import count, listed
 from ..model.view import StateView

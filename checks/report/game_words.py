@@ -1,7 +1,8 @@
 """A game in plain sentences: a witness, or the game from the engine's real start."""
 
 from ...solvers.rules import OTHER, Rules, Seat
-from ..model.record import Auction, EngineResult, Start, Witness
+from ..model.finding import Auction, Start, Witness
+from ..model.record import EngineResult
 from ..model.terms import Position, Result
 from ..model.text import count
 from .words import ENDS, as_said, token_with
@@ -28,18 +29,18 @@ def mark(witness: Witness, at: int, called: str = "mistake") -> str:
     return "another" if at in witness.mistakes or forfeits else ""
 
 
-def auction(rules: Rules, held: Auction, before: Position, after: Position) -> str:
+def what_happened(rules: Rules, auction: Auction, before: Position, after: Position) -> str:
     """Who placed, who paid whom, and where the token went."""
-    if held.winner is None:
+    if auction.winner is None:
         return "The bids are equal, so both bid again."
-    tie = " on the tie" if held.x_bid == held.o_bid else ""
-    payers: list[Seat] = [held.winner, OTHER[held.winner]]
+    tie = " on the tie" if auction.x_bid == auction.o_bid else ""
+    payers: list[Seat] = [auction.winner, OTHER[auction.winner]]
     paid = " ".join(
-        f"{seat} pays {held.bid_of(seat)} to {'the bank' if rules.to_bank else OTHER[seat]}."
+        f"{seat} pays {auction.bid_of(seat)} to {'the bank' if rules.to_bank else OTHER[seat]}."
         for seat in payers[: 1 + rules.both_pay]
     )
     token = f" The token goes to {after.token}." if after.token != before.token else ""
-    return f"{held.winner} takes square {held.square}{tie}. {paid}{token}"
+    return f"{auction.winner} takes square {auction.square}{tie}. {paid}{token}"
 
 
 def giveaway(seat: Seat) -> str:

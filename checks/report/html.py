@@ -7,6 +7,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from ..model.record import Report
 from ..model.referee import positions
 from . import (
+    change_words,
     details,
     failure_words,
     finding_words,
@@ -38,6 +39,7 @@ def fill(template: str, **values: object) -> str:
         command_line=command_line,
         positions=positions,
         subject_of=subject_of,
+        change_words=change_words,
         details=details,
         failure_words=failure_words,
         finding_words=finding_words,

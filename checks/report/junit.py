@@ -7,7 +7,7 @@ import click
 from ..model.record import Report
 from ..model.terms import Kind, Op
 from ..model.text import count
-from . import finding_words, terminal, words
+from . import blocks, finding_words, terminal, words
 from .layout import command_line
 
 _ASKED_BY: dict[Kind, list[Op]] = {
@@ -57,7 +57,7 @@ def render(report: Report) -> str:
         failing = sum(group.count for group in groups if report.plan.fails_on(kind, group.baseline))
         if failing and report.status != "pass":
             text = "\n\n".join(
-                "\n".join([*terminal.finding_lines(f), command_line(f.replay)])
+                "\n".join([*blocks.finding_lines(f), command_line(f.replay)])
                 for f in finding_words.shown(report)
                 if f.kind == kind
             )

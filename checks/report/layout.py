@@ -17,7 +17,7 @@ from ..model.text import visible
 WIDTH = 80
 _LABEL = 13
 
-Shown = tuple[list[str], dict[str, Any]]  # what a command found, as text and for its JSON
+TextAndJson = tuple[list[str], dict[str, Any]]  # what a command found, as text and for its JSON
 
 
 def _cells(text: str) -> int:

@@ -6,9 +6,10 @@ import re
 import click
 
 from ...solvers.rules import Seat
-from ..model.record import Finding, Report, Witness
+from ..model.finding import Finding, Witness
+from ..model.record import Report
 from ..model.text import visible
-from . import details, finding_words, overview, strength_words, terminal, words
+from . import blocks, details, finding_words, overview, strength_words, words
 from .glossary import Glossary
 from .layout import command_line
 
@@ -35,7 +36,7 @@ def _scores(scores: strength_words.ScoreTable) -> list[str]:
 
 
 def _game(report: Report, seat: Seat, witness: Witness) -> str:
-    lines = terminal.witness_lines(seat, witness, report.rules)
+    lines = blocks.witness_lines(seat, witness, report.rules)
     return block([line.removeprefix("    ") for line in lines])
 
 
@@ -72,17 +73,17 @@ def render(report: Report) -> str:
         *(fact("Pattern", pattern) for pattern in details.patterns(report)),
     ]
     if report.cross_check.examples:
-        lines = terminal.disagreement_lines(report.cross_check, report.rules)
+        lines = blocks.disagreement_lines(report.cross_check, report.rules)
         crashed = report.cross_check.crashes
         heading = "What went wrong" if crashed else "Disagreements, deepest first"
         parts += [f"### {heading}", block(lines[1:])]
     if crash := overview.crash(report):
-        lines = terminal.failure_lines(crash, report.rules)
+        lines = blocks.failure_lines(crash, report.rules)
         parts += ["### 1. Why it stopped", block(lines), _command(crash.replay)]
     for finding in shown:
         parts += _finding(report, finding, glossary)
     parts.append(finding_words.not_shown(report, shown))
-    if cells := terminal.cell_lines(report, CELLS_SHOWN):
+    if cells := blocks.cell_lines(report, CELLS_SHOWN):
         parts.append(block(cells))
     for start in report.engine.starts if report.engine else ():
         parts += [f"### The real game as {start.seat}", _game(report, start.seat, start.game)]

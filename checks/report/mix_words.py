@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from ...solvers.rules import OTHER
-from ..model.record import Exploit, Finding
+from ..model.finding import Exploit, Finding
 from ..model.text import count, listed
 from .words import purses, token_with
 

@@ -4,11 +4,12 @@ import click
 
 from ..model.comparison import Comparison
 from ..model.drawing import Drawn, as_html, as_text
+from ..model.finding import Finding
 from ..model.match import Match
-from ..model.record import Finding, Report
+from ..model.record import Report
 from ..model.text import count
 from ..model.view import GameView, StateView
-from . import finding_words, overview, terminal, words
+from . import blocks, finding_words, overview, words
 from .layout import beside, hanging, labelled
 
 
@@ -39,7 +40,7 @@ def _(comparison: Comparison) -> str:
 
 @as_text.register
 def _(match: Match) -> str:
-    return _text([line for line in terminal.match_lines(match) if line])
+    return _text([line for line in blocks.match_lines(match) if line])
 
 
 @as_text.register

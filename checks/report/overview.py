@@ -2,7 +2,9 @@
 
 from typing import NamedTuple
 
-from ..model.record import Failure, Finding, Report
+from ..model.failure import Failure
+from ..model.finding import Finding
+from ..model.record import Report
 from . import game_words
 from .finding_words import shown
 from .subjects import subject_of

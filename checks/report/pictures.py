@@ -6,9 +6,11 @@ from typing import NamedTuple
 
 from ...solvers.rules import Rules, Seat
 from ..model.auction import free_squares
-from ..model.record import Band, Finding, Report, SafeBids
+from ..model.cross_check import Band
+from ..model.finding import Finding, SafeBids
+from ..model.record import Report
 from . import words
-from .subjects import Player, subject_of
+from .subjects import PlayerSubject, subject_of
 
 SHADES = 4
 CLOSE_UP_MARGIN = 8
@@ -107,7 +109,7 @@ def perfect_strips(bands: list[Band], rules: Rules) -> list[Strip]:
 
 def strips_of(report: Report) -> list[Strip]:
     strips, player = perfect_strips(report.cross_check.bands, report.rules), subject_of(report)
-    if not isinstance(player, Player):
+    if not isinstance(player, PlayerSubject):
         return [] if player and not player.plays else strips
 
     def with_the_engine(strip: Strip) -> Strip:

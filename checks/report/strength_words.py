@@ -1,15 +1,14 @@
-"""Scores and their change in plain sentences, written once for every format."""
+"""Scores as a table and in plain sentences, written once for every format."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ...solvers.rules import Rules, Seat
-from ..model.comparison import Answered, ChangedDecision, ChangedMix, Comparison, MixOrSquare
-from ..model.record import DECIMALS, Criterion, LeftOut, Report, Strength, StrengthChange
+from ..model.comparison import Comparison
+from ..model.record import Report
+from ..model.scores import DECIMALS, Strength, StrengthChange
 from ..model.terms import OPPONENTS
-from ..model.text import count, listed
-from . import mix_words
-from .words import not_judged, purses, tie_choice
+from ..model.text import count
 
 SCORES = (*OPPONENTS, "overall")
 MEANING = (
@@ -20,19 +19,7 @@ MEANING = (
 YARDSTICK = " The last column is for the built-in perfect player."
 WITHOUT_DICE = " Here it plays only for what is sure, so the value is the better yardstick."
 DICE = "An opponent knows the weights that `bids` gives, but not the bid that is drawn."
-SAME_FOLDER = (
-    "Both ran in this folder, so the old one may have used the new one's modules or data. If it is "
-    "in another checkout, name that with --old-folder."
-)
-SAME_IMPORTS = (
-    "If that is a surprise, see whether both load the same code from an installed package or from "
-    "PYTHONPATH, which --old-folder does not change."
-)
 FORFEITS = "an illegal decision or an error in its own games"
-_SCORE: dict[Criterion, str] = {
-    "best": "its score against the best opponent",
-    "overall": "its overall score",
-}
 
 
 class ScoreTable(NamedTuple):
@@ -84,7 +71,9 @@ def _table(
 ) -> ScoreTable:
     if old:
         rows = [["opponent", "old", "new", "change"]]
-        rows += ([name, *_moved(old, new, name), _difference(old, new, name)] for name in SCORES)
+        rows += (
+            [name, *old_and_new(old, new, name), difference(old, new, name)] for name in SCORES
+        )
     else:
         rows = [["opponent", "engine"], *([name, _shown(new, name)] for name in SCORES)]
     notes = [MEANING, *_sampling(new, change), *_value(old, new)]
@@ -132,131 +121,12 @@ def _sampling(strength: Strength, change: StrengthChange | None) -> Iterator[str
         )
 
 
-def verdict(name: str, than: str, old: Strength, new: Strength, change: StrengthChange) -> str:
-    def moves(criteria: list[Criterion], verb: str, forfeits: str) -> str:
-        return listed(
-            f"{_SCORE[criterion]} {verb} from {' to '.join(_moved(old, new, criterion))}"
-            if criterion in _SCORE
-            else forfeits
-            for criterion in criteria
-        )
-
-    rises = change.rose and moves(change.rose, "rose", "it no longer forfeits in its own games")
-    if change.fell:
-        falls = moves(change.fell, "fell", f"it now has {FORFEITS}")
-        said = f"is weaker than {than}: {falls}.{f' But {rises}.' if rises else ''}"
-    elif rises:
-        said = f"is stronger than {than}: {rises}."
-    elif new.games:
-        said = (
-            f"is not shown to be weaker or stronger than {than}: neither its overall score nor "
-            "that against the best opponent moved far enough."
-        )
-    elif all(getattr(old, score) == getattr(new, score) for score in SCORES):
-        said = f"is as strong as {than}: its scores are the same."
-    else:
-        best = (
-            "is the same" if old.best == new.best else f"moved by {_difference(old, new, 'best')}"
-        )
-        said = (
-            f"is about as strong as {than}: its score against the best opponent {best}, and "
-            f"its overall score moved by {_difference(old, new, 'overall')}, within the margin "
-            f"of {change.allowed['overall']:g}."
-        )
-    if new.games:
-        said += f" That is by a sample of {count(new.games, 'game')} against each opponent."
-    return f"{name} {said}"
-
-
-def verdict_of(one: Comparison, unused: LeftOut, if_the_same: str) -> str:
-    """The verdict of `compare`. `unused` has the new engine's names that were not asked.
-
-    `if_the_same` says how the two may have run the same code by mistake.
-    """
-    old_name, new_name = one.players
-    sentences = [verdict(new_name, old_name, one.old, one.new, one.change), not_judged(unused)]
-    if one.old == one.new:
-        sentences.append(if_the_same)
-    return " ".join(filter(None, sentences))
-
-
-class WhatChanged(NamedTuple):
-    title: str
-    board: str
-    story: list[str]
-
-
-def what_changed(comparison: Comparison) -> WhatChanged | None:
-    """The decision to blame, if the new player is weaker."""
-    if changed := comparison.costliest:
-        return WhatChanged(_title(comparison), changed.board, _story(changed, comparison))
-    if mix := comparison.changed_mix:
-        title = "A changed decision after which it scores less"
-        return WhatChanged(title, mix.board, _story_of_a_mix(mix, comparison))
-    return None
-
-
-def _title(comparison: Comparison) -> str:
-    criterion = comparison.change.fell[0]
-    if criterion == "forfeits":
-        if comparison.costliest and comparison.costliest.old == comparison.costliest.new:
-            return "Both engines forfeit here, but only the new one's games were seen to come here"
-        return "A changed decision in a game that the new engine forfeits"
-    against = " against the best opponent" * (criterion == "best")
-    if comparison.new.exact:
-        return f"The changed decision that costs most{against}"
-    return f"Where games with the same seeds first differ, at the most cost{against}"
-
-
-def _story(changed: ChangedDecision, comparison: Comparison) -> list[str]:
-    lines = [
-        purses(changed.seat, changed.mine, changed.theirs, changed.token),
-        f"Old: it {_answer(changed.old)}.",
-        f"New: it {_answer(changed.new)}.",
-    ]
-    if changed.loss and changed.loss > 0:
-        score = _SCORE["best" if comparison.change.fell[0] == "best" else "overall"]
-        lines.append(
-            f"From here on, that one change to the old engine lowers {score} by {changed.loss:.6g}."
-        )
-    return lines
-
-
-def _story_of_a_mix(changed: ChangedMix, comparison: Comparison) -> list[str]:
-    def plays(made: MixOrSquare) -> str:
-        if made.weights == [] or (made.weights is None and made.square is None):
-            return "forfeits"
-        if made.weights is None:
-            return f"takes square {made.square}"
-        square = "" if made.square is None else f", for square {made.square}"
-        return f"bids {mix_words.mix(made.weights)}{square}"
-
-    old, new, score = changed.old, changed.new, _SCORE[comparison.change.fell[0]]
-    state = changed.seat, changed.mine, changed.theirs, changed.token
-    return [
-        purses(*state, has_won=new.weights is None),
-        f"Old: it {plays(old)}.",
-        f"New: it {plays(new)}.",
-        f"From here on, with any later changes, {score} falls from {old.score:.6f} to "
-        f"{new.score:.6f}.",
-    ]
-
-
-def _answer(made: Answered) -> str:
-    if made.bid is None:
-        return "raises an error or gives no legal bid, which forfeits"
-    square = "no square of the board" if made.square is None else f"square {made.square}"
-    return (
-        f"bids {made.bid} for {square}{tie_choice(made.spend)}{', which forfeits' * made.forfeits}"
-    )
-
-
-def _moved(old: Strength, new: Strength, name: str) -> tuple[str, str]:
+def old_and_new(old: Strength, new: Strength, name: str) -> tuple[str, str]:
     decimals = _decimals(old, new, name)
     return _shown(old, name, decimals), _shown(new, name, decimals)
 
 
-def _difference(old: Strength, new: Strength, name: str) -> str:
+def difference(old: Strength, new: Strength, name: str) -> str:
     change: float = getattr(new, name) - getattr(old, name)
     return f"{change:+.{_decimals(old, new, name)}f}" if change else "0"
 

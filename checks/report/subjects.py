@@ -7,7 +7,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator
 
 from ..model.auction import chooser
-from ..model.record import EngineResult, Report, Start
+from ..model.finding import Start
+from ..model.record import EngineResult, Report
 from ..model.terms import FORFEITING
 from ..model.text import count, listed
 from . import strength_words
@@ -59,7 +60,7 @@ class Subject(ABC):
         yield from ()
 
 
-class Solver(Subject):
+class SolverSubject(Subject):
     about_findings = "Each finding is the wrong claim of its sort that is nearest the game's end."
     _unit = "claim"
 
@@ -69,7 +70,7 @@ class Solver(Subject):
         return f"{claims} on {boards:,} of {every:,} boards ({percent(boards, every)})"
 
 
-class Table(Solver):
+class TableSubject(SolverSubject):
     about_findings = "Each finding explains one wrong cell. The list after them has every one."
     _unit = "cell"
 
@@ -80,7 +81,7 @@ class Table(Solver):
         return "is right in every cell that was judged"
 
 
-class Player(Subject):
+class PlayerSubject(Subject):
     about_findings = (
         "A decision is a bid, with the square to take if that bid wins. It is a mistake if some "
         "reply takes away a win or a draw that could be forced. Each finding shows one of a sort."
@@ -196,7 +197,7 @@ class Player(Subject):
         return bool(covered and covered.follows_games and covered.token)
 
 
-class LivePlayer(Player):
+class LiveSubject(PlayerSubject):
     def faultless(self) -> str:
         return Subject.faultless(self)
 
@@ -224,7 +225,7 @@ class LivePlayer(Player):
         return False  # no question of a live game is asked by itself
 
 
-class DicePlayer(Subject):
+class DiceSubject(Subject):
     about_findings = "Each finding shows one state. Its bids are drawn by the engine's weights."
     plays = True
 
@@ -255,7 +256,7 @@ def subject_of(report: Report) -> Subject | None:
     if not (engine := report.engine):
         return None
     if engine.shows_dice:
-        return DicePlayer(report, engine)
+        return DiceSubject(report, engine)
     if "play" in engine.ops:
-        return (Player if engine.games is None else LivePlayer)(report, engine)
-    return (Table if engine.is_table else Solver)(report, engine)
+        return (PlayerSubject if engine.games is None else LiveSubject)(report, engine)
+    return (TableSubject if engine.is_table else SolverSubject)(report, engine)

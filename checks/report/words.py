@@ -5,7 +5,9 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from ...solvers.rules import OTHER, SEATS, Payment, Rules, Seat
-from ..model.record import Band, Disagreement, LeftOut, Reason, Report, Said, Status
+from ..model.cross_check import Band, Disagreement
+from ..model.finding import Said
+from ..model.record import LeftOut, Reason, Report, Status
 from ..model.terms import Kind, Result
 from ..model.text import count, listed
 

@@ -5,13 +5,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..model.overwriting import InUse
-from ..model.progress import Notify, unwatched
+from ..model.progress import Notify, ignore
 
 
 class Caller(NamedTuple):
     start: Path  # every path among the settings is from here
     shows_progress: bool = False
-    notify: Notify = unwatched
+    notify: Notify = ignore
     keeps_report: bool = True  # keep a report with findings in .bidcheck/, unasked
     raises_interrupts: bool = False  # raise Ctrl-C again once the reports are written
     workers: int = 1  # that share the run

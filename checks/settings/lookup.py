@@ -14,8 +14,9 @@ from ..model.overwriting import InUse
 from ..model.progress import Notify
 from ..model.shell import words_of
 from ..model.system import IS_WINDOWS
-from .model import FORMATS, Settings, check_state, parse
+from .model import FORMATS, Settings, check_state
 from .options import RULE_OPTIONS
+from .parsing import parse
 
 SCHEMA = 1
 _FOR_EVERY_COMMAND = {option.setting for option in RULE_OPTIONS} | {"seed", "timeout", "python"}

@@ -1,19 +1,10 @@
 """The settings of a run, checked in one place whether typed, stored or passed from Python."""
 
-import operator
-import os
 import re
-from collections.abc import Iterable, Mapping
-from contextlib import suppress
 from typing import (
     Annotated,
-    Any,
     Literal,
-    SupportsIndex,
-    cast,
     get_args,
-    get_origin,
-    get_type_hints,
 )
 
 import msgspec
@@ -21,11 +12,11 @@ from msgspec import Meta
 from msgspec.structs import replace
 
 from ...solvers.rules import SEATS, FullBoard, Payment, Rules, Seat, TieRule
+from ..model.coverage import Coverage
 from ..model.errors import Refusal
-from ..model.record import Coverage, Plan
+from ..model.record import Plan
 from ..model.terms import KINDS, Compare, Kind, Op, Scope
-from ..model.text import nearest, one_line
-from .options import Option
+from ..model.text import one_line
 from .rules import DEFAULT_POT, DEFAULT_POT_TO_BANK, check_limits
 
 Format = Literal["json", "html", "markdown", "junit"]
@@ -33,18 +24,6 @@ FORMATS: tuple[Format, ...] = get_args(Format)
 ENGINE_SUFFIXES = (".py", ".js", ".mjs", ".cjs")
 TABLE_SUFFIXES = (".csv", ".tsv", ".json")
 LIVE_GAMES = 2000
-_NUMBERS = (
-    "pot",
-    "min_bid",
-    "limit",
-    "stake",
-    "repeat",
-    "games",
-    "seed",
-    "jobs",
-    "timeout",
-    "margin",
-)
 
 Coins = Annotated[int, Meta(ge=0)]
 Count = Annotated[int, Meta(ge=1, le=1000)]
@@ -136,36 +115,6 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
         return replace(coverage, questions=list(questions), games=None)
 
 
-def parse(values: Mapping[str, object]) -> Settings:
-    """Settings from values as people type them. What is wrong by itself is refused here."""
-    shapes = get_type_hints(Settings, include_extras=True)
-    fields: dict[str, Any] = {}
-    for typed, value in values.items():
-        name = typed.replace("-", "_")
-        if name not in shapes:
-            meant = nearest(name.lower(), shapes, likeness=0.6)
-            hint = f" Did you mean {meant.replace('_', '-')!r}?" if meant else ""
-            raise Refusal(f"there is no setting {typed!r}.{hint}")
-        try:
-            fields[name] = msgspec.convert(_tidy(name, value), shapes[name], strict=False)
-            if fields[name] is None and value is not None:
-                raise msgspec.ValidationError("Expected a value")
-        except msgspec.ValidationError as error:
-            wanted = _choices(shapes[name])
-            reason = f"choose from {', '.join(map(str, wanted))}" if wanted else _plain(error)
-            raise Refusal(f"{name.replace('_', '-')} cannot be {value!r}: {reason}") from None
-    return Settings(**fields)
-
-
-def check_names(
-    function: str, given: Iterable[str], options: Iterable[Option], also: str = ""
-) -> None:
-    """Refuse a keyword that is not among the options of a function of the library."""
-    names = [option.setting for option in options] + [also] * bool(also)
-    for name in (name for name in given if name not in names):
-        raise Refusal(f"{function} has no option {name!r}. Its options: {', '.join(names)}")
-
-
 def checked(settings: Settings) -> Settings:
     """The settings of an audit, refused if they do not fit together."""
     check_limits(settings.rules)
@@ -203,50 +152,3 @@ def check_state(settings: Settings) -> Settings:
     if settings.token and not rules.has_token:
         raise Refusal("--token needs a tie token, and these rules have none")
     return settings
-
-
-def read_range(option: str, typed: str, most: int) -> range:
-    if ends := re.fullmatch(r"\s*([0-9]{1,9})\s*(?:(?:-|\.\.|:)\s*([0-9]{1,9})\s*)?", typed):
-        low, high = int(ends[1]), int(ends[2] or ends[1])
-        if low <= high <= most:
-            return range(low, high + 1)
-    raise Refusal(f"{option} is {typed!r}, but must be N or LOW-HIGH, within 0-{most}")
-
-
-def _tidy(name: str, value: object) -> object:
-    if isinstance(value, os.PathLike):
-        value = os.fspath(cast("os.PathLike[str]", value))
-    if getattr(value, "shape", None) == ():  # a numpy scalar
-        value = cast("Any", value).item()
-    if isinstance(value, SupportsIndex) and not isinstance(value, bool):
-        return int(operator.index(value))
-    if not isinstance(value, str):
-        return value
-    if name in ("engine", "folder", "python", "baseline"):
-        return value.replace(os.sep, "/")  # so that a report from Windows serves anywhere
-    if name in _NUMBERS:
-        for number in (int, float):
-            with suppress(ValueError):
-                return number(value)
-    if name == "fail_on":
-        kinds = value.lower().replace("-", "_").replace(",", " ").split()
-        return KINDS if kinds == ["all"] else kinds
-    if name in ("seat", "token"):
-        return value.upper() if len(value) == 1 else value.lower()
-    if name in ("ties", "payment"):
-        rule = value.lower().replace("_", "-").replace(" ", "")
-        return "richer,o" if (name, rule) == ("ties", "richer") else rule
-    return value.lower() if name in ("full_board", "scope", "compare") else value
-
-
-def _choices(shape: object) -> list[object]:
-    if get_origin(shape) is Literal:
-        return list(get_args(shape))
-    return [choice for part in get_args(shape) for choice in _choices(part)]
-
-
-def _plain(error: msgspec.ValidationError) -> str:
-    expected = str(error).replace(" | null", "").split(", got")[0].split(" matching")[0]
-    for name, words in (("int", "a whole number"), ("float", "a number"), ("str", "some text")):
-        expected = expected.replace(f"`{name}`", words)
-    return expected.replace("Expected", "expected")

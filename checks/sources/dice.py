@@ -4,15 +4,16 @@ import numpy as np
 from msgspec.structs import replace
 
 from ...solvers.rules import SEATS
-from ..ask.recipe import Recipe, Replayed
+from ..ask.recipe import Recipe, ReplayResult
 from ..dice.asking import DiceAsker, Faults
 from ..dice.findings import EXPLOITABLE, exploit, exploitable_starts, forfeits
 from ..dice.measure import dice_strength, scores_of
 from ..dice.scores import DiceScores
 from ..judge.log import Log
 from ..model.errors import Refusal
+from ..model.finding import Finding
 from ..model.progress import progress
-from ..model.record import EngineResult, Finding, GroupCount, Report
+from ..model.record import EngineResult, GroupCount, Report
 from ..model.terms import DICE_OPS, Position, one_of_each
 from ..proof.describe import read_id
 from ..proof.opening import Openings
@@ -78,7 +79,7 @@ class ShownDice(RunningEngine):
     def measure_strength(self, log: Log, report: Report, always_sample: bool) -> None:
         """`prove` has done so."""
 
-    def replay(self, log: Log, recipe: Recipe) -> Replayed:
+    def replay(self, log: Log, recipe: Recipe) -> ReplayResult:
         op, seat, position = read_id(recipe.id, log.game)
         if recipe.id.endswith(EXPLOITABLE):
             return self._score_again(log, replace(self.settings, seat=seat), position)
@@ -89,17 +90,17 @@ class ShownDice(RunningEngine):
         (dice.mixes if op == "bids" else dice.squares)(seat, [(board, np.array([state]))], faults)
         self._engine.finish()
         found = forfeits(log.game, seat, faults)
-        return Replayed("wrong", found[0]) if found else Replayed("legal")
+        return ReplayResult("wrong", found[0]) if found else ReplayResult("legal")
 
-    def _score_again(self, log: Log, settings: Settings, start: Position) -> Replayed:
+    def _score_again(self, log: Log, settings: Settings, start: Position) -> ReplayResult:
         if start != Position.start(settings.rules, "X", start.x_coins, start.token):
             raise Refusal("an exploitable start has the empty board and the whole pot")
         settings = replace(settings, stake=start.x_coins, token=start.token)
         values = self._values(log.game)
         (scores,) = scores_of(DiceAsker(log.game, self._engine, log.seed), settings)
         if exploitable_starts(values, scores, settings.margin):
-            return Replayed("wrong", exploit(values, scores, [start]))
-        return Replayed("within_margin")
+            return ReplayResult("wrong", exploit(values, scores, [start]))
+        return ReplayResult("within_margin")
 
     def _scores(self, log: Log, settings: Settings) -> tuple[DiceScores, ...]:
         self._pool.failures.allow_no_more()  # a restart would not make the scores whole

@@ -10,14 +10,15 @@ import numpy as np
 from ...solvers.rules import Seat
 from ..ask.answers import Answer
 from ..ask.questions import Questions
-from ..ask.recipe import Recipe, Replayed
+from ..ask.recipe import Recipe, ReplayResult
 from ..engines.pool import Pool
 from ..judge.definition import FAULTY, Grade
 from ..judge.double_check import confirm
 from ..judge.log import Log
 from ..model.errors import Refusal
+from ..model.finding import Finding
 from ..model.progress import progress
-from ..model.record import EngineResult, Finding, Report
+from ..model.record import EngineResult, Report
 from ..model.terms import Op, Position
 from ..proof.describe import read_id
 from ..proof.opening import Openings
@@ -28,8 +29,8 @@ from ..proof.start_values import add_values
 from ..settings.caller import Caller, Shard
 from ..settings.model import Settings
 from ..truth import runs
-from .chance import errs_by_chance, varies
 from .late import LateFaults
+from .other_seeds import errs_by_chance, varies
 from .running import RunningEngine
 
 DECISIONS_IN_A_LONG_AUDIT = 100_000_000  # it takes a minute or more to ask so many
@@ -102,11 +103,11 @@ class EngineSource(RunningEngine):
         return bool(chosen)
 
     def measure_strength(self, log: Log, report: Report, always_sample: bool) -> None:
-        from ..play.players import External
+        from ..play.engine_player import EnginePlayer
         from ..strength.audit import strength_in_an_audit
         from ..strength.measure import add_the_value
 
-        player, result = External(log.game, self._engine, log.seed), report.engine
+        player, result = EnginePlayer(log.game, self._engine, log.seed), report.engine
         assert result is not None
         with (
             self._asking(log),
@@ -153,7 +154,7 @@ class EngineSource(RunningEngine):
     def _log_late(self, log: Log, faults: list[Answer]) -> None:
         log.add({id(fault.batch): fault.batch for fault in faults}.values())  # each batch once
 
-    def replay(self, log: Log, recipe: Recipe) -> Replayed:
+    def replay(self, log: Log, recipe: Recipe) -> ReplayResult:
         op, seat, position = read_id(recipe.id, log.game)
         if op not in self.ops:
             raise Refusal(f"{self.name} no longer has `{op}`")
@@ -161,12 +162,12 @@ class EngineSource(RunningEngine):
         if replayed.ending not in ("right", "avoided", "not_judged"):
             return replayed
         if self._answers_alone(op) and errs_by_chance(log, self._engine, op, seat, position):
-            return Replayed("right_by_chance")
+            return ReplayResult("right_by_chance")
         return replayed
 
     def _meet_again(
         self, log: Log, recipe: Recipe, op: Op, seat: Seat, position: Position
-    ) -> Replayed:
+    ) -> ReplayResult:
         answer = None
         for only_in_request in self._attempts(log, recipe, op, seat, position):
             prover = self._prover(log, seat)
@@ -177,7 +178,7 @@ class EngineSource(RunningEngine):
             others = [] if answer else prover.examples()
             if group or others:
                 now = prover.finding(Example(group, position) if group else others[0])
-                return Replayed("wrong_in_request" if only_in_request else "wrong", now)
+                return ReplayResult("wrong_in_request" if only_in_request else "wrong", now)
         if answer is None:
-            return Replayed("avoided")
-        return Replayed("not_judged" if answer.grade == Grade.NOT_JUDGED else "right")
+            return ReplayResult("avoided")
+        return ReplayResult("not_judged" if answer.grade == Grade.NOT_JUDGED else "right")

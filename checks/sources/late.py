@@ -1,4 +1,4 @@
-"""Faults that are heard only while the findings are proved, until the log takes them."""
+"""Faults that first show while the findings are proved. They wait here until they are logged."""
 
 import numpy as np
 

@@ -8,16 +8,16 @@ import numpy as np
 
 from ...solvers.rules import SEATS, Seat
 from ..ask.answers import Answer, Batch
-from ..ask.live import Live, Played
-from ..ask.questions import Questions, Wanted
-from ..ask.recipe import Recipe, Replayed, Script
+from ..ask.live import LiveRunner, PlayedGame
+from ..ask.questions import Questions, StatesByBoard
+from ..ask.recipe import Recipe, ReplayResult, Script
 from ..engines.pool import Pool
 from ..judge.definition import FAULTY
 from ..judge.log import Log
 from ..model import referee
-from ..model.errors import EngineFailure, OwnFault, Refusal, refusing
+from ..model.errors import EngineFailure, InternalError, Refusal, refusing
+from ..model.finding import Finding
 from ..model.progress import Forecast, progress
-from ..model.record import Finding
 from ..model.terms import Op, Position
 from ..proof.from_games import FromGames
 from ..proof.prover import Prover
@@ -38,11 +38,11 @@ class LiveGames(EngineSource):
     def __init__(self, settings: Settings, pool: Pool, caller: Caller) -> None:
         super().__init__(settings, pool, caller)
         self.coverage.games = settings.games
-        self._played_alone: list[Played] = []
+        self._played_alone: list[PlayedGame] = []
         pool.failures.allow_no_more()  # a fresh process would not know the game so far
 
     def _ask(self, log: Log, shard: Shard) -> None:
-        total, played = self.settings.games, list[Played]()
+        total, played = self.settings.games, list[PlayedGame]()
         forecast = Forecast(self._caller.notify, total, "--games")
         try:
             with progress("Playing", total, "games", self._caller.shows_progress) as bar:
@@ -66,7 +66,7 @@ class LiveGames(EngineSource):
             log.repeatable = False
         self._ask_for_claims(log, changed, new)
 
-    def _changed_claims(self, log: Log, games: list[Played]) -> Iterator[Batch]:
+    def _changed_claims(self, log: Log, games: list[PlayedGame]) -> Iterator[Batch]:
         """The requests for claims on the boards of the first games are sent once more."""
         questions = Questions(log.game, self.settings.seed)
         met: set[tuple[Seat, int]] = {
@@ -80,14 +80,14 @@ class LiveGames(EngineSource):
                     if not now.says_the_same(then):
                         yield now
 
-    def _live(self, game: SolvedGame) -> Live:
-        return Live(game, self.settings, self._engine, takes_ties=not self.asks_as_version_2)
+    def _live(self, game: SolvedGame) -> LiveRunner:
+        return LiveRunner(game, self.settings, self._engine, takes_ties=not self.asks_as_version_2)
 
-    def _games(self, game: SolvedGame, count: int) -> Iterator[Played]:
+    def _games(self, game: SolvedGame, count: int) -> Iterator[PlayedGame]:
         yield from self._live(game).games(count)
         self._engine.finish_telling()
 
-    def _ask_for_claims(self, log: Log, games: list[Played], decisions: list[Batch]) -> None:
+    def _ask_for_claims(self, log: Log, games: list[PlayedGame], decisions: list[Batch]) -> None:
         """In the states of some games. `decisions` are those of theirs that were new."""
         ops, questions = self.ops[1:], Questions(log.game, self.settings.seed)
         # For a statistical test each game is asked its own claims, to keep the games independent.
@@ -126,14 +126,14 @@ class LiveGames(EngineSource):
     def _log_late(self, log: Log, faults: list[Answer]) -> None:
         """A decision is logged with its whole game, which is its witness."""
 
-        def has_one(game: Played) -> bool:
+        def has_one(game: PlayedGame) -> bool:
             return any(answer.batch is fault.batch for answer in game.answers for fault in faults)
 
         super()._log_late(log, [fault for fault in faults if fault.batch.op != "play"])
         games = list(filter(has_one, self._played_alone))
         self._ask_for_claims(log, games, _add_games(log, games))
 
-    def _play_script(self, log: Log, seat: Seat, script: Script) -> Played:
+    def _play_script(self, log: Log, seat: Seat, script: Script) -> PlayedGame:
         start = Position.start(log.game.rules, "X", script.stake, script.token)
         played = self._live(log.game).play(script.number, seat, start, script.auctions)
         self._engine.finish_telling()
@@ -156,7 +156,7 @@ class LiveGames(EngineSource):
 
     def _meet_again(
         self, log: Log, recipe: Recipe, op: Op, seat: Seat, position: Position
-    ) -> Replayed:
+    ) -> ReplayResult:
         replayed, script = super()._meet_again(log, recipe, op, seat, position), recipe.script
         if replayed.ending != "avoided" or not script:
             return replayed
@@ -165,8 +165,8 @@ class LiveGames(EngineSource):
             self._engine.close()
             errs = with_its_memory or self._errs_if_led(log, seat, script)
         except EngineFailure:  # it may rightly object to bids that it never made
-            return Replayed("cannot_be_led")
-        return Replayed("wrong_if_led") if errs else replayed
+            return ReplayResult("cannot_be_led")
+        return ReplayResult("wrong_if_led") if errs else replayed
 
     def _errs_if_led(self, log: Log, seat: Seat, script: Script) -> bool:
         positions = script.positions(log.game.rules)
@@ -174,12 +174,12 @@ class LiveGames(EngineSource):
         return log.graded([last.batch])[0].grade >= FAULTY
 
 
-def _of_one_game(one: Played) -> tuple[Seat, Wanted, int]:
+def _of_one_game(one: PlayedGame) -> tuple[Seat, StatesByBoard, int]:
     """The states of a game. Its number serves as the round, which gives it seeds of its own."""
     return one.seat, [(a.batch.board, a.batch.states) for a in one.answers], one.number
 
 
-def _by_seat(decisions: list[Batch]) -> Iterator[tuple[Seat, Wanted, int]]:
+def _by_seat(decisions: list[Batch]) -> Iterator[tuple[Seat, StatesByBoard, int]]:
     """Each state of those decisions once, all in round 0."""
     for seat in SEATS:
         states: dict[int, list[int]] = defaultdict(list)
@@ -188,7 +188,7 @@ def _by_seat(decisions: list[Batch]) -> Iterator[tuple[Seat, Wanted, int]]:
         yield seat, [(board, np.unique(some)) for board, some in sorted(states.items())], 0
 
 
-def _add_games(log: Log, games: list[Played]) -> list[Batch]:
+def _add_games(log: Log, games: list[PlayedGame]) -> list[Batch]:
     """Log some games, and each different answer once. Returns the answers that were new."""
     earlier = _different_answers(log.games)
     new = [batch for key, batch in _different_answers(games).items() if key not in earlier]
@@ -206,14 +206,14 @@ def _add_games(log: Log, games: list[Played]) -> list[Batch]:
         for row in np.flatnonzero(answers.grades >= FAULTY).tolist()
     }
     if by_the_judge != by_the_opponent:
-        raise OwnFault("the judge and the opponent of the live games differ on a decision")
+        raise InternalError("the judge and the opponent of the live games differ on a decision")
     return new
 
 
-def _different_answers(games: Iterable[Played]) -> dict[tuple[object, ...], Batch]:
+def _different_answers(games: Iterable[PlayedGame]) -> dict[tuple[object, ...], Batch]:
     answers = (answer for one in games for answer in one.answers)
     return {(a.batch.seat, a.batch.board, a.state, *a.codes): a.batch for a in answers}
 
 
-def _course(one: Played) -> list[object]:
+def _course(one: PlayedGame) -> list[object]:
     return [*one.history.positions[: len(one.answers)], *(a.decision for a in one.answers)]

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from ...solvers.rules import Seat
-from ..ask.questions import Wanted
+from ..ask.questions import StatesByBoard
 from ..ask.reach import Reach
 from ..judge.log import Log
 from ..truth.auctions import Auctions
@@ -31,7 +31,7 @@ class OwnGames(Sweep):
             seat: Reach(game, seat, log.real_starts(seat), unknown_ties=True) for seat in seats
         }
 
-        def reached(seat: Seat, boards: Array) -> Wanted:
+        def reached(seat: Seat, boards: Array) -> StatesByBoard:
             asked: list[int] = boards[reach[seat].sizes(boards) > 0].tolist()
             return [(board, reach[seat].states(board)) for board in asked]
 
@@ -44,7 +44,7 @@ class OwnGames(Sweep):
                 reach[seat].follow(Auctions(game, seat, *where, answers.decisions))
 
     def _asked(self, log: Log, seat: Seat) -> tuple[Array, Choose]:
-        def logged(seat: Seat, boards: Array) -> Wanted:
+        def logged(seat: Seat, boards: Array) -> StatesByBoard:
             on_boards = ((board, log.on_board(seat, "play", board)) for board in boards.tolist())
             return [(b, np.unique(np.hstack([one.states for one in on]))) for b, on in on_boards]
 

@@ -6,7 +6,7 @@ from functools import cache, partial
 
 from ..engines.pool import Pool
 from ..judge.log import Log
-from ..model.record import Failure, noting_failure
+from ..model.failure import Failure, noting_failure
 from ..settings.caller import Caller
 from ..settings.model import Settings
 from ..values.values import Values

@@ -5,9 +5,11 @@ from collections.abc import Callable
 from typing import ClassVar
 
 from ..ask.answers import Answer
-from ..ask.recipe import Recipe, Replayed
+from ..ask.recipe import Recipe, ReplayResult
 from ..judge.log import Log
-from ..model.record import Coverage, Finding, Report
+from ..model.coverage import Coverage
+from ..model.finding import Finding
+from ..model.record import Report
 from ..model.terms import Op
 from ..proof.opening import Openings
 from ..settings.caller import Shard
@@ -40,7 +42,7 @@ class Source(ABC):
         """From another thread: make `collect` fail soon."""
 
     def follow_up(self, log: Log) -> None:  # noqa: B027
-        """Once all shards are in one log, ask what depends on all of it."""
+        """Once all shards are in one log, ask the questions that depend on the whole log."""
 
     @abstractmethod
     def prove(self, log: Log, report: Report) -> Openings:
@@ -59,5 +61,5 @@ class Source(ABC):
         return False
 
     @abstractmethod
-    def replay(self, log: Log, recipe: Recipe) -> Replayed:
+    def replay(self, log: Log, recipe: Recipe) -> ReplayResult:
         """Meet one finding again. The log is empty."""

@@ -10,15 +10,16 @@ import numpy as np
 
 from ...solvers.rules import SEATS, Seat
 from ..ask.answers import Answer, Batch
-from ..ask.questions import Questions, Wanted
+from ..ask.questions import Questions, StatesByBoard
 from ..ask.recipe import Recipe
 from ..ask.selection import Selection, blocks
 from ..engines.engine import Engine
 from ..engines.pool import Pool
 from ..judge.log import Log
 from ..model.errors import EngineFailure, Refusal
+from ..model.failure import Failure
+from ..model.finding import Finding
 from ..model.progress import Forecast, progress
-from ..model.record import Failure, Finding
 from ..model.referee import positions
 from ..model.terms import RESULTS, Op, Position
 from ..proof.from_answers import FromAnswers, Unanswered
@@ -31,7 +32,7 @@ from .engine import EngineSource
 
 BOARDS_ASKED_AGAIN = 64  # at most, for each seat
 PARTS_FOR_A_PROCESS = 4  # of the work, so that all processes finish at about the same time
-Choose = Callable[[Seat, Array], Wanted]  # the states to ask about, on some boards
+Choose = Callable[[Seat, Array], StatesByBoard]  # the states to ask about, on some boards
 
 
 class Sweep(EngineSource):
@@ -63,7 +64,7 @@ class Sweep(EngineSource):
         def task_for(choose: Choose, boards: Array) -> Callable[[Engine], Iterator[Batch]]:
             return partial(ask, {seat: choose(seat, boards) for seat in self.settings.seats})
 
-        def ask(wanted: dict[Seat, Wanted], engine: Engine) -> Iterator[Batch]:
+        def ask(wanted: dict[Seat, StatesByBoard], engine: Engine) -> Iterator[Batch]:
             for seat, round in product(wanted, range(repeat)):
                 yield from questions.ask(engine, seat, wanted[seat], self.ops, round, advance)
 

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from ...solvers.rules import Seat
 from ..ask.answers import Answers, Batch
-from ..ask.recipe import Recipe, Replayed
+from ..ask.recipe import Recipe, ReplayResult
 from ..engines.values import NOT_A_VALUE
 from ..judge.grading import grade_claims
 from ..judge.log import Log
@@ -97,13 +97,13 @@ class TableFile(Source):
             report.engine.wrong_cells.append(listed)
         return Openings(log, {})
 
-    def replay(self, log: Log, recipe: Recipe) -> Replayed:
+    def replay(self, log: Log, recipe: Recipe) -> ReplayResult:
         if not (cells := [cell for cell in self._cells(log.game) if cell.id == recipe.id]):
             raise Refusal(f"{self.name} has no cell {one_line(recipe.id, 60)}")
         wrong = wrong_cells(log.game, cells, show_progress=False)
         if not wrong:
-            return Replayed("right")
-        return Replayed("wrong", as_finding(log.game, *wrong.popitem()))
+            return ReplayResult("right")
+        return ReplayResult("wrong", as_finding(log.game, *wrong.popitem()))
 
     def _judge(self, game: SolvedGame) -> tuple[list[Cell], dict[Cell, WrongClaim]]:
         """All cells, and the wrong ones."""

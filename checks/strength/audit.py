@@ -5,12 +5,13 @@ from contextlib import nullcontext
 import numpy as np
 
 from ...solvers.rules import Seat
-from ..ask.questions import Wanted
+from ..ask.questions import StatesByBoard
 from ..judge.log import Log
-from ..model.meanwhile import meanwhile, result_of
-from ..model.record import Finding, Strength
+from ..model.finding import Finding
+from ..model.scores import Strength
 from ..model.terms import FORFEITING
-from ..play.players import MustSample, Rated
+from ..model.threads import in_a_thread, result_of
+from ..play.players import MustSample, ScoredPlayer
 from ..settings.model import Settings
 from ..truth.auctions import Decisions
 from ..truth.results import Array
@@ -24,7 +25,7 @@ from .yardstick import exact_yardstick, sampled_yardstick
 
 
 def strength_in_an_audit(
-    log: Log, findings: list[Finding], player: Rated, settings: Settings, always_sample: bool
+    log: Log, findings: list[Finding], player: ScoredPlayer, settings: Settings, always_sample: bool
 ) -> tuple[Strength, Strength | None]:
     """The engine's, and the perfect player's."""
     game, is_logged = log.game, log.knows_whole_games()
@@ -42,7 +43,7 @@ def strength_in_an_audit(
         if always_sample:
             raise MustSample("to match the baseline")
         with exact_yardstick(game, settings) if has_yardstick else nullcontext() as perfect:
-            strength = meanwhile(exact_strength, by_seat)
+            strength = in_a_thread(exact_strength, by_seat)
             # A gate asks every decision again, so that rare dice raise no false alarm.
             check_deterministic(player, by_seat, settings, in_full=settings.gates_on_strength)
             return result_of(strength), perfect and result_of(perfect)
@@ -65,8 +66,8 @@ def _logged(log: Log, settings: Settings) -> list[Strategy]:
                 column[batch.states] = codes
         return Decisions(*by_state.take(states, axis=1))
 
-    def decide(seat: Seat, wanted: Wanted) -> list[Decisions]:
+    def decide(seat: Seat, wanted: StatesByBoard) -> list[Decisions]:
         return [on_board(seat, *one) for one in wanted]
 
-    begun = [meanwhile(strategy_of, log.game, decide, settings, seat) for seat in settings.seats]
+    begun = [in_a_thread(strategy_of, log.game, decide, settings, seat) for seat in settings.seats]
     return [result_of(one) for one in begun]

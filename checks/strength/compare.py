@@ -5,9 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from ..model.comparison import ChangedDecision, ChangedMix
-from ..model.meanwhile import result_of
-from ..model.record import Criterion, Strength, StrengthChange
-from ..play.players import MustSample, Rated
+from ..model.scores import Criterion, Strength, StrengthChange
+from ..model.threads import result_of
+from ..play.players import MustSample, ScoredPlayer
 from ..settings.model import Settings
 from ..truth.game import SolvedGame
 from .costliest import FirstDifferences, costliest_decision
@@ -20,7 +20,7 @@ from .weaker import change_between, check_enough_games
 from .yardstick import exact_yardstick, sampled_yardstick
 
 
-class Compared(NamedTuple):
+class ComparedScores(NamedTuple):
     old: Strength
     new: Strength
     perfect: Strength | None
@@ -30,17 +30,19 @@ class Compared(NamedTuple):
 
 
 class _Side(NamedTuple):
-    player: Rated
+    player: ScoredPlayer
     by_seat: list[Strategy]
 
 
-def compare_players(game: SolvedGame, old: Rated, new: Rated, settings: Settings) -> Compared:
+def compare_players(
+    game: SolvedGame, old: ScoredPlayer, new: ScoredPlayer, settings: Settings
+) -> ComparedScores:
     """If either must be sampled, both are."""
     with exact_yardstick(game, settings) as perfect:
         sides = [_Side(player, strategies_of(game, player, settings)) for player in (old, new)]
         try:
             before, now, change, costliest = _exact(*sides, settings=settings)
-            return Compared(before, now, result_of(perfect), change, costliest)
+            return ComparedScores(before, now, result_of(perfect), change, costliest)
         except MustSample as error:
             why = str(error)
     return _sampled(game, sides[0], sides[1], settings, why)
@@ -64,7 +66,9 @@ def _exact(
     return before, now, change, changed
 
 
-def _sampled(game: SolvedGame, old: _Side, new: _Side, settings: Settings, why: str) -> Compared:
+def _sampled(
+    game: SolvedGame, old: _Side, new: _Side, settings: Settings, why: str
+) -> ComparedScores:
     check_enough_games(settings.games)
     olds, news, differences = Sample(), Sample(), FirstDifferences(game)
     old_search, new_search = ForfeitSearch(*old), ForfeitSearch(*new)
@@ -85,7 +89,7 @@ def _sampled(game: SolvedGame, old: _Side, new: _Side, settings: Settings, why: 
     changed = differences.costliest(change.fell[0]) if change.fell else None
     if change.fell == ["forfeits"] and old.by_seat and any_forfeits(new.by_seat):
         changed = _blame(old, new, "forfeits")[1]
-    return Compared(before, now, sampled_yardstick(game, settings), change, changed)
+    return ComparedScores(before, now, sampled_yardstick(game, settings), change, changed)
 
 
 def _blame(old: _Side, new: _Side, criterion: Criterion) -> tuple[_Side, ChangedDecision]:

@@ -18,9 +18,9 @@ from ...solvers.rules import Seat
 from ..ask.replies import Replies
 from ..engines.values import TOO_LARGE
 from ..model.auction import chooser, forfeits_in_play
-from ..model.comparison import Answered, ChangedDecision
+from ..model.comparison import ChangedDecision, ShownDecision
 from ..model.history import History, play_on
-from ..model.record import DECIMALS, Criterion
+from ..model.scores import DECIMALS, Criterion
 from ..model.terms import OPPONENTS, Decision, Opponent, Position
 from ..proof.witness import witness_of
 from ..truth.game import SolvedGame
@@ -96,13 +96,13 @@ def _likeliest_way(new: Strategy, chances: Chances, against: slice, end: Positio
 
 def _played_out(new: Strategy, scores: Scores, opponent: Opponent, history: History) -> History:
     """With that opponent's careful replies."""
-    chance = Random(0)
+    rng = Random(0)
     return play_on(
         history,
         lambda so_far: reply(
             Replies(new.game, new.seat, so_far.end, new.decision(so_far.end)),
             lambda board: scores.on(opponent, board),
-            chance,
+            rng,
         ),
     )
 
@@ -147,10 +147,10 @@ def _changed(
 ) -> ChangedDecision:
     rules, position = history.rules, history.positions[at]
 
-    def answered(made: Decision) -> Answered:
+    def answered(made: Decision) -> ShownDecision:
         spend = made.spend if chooser(rules, position.token) == seat else None
         bid, square = (n if 0 <= n < TOO_LARGE else None for n in made[:2])
-        return Answered(bid, square, spend, forfeits_in_play(rules, position, seat, made))
+        return ShownDecision(bid, square, spend, forfeits_in_play(rules, position, seat, made))
 
     played = replace(witness_of(game, history, seat, None, at), mistakes=[])
     mine, theirs = position.purses(seat)

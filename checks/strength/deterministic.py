@@ -6,8 +6,8 @@ from math import ceil
 
 import numpy as np
 
-from ..ask.questions import Wanted
-from ..play.players import MustSample, Rated
+from ..ask.questions import StatesByBoard
+from ..play.players import MustSample, ScoredPlayer
 from ..settings.model import Settings
 from ..truth.results import Array
 from .sampled import sampled_games
@@ -21,7 +21,7 @@ GAMES_PLAYED = 30
 
 
 def check_deterministic(
-    player: Rated, by_seat: Sequence[Strategy], settings: Settings, in_full: bool = False
+    player: ScoredPlayer, by_seat: Sequence[Strategy], settings: Settings, in_full: bool = False
 ) -> None:
     """Raises MustSample unless a new process of the player keeps to those strategies.
 
@@ -41,7 +41,7 @@ def check_deterministic(
 
 
 def check_again(
-    player: Rated, strategy: Strategy, wanted: Wanted, rounds: int = MOST_ROUNDS
+    player: ScoredPlayer, strategy: Strategy, wanted: StatesByBoard, rounds: int = MOST_ROUNDS
 ) -> None:
     """Raises MustSample unless the player keeps to the strategy with each of some other seeds."""
     before = [strategy.by_board[board].at(states) for board, states in wanted]
@@ -50,14 +50,14 @@ def check_again(
             raise MustSample(ANSWER_CHANGED)
 
 
-def _sample_of(layer: Wanted) -> Wanted:
+def _sample_of(layer: StatesByBoard) -> StatesByBoard:
     """The boards are in reverse order, so that a memory of earlier calls shows too."""
     boards = layer[:: -1 - len(layer) // BOARDS_ASKED_AGAIN]
     step = ceil(_size(boards) / STATES_ASKED_AGAIN)
     return [(board, states[::step]) for board, states in boards]
 
 
-def _size(wanted: Wanted) -> int:
+def _size(wanted: StatesByBoard) -> int:
     return max(sum(len(states) for _, states in wanted), 1)
 
 

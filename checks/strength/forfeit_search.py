@@ -8,7 +8,7 @@ import numpy as np
 from ...solvers.rules import Seat
 from ..ask.reach import Reach
 from ..model.terms import Decision, Position
-from ..play.players import Rated
+from ..play.players import ScoredPlayer
 from ..truth.auctions import Auctions, Decisions
 from .sampled import SampledGame
 from .strategy import Strategy
@@ -21,7 +21,7 @@ class ForfeitSearch:
     follows each decision that the player made in the sampled games.
     """
 
-    def __init__(self, player: Rated, from_the_starts: list[Strategy]) -> None:
+    def __init__(self, player: ScoredPlayer, from_the_starts: list[Strategy]) -> None:
         self._player, self._from_the_starts = player, from_the_starts
         self._made: dict[Seat, set[tuple[Position, Decision]]] = defaultdict(set)
 

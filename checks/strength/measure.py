@@ -5,10 +5,10 @@ from fractions import Fraction
 from statistics import mean
 
 from ...solvers.rules import Seat
-from ..model.meanwhile import meanwhile, result_of
-from ..model.record import DECIMALS, Strength
+from ..model.scores import DECIMALS, Strength
 from ..model.terms import OPPONENTS, Opponent, Position
-from ..play.players import Rated
+from ..model.threads import in_a_thread, result_of
+from ..play.players import ScoredPlayer
 from ..settings.model import Settings
 from ..truth.boards import EMPTY_BOARD
 from ..truth.game import SolvedGame
@@ -30,7 +30,7 @@ def strategies(game: SolvedGame, decide: Decide, settings: Settings) -> list[Str
     return [strategy_of(game, decide, settings, seat) for seat in settings.seats]
 
 
-def strategies_of(game: SolvedGame, player: Rated, settings: Settings) -> list[Strategy]:
+def strategies_of(game: SolvedGame, player: ScoredPlayer, settings: Settings) -> list[Strategy]:
     """A random player is asked once in each state. A player with a memory has no strategy."""
     return [] if player.stateful else strategies(game, player.decisions, settings)
 
@@ -44,7 +44,7 @@ def _mean_scores(strategy: Strategy) -> dict[Opponent, Fraction]:
 
 
 def exact_strength(by_seat: Sequence[Strategy]) -> Strength:
-    means = [result_of(one) for one in [meanwhile(_mean_scores, seat) for seat in by_seat]]
+    means = [result_of(one) for one in [in_a_thread(_mean_scores, seat) for seat in by_seat]]
     return strength_of(means, any_forfeits(by_seat))
 
 

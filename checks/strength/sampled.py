@@ -14,7 +14,7 @@ from ..ask.replies import Replies, Run
 from ..model.auction import forfeits_in_play, legal_bids
 from ..model.history import FORFEITED, History, Turn, play_on
 from ..model.terms import OPPONENTS, Decision, Opponent, Position, Result
-from ..play.players import Rated
+from ..play.players import ScoredPlayer
 from ..settings.model import Settings
 from ..truth.boards import EMPTY_BOARD
 from ..truth.game import SolvedGame
@@ -35,61 +35,63 @@ class SampledGame(NamedTuple):
         return self.history.result(self.seat) or "loss"
 
 
-def sampled_games(game: SolvedGame, player: Rated, settings: Settings) -> Iterator[SampledGame]:
+def sampled_games(
+    game: SolvedGame, player: ScoredPlayer, settings: Settings
+) -> Iterator[SampledGame]:
     """`settings.games` against each opponent, by a new process."""
     player.end_process()
     seats = settings.seats
     starts = {seat: game.states.starts(seat, settings.stake, settings.token) for seat in seats}
     for number in range(len(OPPONENTS) * settings.games):
         nth, against = divmod(number, len(OPPONENTS))
-        seat, chance = seats[nth % len(seats)], Random(f"{settings.seed} {number} strength")
-        start = game.position(seat, EMPTY_BOARD, int(chance.choice(starts[seat])))
-        yield _play(game, player, OPPONENTS[against], seat, start, number, chance)
+        seat, rng = seats[nth % len(seats)], Random(f"{settings.seed} {number} strength")
+        start = game.position(seat, EMPTY_BOARD, int(rng.choice(starts[seat])))
+        yield _play(game, player, OPPONENTS[against], seat, start, number, rng)
 
 
 def _play(
     game: SolvedGame,
-    player: Rated,
+    player: ScoredPlayer,
     opponent: Opponent,
     seat: Seat,
     start: Position,
     number: int,
-    chance: Random,
+    rng: Random,
 ) -> SampledGame:
     decisions, care = list[Decision](), float(CHANCE_OF_CARE[opponent])
-    dice = Random(chance.random())  # a built-in player's, apart from the opponent's
+    own_rng = Random(rng.random())  # a built-in player's, apart from the opponent's
 
     def next_turn(history: History) -> Turn:
-        decisions.append(player.decide(seat, history.end, number, dice))
+        decisions.append(player.decide(seat, history.end, number, own_rng))
         replies = Replies(game, seat, history.end, decisions[-1])
-        is_careful = chance.random() < care
-        return reply(replies, game.guarantees[seat].__getitem__ if is_careful else None, chance)
+        is_careful = rng.random() < care
+        return reply(replies, game.guarantees[seat].__getitem__ if is_careful else None, rng)
 
     player.begin(seat, start, number)
     history = play_on(History.at(game.rules, start), next_turn, partial(player.tell, seat))
     return SampledGame(opponent, seat, history, decisions)
 
 
-def reply(replies: Replies, scores_on: ScoresOn | None, chance: Random) -> Turn:
+def reply(replies: Replies, scores_on: ScoresOn | None, rng: Random) -> Turn:
     """A careful reply by those scores, or with none a random one."""
     if forfeits_in_play(replies.game.rules, replies.position, replies.seat, replies.decision):
         return FORFEITED
     if not (replies.outright or replies.tied):
         return replies.tie(mistake=False, endless=True)
-    run, bid = _careful(replies, scores_on, chance) if scores_on else _random(replies, chance)
+    run, bid = _careful(replies, scores_on, rng) if scores_on else _random(replies, rng)
     return Turn(replies.auction(run, bid))
 
 
-def _random(replies: Replies, chance: Random) -> tuple[Run, int]:
+def _random(replies: Replies, rng: Random) -> tuple[Run, int]:
     allowed = legal_bids(replies.game.rules, replies.position.purses(OTHER[replies.seat])[0])
     while True:  # until it is not a tie that is bid again
-        bid = chance.choice(allowed)
+        bid = rng.choice(allowed)
         if runs := [run for run in replies.outright + replies.tied if bid in run.bids]:
-            winner = chance.choice(sorted({run.winner for run in runs}))
-            return chance.choice([run for run in runs if run.winner == winner]), bid
+            winner = rng.choice(sorted({run.winner for run in runs}))
+            return rng.choice([run for run in runs if run.winner == winner]), bid
 
 
-def _careful(replies: Replies, scores_on: ScoresOn, chance: Random) -> tuple[Run, int]:
+def _careful(replies: Replies, scores_on: ScoresOn, rng: Random) -> tuple[Run, int]:
     """Of the runs that leave the player least, any one, with its lowest bid that does so."""
 
     def scores_in(run: Run) -> Array:
@@ -105,7 +107,5 @@ def _careful(replies: Replies, scores_on: ScoresOn, chance: Random) -> tuple[Run
         choices += [[run] for run in replies.tied]
     left = [sum(int(scores_in(run).min()) for run in runs) * (2 // len(runs)) for runs in choices]
     least = min(left)
-    run = chance.choice(
-        chance.choice([c for c, n in zip(choices, left, strict=True) if n == least])
-    )
+    run = rng.choice(rng.choice([c for c, n in zip(choices, left, strict=True) if n == least]))
     return run, run.bids[int(scores_in(run).argmin())]

@@ -6,14 +6,16 @@ from typing import NamedTuple
 import numpy as np
 
 from ...solvers.rules import Seat
-from ..ask.questions import Wanted
+from ..ask.questions import StatesByBoard
 from ..ask.reach import Reach
 from ..model.terms import Decision, Position
 from ..truth.auctions import Auctions, Decisions
 from ..truth.game import SolvedGame
 from ..truth.results import STATES_AT_ONCE, Array
 
-Decide = Callable[[Seat, Wanted], list[Decisions]]  # for each board, the decisions in its states
+Decide = Callable[
+    [Seat, StatesByBoard], list[Decisions]
+]  # for each board, the decisions in its states
 
 
 class OnBoard(NamedTuple):
@@ -46,7 +48,7 @@ class Strategy:
             reach.include(also)
         self.by_board: dict[int, OnBoard] = {}
         self.forfeits = False  # whether some decision is illegal, or an error
-        self.layers: list[Wanted] = []
+        self.layers: list[StatesByBoard] = []
         self.parts: list[list[int]] = []  # boards of one layer each, the emptiest first
         step = max(STATES_AT_ONCE // game.states.size, 1)
         for layer in game.boards.layers:
@@ -63,7 +65,7 @@ class Strategy:
     def extended_to(self, more_states: Reach, decide: Decide) -> "Strategy":
         """This strategy, with the player's decisions from each of some more states on."""
 
-        def known_or_new(seat: Seat, wanted: Wanted) -> list[Decisions]:
+        def known_or_new(seat: Seat, wanted: StatesByBoard) -> list[Decisions]:
             on, unknown = dict(self.by_board), list[tuple[int, Array]]()
             for board, states in wanted:
                 if (new := states[~self.reach.arises(board, states)]).size:

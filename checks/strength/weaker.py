@@ -11,7 +11,7 @@ from math import ceil, isqrt
 
 from ...solvers.rules import Rules
 from ..model.errors import Refusal
-from ..model.record import DECIMALS, Criterion, Strength, StrengthChange
+from ..model.scores import DECIMALS, Criterion, Strength, StrengthChange
 from ..model.terms import OPPONENTS, Opponent
 
 # Chance alone gives a fall of so many standard deviations less than once in 2,000 tries. `best`

@@ -6,10 +6,10 @@ from contextlib import contextmanager
 from threading import Event
 
 from ...solvers.rules import Seat
-from ..ask.questions import Wanted
-from ..model.meanwhile import meanwhile
-from ..model.record import Strength
-from ..play.players import BuiltIn
+from ..ask.questions import StatesByBoard
+from ..model.scores import Strength
+from ..model.threads import in_a_thread
+from ..play.built_in import BuiltInPlayer
 from ..settings.model import Settings
 from ..truth.auctions import Decisions
 from ..truth.game import SolvedGame
@@ -20,18 +20,18 @@ from .sampled import sampled_games
 @contextmanager
 def exact_yardstick(game: SolvedGame, settings: Settings) -> Generator[Future[Strength]]:
     """It is worked out in a thread while another player is scored, and given up if that fails."""
-    perfect, given_up = BuiltIn(game, "perfect"), Event()
+    perfect, given_up = BuiltInPlayer(game, "perfect"), Event()
 
-    def decide(seat: Seat, wanted: Wanted) -> list[Decisions]:
+    def decide(seat: Seat, wanted: StatesByBoard) -> list[Decisions]:
         if given_up.is_set():
             raise CancelledError
         return perfect.decisions(seat, wanted)
 
     try:
-        yield meanwhile(lambda: exact_strength(strategies(game, decide, settings)))
+        yield in_a_thread(lambda: exact_strength(strategies(game, decide, settings)))
     finally:
         given_up.set()
 
 
 def sampled_yardstick(game: SolvedGame, settings: Settings) -> Strength:
-    return Sample(sampled_games(game, BuiltIn(game, "perfect"), settings)).strength()
+    return Sample(sampled_games(game, BuiltInPlayer(game, "perfect"), settings)).strength()

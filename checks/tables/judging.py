@@ -11,11 +11,12 @@ from msgspec.structs import replace
 from ..cross.run import at_pot
 from ..model.auction import fits_the_pot
 from ..model.errors import Refusal, refusing
+from ..model.finding import Finding, Question
 from ..model.progress import progress
-from ..model.record import Finding, Pattern, Question
+from ..model.record import Pattern
 from ..model.terms import RESULTS, WIN, Kind, Op, Position
 from ..model.text import count, one_line
-from ..proof.roots import Wrong, least_purse, root_of, root_patterns
+from ..proof.roots import WrongBoard, least_purse, root_of, root_patterns
 from ..settings.rules import check_limits
 from ..truth.game import SolvedGame
 from ..values.values import Values
@@ -31,7 +32,7 @@ _WRONG: dict[Op, Kind] = {
 
 class WrongClaim(NamedTuple):
     due: str  # what the cell should hold
-    for_roots: Wrong | None  # None for a value or `irregular`, which have no root
+    for_roots: WrongBoard | None  # None for a value or `irregular`, which have no root
 
 
 def wrong_cells(game: SolvedGame, cells: list[Cell], show_progress: bool) -> dict[Cell, WrongClaim]:
@@ -42,7 +43,9 @@ def wrong_cells(game: SolvedGame, cells: list[Cell], show_progress: bool) -> dic
         with refusing(first.place, Refusal):
             check_limits(replace(game.rules, pot=pot))
     wrong: dict[Cell, WrongClaim] = {}
-    with progress("Solving", len(by_pot), "pots", show_progress and len(by_pot) > 1) as advance:
+    with progress(
+        "SolverProcesses", len(by_pot), "pots", show_progress and len(by_pot) > 1
+    ) as advance:
         for pot, own in by_pot.items():
             there = at_pot(game, pot)
             others = (cell for cell in own if cell.op != "value")
@@ -104,7 +107,7 @@ def _judge(game: SolvedGame, cell: Cell) -> WrongClaim | None:
         if says(price):
             return None
         due = "inf" if (share := cell.share_for(price)) is None else str(share)
-        return WrongClaim(due, Wrong(series, cell.seat, board, says(Fraction(0)), False, says))
+        return WrongClaim(due, WrongBoard(series, cell.seat, board, says(Fraction(0)), False, says))
     if cell.column == "irregular":
         states = game.states.by_purse(cell.seat, cell.token, game.rules.pot)
         irregular = int((np.diff(game.guarantees[cell.seat][board][states]) < 0).any())
@@ -114,7 +117,7 @@ def _judge(game: SolvedGame, cell: Cell) -> WrongClaim | None:
         return None
     true, said = (game.rules.pot + 1 if stake is None else stake for stake in (least, claimed))
     says_won = claimed is not None if cell.goal == WIN else None
-    wrong = Wrong(series, cell.seat, board, says_won, one_coin=abs(true - said) == 1)
+    wrong = WrongBoard(series, cell.seat, board, says_won, one_coin=abs(true - said) == 1)
     return WrongClaim("" if least is None else str(least), wrong)
 
 

@@ -21,8 +21,8 @@ from typing import IO, Any, NamedTuple, TypeVar
 from msgspec.json import decode, encode
 
 from ...solvers.rules import Rules
-from ..model.meanwhile import meanwhile, result_of
 from ..model.system import ProcessTree
+from ..model.threads import in_a_thread, result_of
 
 Output = TypeVar("Output")
 SOLVERS = ("exact", "integer")
@@ -50,7 +50,7 @@ def solve_by(solver: str, rules: Rules) -> object:
     return solve(rules), gap_to_published_ratio()
 
 
-class Solving(ExitStack):
+class SolverProcesses(ExitStack):
     """Starts the two processes at once. `finish` waits for them.
 
     They only save time. Wherever one gives no solution, as when a new Python would not find this
@@ -69,7 +69,7 @@ class Solving(ExitStack):
                     argv = [sys.executable, "-Pm", __name__, name, encode(rules).decode(), __file__]
                     tree = ProcessTree(argv, stdin=DEVNULL, stdout=output, stderr=DEVNULL)
                     started.callback(tree.close)
-                    self._running[name] = meanwhile(_exit_status, tree), output
+                    self._running[name] = in_a_thread(_exit_status, tree), output
             self.push(started.pop_all())
         self.callback(self._closed.set)
 

@@ -19,7 +19,7 @@ from ..truth.auctions import Auctions, Decisions, lowest_bids
 from ..truth.boards import EMPTY_BOARD
 from ..truth.game import SolvedGame
 from ..truth.results import ONE, Array
-from .mixes import Later, Mixes
+from .mixes import LaterScores, Mixes
 
 WEIGHT_BITS = 32  # so that a weighted sum of scores fits an int64
 _numba: Any = numba
@@ -48,7 +48,7 @@ class MixedAuctions:
     def __init__(
         self, game: SolvedGame, seat: Seat, mixes: Mixes, board_rows: Array | None = None
     ) -> None:
-        """If the mixes are for several boards, `board_rows` has each one's row of `Later`."""
+        """If the mixes are for several boards, `board_rows` has each one's row of `LaterScores`."""
         self.mixes, self._rules = mixes, game.rules
         self.board_rows: Array = np.zeros_like(mixes.states) if board_rows is None else board_rows
         self._offsets = (self.board_rows * game.states.size).astype(np.int32)[mixes.mix_of]
@@ -62,11 +62,11 @@ class MixedAuctions:
         self.is_reply: Array = (lowest_bids(game.rules, theirs) <= replies) & (replies <= theirs)
         self.has_bids: Array = np.bincount(mixes.mix_of, minlength=len(theirs)) > 0
 
-    def secured(self, later: Later) -> Array:
+    def secured(self, later: LaterScores) -> Array:
         least = self.by_reply(later).expected.min(axis=1, where=self.is_reply, initial=ONE)
         return least * self.has_bids
 
-    def by_reply(self, later: Later, choose: Choose = np.minimum) -> ByReply:
+    def by_reply(self, later: LaterScores, choose: Choose = np.minimum) -> ByReply:
         mixes, ties = self.mixes, self.after_a_tie(later, choose)
         found = self._weighed(later, ties, mixes.weights)
         if self._bid_again.size:
@@ -79,7 +79,7 @@ class MixedAuctions:
             found.expected[there] = self._weighed(later, ties, others).expected[there]
         return found
 
-    def after_a_tie(self, later: Later, choose: Choose) -> Array:
+    def after_a_tie(self, later: LaterScores, choose: Choose) -> Array:
         """For each bid, or -1 if no tie is settled. `choose` is for the other seat's choice."""
         settle = halfway if self._rules.tosses else choose
         ties = np.full(len(self.mixes.bids), -1, np.int64)
@@ -88,7 +88,7 @@ class MixedAuctions:
             np.copyto(ties, np.where(ties < 0, scores, settle(ties, scores)), where=way.open)
         return ties
 
-    def _weighed(self, later: Later, ties: Array, weights: Array) -> ByReply:
+    def _weighed(self, later: LaterScores, ties: Array, weights: Array) -> ByReply:
         mix_of, bids, (count, replies) = self.mixes.mix_of, self.mixes.bids, self.is_reply.shape
         # To scale by a power of two is exact. The upper sum then rounds down, and the lower one up.
         exponents = np.frexp(np.bincount(mix_of, weights, count))[1]

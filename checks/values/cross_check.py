@@ -12,8 +12,8 @@ from msgspec.structs import replace
 
 from ...solvers.brute.solve import solve as solve_by_brute
 from ...solvers.rules import Rules
-from ..model.errors import OwnFault
-from ..model.progress import unwatched
+from ..model.errors import InternalError
+from ..model.progress import ignore
 from ..model.terms import WIN
 from ..truth.boards import EMPTY_BOARD
 from ..truth.game import SolvedGame
@@ -25,7 +25,7 @@ _in_turn = Lock()
 
 
 def values_add_up_to_one(game: SolvedGame, row: FloorRow) -> Array:
-    """Each seat's floor is proved by itself. Together they leave almost none of the game."""
+    """The two seats' floors are proved apart, and must add up to almost 1."""
     left = ONE - row.floors.astype(np.int64).sum(axis=0)
     return (left >= 0) & (left <= int(WIDEST_BOUNDS * ONE))
 
@@ -41,10 +41,10 @@ CHECKS = (values_add_up_to_one, values_lie_between_the_guarantees)
 
 
 def check(game: SolvedGame, row: FloorRow) -> None:
-    """Raises OwnFault unless the row passes, and a small game with its rules agrees with sympy."""
+    """Raises InternalError unless the row passes, and sympy agrees on a small game like it."""
     for holds in CHECKS:
         if (fails := ~holds(game, row) & (row.floors[0] != UNSOLVED)).any():
-            raise OwnFault(_failure(holds.__name__, game, row.board, int(fails.argmax())))
+            raise InternalError(_failure(holds.__name__, game, row.board, int(fails.argmax())))
     with _in_turn:
         _check_a_small_game(replace(game.rules, rows=1, columns=4, lines=UNSET, pot=4))
 
@@ -55,7 +55,7 @@ def fractions_disagree(rules: Rules) -> Iterator[str]:
 
     game = SolvedGame(solve_by_brute(rules), _no_prices)
     floors, value, error = Floors(game), exact.solve(rules), exact.error(rules)
-    floors.solve(EMPTY_BOARD, game.states.all, unwatched)
+    floors.solve(EMPTY_BOARD, game.states.all, ignore)
     for board in range(game.boards.size):
         for state, (x, o) in enumerate(floors[board].floors.T.tolist()):
             due = value(*game.position("X", board, state))
@@ -66,11 +66,11 @@ def fractions_disagree(rules: Rules) -> Iterator[str]:
 @cache
 def _check_a_small_game(rules: Rules) -> None:
     if failure := next(fractions_disagree(rules), None):
-        raise OwnFault(failure)
+        raise InternalError(failure)
 
 
 def _no_prices() -> NoReturn:
-    raise OwnFault("values need no prices, so the other solvers have not run")
+    raise InternalError("values need no prices, so the other solvers have not run")
 
 
 def _failure(name: str, game: SolvedGame, board: int, state: int) -> str:

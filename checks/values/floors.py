@@ -14,12 +14,12 @@ from functools import partial
 import numpy as np
 
 from ...solvers.rules import OTHER, SEATS, Seat
-from ..model.meanwhile import usable_cores
 from ..model.progress import Advance
 from ..model.terms import WIN
+from ..model.threads import usable_cores
 from ..truth.game import SolvedGame
 from ..truth.results import ONE, Array, distinct
-from .mixes import Later
+from .mixes import LaterScores
 
 UNSOLVED = -1
 
@@ -64,7 +64,7 @@ class Floors:
             layers.append(made[boards.is_open[made]])
         return layers[:-1]
 
-    def later(self, board: int) -> dict[Seat, Later]:
+    def later(self, board: int) -> dict[Seat, LaterScores]:
         """Each seat's floors once the board's auction is over, by state as that seat sees it."""
         return {seat: self._later(board, seat) for seat in SEATS}
 
@@ -73,13 +73,13 @@ class Floors:
         rows, after = self._after(board, "X") | self._after(board, "O"), self.states_after(states)
         return not any((row.floors[0, after] == UNSOLVED).any() for row in rows)
 
-    def _later(self, board: int, seat: Seat) -> Later:
+    def _later(self, board: int, seat: Seat) -> LaterScores:
         """The winner takes its best square. A state that is not solved counts as lost."""
         own = SEATS.index(seat)
         won = np.max([row.floors[own] for row in self._after(board, seat)], axis=0)
         lost = np.min([row.floors[own] for row in self._after(board, OTHER[seat])], axis=0)
         as_seen = self.game.states.all if seat == "X" else self.game.states.as_other_sees
-        return Later(np.maximum(won, 0)[as_seen], np.maximum(lost, 0)[as_seen])
+        return LaterScores(np.maximum(won, 0)[as_seen], np.maximum(lost, 0)[as_seen])
 
     def _after(self, board: int, seat: Seat) -> frozenset[FloorRow]:
         boards = self.game.boards

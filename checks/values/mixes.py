@@ -30,7 +30,7 @@ class Mixes(NamedTuple):
         return Mixes(states, mix_of, bids.astype(np.int32), weights, np.ones(len(bids), np.int8))
 
 
-class Later(NamedTuple):
+class LaterScores(NamedTuple):
     """The seat's scores by board and state, once the auction's winner has paid and placed."""
 
     won: Array

@@ -11,7 +11,7 @@ from ..truth.auctions import chooses
 from ..truth.game import SolvedGame
 from ..truth.results import ONE, Array
 from .checker import WEIGHT_BITS, MixedAuctions
-from .mixes import Later, Mix, Mixes
+from .mixes import LaterScores, Mix, Mixes
 
 BIDS_AT_ONCE = 1 << 17
 
@@ -19,7 +19,7 @@ BIDS_AT_ONCE = 1 << 17
 class Proposals:
     """For the auctions of one board."""
 
-    def __init__(self, game: SolvedGame, later: dict[Seat, Later]) -> None:
+    def __init__(self, game: SolvedGame, later: dict[Seat, LaterScores]) -> None:
         self._game, self._later = game, later
         x, o, mirror = later["X"], later["O"], game.states.as_other_sees
         self._x_won = self._on_the_grid(x.won, o.lost[mirror])

@@ -21,7 +21,7 @@ from ..truth.results import ONE, Array
 from .cross_check import check
 from .floors import UNSOLVED, FloorRow, Floors
 from .limits import why_no_value
-from .mixes import Later, Mix
+from .mixes import LaterScores, Mix
 
 # Each solve walks the boards that can follow. Once many small ones have walked the whole game so
 # many times over, one solve of everything with that many coins is cheaper than more of them.
@@ -66,7 +66,7 @@ class Values:
             best = [one for one, floor in zip(made, worth, strict=True) if floor == max(worth)]
         return max(best, key=lambda one: self._at_all_stakes[seat][one[1]])[0]
 
-    def later(self, position: Position, seat: Seat) -> Later:
+    def later(self, position: Position, seat: Seat) -> LaterScores:
         """The seat's floors once this position's auction is over."""
         board, state = self.game.locate(position, "X")
         if not self._floors.has_later(board, states := np.array([state])):
@@ -91,7 +91,7 @@ class Values:
         if self._boards_walked > WALKS_BEFORE_SOLVING_ALL * self.game.boards.size:
             board, states, self._boards_walked = EMPTY_BOARD, np.flatnonzero(coins <= most), 0
             boards = sum(map(len, self.game.boards.layers))
-        with progress("Solving", boards, "boards", self._shows_progress) as advance:
+        with progress("SolverProcesses", boards, "boards", self._shows_progress) as advance:
             self._floors.solve(board, states, advance)
 
     def solve_for(self, positions: list[Position]) -> None:
@@ -117,7 +117,7 @@ class Values:
 
         return Proposals(self.game, self._later(row)).best_mix(state, seat, may_concede)
 
-    def _later_on(self, row: FloorRow) -> dict[Seat, Later]:
+    def _later_on(self, row: FloorRow) -> dict[Seat, LaterScores]:
         return self._floors.later(row.board)
 
     @cached_property

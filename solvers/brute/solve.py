@@ -17,7 +17,7 @@ from .tree import DIGIT, Tree
 _Solved = dict[object, SolvedAuction]  # by how ties go, and the results after the best moves
 
 
-class Strategy(NamedTuple):
+class SeatSolution(NamedTuple):
     """The game as solved for one seat. Boards whose best moves are alike share an auction."""
 
     guarantees: Table
@@ -32,7 +32,7 @@ class Solution:
     rules: Rules
     tree: Tree
     purses: Purses
-    strategies: dict[tuple[Seat, bool], Strategy]  # by seat, and whether it is lucky in ties
+    strategies: dict[tuple[Seat, bool], SeatSolution]  # by seat, and whether it is lucky in ties
 
     def guarantees(self, seat: Seat) -> Table:
         return self.strategies[seat, False].guarantees
@@ -62,7 +62,7 @@ def final_results(rules: Rules, tree: Tree, purses: Purses, seat: Seat) -> Table
 
 def _strategy(
     rules: Rules, tree: Tree, purses: Purses, solved: _Solved, seat: Seat, lucky: bool
-) -> Strategy:
+) -> SeatSolution:
     table = final_results(rules, tree, purses, seat)
     ways = auction.tie_ways(rules, purses, seat, lucky)
     ways_key = ways.tobytes()
@@ -92,7 +92,7 @@ def _strategy(
             for mine, theirs in zip(own[first].tolist(), other[first].tolist(), strict=True)
         ]
         auction_of[boards], table.row_of[boards] = np.array(by_group)[group].T
-    return Strategy(table, streaks, ways, auction_of, auctions)
+    return SeatSolution(table, streaks, ways, auction_of, auctions)
 
 
 def least_bids_for(solution: Solution, seat: Seat, index: int, row: int, spend: bool) -> Array:

@@ -11,7 +11,7 @@ from support import EXAMPLES, TINY, flags, write
 
 from bidcheck.checks.certificate import check
 from bidcheck.checks.certificate.write import CHECKER, certificate
-from bidcheck.checks.model.progress import unwatched
+from bidcheck.checks.model.progress import ignore
 from bidcheck.checks.model.terms import Position
 from bidcheck.solvers.rules import CHOICES, OTHER, Rules
 
@@ -36,7 +36,7 @@ def claims(document):
 @given(small_rules)
 def test_the_checker_accepts_the_solved_game_under_any_rules(cross_checked, rules):
     record, game = cross_checked(rules)
-    document = json.loads(certificate(game, unwatched))
+    document = json.loads(certificate(game, ignore))
     lines = list(check.check(document))
     assert all(
         game.guarantee(position, seat) == result for position, seat, result in claims(document)
@@ -75,7 +75,7 @@ def alter(document, data):
 @settings(max_examples=5 * settings().max_examples)
 @given(small_rules, st.data())
 def test_the_checker_never_vouches_for_anything_false(solved, rules, data):
-    document = json.loads(certificate(solved(**msgspec.to_builtins(rules)), unwatched))
+    document = json.loads(certificate(solved(**msgspec.to_builtins(rules)), ignore))
     for _ in range(data.draw(st.integers(1, 2))):
         alter(document, data)
     try:
@@ -108,7 +108,7 @@ def test_the_checker_stands_alone_and_the_default_certificate_is_small(solved):
         alias.name for node in nodes if isinstance(node, ast.Import) for alias in node.names
     ]
     assert {name.partition(".")[0] for name in imported} <= sys.stdlib_module_names
-    assert len(certificate(solved(), unwatched)) < 5_000_000
+    assert len(certificate(solved(), ignore)) < 5_000_000
 
 
 @pytest.mark.slow

@@ -11,9 +11,9 @@ from bidcheck.checks.judge.definition import PlainJudge
 from bidcheck.checks.model import auction as plain
 from bidcheck.checks.model.terms import WIN, Decision
 from bidcheck.checks.play import exact
-from bidcheck.checks.play.match import Terms, play_match
+from bidcheck.checks.play.built_in import BuiltInPlayer
+from bidcheck.checks.play.match import Conditions, play_match
 from bidcheck.checks.play.perfect import Perfect
-from bidcheck.checks.play.players import BuiltIn
 
 
 def within_three_sigma(sampled, chance, games):
@@ -22,8 +22,8 @@ def within_three_sigma(sampled, chance, games):
 
 
 def match(game, first, second, coins, games=None):
-    terms = Terms(coins, None, games or 2, seed=1, always_sample=bool(games))
-    return play_match(game, BuiltIn(game, first), BuiltIn(game, second), terms)
+    terms = Conditions(coins, None, games or 2, seed=1, always_sample=bool(games))
+    return play_match(game, BuiltInPlayer(game, first), BuiltInPlayer(game, second), terms)
 
 
 @pytest.mark.parametrize(
@@ -63,8 +63,8 @@ def test_exact_rates_are_what_the_referee_samples(solved, options, players):
     game = solved(rows=2, columns=3, pot=6, **options)
     size = 200 if options == {"ties": "rebid"} and "perfect" in players else 1000  # long games
     due, sample = (match(game, *players, range(2, 6), games).rates for games in (None, size))
-    seated = {seat: BuiltIn(game, name) for seat, name in zip("XO", players, strict=True)}
-    starts = Terms(range(2, 6), None, 2, seed=1).starts(game, "X")
+    seated = {seat: BuiltInPlayer(game, name) for seat, name in zip("XO", players, strict=True)}
+    starts = Conditions(range(2, 6), None, 2, seed=1).starts(game, "X")
     assert sum(exact.exact_rates(game, seated, "X", starts, lambda _: None).values()) == 1
     assert all(within_three_sigma(sample[end], due[end], size) for end in due)
 

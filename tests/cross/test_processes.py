@@ -18,7 +18,7 @@ from support import (
     SMALL,
     TINY,
     WEAK,
-    SolvingHere,
+    SolversHere,
     flags,
     flat,
     not_on_windows,
@@ -28,10 +28,10 @@ from support import (
 )
 
 import bidcheck
-from bidcheck.checks.cross.run import Solved
+from bidcheck.checks.cross.run import CrossChecker
 from bidcheck.checks.gate import audit as stages
 from bidcheck.checks.model.terms import WIN, Position
-from bidcheck.checks.truth.processes import Solving
+from bidcheck.checks.truth.processes import SolverProcesses
 from bidcheck.solvers.rules import Rules
 
 
@@ -40,23 +40,23 @@ from bidcheck.solvers.rules import Rules
 def test_each_solution_comes_from_its_process_whatever_python_prints(folder, monkeypatch):
     write("site/sitecustomize.py", "print('{}' * 10**6, flush=True)")
     monkeypatch.setenv("PYTHONPATH", str(folder / "site"))
-    monkeypatch.setattr(Solving, "_solve_here", None)
-    with Solving(Rules(pot=8, rows=1, columns=3)) as solving:
-        assert Solved(solving).cross_check().passed
+    monkeypatch.setattr(SolverProcesses, "_solve_here", None)
+    with SolverProcesses(Rules(pot=8, rows=1, columns=3)) as solving:
+        assert CrossChecker(solving).cross_check().passed
 
 
 @pytest.fixture
 def may_finish(monkeypatch):
     """The integer and exact solvers of an audit wait for this."""
-    event, finish = Event(), SolvingHere.finish
-    monkeypatch.setattr(SolvingHere, "finish", lambda solving: event.wait() and finish(solving))
-    monkeypatch.setattr(stages, "Solving", SolvingHere)
+    event, finish = Event(), SolversHere.finish
+    monkeypatch.setattr(SolversHere, "finish", lambda solving: event.wait() and finish(solving))
+    monkeypatch.setattr(stages, "SolverProcesses", SolversHere)
     yield event
     event.set()
 
 
 def test_the_game_is_known_before_the_other_solvers_finish_but_is_not_yet_passed(may_finish):
-    solved = Solved(SolvingHere(Rules(pot=8, rows=1, columns=3)))
+    solved = CrossChecker(SolversHere(Rules(pot=8, rows=1, columns=3)))
     assert solved.game.guarantee(Position("XX.", 8, 0, None), "X") == WIN
     with ThreadPoolExecutor() as threads:
         record = threads.submit(solved.cross_check)
@@ -80,11 +80,11 @@ def test_an_interrupt_does_not_wait_for_a_solver_and_reports_no_grades(
         timer.start()
 
     check_meanwhile, timer = (
-        Solved.check_meanwhile,
+        CrossChecker.check_meanwhile,
         Timer(0.2, interrupt_main),
     )
     monkeypatch.setattr(stages, "SECONDS_FOR_SOLVERS", 0)
-    monkeypatch.setattr(Solved, "check_meanwhile", interrupted_soon)
+    monkeypatch.setattr(CrossChecker, "check_meanwhile", interrupted_soon)
     with pytest.raises(KeyboardInterrupt):
         bidcheck.audit(write("engine.py", engine), json="r.json", **TINY)
     report = read_json("r.json")

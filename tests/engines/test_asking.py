@@ -12,11 +12,12 @@ from support import wait_until, write
 
 from bidcheck.checks.engines import process
 from bidcheck.checks.engines.command import Command, command_of
-from bidcheck.checks.engines.engine import Engine, Failures
+from bidcheck.checks.engines.engine import Engine
+from bidcheck.checks.engines.failures import Failures
 from bidcheck.checks.engines.pool import Pool
 from bidcheck.checks.engines.process import WIDE_PIPE, Ended, Process, Silence
 from bidcheck.checks.engines.protocol import Request
-from bidcheck.checks.model.errors import EngineFailure, OwnFault
+from bidcheck.checks.model.errors import EngineFailure, InternalError
 from bidcheck.checks.settings.model import Settings
 from bidcheck.solvers.rules import Rules
 
@@ -154,9 +155,9 @@ def test_a_fault_in_judging_is_raised_whatever_the_engine_does(engine_fails):
 
     def judge(heard):
         if heard == [9]:
-            raise OwnFault("the judges differ")
+            raise InternalError("the judges differ")
 
-    with pytest.raises(OwnFault):
+    with pytest.raises(InternalError):
         pool_of(2).share_out(*tasks(ask, 10), judge)
 
 

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from support import ROW, SMALL, WEAK, S, good_but, read_json, slow, variant, write
 
 from bidcheck import BidcheckError
-from bidcheck.checks.baselines import comparisons
+from bidcheck.checks.baselines import count_tests
 from bidcheck.checks.baselines.sign_test import chance_of_lead, is_a_rise, least_rise
 from bidcheck.checks.report import details
 
@@ -260,7 +260,7 @@ def test_a_seeded_simulation_of_whole_runs_keeps_to_the_stated_false_alarms(game
 @pytest.mark.parametrize("part", [{"scope": "live", "games": 60}, {}], ids=str)
 def test_an_unchanged_random_engine_fails_as_seldom_as_the_gate_is_told(audit, monkeypatch, part):
     """Too many runs would be needed at one in 1,000, so the gate is given a risk of one in five."""
-    monkeypatch.setattr(comparisons, "HALF_THE_RISK", Fraction(1, 10))
+    monkeypatch.setattr(count_tests, "HALF_THE_RISK", Fraction(1, 10))
     options, runs = ROW | COUNTS | part, 30
     engine = good_but("if random.random() < 0.3: return 0, board.index('.')", top=DICE, **ROW)
     alarms = 0

@@ -20,7 +20,7 @@ from bidcheck.checks.model.auction import free_squares
 from bidcheck.checks.model.terms import Decision
 from bidcheck.checks.proof.prover import Prover
 from bidcheck.checks.report import details, finding_words
-from bidcheck.checks.settings.model import parse
+from bidcheck.checks.settings.parsing import parse
 from bidcheck.checks.sources.sweep import Sweep
 
 GAMES = S | {"scope": "games", "stake": 8, "baseline": "b.json"}

@@ -18,7 +18,7 @@ from support import (
 )
 
 from bidcheck.checks.pytest_gate.shards import shard_names
-from bidcheck.checks.settings.model import parse
+from bidcheck.checks.settings.parsing import parse
 
 STRICT = SHELF / "strict_for_o.py"
 

@@ -3,8 +3,9 @@ from support import SHELF, TINY, flat, write
 
 from bidcheck.checks.api import BidcheckError, Settings, audit
 from bidcheck.checks.settings.lookup import merged, settings_for, stored_settings
-from bidcheck.checks.settings.model import checked, parse
+from bidcheck.checks.settings.model import checked
 from bidcheck.checks.settings.options import AUDIT_OPTIONS, RULE_OPTIONS
+from bidcheck.checks.settings.parsing import parse
 
 pytestmark = pytest.mark.system
 

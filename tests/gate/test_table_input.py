@@ -14,7 +14,7 @@ from support import ROW, SMALL, TINY, flags, flat, found, read_json, write
 
 from bidcheck import BidcheckError
 from bidcheck.checks.play.table import HEADER, as_csv, rows_of
-from bidcheck.checks.settings.model import parse
+from bidcheck.checks.settings.parsing import parse
 
 
 @pytest.fixture

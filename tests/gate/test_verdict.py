@@ -28,10 +28,10 @@ from support import (
 )
 
 from bidcheck import BidcheckError, __version__
-from bidcheck.checks.cross.run import Solved
+from bidcheck.checks.cross.run import CrossChecker
 from bidcheck.checks.judge.log import Log
 from bidcheck.checks.report.words import STATUS
-from bidcheck.checks.settings.model import parse
+from bidcheck.checks.settings.parsing import parse
 from bidcheck.checks.sources.sweep import Sweep
 
 EVERY_FORMAT = {"json": "r.json", "html": "r.html", "markdown": "r.md", "junit": "r.xml"}
@@ -160,8 +160,8 @@ def test_an_interrupt_while_the_solvers_are_compared_gives_no_verdict(audit, mon
             raise KeyboardInterrupt
         return cross_check(solved)
 
-    engine, cross_check = good_but(""), Solved.cross_check
-    monkeypatch.setattr(Solved, "cross_check", interrupted)
+    engine, cross_check = good_but(""), CrossChecker.cross_check
+    monkeypatch.setattr(CrossChecker, "cross_check", interrupted)
     with pytest.raises(KeyboardInterrupt):
         audit(engine, json="r.json", baseline="b.json", update_baseline=True, **S)
     report = read_json("r.json")

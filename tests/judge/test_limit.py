@@ -13,7 +13,7 @@ from bidcheck.checks.ask.selection import Selection, blocks
 from bidcheck.checks.judge import grading
 from bidcheck.checks.model.errors import Refusal
 from bidcheck.checks.settings.caller import Shard
-from bidcheck.checks.settings.model import parse
+from bidcheck.checks.settings.parsing import parse
 
 # The rest are wrong only in their claims, at another pot, or in one decision.
 WRONG_IN_PLAY = sorted(

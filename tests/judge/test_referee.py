@@ -3,8 +3,8 @@ import pytest
 from support import SHELF, SMALL
 
 from bidcheck.checks.model import history, referee
-from bidcheck.checks.model.errors import OwnFault
-from bidcheck.checks.model.record import Auction, Finding, Question, Witness
+from bidcheck.checks.model.errors import InternalError
+from bidcheck.checks.model.finding import Auction, Finding, Question, Witness
 from bidcheck.checks.model.terms import Decision
 from bidcheck.solvers.rules import Rules
 
@@ -74,5 +74,5 @@ def test_a_later_forfeit_must_be_one_too():
 
 def test_an_audit_shows_no_witness_that_the_referee_rejects(audit, monkeypatch):
     monkeypatch.setattr(history, "Witness", lambda *a, **k: replace(Witness(*a, **k), result="win"))
-    with pytest.raises(OwnFault, match="the referee rejects"):
+    with pytest.raises(InternalError, match="the referee rejects"):
         audit(SHELF / "strict_for_o.py", **SMALL)

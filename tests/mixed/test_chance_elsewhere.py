@@ -7,9 +7,9 @@ from support import HALF, MIXED, UNIFORM, best_dice_but, flags, flat, found, slo
 
 from bidcheck import BidcheckError
 from bidcheck.checks.library import Game
-from bidcheck.checks.play.players import BUILT_IN
+from bidcheck.checks.play.built_in import BUILT_IN
 from bidcheck.checks.report.terminal import summary
-from bidcheck.checks.settings.model import parse
+from bidcheck.checks.settings.parsing import parse
 from bidcheck.checks.values import limits
 
 SIGMAS = 4

@@ -6,13 +6,13 @@ from hypothesis import given
 from msgspec.structs import replace
 from support import MIXED, flags, flat, rule_sets, slow
 
-from bidcheck.checks.model.errors import OwnFault
-from bidcheck.checks.model.progress import unwatched
+from bidcheck.checks.model.errors import InternalError
+from bidcheck.checks.model.progress import ignore
 from bidcheck.checks.model.terms import Position
 from bidcheck.checks.truth.results import ONE
 from bidcheck.checks.values import checker, cross_check, proposals
 from bidcheck.checks.values.floors import Floors
-from bidcheck.checks.values.mixes import Later, Mixes
+from bidcheck.checks.values.mixes import LaterScores, Mixes
 from bidcheck.checks.values.values import Values
 from bidcheck.solvers.mixed_exact import solve as exact
 from bidcheck.solvers.rules import CHOICES, Rules
@@ -42,7 +42,7 @@ def test_the_exact_solver_agrees_under_every_rule(ties, payment):
 def test_the_bounds_are_close_in_every_state_of_the_real_board(solved, ties, payment):
     game = solved(pot=24, ties=ties, payment=payment)
     floors = Floors(game)
-    floors.solve(0, game.states.all, unwatched)
+    floors.solve(0, game.states.all, ignore)
     for row in {floors[board] for board in range(game.boards.size)}:
         assert all(holds(game, row).all() for holds in cross_check.CHECKS)
 
@@ -95,7 +95,7 @@ def test_a_planted_fault_fails_its_check_each_time_it_is_asked(solved, planted, 
     planted(plant)
     values = Values(solved(**SMALL))
     for _ in range(2):
-        with pytest.raises(OwnFault, match=f"the check {check} fails on"):
+        with pytest.raises(InternalError, match=f"the check {check} fails on"):
             values.bounds(START, "X")
 
 
@@ -110,6 +110,6 @@ def test_a_failed_check_is_bidchecks_own_fault(bidcheck, planted):
 def test_after_a_tie_the_checker_weighs_the_other_bids_however_light(solved, rare):
     game = solved(rows=1, columns=3, pot=4, ties="rebid", payment="all-pay-richman")
     mixes = Mixes.of(np.array([2]), np.array([[rare, 1, 3 * rare]]))
-    later = Later(won=np.full(5, ONE), lost=np.zeros(5))
+    later = LaterScores(won=np.full(5, ONE), lost=np.zeros(5))
     against_a_bid_of_1 = checker.MixedAuctions(game, "X", mixes).by_reply(later).expected[0, 1]
     assert 0 <= 3 * ONE // 4 - against_a_bid_of_1 <= 2

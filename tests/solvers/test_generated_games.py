@@ -7,7 +7,7 @@ from support import priced_games, rule_sets, solutions_here, solved_game
 
 from bidcheck.checks.model import auction as plain
 from bidcheck.checks.model import referee
-from bidcheck.checks.model.record import Auction
+from bidcheck.checks.model.finding import Auction
 from bidcheck.checks.model.terms import RESULTS, Position, holders
 from bidcheck.checks.play.perfect import Perfect
 from bidcheck.checks.truth.processes import solve_by
@@ -17,7 +17,7 @@ from bidcheck.solvers.integer.thresholds import thresholds
 from bidcheck.solvers.rules import OTHER, Rules
 
 
-def agreed(rules):
+def solve_and_check(rules):
     solved_game(rules)
     return solutions_here(rules)
 
@@ -34,7 +34,7 @@ def assert_literal_loop_agrees(solutions):
 
 @given(priced_games())
 def test_three_solvers_agree_where_prices_are_whole(rules):
-    assert set(agreed(rules).tables["X", False]) == {"integer", "exact", "brute"}
+    assert set(solve_and_check(rules).tables["X", False]) == {"integer", "exact", "brute"}
 
 
 @given(priced_games())
@@ -46,7 +46,7 @@ def test_the_threshold_recursion_meets_the_plain_one_where_prices_are_whole(rule
 
 @given(rule_sets())
 def test_the_solvers_agree_with_the_literal_loop_under_any_rules(rules):
-    assert_literal_loop_agrees(agreed(rules))
+    assert_literal_loop_agrees(solve_and_check(rules))
 
 
 @pytest.mark.slow

@@ -21,8 +21,8 @@ from support import (
 
 import bidcheck as library
 from bidcheck.checks.model.referee import positions
+from bidcheck.checks.report.change_words import what_changed
 from bidcheck.checks.report.game_words import beginning
-from bidcheck.checks.report.strength_words import what_changed
 
 
 @pytest.fixture

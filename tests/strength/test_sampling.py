@@ -9,10 +9,10 @@ import pytest
 from support import S, slow
 
 from bidcheck.checks.model.auction import free_squares
-from bidcheck.checks.model.record import Strength
+from bidcheck.checks.model.scores import Strength
 from bidcheck.checks.model.terms import Decision
-from bidcheck.checks.play.players import BuiltIn
-from bidcheck.checks.settings.model import parse
+from bidcheck.checks.play.built_in import BuiltInPlayer
+from bidcheck.checks.settings.parsing import parse
 from bidcheck.checks.strength.measure import Sample, exact_strength, strategies
 from bidcheck.checks.strength.sampled import sampled_games
 from bidcheck.checks.strength.weaker import change_between
@@ -42,7 +42,7 @@ def is_weaker(old, new):
 )
 def test_games_against_the_random_opponent_give_its_exact_score(solved, rules):
     game, settings = solved(rows=2, columns=3, pot=16, **rules), parse(S | rules | {"games": 1000})
-    player = BuiltIn(game, "half+table")
+    player = BuiltInPlayer(game, "half+table")
     exact = exact_strength(strategies(game, player.decisions, settings))
     sampled = Sample(sampled_games(game, player, settings)).strength()
     assert abs(sampled.random - exact.random) < 4 * sampled.error
@@ -52,7 +52,7 @@ def test_games_against_the_random_opponent_give_its_exact_score(solved, rules):
 
 def test_the_careful_replies_hold_the_perfect_player_to_its_guarantee(solved):
     game = solved(rows=2, columns=3, pot=16)
-    games = sampled_games(game, BuiltIn(game, "perfect"), parse(S | {"games": 200}))
+    games = sampled_games(game, BuiltInPlayer(game, "perfect"), parse(S | {"games": 200}))
     for one in (one for one in games if one.opponent == "best"):
         due = game.guarantee(one.history.positions[0], one.seat)
         assert one.result == ("loss", "draw", "win")[due]
@@ -85,7 +85,7 @@ def test_false_alarms_are_under_1_in_1000_and_the_stated_fall_is_caught(scores, 
     assert sum(map(is_weaker, samples(scores, 4000), samples(lower, 4000))) >= 0.95 * 4000
 
 
-class Lapsing(BuiltIn):
+class Lapsing(BuiltInPlayer):
     """Perfect, but for whole games of bidding nothing. No seed reaches its dice."""
 
     def __init__(self, game, lapses):

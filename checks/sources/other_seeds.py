@@ -10,7 +10,7 @@ from ..ask.questions import Questions
 from ..engines.engine import Engine
 from ..judge.definition import FAULTY
 from ..judge.log import Log
-from ..model.record import Finding
+from ..model.finding import Finding
 from ..model.terms import Op, Position
 from ..truth.results import Array
 

@@ -18,7 +18,7 @@ def usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 
 
-def meanwhile(work: Callable[..., Output], *arguments: object) -> Future[Output]:
+def in_a_thread(work: Callable[..., Output], *arguments: object) -> Future[Output]:
     """In a thread that is not waited for at exit, as an executor's would be."""
     future = Future[Output]()
 

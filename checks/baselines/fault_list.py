@@ -11,7 +11,8 @@ from ...solvers.rules import SEATS, Seat
 from ..ask.answers import Answers, Batch
 from ..judge.log import Log
 from ..judge.tally import Tally
-from ..model.record import BaselineResult, Coverage, Report
+from ..model.coverage import Coverage
+from ..model.record import BaselineResult, Report
 from ..model.terms import Op
 from ..model.text import count, listed
 from ..proof.opening import NOT_KNOWN, Openings
@@ -39,7 +40,7 @@ OTHER_SEEDS = (
 )
 
 
-class ByAnswer(Baseline[Shape]):
+class FaultListBaseline(Baseline[Shape]):
     def mark(self, log: Log) -> None:
         self._log = log
         if log.repeatable:
