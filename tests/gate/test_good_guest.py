@@ -128,7 +128,7 @@ def test_xml_that_has_no_verdict_of_ours_is_left_alone(gate):
 
 
 def test_a_bare_pytest_does_not_collect_the_clone_of_the_recipe(folder):
-    (clone,) = re.findall(r"pip install \./(\S+)", dict(doc_blocks("gate.md"))["yaml"])
+    (clone,) = re.findall(r"pip install \./(\S+)", dict(doc_blocks("tutorial.md"))["yaml"])
     shutil.copytree(ROOT / "tests" / "project", Path(clone, "tests"))
     shutil.copy(ROOT / "conftest.py", clone)
     write("test_own.py", "def test_own(): pass")

@@ -22,9 +22,9 @@ def assert_is_the_strict_engine(report):
 
 @pytest.mark.slow
 @pytest.mark.system
-def test_the_strict_engine_in_python_as_the_readme_shows_it(bidcheck_process):
+def test_the_strict_engine_in_python_as_the_docs_show_it(bidcheck_process):
     shutil.copytree(EXAMPLES, "examples")
-    ((command, shown),) = console_steps(dict(doc_blocks("README.md"))["console"])
+    ((command, shown),) = console_steps(dict(doc_blocks("trust.md"))["console"])
     done = bidcheck_process(*command.split()[1:])
     assert done.returncode == 1
     assert shown.fullmatch(flat(done.stdout)), done.stdout

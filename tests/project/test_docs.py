@@ -4,6 +4,7 @@ import doctest
 import re
 import shlex
 import shutil
+from pathlib import Path
 
 import pytest
 from support import (
@@ -38,16 +39,20 @@ def run(folder, bidcheck, shell, need):
     return output_of
 
 
-# The README's command is a whole audit, and is run once, in test_real_game.py.
-WITH_COMMANDS = [p for p in PAGES if "console" in dict(doc_blocks(p)) and p != "README.md"]
+# The command in trust.md is a whole audit, and is run once, in test_real_game.py.
+WITH_COMMANDS = [p for p in PAGES if "console" in dict(doc_blocks(p)) and p != "trust.md"]
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("page", WITH_COMMANDS)
 def test_the_commands_print_what_the_page_shows(run, page):
     for heading, text in doc_blocks(page):
-        if "file=" in heading:
-            write(heading.partition("file=")[2], text)
+        language, _, name = heading.partition(" file=")
+        if language == "diff":
+            old, new = (line[1:] for line in text.splitlines())
+            write(name, Path(name).read_text().replace(old, new))
+        elif name:
+            write(name, text)
         for command, shown in console_steps(text) if heading == "console" else ():
             output = run(command)
             assert shown.fullmatch(flat(output)), f"$ {command}\n{output}"
@@ -78,7 +83,7 @@ def test_the_sample_files_open(folder, solved):
 
 
 def test_every_option_is_in_the_docs():
-    text = PAGES["commands.md"].read_text() + PAGES["rules.md"].read_text()
+    text = "".join(PAGES[page].read_text() for page in ("commands.md", "rules.md", "rare.md"))
     assert [o.name for o in (*AUDIT_OPTIONS, *RULE_OPTIONS) if f"`--{o.name}" not in text] == []
 
 
@@ -88,4 +93,11 @@ def test_links_lead_somewhere(page):
         path = PAGES[page].parent / target
         assert path.exists(), target
         headings = re.findall(r"^#+ (.*)", path.read_text(errors="replace"), re.MULTILINE)
-        assert not anchor or anchor in [heading.lower().replace(" ", "-") for heading in headings]
+        slugs = [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
+        assert not anchor or anchor in slugs
+
+
+def test_the_readme_and_the_tutorial_take_ten_minutes():
+    """At 200 words a minute, with their code."""
+    text = PAGES["README.md"].read_text() + PAGES["tutorial.md"].read_text()
+    assert len(re.findall(r"\w\S*", text)) <= 2000
