@@ -45,7 +45,7 @@ def _for_a_finding(
 
 
 def _for_a_failure(failure: Failure, settings: Settings, start: Path) -> list[str]:
-    """None, unless one question by itself makes the engine fail."""
+    """There is a command only if one question by itself makes the engine fail."""
     asked = failure.asked
     if not (asked and asked.alone) or asked.op in ("new_game", "on_auction"):
         return []

@@ -49,7 +49,7 @@ def run(rows: tuple[str, ...], o_coins: int | None, json_path: str | None, **giv
             solve_and_check(rules), Position(board, stake, o_coins, settings.token)
         )
     head = {"schema": SCHEMA, "rules": rules, "board": board}
-    deliver([*labelled([("Rules", words.rules(rules))]), "", *lines], head | record, json_file)
+    deliver([*labelled([("Rules", words.rules_line(rules))]), "", *lines], head | record, json_file)
     return 0
 
 

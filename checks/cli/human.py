@@ -87,7 +87,7 @@ def play_at_the_terminal(
     start = Position.start(rules, seat, mine, rng.choice(holders(rules, conditions.token)))
     seated = dict(zip((seat, OTHER[seat]), players, strict=True))
     sides = f"X is {seated['X'].name} and O is {seated['O'].name}."
-    how = f"{words.rules(rules)} Both seal a bid, and the higher one places its mark."
+    how = f"{words.rules_line(rules)} Both seal a bid, and the higher one places its mark."
     show(labelled([("Rules", how), ("Players", sides)]))
     try:
         result, *forfeits = play_game(game, seated, "X", start, rng.randrange(1 << 30), rng)

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from ...solvers.rules import Rules
 from ..ask.recipe import Ending, Recipe, ReplayResult, Script, may_not_recur, read_request
 from ..cross.run import solve_and_check
+from ..engines.in_process import is_label
 from ..judge.log import Log
 from ..model import files, referee
 from ..model.errors import Refusal, refusing
@@ -101,6 +102,8 @@ def _stored(report: Report, finding_id: str, settings: Settings) -> tuple[Findin
         if then.witness:
             referee.verify(report.rules, then, then.witness)
     named = settings if settings.has_engine else report.engine
+    if named is report.engine and is_label(named.engine or ""):
+        raise Refusal(f"{named.engine} was an object in Python. Name its file with --engine")
     return then, replace(
         parse(as_options(report.rules)),
         engine=named.engine,

@@ -36,12 +36,12 @@ class CrossChecker:
     The cross-check waits for the other solvers. It can run in a thread while an engine is asked.
     """
 
-    def __init__(self, solving: SolverProcesses) -> None:
-        self._solving, self._started = solving, perf_counter()
+    def __init__(self, solvers: SolverProcesses) -> None:
+        self._solvers, self._started = solvers, perf_counter()
         self._begun, self._record = Lock(), Future[CrossCheck]()
         self._solutions: Solutions | None = None
         self.finished = Event()  # set once all three solvers are done, before they are compared
-        self._brute = brute = attempt(solve, solving.rules)
+        self._brute = brute = attempt(solve, solvers.rules)
         self.game = None if isinstance(brute, Crash) else SolvedGame(brute, self.solutions)
 
     def cross_check(self) -> CrossCheck:
@@ -70,9 +70,9 @@ class CrossChecker:
         return self._solutions
 
     def _compare(self) -> CrossCheck:
-        brute, rules = self._brute, self._solving.rules
+        brute, rules = self._brute, self._solvers.rules
         played = brute if isinstance(brute, Crash) else attempt(self_play, brute)
-        outputs: dict[str, Any] = self._solving.finish() | {"brute": played}
+        outputs: dict[str, Any] = self._solvers.finish() | {"brute": played}
         self.finished.set()
         record = CrossCheck(solvers=_roles(rules))
         for name, output in outputs.items():
@@ -97,11 +97,11 @@ class CrossChecker:
 
 def solve_and_check(rules: Rules) -> SolvedGame:
     """Raises InternalError unless the solvers agree."""
-    with SolverProcesses(rules) as solving:
-        solved = CrossChecker(solving)
-        if solved.game and solved.cross_check().passed:
-            return solved.game
-    if crashes := solved.cross_check().crashes:
+    with SolverProcesses(rules) as solvers:
+        checker = CrossChecker(solvers)
+        if checker.game and checker.cross_check().passed:
+            return checker.game
+    if crashes := checker.cross_check().crashes:
         raise InternalError(
             "; ".join(f"the {name} solver could not run: {why}" for name, why in crashes)
         )

@@ -41,7 +41,7 @@ class Engine:
     ) -> None:
         self._command, self._rules, self._timeout = command, rules, timeout
         self._hello = protocol.hello_line(rules, protocol.seed_for(seed))
-        self._process: Connection | None = None
+        self._connection: Connection | None = None
         self._greeted = False
         self.cancelled = False
         self._sent = 0
@@ -58,28 +58,32 @@ class Engine:
 
     def launch(self) -> Connection:
         """Start its process, without waiting for its greeting."""
-        if self._process is None:
-            self._process, self._greeted, self._purses_held = _connect(self._command), False, None
-            self._process.send(self._hello)
-        return self._process
+        if self._connection is None:
+            self._connection, self._greeted, self._purses_held = (
+                _connect(self._command),
+                False,
+                None,
+            )
+            self._connection.send(self._hello)
+        return self._connection
 
     def start(self) -> Connection:
         """Wait for its greeting. Raises Refusal if it cannot be loaded or is for other rules."""
-        process = self.launch()
+        connection = self.launch()
         if self.cancelled:
-            process.kill()
+            connection.kill()
         if not self._greeted:
             try:
-                hello = self._read_greeting(process)
+                hello = self._read_greeting(connection)
             except EngineFailure as failure:
-                explained = self._explained(process, failure, self._hello.decode().strip())
+                explained = self._explained(connection, failure, self._hello.decode().strip())
                 if isinstance(failure, Ended) and not self.cancelled:
                     reason = f"{failure} before its greeting"
                     raise greeting.unloadable(self._command, reason, explained.quoted) from None
                 raise explained from None
             self._accept(hello)
             self._greeted = True
-        return process
+        return connection
 
     def ask(
         self, requests: Sequence[Request], advance: Advance = ignore
@@ -140,8 +144,8 @@ class Engine:
 
     def cancel(self) -> None:
         self.cancelled = True
-        if process := self._process:
-            process.kill()
+        if connection := self._connection:
+            connection.kill()
 
     def resume(self) -> None:
         """Undo `cancel`: the next question starts a new process."""
@@ -150,16 +154,16 @@ class Engine:
             self.cancelled = False
 
     def close(self) -> None:
-        process, self._process, self._untold = self._process, None, []
-        if process:
-            self._failures.note(process.died_unasked() if self._greeted else None)
-            process.close()
+        connection, self._connection, self._untold = self._connection, None, []
+        if connection:
+            self._failures.note(connection.died_unasked() if self._greeted else None)
+            connection.close()
 
-    def _read_greeting(self, process: Connection) -> Hello:
-        line = self._receive(process, SECONDS_TO_START)
+    def _read_greeting(self, connection: Connection) -> Hello:
+        line = self._receive(connection, SECONDS_TO_START)
         # Python or Node may print something as it starts, before our host has the stream to itself.
         while self._command.host and not line.startswith(b'{"protocol":'):
-            line = self._receive(process, SECONDS_TO_START)
+            line = self._receive(connection, SECONDS_TO_START)
         hello = protocol.read_hello(line)
         names = hello.unused if self._command.host else protocol.unknown_names(line)
         self.unused = [one_line(name, 60) for name in names]
@@ -199,9 +203,10 @@ class Engine:
                     raise failure from None
 
     def _narrowed_down(self, failure: EngineFailure, request: Request | Event) -> EngineFailure:
-        """The same failure at a single pair of purses, if a new process has it. It is tried once.
+        """The same failure at one pair of purses, if that pair alone fails a new process too.
 
-        A silent program may only be slow, and would take long to ask. Our hosts report progress.
+        Only the engine's first failure is narrowed down. A silence is narrowed down only under our
+        own hosts: they report progress, so theirs is a hang, while another program may be slow.
         """
         if first := self._failures.first:
             is_the_same = first.asked and first.asked.alone and str(first) == str(failure)
@@ -210,33 +215,44 @@ class Engine:
         may_recur = (has_hung or isinstance(failure, Ended)) and not self.stateful
         if not (may_recur and isinstance(request, Request)) or self.cancelled:
             return failure
-        try:
-            list(self._pipeline(request.one_at_a_time(), ignore))
-        except EngineFailure as again:
-            if again.asked and type(again) is type(failure) and not self.cancelled:
-                again.asked.alone = True
-                return again
-        self.close()
+        singles = request.one_at_a_time()
+        answered, again = self._ask_until_it_fails(singles)
+        if again and answered:  # the earlier pairs may be the cause
+            _, again = self._ask_until_it_fails([singles[answered]])
+        if again and again.asked and type(again) is type(failure) and not self.cancelled:
+            again.asked.alone = True
+            return again
         return failure
+
+    def _ask_until_it_fails(self, requests: Sequence[Request]) -> tuple[int, EngineFailure | None]:
+        """How many it answered, and its failure if it had one. The process ends either way."""
+        answered = 0
+        try:
+            for _ in self._pipeline(requests, ignore):
+                answered += 1
+        except EngineFailure as failure:
+            return answered, failure
+        self.close()
+        return answered, None
 
     def _pipeline(
         self, requests: Sequence[Request | Event], advance: Advance
     ) -> Iterator[Response]:
         try:
-            process = self.start()
+            connection = self.start()
         except Refusal as refusal:
             if not self.ops:
                 raise
             self.close()
             raise EngineFailure(f"it did not start again: {refusal}", refusal.quoted) from None
         ids = range(self._sent + 1, self._sent + len(requests) + 1)
-        process.send(b"".join(map(protocol.line_of, ids, map(self._abridged, requests))))
+        connection.send(b"".join(map(protocol.line_of, ids, map(self._abridged, requests))))
         self._sent = ids[-1]
         for id, request in zip(ids, requests, strict=True):
             try:
-                response = self._response(process, id, request, advance)
+                response = self._response(connection, id, request, advance)
             except EngineFailure as failure:
-                explained = self._explained(process, failure, protocol.summary(id, request))
+                explained = self._explained(connection, failure, protocol.summary(id, request))
                 explained.asked = request.for_a_report()
                 raise explained from None
             yield response
@@ -249,12 +265,14 @@ class Engine:
         return replace(request, mine=(), theirs=()) if held == self._purses_held else request
 
     def _response(
-        self, process: Connection, id: int, request: Request | Event, advance: Advance
+        self, connection: Connection, id: int, request: Request | Event, advance: Advance
     ) -> Response:
         """Each line of progress before it gives the engine the whole timeout again."""
         op, size = (request.op, request.size) if isinstance(request, Request) else (None, 0)
         done, counts = 0, op == self.ops[0]
-        while isinstance(said := protocol.read_response(self._receive(process), id, request), int):
+        while isinstance(
+            said := protocol.read_response(self._receive(connection), id, request), int
+        ):
             if not done < said <= size:
                 reason = f"it reported progress {said}, but that must be above {done}"
                 raise EngineFailure(f"{reason} and at most {size}")
@@ -265,26 +283,26 @@ class Engine:
             advance(size - done)
         return said
 
-    def _receive(self, process: Connection, extra_seconds: float = 0) -> bytes:
+    def _receive(self, connection: Connection, extra_seconds: float = 0) -> bytes:
         seconds = self._timeout + extra_seconds
         if self.notify is not ignore and seconds > SECONDS_TO_NOTICE:
             with suppress(Silence):
-                return process.receive(SECONDS_TO_NOTICE)
+                return connection.receive(SECONDS_TO_NOTICE)
             self.notify(
                 f"{self.name} has been silent for {SECONDS_TO_NOTICE} s. It must flush standard "
                 "output after every line. If it is only slow, it can send lines of progress."
             )
             self.notify = ignore
-        return process.receive(seconds)
+        return connection.receive(seconds)
 
     def _explained(
-        self, process: Connection, failure: EngineFailure, request: str
+        self, connection: Connection, failure: EngineFailure, request: str
     ) -> EngineFailure:
         """The failure with all that helps to mend it. The process is of no more use."""
         reason = str(failure)
         if isinstance(failure, Silence) and not self.cancelled:
-            debug = one_line(process.last_debug_line.decode(errors="replace"), 120)
-            if process.replies_once_input_closes():
+            debug = one_line(connection.last_debug_line.decode(errors="replace"), 120)
+            if connection.replies_once_input_closes():
                 reason += (
                     ", but did reply once its input was closed. Flush standard output after "
                     "every line, and end the line. If it is only slow, raise --timeout"
@@ -293,9 +311,9 @@ class Engine:
                 reason += ". If it is only slow, raise --timeout"
                 reason += ". If it buffers its output, flush it" * (not self._command.host)
                 reason += f". Its last line, taken for debug text, was: {debug}" if debug else ""
-        process.kill()
+        connection.kill()
         self.close()
-        stderr = excerpt(process.stderr_tail.decode(errors="replace"))
+        stderr = excerpt(connection.stderr_tail.decode(errors="replace"))
         return type(failure)(reason, failure.quoted or stderr, request)
 
     def _accept(self, hello: Hello) -> None:

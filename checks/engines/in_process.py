@@ -12,17 +12,23 @@ from types import SimpleNamespace
 import numpy as np
 
 from ..model.errors import Refusal
-from ..model.text import excerpt, one_line
+from ..model.text import excerpt, listed, one_line
 from ..model.threads import next_in
 from .connection import END, GRACE_SECONDS, Connection, Ended, Silence
 from .hosts import python_host
 
+NEEDED_TO_PLAY = ("RULES", "STATEFUL", "setup")
+
 
 def label_of(code: object) -> str:
-    """Its name in reports. No file or built-in player is called so."""
+    """Its name in reports. The brackets tell it from a file, a module's name or a built-in one."""
     if inspect.ismodule(code):
         return f"{code.__name__} (module)"
     return one_line(f"{getattr(code, '__name__', type(code).__name__)}()")
+
+
+def is_label(name: str) -> bool:
+    return name.endswith(("()", " (module)"))
 
 
 def engine_of(code: object) -> object:
@@ -32,6 +38,12 @@ def engine_of(code: object) -> object:
     if any(hasattr(code, op) for op in (*python_host.OPS, *python_host.DICE)):
         return code
     if callable(code):
+        owner = getattr(code, "__self__", code)
+        if lost := [name for name in NEEDED_TO_PLAY if hasattr(owner, name)]:
+            raise Refusal(
+                f"{label_of(code)} by itself would be judged without its {listed(lost)}. "
+                "Give an object that has `play` and those too."
+            )
         return SimpleNamespace(play=code)
     raise Refusal(
         f"an engine is a file's name, a function, or an object or module with `play`, and "

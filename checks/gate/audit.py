@@ -46,7 +46,7 @@ class Job:
 
     settings: Settings
     caller: Caller
-    solving: SolverProcesses
+    solvers: SolverProcesses
     source: Source | None = None  # None if no engine is named, or if it failed to greet
     baseline: Baseline[Any] | None = None
     # What cut the run short. If there is a log, the report gives the log's failure instead.
@@ -61,9 +61,9 @@ def run_audit(values: Mapping[str, object], caller: Caller) -> Report:
     outputs = Outputs(checked(parse(values)), caller)
     with ExitStack() as stack:
         job = greet(values, caller, stack)
-        solved = solve(job)
-        log = collect(job, solved, Shard())
-        report = conclude(job, solved, log)
+        checker = solve(job)
+        log = collect(job, checker, Shard())
+        report = conclude(job, checker, log)
         publish(report, outputs, stack)
     if report.interrupted and caller.raises_interrupts:
         raise KeyboardInterrupt
@@ -101,31 +101,31 @@ def solve(job: Job) -> CrossChecker | None:
         with noting_failure(job):
             from ..cross.run import CrossChecker
 
-            return CrossChecker(job.solving)
+            return CrossChecker(job.solvers)
     return None
 
 
-def collect(job: Job, solved: CrossChecker | None, shard: Shard) -> Log | None:
+def collect(job: Job, checker: CrossChecker | None, shard: Shard) -> Log | None:
     """The source's answers, graded. None if there is no source, or no truth to grade by."""
-    if not (job.source and solved and solved.game):
+    if not (job.source and checker and checker.game):
         return None
     from ..judge.log import Log
 
-    source, log = job.source, Log(solved.game, job.source.coverage, job.settings.fail_on)
-    solved.check_meanwhile(on_failure=source.cancel)
+    source, log = job.source, Log(checker.game, job.source.coverage, job.settings.fail_on)
+    checker.check_meanwhile(on_failure=source.cancel)
     with noting_failure(log):
         # Grading a price needs the other solvers. Wait here: Ctrl-C cannot wake a grading thread.
         if "price" in source.ops:
-            solved.cross_check()
+            checker.cross_check()
         try:
             source.collect(log, shard)
         except Exception:
-            if solved.cross_check().passed:  # else a wrong solver may be the cause: report that
+            if checker.cross_check().passed:  # else a wrong solver may be the cause: report that
                 raise
     return log
 
 
-def conclude(job: Job, solved: CrossChecker | None, log: Log | None) -> Report:
+def conclude(job: Job, checker: CrossChecker | None, log: Log | None) -> Report:
     """Ask a sample again, mark known faults, prove the findings, compare, and give the verdict."""
     settings, source, baseline = job.settings, job.source, job.baseline
     report = Report(
@@ -137,9 +137,9 @@ def conclude(job: Job, solved: CrossChecker | None, log: Log | None) -> Report:
     )
     if log and log.failure == INTERRUPTED:
         job.failure = log.failure
-    if solved and (job.failure != INTERRUPTED or solved.finished.wait(SECONDS_FOR_SOLVERS)):
+    if checker and (job.failure != INTERRUPTED or checker.finished.wait(SECONDS_FOR_SOLVERS)):
         with noting_failure(job):
-            report.cross_check = solved.cross_check()
+            report.cross_check = checker.cross_check()
     if not report.cross_check.passed:  # the grades cannot be trusted
         log = None
     if source and log:

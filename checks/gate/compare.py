@@ -14,7 +14,7 @@ from ..model.errors import EngineFailure, Refusal
 from ..model.overwriting import output, save_json
 from ..model.progress import progress
 from ..model.text import one_line
-from ..play.lineup import Entrant, entrant_of, files_of, player_of, start_engines
+from ..play.lineup import Entrant, entrant_of, files_of, player_of, start_engines, told_apart
 from ..report import change_words
 from ..settings.caller import Caller
 from ..settings.model import Settings
@@ -34,7 +34,8 @@ def run_comparison(
     check_names("compare", given, (*COMPARE_OPTIONS, *RULE_OPTIONS), also="json")
     values = dict(given)
     old_folder = parse({"folder": values.pop("old_folder", None)}).folder
-    entrants, typed = [entrant_of(old, old_folder), entrant_of(new)], parse(values)
+    entrants = told_apart([entrant_of(old, old_folder), entrant_of(new)], ("old", "new"))
+    typed = parse(values)
     if old_folder and (entrants[0].code is not None or Path(entrants[0].name).is_absolute()):
         raise Refusal("with --old-folder, give OLD as a path from that folder")
     json_file = output(typed.json, [*files_of(entrants, typed), *caller.in_use])

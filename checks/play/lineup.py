@@ -48,6 +48,15 @@ def entrant_of(player: object, folder: str | None = None) -> Entrant:
     return Entrant(os.fspath(cast("os.PathLike[str]", player)), folder)
 
 
+def told_apart(entrants: Sequence[Entrant], roles: Sequence[str]) -> list[Entrant]:
+    """Two Python objects may have one name, as lambdas do."""
+    first, second = entrants
+    if first.code is None or first.name != second.name:
+        return [first, second]
+    pairs = zip(entrants, roles, strict=True)
+    return [one._replace(name=f"the {role} {one.name}") for one, role in pairs]
+
+
 def files_of(entrants: Sequence[Entrant], settings: Settings) -> InUse:
     engines = (one.as_engine(settings) for one in entrants if one.name not in NO_ENGINE)
     return [file for engine in engines for file in engine_files(engine, Path.cwd())]
@@ -68,6 +77,7 @@ def start_engines(
             engine.start()
             if not ("play" in engine.ops or engine.shows_dice):
                 raise Refusal(f"{engine.name} has no `play`, so it cannot play")
+        _refuse_one_memory_for_two(entrants, engines)
     except OtherRules as other:
         stack.close()
         return start_engines(entrants, values | other.adopted(values), stack)
@@ -76,6 +86,13 @@ def start_engines(
 
 def player_of(game: SolvedGame, name: str, engine: Engine | None, seed: int) -> ScoredPlayer:
     return EnginePlayer(game, engine, seed) if engine else BuiltInPlayer(game, name)
+
+
+def _refuse_one_memory_for_two(entrants: Sequence[Entrant], engines: list[Engine | None]) -> None:
+    pairs = zip(entrants, engines, strict=True)
+    memories = [id(one.code) for one, it in pairs if one.code is not None and it and it.stateful]
+    if len(set(memories)) < len(memories):
+        raise Refusal("a STATEFUL object cannot be both players, who would share its memory")
 
 
 def _engine(entrant: Entrant, settings: Settings) -> Engine:

@@ -243,7 +243,7 @@ class Controller:
             if self._error:
                 raise self._error
             (log or job).failure = job.failure or self._unfinished()
-            report = conclude(job, self._tests.solved, log)
+            report = conclude(job, self._tests.checker, log)
             publish(report, self._outputs, ExitStack())
             self._lines, code = summary(report), report.exit_code
             disagreements = disagreement_lines(report.cross_check, report.rules)

@@ -77,16 +77,16 @@ class Tests:
         self.refusal: BidcheckError | None = None  # why this worker's answers would not count
 
     @cached_property
-    def solved(self) -> CrossChecker | None:
+    def checker(self) -> CrossChecker | None:
         assert self.job is not None
         return solve(self.job)
 
     def solve_or_stop(self) -> CrossChecker:
         """Solved and compared. An interrupt that the audit has noted is raised again."""
-        if self.solved is None:
+        if self.checker is None:
             raise KeyboardInterrupt
-        self.solved.cross_check()
-        return self.solved
+        self.checker.cross_check()
+        return self.checker
 
     @pytest.hookimpl(wrapper=True, tryfirst=True)
     def pytest_collection_modifyitems(
@@ -142,12 +142,12 @@ class Tests:
     def _collect(self, shard: Shard, part: AuditItem) -> None:
         """It passes once its answers are graded. What they come to is for the verdict to say."""
         assert self.job is not None
-        solved = self.solve_or_stop()
+        checker = self.solve_or_stop()
         if self.job.failure:
             part.result = ShardResult(failure=self.job.failure)
             pytest.skip("the engine has failed")
         try:
-            log = collect(self.job, solved, shard) if solved.cross_check().passed else None
+            log = collect(self.job, checker, shard) if checker.cross_check().passed else None
         except BidcheckError as error:
             _refuse(error, part)
         if log is None:

@@ -49,15 +49,20 @@ def parse(values: Mapping[str, object]) -> Settings:
             meant = nearest(name.lower(), shapes, likeness=0.6)
             hint = f" Did you mean {meant.replace('_', '-')!r}?" if meant else ""
             raise Refusal(f"there is no setting {typed!r}.{hint}")
-        try:
-            fields[name] = msgspec.convert(_tidy(name, value), shapes[name], strict=False)
-            if fields[name] is None and value is not None:
-                raise msgspec.ValidationError("Expected a value")
-        except msgspec.ValidationError as error:
-            wanted = _choices(shapes[name])
-            reason = f"choose from {', '.join(map(str, wanted))}" if wanted else _plain(error)
-            raise Refusal(f"{name.replace('_', '-')} cannot be {value!r}: {reason}") from None
+        fields[name] = parse_value(name, value, shapes[name])
     return Settings(**fields)
+
+
+def parse_value(name: str, value: object, shape: Any) -> Any:
+    try:
+        parsed = msgspec.convert(_tidy(name, value), shape, strict=False)
+        if parsed is None and value is not None:
+            raise msgspec.ValidationError("Expected a value")
+    except msgspec.ValidationError as error:
+        wanted = _choices(shape)
+        reason = f"choose from {', '.join(map(str, wanted))}" if wanted else _plain(error)
+        raise Refusal(f"{name.replace('_', '-')} cannot be {value!r}: {reason}") from None
+    return parsed
 
 
 def check_names(

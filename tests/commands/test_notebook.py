@@ -12,7 +12,7 @@ from types import SimpleNamespace
 import msgspec
 import numpy as np
 import pytest
-from support import EXAMPLES, HALF, MIXED, TINY, S, flags, found, read_json, wait_until, write
+from support import EXAMPLES, HALF, MIXED, TINY, S, flags, flat, found, read_json, wait_until, write
 
 import bidcheck as library
 
@@ -29,6 +29,17 @@ def stingy(board, seat, mine, theirs):
 
 def any_bid(board, seat, mine, theirs):
     return random.randint(0, mine), board.index(".")
+
+
+async def waits(*state):
+    return half(*state)
+
+
+def quits(*state):
+    sys.exit()
+
+
+REMEMBERS = SimpleNamespace(STATEFUL=True, play=half)
 
 
 class Bot:
@@ -107,6 +118,14 @@ def test_a_function_that_hangs_is_stopped():
     ("call", "cause"),
     [
         (lambda: library.audit(Bot), r"is a class. Give an object of it: Bot\(\)"),
+        (
+            lambda: library.audit(Bot().play),
+            r"play\(\) by itself would be judged without its RULES",
+        ),
+        (lambda: library.match(REMEMBERS, REMEMBERS), "cannot be both players"),
+        (lambda: library.compare(REMEMBERS, REMEMBERS), "cannot be both players"),
+        (lambda: library.audit(waits), "cannot load waits"),
+        (lambda: library.match(half, quits, **TINY), r"quits\(\) failed: it exited"),
         (lambda: library.audit(7), "7 is none of those"),
         (lambda: library.audit(re), "is none of those"),
         (lambda: library.audit(half, jobs=2), "runs in this process"),
@@ -114,7 +133,10 @@ def test_a_function_that_hangs_is_stopped():
         (lambda: library.compare(half, half, old_folder="."), "give OLD as a path"),
         (lambda: library.match(half, "human"), "'human' is neither"),
         (lambda: library.match(half, half, stake=3), "match has no option 'stake'"),
-        (lambda: library.match(half, half, games=1), "from 2 up"),
+        (
+            lambda: library.match(half, half, games=1),
+            "games cannot be 1: expected a whole number >= 2",
+        ),
         (lambda: library.match(half, half, stakes=(9, 3)), "must be N or LOW-HIGH"),
     ],
 )
@@ -128,20 +150,31 @@ def test_a_match_has_the_fields_of_its_json(bidcheck):
         "match", write("half_bot.py", HALF), "fixed", "--stakes=6-9", "--json=m.json", *flags(S)
     )
     stored = read_json("m.json")
-    for stakes in ("6-9", (6, 9)):
+    for stakes in ("6-9", (6, 9), range(6, 10)):
         match = library.match(half, "fixed", stakes=stakes, **S)
         assert msgspec.json.decode(msgspec.json.encode(match)) == stored | {
             "players": ["half()", "fixed"]
         }
     assert match.exact and 0 < match.rates["draw"] < 1
-    assert library.match(any_bid, half, stakes=8, games=20, **S).games == 20
+    assert library.match(any_bid, half, stakes=8, games=np.int64(20), **S).games == 20
 
 
+@pytest.mark.slow
 def test_two_functions_of_one_name_are_told_apart():
     old, new = (lambda *state, f=f: f(*state) for f in (half, stingy))
     assert library.compare(old, new, **S).weaker and not library.compare(old, old, **S).weaker
+    verdict = library.compare(old, new, **S).verdict
+    assert verdict.startswith("the new <lambda>() is weaker than the old <lambda>()")
 
 
+@pytest.mark.slow
+def test_a_report_of_a_function_is_replayed_with_its_file(bidcheck):
+    finding = library.audit(half, json="r.json", **S).findings[0].id
+    assert "Name its file with --engine" in flat(bidcheck("replay", "r.json", finding).stderr)
+    assert bidcheck("replay", "r.json", finding, "--engine", write("b.py", HALF)).returncode == 1
+
+
+@pytest.mark.slow
 def test_each_record_is_a_few_lines_and_draws_itself_with_an_engines_text_as_text():
     text = "<img src=x onerror=alert(1)> $x^2$ \x1b[31m"
 

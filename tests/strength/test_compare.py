@@ -62,6 +62,7 @@ def test_a_refused_call_leaves_no_earlier_pass(bidcheck, wrong):
     assert "weaker" not in read_json("c.json")
 
 
+@pytest.mark.slow
 def test_it_takes_the_starts_and_the_margin_of_the_gate_from_the_settings(bidcheck):
     write("bidcheck.toml", 'board = "2x3"\npot = 16\nseat = "O"\nstake = 8\nmargin = 0.25')
     bidcheck("compare", "perfect", "fixed", "--json=c.json")

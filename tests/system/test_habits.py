@@ -155,6 +155,7 @@ def test_a_human_plays_with_windows_line_ends(folder):
     assert (done.returncode, done.stdout.split()[-2:]) == (0, [b"X", b"wins."])
 
 
+@pytest.mark.slow
 def test_the_other_commands_and_the_library(bidcheck, shell):
     weak, good = write("weak.py", WEAK), variant("")
     assert bidcheck("compare", good, weak, *flags(TINY)).returncode == 1
@@ -166,6 +167,7 @@ def test_the_other_commands_and_the_library(bidcheck, shell):
 
 
 @pytest.mark.parametrize("name", ["hangs.py", "hangs.js"])
+@pytest.mark.slow
 def test_an_engine_in_our_hosts_that_hangs_is_ended(audit, need, name):
     assert name.endswith(".py") or need("node")
     write("hangs.py", "def play(*state):\n    while True: pass")

@@ -265,7 +265,7 @@ class Host:
                 seed(request["seed"])
                 check_it_ran("setup", setup(request["rules"]))
             # The other names are read only now, since `setup` may bind them.
-            response["ops"] = ops = [op for op in OPS if callable(getattr(engine, op, None))]
+            response["ops"] = ops = [op for op in OPS if hook(engine, op)]
             ops += DICE if shows_dice(engine) else ()
             if isinstance(name := getattr(engine, "NAME", None), str):
                 response["name"] = plain(name)
