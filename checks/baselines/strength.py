@@ -90,7 +90,7 @@ class StrengthBaseline(Baseline[_File]):
         if change.fell and not updates:
             if (seed := self._stored.coverage[-1].seed) != settings.seed:
                 result.verdict += OTHER_SEED.format(seed)
-            result.verdict += f" To see where, run: {self._compare_command()}"
+            result.verdict += f" To see where, run `{self._compare_command()}`."
         elif change.rose and not updates:
             result.verdict += " Run with --update-baseline to hold on to that."
         hopeless = replace(old, best=0, careless=0, random=0, overall=0)

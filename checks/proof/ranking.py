@@ -5,7 +5,7 @@ from ..ask.recipe import finding_id
 from ..judge.tally import Group
 from ..model.finding import Finding
 from ..model.record import Plan
-from ..model.terms import KINDS, Position, one_of_each
+from ..model.terms import FORFEITING, KINDS, Position, one_of_each
 from .prover import Example, Prover
 
 MOST_FINDINGS = 12
@@ -19,6 +19,7 @@ def findings(provers: dict[Seat, Prover], examples: list[Example], plan: Plan) -
         return (
             not plan.fails_on(cause.kind, novelty),
             novelty == "known" and not example.harshest,
+            not (cause.kind in FORFEITING and cause.op == "play"),
             plan.stake is not None and not example.from_real_start,
             not example.loses_game,
             not example.reachable,

@@ -13,15 +13,18 @@ Line = tuple[str, str]  # a label, and some sentences
 
 
 def all_of(report: Report) -> list[Line]:
-    lines = [("Baseline", text) for text in (report.baseline.summary if report.baseline else ())]
-    lines += coverage(report) + [("Note", text) for text in notes(report)]
-    lines += [("Next", text) for text in advice(report)]
+    lines = of_the_audit(report) + [("Next", text) for text in advice(report)]
     return lines + truth(report) + ([] if report.plan.engine else empty_board(report))
+
+
+def of_the_audit(report: Report) -> list[Line]:
+    lines = [("Baseline", text) for text in (report.baseline.summary if report.baseline else ())]
+    return lines + coverage(report) + [("Note", text) for text in notes(report)]
 
 
 def truth(report: Report) -> list[Line]:
     """The rules, and how their solution was checked."""
-    lines = [("Rules", words.rules(report.rules))]
+    lines = [("Rules", words.rules_line(report.rules))]
     if report.cross_check.checks:
         lines.append(("Cross-check", _cross_check(report.cross_check)))
     return lines
@@ -33,7 +36,8 @@ def _cross_check(cross: CrossCheck) -> str:
     if cross.disagreements:
         return f"{count(cross.disagreements, 'disagreement')} in {cross.states:,} game states."
     deciders = sum(solver.decides_states for solver in cross.solvers)
-    return f"{deciders} independent solvers agree on all {cross.states:,} game states."
+    who = f"{deciders} of the" if deciders < len(cross.solvers) else "The"
+    return f"{who} {len(cross.solvers)} solvers decide all {cross.states:,} game states, and agree."
 
 
 def empty_board(report: Report) -> list[Line]:

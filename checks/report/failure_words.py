@@ -22,5 +22,5 @@ def story(asked: Asked) -> list[str]:
             f"One request had {asked.pairs:,} pairs of purses for {seat} against {OTHER[seat]}, "
             f"from {first} to {last}."
         )
-    doing = _TOLD.get(asked.op, f"was asked for its `{asked.op}` here")
+    doing = _TOLD.get(asked.op, f'was asked "{asked.op}" here')
     return [*lines, f"The engine failed when it {doing}, as {seat}."]

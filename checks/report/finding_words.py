@@ -7,7 +7,7 @@ from ..model.record import Report
 from ..model.terms import DICE_OPS, FORFEITING, RESULTS, WIN, Kind, Result
 from ..model.text import count, listed
 from ..model.view import StateView
-from . import mix_words
+from . import failure_words, mix_words
 from .words import CAN, ENDS, as_said, purses, spans, tie_choice
 
 _TITLE: dict[Kind, str] = {
@@ -132,7 +132,7 @@ def what_a_replay_does(finding: Finding) -> str:
     if finding.cell:
         return "It judges this cell again, and fails while it is wrong."
     if finding.question.depends_on == "chance_or_calls":
-        return "It asks the engine this one question again."
+        return failure_words.REPLAY
     return "It asks the engine this one question again, and fails while the answer is wrong."
 
 
@@ -185,7 +185,8 @@ def _root(finding: Finding, root: Root) -> list[str]:
     others = f"If {OTHER[seat]} takes its best, {root.other_square}"
     if finding.question.op == "price":
         return [
-            f"{own}, {seat}'s price is low = {root.low}. {others}, it is high = {root.high}.",
+            f"{own}, {seat}'s price is {root.low}: call that low.",
+            f"{others}, it is {root.high}: call that high.",
             f"So here it is {root.step} = {root.value}.",
         ]
     low, high, here = (

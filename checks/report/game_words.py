@@ -64,7 +64,7 @@ def real_start(start: Start, engine: EngineResult, rules: Rules) -> str:
     seat, game = start.seat, start.game
     head = f"As {seat} from stake {game.stake}{token_with(game.token)},"
     if start.guarantee == "loss" and start.other_guarantee == "win":
-        return f"{head} the game is lost whatever the engine does."
+        return f"{head} even a perfect {seat} loses to a perfect {OTHER[seat]}."
     gets = f"the engine {'forfeits' if game.forfeit else ENDS[game.result]}"
     can = f"{head} {_FORCED[start.guarantee]}."
     if game.result != "loss" and not engine.opening_complete:
@@ -72,4 +72,5 @@ def real_start(start: Start, engine: EngineResult, rules: Rules) -> str:
     if start.needs_chance:
         luck = " and has the luck of any toss" * rules.tosses
         return f"{can} Against an opponent who sees each bid{luck}, {gets}."
-    return f"{can} Against the best opponent {gets}."
+    luck = ", if it has the luck of any toss," * rules.tosses
+    return f"{can} Against the best opponent{luck} {gets}."

@@ -7,9 +7,10 @@ PRICE = "A price is the share of all coins that a player needs to force three in
 VALUE = (
     "A value is the score to expect if both play as well as can be: 1 for a win, 1/2 for a draw."
 )
+BEATEN = "Beaten means that it misses a win or a draw that could be forced."
 _MEANINGS = {
     r"\bstakes?\b": STAKE,
-    r"\bbeat(en|s)? (it )?(at|as|from)\b": "Beaten means held to less than it could force.",
+    r"\bbeat(en|s)? (it )?(at|as|from)\b": BEATEN,
     r"(\b|_)prices?\b(?!\.\w)": PRICE,
     r"\b([Tt]he|[Ii]ts|wrong) values?\b|x_value": VALUE,
     r"\bexploitable start": "From an exploitable start, an opponent can hold it below best play.",

@@ -1,8 +1,10 @@
 """The report as one page that needs nothing else. The templates escape by default."""
 
+import re
 from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup, escape
 
 from ..model.record import Report
 from ..model.referee import positions
@@ -32,10 +34,17 @@ _templates = Environment(
 )
 
 
+def _with_code(text: str) -> Markup:
+    """Options, and names in backticks, as code. Only for our own text: the backticks are lost."""
+    code = r"`([^`]+)`|(--[a-z-]+(?: [A-Z]+\b| strength)?)"
+    return Markup(re.sub(code, r"<code>\1\2</code>", str(escape(text))))
+
+
 def fill(template: str, **values: object) -> str:
     return _templates.get_template(template).render(
         values,
         explained=Glossary().with_meanings,
+        with_code=_with_code,
         command_line=command_line,
         positions=positions,
         subject_of=subject_of,

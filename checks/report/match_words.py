@@ -9,12 +9,12 @@ from . import words
 HEADINGS = ["wins", "draws", "loses"]
 
 
-def percent(rate: float) -> str:
+def shown_rate(rate: float) -> str:
     return f"{rate:.3%}"
 
 
 def cells(rates: Rates) -> list[str]:
-    return [percent(rates[end]) for end in ("win", "draw", "loss")]
+    return [shown_rate(rates[end]) for end in ("win", "draw", "loss")]
 
 
 def title(match: Match) -> str:
@@ -24,7 +24,7 @@ def title(match: Match) -> str:
 def conditions(match: Match) -> list[tuple[str, str]]:
     low, high = match.coins
     held = count(low, "coin") if low == high else f"{low} to {high} coins, each equally likely"
-    return [("Rules", words.rules(match.rules)), ("Start", f"The first player holds {held}.")]
+    return [("Rules", words.rules_line(match.rules)), ("Start", f"The first player holds {held}.")]
 
 
 def rows(match: Match) -> list[list[str]]:
@@ -53,7 +53,7 @@ def notes(match: Match) -> list[str]:
     return [
         method(match),
         *(
-            f"{name} forfeits {percent(match.rates[end])} by an illegal decision or an error."
+            f"{name} forfeits {shown_rate(match.rates[end])} by an illegal decision or an error."
             for name, end in forfeits
             if match.rates[end]
         ),

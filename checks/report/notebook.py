@@ -12,6 +12,15 @@ from ..model.view import GameView, StateView
 from . import blocks, finding_words, overview, words
 from .layout import beside, hanging, labelled
 
+_DRAWINGS: dict[type[Drawn], str] = {
+    Report: "report.html",
+    Finding: "finding.html",
+    Comparison: "comparison.html",
+    Match: "match.html",
+    GameView: "game.html",
+    StateView: "state.html",
+}
+
 
 def _text(lines: list[str]) -> str:
     return click.unstyle("\n".join(lines))
@@ -45,7 +54,7 @@ def _(match: Match) -> str:
 
 @as_text.register
 def _(game: GameView) -> str:
-    return f"<bidcheck game of {count(game.boards, 'board')}: {words.rules(game.rules)}>"
+    return f"<bidcheck game of {count(game.boards, 'board')}: {words.rules_line(game.rules)}>"
 
 
 @as_text.register
@@ -58,4 +67,4 @@ def _(state: StateView) -> str:
 def _(record: Drawn) -> str:
     from .html import fill  # jinja2 is slow to import
 
-    return fill("notebook.html", record=record, kind=type(record).__name__)
+    return fill("notebook/frame.html", record=record, drawing=_DRAWINGS[type(record)])

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from ..model.failure import Failure
 from ..model.finding import Finding
 from ..model.record import Report
+from ..model.terms import FORFEITING
 from . import game_words
 from .finding_words import shown
 from .subjects import subject_of
@@ -54,13 +55,15 @@ def fix_first(report: Report) -> FixFirst | None:
     if baseline and baseline.refused:
         return FixFirst("The baseline, which is refused.")
     if report.status == "fail" and change and change.fell:
-        return FixFirst("The change that made it weaker. The findings may be older.")
+        return FixFirst("The change that made it weaker. The findings may predate it.")
     first = next(iter(shown(report)), None)
     return first and FixFirst(f"Finding {number(report, first)}{_why(report, first)}.", first)
 
 
 def _why(report: Report, first: Finding) -> str:
     """Why `proof/ranking.py` put it first."""
+    if first.kind in FORFEITING and first.question.op == "play":
+        return ", because it forfeits the game"
     if first.loses_game:
         return ", because it costs a whole game"
     if first.reachable:

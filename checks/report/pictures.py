@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from typing import Literal, NamedTuple, get_args
 
 from ...solvers.rules import Rules, Seat
 from ..model.auction import free_squares
@@ -10,12 +10,13 @@ from ..model.cross_check import Band
 from ..model.finding import Finding, SafeBids
 from ..model.record import Report
 from . import words
-from .subjects import PlayerSubject, subject_of
+from .subjects import subject_of
 
 SHADES = 4
 CLOSE_UP_MARGIN = 8
 LONGEST_CLEAR_TRACK = 100  # numbers. On a phone, each then has two pixels or more.
 Run = tuple[int, int]  # both ends included
+Fate = Literal["beaten", "sound", "unknown", "hopeless"]  # of the engine at a stake
 _TIE_CHOICES = {True: ", spend", False: ", concede", None: ""}
 
 
@@ -90,8 +91,7 @@ class Strip(NamedTuple):
     pot: int
     by_result: dict[str, list[int]]  # with perfect play
     close_up: Run | None  # around the stakes at which that result changes
-    beaten: dict[Seat, list[int]]  # the engine, in each seat that was asked
-    is_partial: bool = False  # whether it may be beaten at other stakes too
+    engine: dict[Seat, dict[Fate, list[int]]]  # in each seat that was asked
 
 
 def perfect_strips(bands: list[Band], rules: Rules) -> list[Strip]:
@@ -101,24 +101,38 @@ def perfect_strips(bands: list[Band], rules: Rules) -> list[Strip]:
             rules.pot,
             words.stakes_by_result(own, rules),
             _around(own[0].last, own[-1].first, rules.pot),
-            beaten={},
+            engine={},
         )
         for token, own in words.by_token(bands).items()
     ]
 
 
 def strips_of(report: Report) -> list[Strip]:
-    strips, player = perfect_strips(report.cross_check.bands, report.rules), subject_of(report)
-    if not isinstance(player, PlayerSubject):
-        return [] if player and not player.plays else strips
+    bands, subject = report.cross_check.bands, subject_of(report)
+    strips = perfect_strips(bands, report.rules)
+    if not subject:
+        return strips
+    otherwise: Fate = "sound" if subject.covers_every_start else "unknown"
 
     def with_the_engine(strip: Strip) -> Strip:
-        by_token = player.engine.opening_by_token
-        opening = by_token[strip.token] if by_token and strip.token else player.engine.opening
-        beaten: dict[Seat, list[int]] = {seat: opening[seat] for seat in report.plan.seats}
-        return strip._replace(beaten=beaten, is_partial=not player.covers_every_start)
+        own, beaten = words.by_token(bands)[strip.token], subject.beaten_at(strip.token)
+        fates: dict[Seat, dict[Fate, list[int]]] = {
+            seat: _by_fate(own, seat, set(stakes), otherwise) for seat, stakes in beaten.items()
+        }
+        return strip._replace(engine=fates)
 
-    return list(map(with_the_engine, strips))
+    return list(map(with_the_engine, strips)) if subject.plays else []
+
+
+def _by_fate(
+    bands: list[Band], seat: Seat, beaten: set[int], otherwise: Fate
+) -> dict[Fate, list[int]]:
+    stakes: dict[Fate, list[int]] = {fate: [] for fate in get_args(Fate)}
+    for band in bands:
+        unless_beaten = "hopeless" if (band.x if seat == "X" else band.o) == "loss" else otherwise
+        for stake in range(band.first, band.last + 1):
+            stakes["beaten" if stake in beaten else unless_beaten].append(stake)
+    return {fate: some for fate, some in stakes.items() if some}
 
 
 def bars(runs: Iterable[Run]) -> str:

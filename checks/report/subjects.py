@@ -6,17 +6,19 @@ A table has cells, a solver has claims, and a player has decisions and games.
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 
+from ...solvers.rules import Seat
 from ..model.auction import chooser
 from ..model.finding import Start
 from ..model.record import EngineResult, Report
-from ..model.terms import FORFEITING
+from ..model.terms import COMMON_KINDS, FORFEITING
 from ..model.text import count, listed
 from . import strength_words
 from .words import KIND, by_seat, needs_chance, percent, stakes, stakes_by_result
 
 SHOW_DICE = (
-    "If the engine bids at random, one answer does not show how well it plays. To have its random "
-    "bids judged exactly, give it the functions `bids` and `place` in place of `play`."
+    "To have random bids judged exactly, replace `play` with two functions that take the same "
+    "arguments: `bids` returns a weight for each bid from 0 to `mine`, and `place` returns the "
+    "square to take after it has won."
 )
 HOW_TO_GATE = (
     "Few engines are perfect. To fail only when this one gets weaker, add --compare strength "
@@ -27,6 +29,7 @@ HOW_TO_GATE = (
 class Subject(ABC):
     about_findings: str  # what a reader of the page needs to know before the first one
     plays = False
+    covers_every_start = False
 
     def __init__(self, report: Report, engine: EngineResult) -> None:
         self.report, self.engine = report, engine
@@ -34,7 +37,9 @@ class Subject(ABC):
 
     def faults(self) -> str:
         """It completes "The engine has ..."."""
-        return listed(count(n, *KIND[kind]) for kind, n in self.engine.counts.items() if n)
+        counts = self.engine.counts
+        kinds = sorted(counts, key=lambda kind: kind not in FORFEITING)
+        return listed(count(counts[kind], *KIND[kind]) for kind in kinds if counts[kind])
 
     def faultless(self) -> str:
         """The verdict if there is no fault. It follows the engine's name."""
@@ -52,12 +57,20 @@ class Subject(ABC):
         """How well it plays. The sentence that matters most comes first."""
         yield from ()
 
+    def beaten_at(self, token: Seat | None) -> dict[Seat, list[int]]:
+        """The stakes, for each seat in which it can be asked whether it is beaten."""
+        return {}
+
     def advice(self) -> Iterator[str]:
         """What its author can do next, besides fixing the findings."""
         yield from ()
 
     def notes(self) -> Iterator[str]:
         yield from ()
+
+    @property
+    def _starts(self) -> str:
+        return strength_words.starts(self.rules, self.plan.seats, self.plan.stake, self.plan.token)
 
 
 class SolverSubject(Subject):
@@ -88,6 +101,11 @@ class PlayerSubject(Subject):
     )
     plays = True
 
+    def __init__(self, report: Report, engine: EngineResult) -> None:
+        super().__init__(report, engine)
+        is_narrowed = self._from_one_stake or self._with_one_holder
+        self.covers_every_start = engine.opening_complete and not is_narrowed
+
     def faultless(self) -> str:
         if self.engine.share_judged < 1:
             return super().faultless()
@@ -95,14 +113,14 @@ class PlayerSubject(Subject):
 
     def judged(self) -> str:
         judged, every = self.engine.decisions - self.engine.not_judged, self.engine.possible
-        said = f"{judged:,} of {every:,} decisions ({percent(judged, every)})"
-        is_all_it_meets = self.report.scope == "games" and self.engine.opening_complete
-        return said + ", which are all that its own games can reach" * is_all_it_meets
+        return f"{judged:,} of {every:,} decisions ({percent(judged, every)})"
 
     def limits(self) -> Iterator[str]:
         engine = self.engine
+        if self._seems_random() and not self.report.baseline:
+            yield "It seems to be random, so those faults are a sample."
         if engine.share_judged < 1:
-            yield from super().limits()
+            yield f"Judged: {self.judged()}{self._if_all_that_it_meets()}."
         if engine.not_judged:
             yield (
                 f"Of those asked, {percent(engine.not_judged, engine.decisions)} depend on the tie "
@@ -117,10 +135,16 @@ class PlayerSubject(Subject):
             )
 
     def strength(self) -> Iterator[str]:
+        yield from self._how_it_does()
+        if self.engine.groups and not (self.engine.strength or self.report.fault):
+            yield "Add --strength for a score."
+
+    def _how_it_does(self) -> Iterator[str]:
         engine, lost = self.engine, self.engine.loses_from
+        loses = "loses" if self._has_one_game_a_stake() else "can lose"
         always_loses = all(len(lost.get(seat, ())) > self.rules.pot for seat in self.plan.seats)
         if always_loses:
-            yield "It loses at every stake to an opponent who knows its bids."
+            yield f"It {loses} at every stake{self._if_one_seat} to an opponent who knows its bids."
         if engine.strength:
             yield strength_words.in_brief(engine.strength, engine.perfect_strength)
         if by_chance := [start for start in engine.starts if start.needs_chance]:
@@ -128,8 +152,13 @@ class PlayerSubject(Subject):
         if always_loses or (engine.starts and self._from_one_stake):
             return
         if self.rules.both_pay and by_seat(lost):
-            yield f"It loses to an opponent who knows its bids {by_seat(lost)}."
+            yield f"It {loses} to an opponent who knows its bids {by_seat(lost)}."
         yield self._opening()
+
+    def beaten_at(self, token: Seat | None) -> dict[Seat, list[int]]:
+        by_token = self.engine.opening_by_token
+        opening = by_token[token] if by_token and token else self.engine.opening
+        return {seat: opening[seat] for seat in self.plan.seats}
 
     def advice(self) -> Iterator[str]:
         report, engine = self.report, self.engine
@@ -141,14 +170,15 @@ class PlayerSubject(Subject):
                 f"scores from there. {SHOW_DICE}"
             )
         elif any(start.needs_chance for start in engine.starts):
-            yield SHOW_DICE
+            yield f"From the named start best play {needs_chance(self.rules)}. {SHOW_DICE}"
         if self._seems_random():
             yield (
-                "Asked one question again, the engine gave another answer. If it is random, each "
-                "fault is only what it drew this time, and its scores (--strength) say more."
+                "Asked one question again, the engine gave another answer. If it is random, any "
+                "change will move its faults to other states, so judge a change by its scores."
             )
-        forfeits = any(engine.counts[kind] for kind in FORFEITING)
-        if report.status == "fail" and not (report.baseline or forfeits):
+        only_plays_badly = {group.kind for group in engine.groups} <= {"win_lost", "draw_lost"}
+        has_chosen_a_gate = report.baseline or not set(self.plan.fail_on) >= set(COMMON_KINDS)
+        if report.status == "fail" and only_plays_badly and not has_chosen_a_gate:
             yield HOW_TO_GATE
 
     def notes(self) -> Iterator[str]:
@@ -158,9 +188,14 @@ class PlayerSubject(Subject):
                 "a draw. That is not judged: to win, it must vary its bid among the safe ones."
             )
 
-    @property
-    def covers_every_start(self) -> bool:
-        return self.engine.opening_complete and not (self._from_one_stake or self._with_one_holder)
+    def _if_all_that_it_meets(self) -> str:
+        if self.report.scope != "games" or not self.engine.opening_complete or self._seems_random():
+            return ""
+        where = "" if self.covers_every_start and self.plan.seats[1:] else f" {self._starts}"
+        return f", which are all that its own games can reach{where}"
+
+    def _has_one_game_a_stake(self) -> bool:
+        return not (self.rules.tosses or self.rules.has_token or self._seems_random())
 
     def _seems_random(self) -> bool:
         decisions = (one for one in self.report.findings if one.question.op == "play")
@@ -173,9 +208,8 @@ class PlayerSubject(Subject):
             return f"It can be beaten {beaten}{'' if is_all else ', and perhaps at others'}."
         if not engine.opening_complete:
             return "What was judged shows no way to beat it from the start. There may be one."
-        where = f" as {plan.seats[0]}" if len(plan.seats) == 1 else ""
-        where += f" with the token held by {plan.token}" * self._with_one_holder
-        return f"It cannot be beaten from the empty board{where}."
+        holder = f" with the token held by {plan.token}" * self._with_one_holder
+        return f"It cannot be beaten from the empty board{self._if_one_seat}{holder}."
 
     def _value_of(self, starts: list[Start]) -> str:
         def as_seat(start: Start) -> str:
@@ -184,7 +218,12 @@ class PlayerSubject(Subject):
         said = f"From stake {starts[0].game.stake} best play {needs_chance(self.rules)}."
         if why := starts[0].why_no_value:
             return f"{said} Its value is not worked out: {why}."
-        return f"{said} The value is {listed(f'{s.value:.6f} {as_seat(s)}' for s in starts)}."
+        values = listed(f"{start.value:.6f} {as_seat(start)}" for start in starts)
+        return f"{said} A perfect player averages {values}, where a win is 1 and a draw 1/2."
+
+    @property
+    def _if_one_seat(self) -> str:
+        return "" if self.plan.seats[1:] else f" as {self.plan.seats[0]}"
 
     @property
     def _from_one_stake(self) -> bool:
@@ -199,7 +238,7 @@ class PlayerSubject(Subject):
 
 class LiveSubject(PlayerSubject):
     def faultless(self) -> str:
-        return Subject.faultless(self)
+        return Subject.faultless(self)  # even with every state met, another history may differ
 
     def limits(self) -> Iterator[str]:
         yield f"That is a sample of {count(self.engine.games or 0, 'live game')}."
@@ -211,18 +250,21 @@ class LiveSubject(PlayerSubject):
             yield (
                 f"In {count(engine.games, 'game')} it won {ends['win']:,}, drew "
                 f"{ends['draw']:,} and lost {ends['loss']:,}, against an opponent who sees its "
-                "bids and punishes any mistake."
+                "bids and punishes any mistake, but gives chances away to reach new states."
             )
         if below := engine.games_below_guarantee:
             mistakes = sum(group.count for group in engine.groups if group.op == "play")
             yield (
-                f"In {below:,} of them it got less than it could have forced. It erred in "
-                f"{count(mistakes, 'state')}: a state counts once, however many games come to it."
+                f"In {below:,} of them it got less than it could have forced. It made "
+                f"{count(mistakes, 'different mistake')}, and one mistake can spoil many games."
             )
         yield from super().strength()
 
     def _seems_random(self) -> bool:
         return False  # no question of a live game is asked by itself
+
+    def _has_one_game_a_stake(self) -> bool:
+        return False
 
 
 class DiceSubject(Subject):
@@ -230,9 +272,8 @@ class DiceSubject(Subject):
     plays = True
 
     def faultless(self) -> str:
-        plan = self.plan
-        where = strength_words.starts(self.rules, plan.seats, plan.stake, plan.token)
-        return f"falls short of best play by at most the margin of {plan.margin:g} {where}"
+        margin = self.plan.margin
+        return f"falls short of best play by at most the margin of {margin:g} {self._starts}"
 
     def judged(self) -> str:
         return f"{self.engine.decisions:,} mixes and squares: all that its own games can come to"

@@ -33,6 +33,7 @@ LINES_BEFORE_A_FINDING = 10  # unless a start is named
 LINES_BESIDE_A_REAL_GAME = 4  # on strength
 FINDINGS_SHOWN, CELLS_SHOWN = 3, 10
 _COLOURS = {"pass": "green", "incomplete": "yellow", "solvers_disagree": "magenta"}
+_MORE_ON_THE_PAGE = " --html FILE shows more findings, under the same numbers."
 _CUT_SHORT = "(The verdict goes on at the end.)"
 
 
@@ -55,26 +56,39 @@ def summary(report: Report) -> list[str]:
 
 def _head(report: Report, glossary: Glossary) -> tuple[list[str], list[details.Line]]:
     """The three answers, and any sentences on strength for which there is no room here."""
-    fix_first, strength = overview.fix_first(report), overview.strength(report)
-    last = labelled([(fix_first.label, fix_first.text)]) if fix_first else []
-    room = LINES_BEFORE_A_FINDING - 1 - len(last)
-    verdict = glossary.with_meanings(report.verdict)
-    lines = _verdict_lines(words.badge(report), report.status, verdict)
+    first = overview.fix_first(report)
+    fix_first = labelled([(first.label, first.text)]) if first else []
+    room = LINES_BEFORE_A_FINDING - len(fix_first) - 1  # a blank line follows
+    verdict = _verdict_within(room, report, glossary)
+    real_games = labelled(
+        ("" if at else "Real game", glossary.with_meanings(sentence))
+        for at, sentence in enumerate(overview.real_games(report))
+    )
+    room = LINES_BESIDE_A_REAL_GAME if real_games else room - len(verdict)
+    sentences = overview.strength(report)
+    fitting = _how_many_fit(room, sentences, glossary)
+    strength = _strength_lines(sentences[:fitting], glossary)
+    more = [("More", " ".join(sentences[fitting:]))] if sentences[fitting:] else []
+    return verdict + real_games + strength + fix_first, more
+
+
+def _verdict_within(room: int, report: Report, glossary: Glossary) -> list[str]:
+    badge = words.badge(report)
+    lines = _verdict_lines(badge, report.status, glossary.with_meanings(report.verdict))
     if len(lines) > room:
-        lines[room - 1 :] = hanging(" " * (len(words.badge(report)) + 2), _CUT_SHORT)
-    real_games = overview.real_games(report)
-    for at, sentence in enumerate(real_games):
-        lines += labelled([("" if at else "Real game", glossary.with_meanings(sentence))])
-    room = LINES_BESIDE_A_REAL_GAME if real_games else room - len(lines)
+        lines[room - 1 :] = hanging(" " * len(f"{badge}  "), _CUT_SHORT)
+    return lines
 
-    def strength_lines(sentences: int, glossary: Glossary) -> list[str]:
-        text = glossary.with_meanings(" ".join(strength[:sentences]))
-        return labelled([("Strength", text)] * bool(text))
 
-    counts = range(len(strength) + 1)
-    fitting = max(n for n in counts if len(strength_lines(n, deepcopy(glossary))) <= room)
-    rest = [("Strength", " ".join(strength[fitting:]))] * (fitting < len(strength))
-    return lines + strength_lines(fitting, glossary) + last, rest
+def _strength_lines(sentences: list[str], glossary: Glossary) -> list[str]:
+    text = " ".join(map(glossary.with_meanings, sentences))
+    return labelled([("Strength", text)]) if text else []
+
+
+def _how_many_fit(room: int, sentences: list[str], glossary: Glossary) -> int:
+    """Each try has its own copy of the glossary, which explains a term only once."""
+    counts = range(len(sentences) + 1)
+    return max(n for n in counts if len(_strength_lines(sentences[:n], deepcopy(glossary))) <= room)
 
 
 def _in_full(report: Report) -> list[Finding]:
@@ -95,7 +109,7 @@ def _findings(report: Report, glossary: Glossary) -> list[list[str]]:
     parts.append(labelled(("Pattern", text) for text in details.patterns(report)))
     if left_out := finding_words.not_shown(report, in_full):
         has_more = len(finding_words.shown(report)) > len(in_full)
-        parts.append(fold(left_out + " --html FILE shows more findings." * has_more))
+        parts.append(fold(left_out + _MORE_ON_THE_PAGE * has_more))
     return [*parts, cell_lines(report, CELLS_SHOWN)]
 
 
@@ -118,7 +132,7 @@ def comparison_summary(comparison: Comparison) -> list[str]:
         parts += [bold(fold(change.title)), beside(picture, change.story)]
     if changed := comparison.costliest:
         parts.append(witness_lines(changed.seat, changed.game, rules, "changed"))
-    facts = labelled([("Old", old), ("New", new), ("Rules", words.rules(rules))])
+    facts = labelled([("Old", old), ("New", new), ("Rules", words.rules_line(rules))])
     return spaced([*parts, facts, verdict])
 
 

@@ -24,7 +24,7 @@ KIND: dict[Kind, tuple[str, str]] = {
     "illegal": ("illegal decision", "illegal decisions"),
     "win_lost": ("forced win thrown away", "forced wins thrown away"),
     "draw_lost": ("draw thrown away", "draws thrown away"),
-    "error": ("error", "errors"),
+    "error": ("error raised", "errors raised"),
     "wrong_price": ("wrong price", "wrong prices"),
     "wrong_outcome": ("wrong claim of an outcome", "wrong claims of an outcome"),
     "exploitable": ("exploitable start", "exploitable starts"),
@@ -110,14 +110,15 @@ def tie_choice(spend: bool | None) -> str:
     return {None: "", True: ", spending the token on a tie", False: ", conceding a tie"}[spend]
 
 
-def needs_chance(record: Rules) -> str:
+def needs_chance(rules: Rules) -> str:
     """It completes "Best play ...". Where only the winner pays, a toss may be all the chance."""
-    return "needs random bids" if record.both_pay else "is up to chance"
+    return "needs random bids" if rules.both_pay else "is up to chance"
 
 
 def first_sentence(verdict: str, name: str) -> tuple[str, str]:
-    """And the rest. The engine's name may have a full stop of its own."""
-    end = verdict.find(". ", max(verdict.find(name), 0) + len(name) * (name in verdict))
+    """The verdict's first sentence, and the rest. A full stop in the engine's name ends none."""
+    after_name = verdict.index(name) + len(name) if name in verdict else 0
+    end = verdict.find(". ", after_name)
     return (verdict, "") if end < 0 else (verdict[: end + 1], verdict[end + 2 :])
 
 
@@ -133,18 +134,18 @@ def board_rows(board: Sequence[str], columns: int) -> list[str]:
     return [" ".join(board[at : at + columns]) for at in range(0, len(board), columns)]
 
 
-def rules(record: Rules) -> str:
+def rules_line(rules: Rules) -> str:
     """One line, unless several rare options are combined."""
-    ties = _TIES[record.level_ties]
-    if record.richer_wins_ties:
-        ties = f"ties to richer, else {record.favoured or record.level_ties}"
+    ties = _TIES[rules.level_ties]
+    if rules.richer_wins_ties:
+        ties = f"ties to richer, else {rules.favoured or rules.level_ties}"
     parts = [
-        f"{record.rows}x{record.columns}",
-        count(record.pot, "coin"),
-        _PAYMENTS[record.payment],
+        f"{rules.rows}x{rules.columns}",
+        count(rules.pot, "coin"),
+        _PAYMENTS[rules.payment],
         ties,
-        *(["bids start at 1"] if record.min_bid else []),
-        *(["a full board goes to the richer"] if record.full_board == "richer" else []),
+        *(["bids start at 1"] if rules.min_bid else []),
+        *(["a full board goes to the richer"] if rules.full_board == "richer" else []),
     ]
     return ", ".join(parts) + "."
 
@@ -166,9 +167,9 @@ def not_judged(reasons: LeftOut) -> str:
     return f"Not judged: {listed(parts)}." if parts else ""
 
 
-def stakes_by_result(bands: list[Band], record: Rules) -> dict[str, list[int]]:
+def stakes_by_result(bands: list[Band], rules: Rules) -> dict[str, list[int]]:
     names = {("win", "loss"): "X wins", ("loss", "win"): "O wins", ("draw", "draw"): "a draw"}
-    otherwise = "up to the ties" if record.ties_unknown else "up to chance"
+    otherwise = "up to the ties" if rules.ties_unknown else "up to chance"
     by_name: dict[str, list[int]] = {}
     for band in bands:
         name = names.get((band.x, band.o), otherwise)
@@ -176,9 +177,9 @@ def stakes_by_result(bands: list[Band], record: Rules) -> dict[str, list[int]]:
     return by_name
 
 
-def perfect_play(bands: list[Band], record: Rules) -> str:
+def perfect_play(bands: list[Band], rules: Rules) -> str:
     """Who wins from the empty board."""
-    by_result = stakes_by_result(bands, record)
+    by_result = stakes_by_result(bands, rules)
     sentence = "; ".join(f"{name} at {stakes(numbers)}" for name, numbers in by_result.items())
     return f"{sentence[0].upper()}{sentence[1:]}."
 

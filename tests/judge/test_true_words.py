@@ -238,7 +238,7 @@ def test_the_heading_names_the_change_that_mends_it(audit, options, state, decis
 def test_a_start_that_is_lost_anyway(audit):
     report = audit(write("weak.py", WEAK), pot=20, seat="X", scope="games", stake=10)
     text = flat("\n".join(terminal.summary(report)))
-    assert "Real game As X from stake 10, the game is lost whatever the engine does." in text
+    assert "Real game As X from stake 10, even a perfect X loses to a perfect O." in text
     assert "be beaten" not in text and "perhaps at others" not in text
 
 

@@ -9,8 +9,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from kinds_of_page import audit_of
 from plain_search import ArbitraryEngine, PlainSearch, audit_in_this_process
-from support import rule_sets, solved_game
+from support import S, rule_sets, solved_game
 
+import bidcheck as library
 from bidcheck.checks.model import auction as plain
 from bidcheck.checks.model.terms import Decision
 from bidcheck.checks.report import html, pictures
@@ -109,3 +110,17 @@ def test_an_illegal_bid_is_named_and_marked_in_its_game(audit):
     assert (
         f'<p class="bad">{finding.seat} bids {finding.bid} for square {finding.square}.' in article
     )
+
+
+@pytest.mark.parametrize("scope", ["all", "live"])
+def test_each_stake_of_the_strip_has_the_engines_own_fate(audit, scope):
+    report = audit_of(audit, "weak", scope=scope, **{"games": 4} if scope == "live" else {})
+    game, (strip,) = library.solve(**S), pictures.strips_of(report)
+    for seat, by_fate in strip.engine.items():
+        fates = {stake: fate for fate, stakes in by_fate.items() for stake in stakes}
+        assert sorted(fates) == list(range(17))
+        for stake, fate in fates.items():
+            purses = (stake, 16 - stake) if seat == "X" else (16 - stake, stake)
+            assert (fate == "beaten") == (stake in report.engine.opening[seat])
+            assert (fate == "hopeless") == (game.guarantee("......", seat, *purses) == "loss")
+        assert ("unknown" if scope == "all" else "sound") not in by_fate

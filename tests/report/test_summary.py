@@ -49,7 +49,7 @@ def test_the_three_answers_come_in_order_within_ten_lines(audit, kind):
             assert text.index(glossary.STAKE) - first.start() < 300
 
 
-@pytest.mark.parametrize("compare", ["states", "strength"])
+@pytest.mark.parametrize("compare", ["states", slow("strength")])
 def test_so_do_those_of_a_gate_that_fails(audit, compare):
     options = S | {"baseline": "b.json", "compare": compare}
     audit(write("bot.py", HALF), update_baseline=True, **options)
@@ -67,9 +67,10 @@ def test_a_named_start_and_the_first_finding_fit_one_screen(audit):
 
 def test_the_rules_take_one_line():
     for ties, payment in product(CHOICES["ties"], CHOICES["payment"]):
-        assert len(labelled([("Rules", words.rules(Rules(300, ties, payment)))])) == 1, ties
+        assert len(labelled([("Rules", words.rules_line(Rules(300, ties, payment)))])) == 1, ties
 
 
+@pytest.mark.slow
 def test_where_both_pay_the_limits_and_the_lost_games_come_first(audit):
     report = audit_of(audit, "both pay", html="r.html", board="3x3")
     for top in (flat(" ".join(before_the_first_finding(report))), page_text("header")):
@@ -85,7 +86,7 @@ def test_live_games_are_counted_by_their_ends(audit):
     top = page_text("header")
     assert f"it won {ends['win']}, drew {ends['draw']} and lost {ends['loss']}" in top
     assert f"In {report.engine.games_below_guarantee} of them it got less" in top
-    assert f"It erred in {faults} states: a state counts once" in top
+    assert f"It made {faults} different mistakes, and one mistake can spoil many games" in top
 
 
 @pytest.mark.parametrize(("stake", "seat", "end"), [(8, "X", "win"), (0, "X", "draw")])
@@ -126,6 +127,45 @@ def test_a_crash_that_needs_earlier_calls_has_no_replay(audit):
     engine = "import os\ncalls = []\n" + HALF.replace("return", f"\n    {body}")
     fault = audit(write("bot.py", engine), **TINY).fault
     assert (fault.asked.pairs, fault.asked.alone, fault.replay) == (9, False, [])
+
+
+def test_a_crash_after_one_earlier_call_is_not_blamed_on_the_pair_that_follows(audit):
+    body = "if m == 3: armed.append(1)\n    if m == 5 and armed: os._exit(1)\n    return"
+    engine = "import os\narmed = []\n" + HALF.replace("return", f"\n    {body}")
+    fault = audit(write("bot.py", engine), **TINY).fault
+    assert (fault.asked.alone, fault.replay) == (False, [])
+
+
+def test_a_rare_error_comes_before_lost_games(audit):
+    report = audit_of(audit, "raises", stake=8)
+    assert re.match(r"bot.py has [\d,]+ errors raised, ", report.verdict)
+    assert "Finding 1, because it forfeits the game." in "".join(before_the_first_finding(report))
+    assert report.findings[0].kind == "error" and report.findings[-1].kind != "error"
+
+
+@pytest.mark.parametrize(
+    ("options", "due"),
+    [
+        ({"seat": "X"}, "It loses at every stake as X to an opponent"),
+        ({"ties": "toss"}, "It can lose at every stake to an opponent"),
+        ({"scope": "games", "stake": 8}, "its own games can reach as X and as O, from stake 8."),
+    ],
+)
+def test_a_claim_names_its_conditions(audit, options, due):
+    engine = write("bot.py", "def play(b, s, m, t): return m, b.index('.')")
+    assert due in flat(" ".join(lines_of(audit(engine, **S | options))))
+
+
+def test_advice_has_its_options_and_names_as_code(audit):
+    audit_of(audit, "both pay", html="r.html")
+    page = Path("r.html").read_text(encoding="utf-8")
+    assert "<code>--update-baseline</code>" in page and "<code>bids</code> returns" in page
+
+
+def test_a_random_engines_faults_are_called_a_sample(audit):
+    verdict = audit_of(audit, "random", scope="games").verdict
+    assert "It seems to be random, so those faults are a sample." in verdict
+    assert "all that its own games" not in verdict
 
 
 def test_an_error_in_a_hook_has_its_board_and_purses(audit):
