@@ -36,8 +36,8 @@ def _cross_check(cross: CrossCheck) -> str:
     if cross.disagreements:
         return f"{count(cross.disagreements, 'disagreement')} in {cross.states:,} game states."
     deciders = sum(solver.decides_states for solver in cross.solvers)
-    who = f"{deciders} of the" if deciders < len(cross.solvers) else "The"
-    return f"{who} {len(cross.solvers)} solvers decide all {cross.states:,} game states, and agree."
+    agree = f"The {len(cross.solvers)} solvers agree."
+    return f"{agree} {deciders} of them decide all {cross.states:,} game states."
 
 
 def empty_board(report: Report) -> list[Line]:
@@ -57,10 +57,11 @@ def coverage(report: Report) -> list[Line]:
     engine, plan = subject.engine, report.plan
     claims = [f"{op}s" for op in engine.ops if op != "play"] * ("play" in engine.ops)
     from_starts = report.coverage and report.coverage.follows_games
+    scope = f"scope {report.scope}" + " (what its own games reach)" * (report.scope == "games")
     parts = [
         subject.judged(),
         *([f"and its claimed {listed(claims)}"] if claims else []),
-        *([f"scope {report.scope}"] if report.scope != "all" and not engine.shows_dice else []),
+        *([scope] if report.scope != "all" and not engine.shows_dice else []),
         *([f"limit {plan.limit:,}"] if plan.limit else []),
         *([f"from stake {plan.stake}"] if from_starts and plan.stake is not None else []),
         *([f"token with {plan.token}"] if from_starts and plan.token else []),
@@ -69,7 +70,8 @@ def coverage(report: Report) -> list[Line]:
     ]
     lines = [("Judged", f"{', '.join(parts)}.")]
     if unjudged := [words.left_out(reason, names) for reason, names in engine.left_out.items()]:
-        lines.append(("Not judged", f"{'; '.join(unjudged)}."))
+        only_helpers = set(engine.left_out) == {"unknown_name"}
+        lines.append(("Also has" if only_helpers else "Not judged", f"{'; '.join(unjudged)}."))
     if report.baseline and engine.groups:  # then the verdict is about the change
         lines.append(("In all", f"It has {subject.faults()}."))
     return lines

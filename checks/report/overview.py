@@ -24,7 +24,7 @@ def strength(report: Report) -> list[str]:
 
 def real_games(report: Report) -> list[str]:
     """A sentence for each start that the user named."""
-    if not (engine := report.engine):
+    if not (engine := report.engine) or crash(report):
         return []
     return [game_words.real_start(start, engine, report.rules) for start in engine.starts]
 

@@ -18,6 +18,7 @@ MEANING = (
 )
 YARDSTICK = " The last column is for the built-in perfect player."
 WITHOUT_DICE = " Here it plays only for what is sure, so the value is the better yardstick."
+MILDER = "A sample has milder opponents than exact scores have, so do not compare the two."
 DICE = "An opponent knows the weights that `bids` gives, but not the bid that is drawn."
 FORFEITS = "an illegal decision or an error in its own games"
 
@@ -42,6 +43,7 @@ def in_brief(own: Strength, perfect: Strength | None) -> str:
     """The two scores by which a player can be weaker."""
     scores = f"{_shown(own, 'overall')} overall and {_shown(own, 'best')} against the best opponent"
     said = f"{'It' if own.exact else 'In a sample it'} scores {scores} (a win is 1, a draw 1/2)."
+    said += f" {MILDER}" * (not own.exact)
     if own.value is not None and (own.needs_chance or own.shows_dice):
         return f"{said} Best play scores {own.value:.6f} against that opponent."
     if perfect and not own.needs_chance:
@@ -108,8 +110,9 @@ def _sampling(strength: Strength, change: StrengthChange | None) -> Iterator[str
     if strength.games:
         yield (
             f"The scores are sampled, {strength.why_sampled}: {count(strength.games, 'game')} "
-            "against each opponent, whose careful replies go by the solved game. The sampling "
-            f"error (one sigma) of a score is at most {strength.error:.4f}."
+            "against each opponent, whose careful replies go by the solved game: they punish a "
+            "mistake, but cannot steer towards one. The sampling error (one sigma) of a score is "
+            f"at most {strength.error:.4f}."
         )
     if change and change.detectable_fall:
         best, overall = change.allowed["best"], change.allowed["overall"]

@@ -16,9 +16,10 @@ from . import strength_words
 from .words import KIND, by_seat, needs_chance, percent, stakes, stakes_by_result
 
 SHOW_DICE = (
-    "To have random bids judged exactly, replace `play` with two functions that take the same "
-    "arguments: `bids` returns a weight for each bid from 0 to `mine`, and `place` returns the "
-    "square to take after it has won."
+    "To learn which random bids are best, run `pip install numba`, and replace `play` with two "
+    "functions that take the same arguments: `bids` returns a weight for each bid from 0 to "
+    "`mine`, and `place` returns the square to take after it has won. The audit then shows where "
+    "the weights fall short, and gives the best ones."
 )
 HOW_TO_GATE = (
     "Few engines are perfect. To fail only when this one gets weaker, add --compare strength "
@@ -164,16 +165,14 @@ class PlayerSubject(Subject):
         report, engine = self.report, self.engine
         by_chance = stakes_by_result(report.cross_check.bands, self.rules).get("up to chance")
         if by_chance and self.plan.stake is None:
-            yield (
-                f"From {stakes(sorted(set(by_chance)))} best play {needs_chance(self.rules)}, so a "
-                "decision that is no mistake may still be poor. --stake N gives what best play "
-                f"scores from there. {SHOW_DICE}"
-            )
+            yield self._beyond_the_findings(stakes(sorted(set(by_chance))))
+            yield f"--stake N gives what best play scores from there. {SHOW_DICE}"
         elif any(start.needs_chance for start in engine.starts):
-            yield f"From the named start best play {needs_chance(self.rules)}. {SHOW_DICE}"
+            yield self._beyond_the_findings("the named start")
+            yield SHOW_DICE
         if self._seems_random():
             yield (
-                "Asked one question again, the engine gave another answer. If it is random, any "
+                "The engine gave two different answers to one question. If it is random, any "
                 "change will move its faults to other states, so judge a change by its scores."
             )
         only_plays_badly = {group.kind for group in engine.groups} <= {"win_lost", "draw_lost"}
@@ -187,6 +186,13 @@ class PlayerSubject(Subject):
                 "An engine that always repeats its bid after a tie can be tied for ever, which is "
                 "a draw. That is not judged: to win, it must vary its bid among the safe ones."
             )
+
+    def _beyond_the_findings(self, starts: str) -> str:
+        first = "Mend the findings first: they need no random bids. " * bool(self.engine.groups)
+        return (
+            f"{first}From {starts} best play {needs_chance(self.rules)}, so a decision that is no "
+            "mistake may still be poor."
+        )
 
     def _if_all_that_it_meets(self) -> str:
         if self.report.scope != "games" or not self.engine.opening_complete or self._seems_random():
@@ -205,7 +211,9 @@ class PlayerSubject(Subject):
         engine, plan = self.engine, self.plan
         if beaten := by_seat(engine.opening):
             is_all = engine.opening_complete or self._from_one_stake
-            return f"It can be beaten {beaten}{'' if is_all else ', and perhaps at others'}."
+            # Where both pay, it is also said to lose, at other stakes. "Beaten" would clash.
+            does = "misses what could be forced" if self.rules.both_pay else "can be beaten"
+            return f"It {does} {beaten}{'' if is_all else ', and perhaps at others'}."
         if not engine.opening_complete:
             return "What was judged shows no way to beat it from the start. There may be one."
         holder = f" with the token held by {plan.token}" * self._with_one_holder

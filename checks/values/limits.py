@@ -46,7 +46,8 @@ def why_no_checker() -> str | None:
     try:
         import_module(".checker", __package__)
     except (ImportError, RuntimeError) as error:  # the second, if numba has nowhere for its cache
-        return f"mixed play needs numba: pip install 'bidcheck[mixed]' ({one_line(str(error))})"
+        cause = one_line(str(error))
+        return f"mixed play needs the extra bidcheck[mixed]. Run: pip install numba ({cause})"
     return None
 
 
@@ -56,4 +57,4 @@ def check_dice_limits(name: str, rules: Rules) -> None:
     if chooser(rules, "X") and rules.min_bid:
         reason = "then it cannot concede a tie, as best play with a minimum bid sometimes must"
     if reason:
-        raise Refusal(f"{name} shows its dice, but {reason}")
+        raise Refusal(f"{name} has `bids` and `place`, but {reason}")

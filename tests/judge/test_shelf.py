@@ -7,7 +7,7 @@ from support import EXAMPLES, SHELF, SMALL, S, found, good_but, slow, solved_gam
 import bidcheck
 from bidcheck.checks.library import Game
 from bidcheck.checks.model.terms import Decision
-from bidcheck.checks.report import details
+from bidcheck.checks.report import details, overview
 from bidcheck.solvers.rules import CHOICES, Rules
 
 BROKEN = {
@@ -138,10 +138,10 @@ def test_the_notes_say_what_rebids_and_paying_twice_leave_open(audit):
     game, notes = bidcheck.solve(**options), str(details.notes(report))
     states = [(b, s, n, 16 - n) for b in game.boards for s in "XO" for n in range(17)]
     at_stake = sum(game.guarantee(*state) != "loss" and bool(game.safe(*state)) for state in states)
-    assert f"In {at_stake:,} decisions there was a sure win or draw to lose" in notes
+    assert f"In {at_stake:,} of the {report.engine.decisions:,} decisions asked" in report.verdict
     lost = [n for n in range(17) if game.guarantee("......", "X", n, 16 - n) == "loss"]
     assert report.engine.loses_from["X"] == lost != []
-    assert "wins outright against it as X" in notes and "tied for ever" in notes
+    assert "who knows its bids as X" in str(overview.strength(report)) and "tied for ever" in notes
 
 
 @pytest.mark.slow

@@ -118,7 +118,9 @@ def test_the_report_says_which_solvers_have_a_say_and_what_was_not_checked(audit
     report = audit(SHELF / "reference.py", ties="unknown", **SMALL)
     assert [s.name for s in report.cross_check.solvers if s.decides_states] == ["integer", "brute"]
     assert all(check.cases == 0 for check in report.cross_check.checks if check.skipped)
-    assert "2 of the 3 solvers decide all" in dict(details.all_of(report))["Cross-check"]
+    assert (
+        "The 3 solvers agree. 2 of them decide all" in dict(details.all_of(report))["Cross-check"]
+    )
     assert "a slip of one coin can be missed" in str(details.notes(report))
 
 

@@ -163,9 +163,17 @@ def test_advice_has_its_options_and_names_as_code(audit):
 
 
 def test_a_random_engines_faults_are_called_a_sample(audit):
-    verdict = audit_of(audit, "random", scope="games").verdict
+    report = audit_of(audit, "random", scope="games")
+    verdict = report.verdict
+    assert "A sample has milder opponents than exact" in flat(" ".join(lines_of(report)))
     assert "It seems to be random, so those faults are a sample." in verdict
     assert "all that its own games" not in verdict
+
+
+def test_an_exit_has_its_line(audit):
+    engine = write("bot.py", "import sys\ndef play(*state):\n    sys.exit(3)")
+    fault = audit(engine, **TINY).fault
+    assert "status 3" in fault.reason and 'File "bot.py", line 3, in play' in fault.stderr
 
 
 def test_an_error_in_a_hook_has_its_board_and_purses(audit):

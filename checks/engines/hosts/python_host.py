@@ -467,7 +467,11 @@ def main() -> None:
         responses.flush()
 
     write(b"")  # ends any line that was printed while Python started
-    serve(requests, write, lambda: load(*sys.argv[1:]))
+    try:
+        serve(requests, write, lambda: load(*sys.argv[1:]))
+    except SystemExit as error:  # Python would not say where the engine exits
+        stderr.write(own_traceback(error))
+        raise
 
 
 if __name__ in ("__main__", "__mp_main__"):  # the second is in the engine's own workers
