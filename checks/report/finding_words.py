@@ -133,7 +133,8 @@ def what_a_replay_does(finding: Finding) -> str:
         return "It judges this cell again, and fails while it is wrong."
     if finding.question.depends_on == "chance_or_calls":
         return failure_words.REPLAY
-    return "It asks the engine this one question again, and fails while the answer is wrong."
+    asks = "It asks the engine this one question again, and fails while the answer is wrong."
+    return asks if finding.question.alone else f"{asks} That may be another answer than this one."
 
 
 def _state(finding: Finding) -> str:

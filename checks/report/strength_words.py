@@ -17,7 +17,10 @@ MEANING = (
     "a coin between the two at each auction. Overall is the mean of the three."
 )
 YARDSTICK = " The last column is for the built-in perfect player."
-WITHOUT_DICE = " Here it plays only for what is sure, so the value is the better yardstick."
+WITHOUT_DICE = (
+    " The last column is for a player that makes no mistake but never bids at random. Best play "
+    "may score more."
+)
 MILDER = "A sample has milder opponents than exact scores have, so do not compare the two."
 DICE = "An opponent knows the weights that `bids` gives, but not the bid that is drawn."
 FORFEITS = "an illegal decision or an error in its own games"
@@ -80,8 +83,9 @@ def _table(
         rows = [["opponent", "engine"], *([name, _shown(new, name)] for name in SCORES)]
     notes = [MEANING, *_sampling(new, change), *_value(old, new)]
     if perfect:
-        notes[0] += YARDSTICK + WITHOUT_DICE * new.needs_chance
-        for row, cell in zip(rows, ["perfect", *(_shown(perfect, n) for n in SCORES)], strict=True):
+        name, note = ("never random", WITHOUT_DICE) if new.needs_chance else ("perfect", YARDSTICK)
+        notes[0] += note
+        for row, cell in zip(rows, [name, *(_shown(perfect, n) for n in SCORES)], strict=True):
             row.append(cell)
     if new.forfeits:
         notes.append(f"The {'new ' * bool(old)}engine has {FORFEITS}, which counts as a loss.")

@@ -18,8 +18,8 @@ from .words import KIND, by_seat, needs_chance, percent, stakes, stakes_by_resul
 SHOW_DICE = (
     "To learn which random bids are best, run `pip install numba`, and replace `play` with two "
     "functions that take the same arguments: `bids` returns a weight for each bid from 0 to "
-    "`mine`, and `place` returns the square to take after it has won. The audit then shows where "
-    "the weights fall short, and gives the best ones."
+    "`mine`, and `place` returns the square to take after it has won. The audit then shows how "
+    "the weights fall short in one state, and the best ones there."
 )
 HOW_TO_GATE = (
     "Few engines are perfect. To fail only when this one gets weaker, add --compare strength "
@@ -295,6 +295,14 @@ class DiceSubject(Subject):
             yield strength_words.in_brief(self.engine.strength, None)
         if exploitable := by_seat(self.engine.exploitable_from):
             yield f"It falls short of best play by over {self.plan.margin:g} {exploitable}."
+
+    def advice(self) -> Iterator[str]:
+        if self.engine.counts.get("exploitable"):
+            yield (
+                "Each finding shows one state, and others may lose more. For a best mix in any "
+                "state, run `bidcheck explain BOARD --stake N` with your rules, where N is X's "
+                "coins. Follow your progress by the score against the best opponent."
+            )
 
     def notes(self) -> Iterator[str]:
         if chooser(self.rules, "X"):

@@ -11,6 +11,7 @@ import forked
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from markupsafe import Markup
 from support import (
     SHELF,
     TINY,
@@ -45,7 +46,8 @@ def the_one_verdict(done):
     assert (done.returncode, report["version"]) == (CODES[status], __version__)
     assert f"{badge} {sentence}" in flat(done.stdout)
     page = Path("r.html").read_text()
-    assert f'<span class="badge">{badge}</span>' in page and f"<h1>{sentence}</h1>" in page
+    assert f'<span class="badge">{badge}</span>' in page
+    assert sentence in Markup(page.partition("<h1>")[2].replace("<", " <")).striptags()
     assert Path("r.md").read_text().startswith(f"## bidcheck: {badge}\n")
     root = ElementTree.parse("r.xml").getroot()
     assert (root.get("failures") == root.get("errors") == "0") == (status == "pass")

@@ -251,7 +251,9 @@ def test_the_command_to_paste_fails_as_the_gate_did(gate, bidcheck):
     new = half_but("if (b, m) == ('O.....', 14): m = 0")
     report = gate(write("old.py", HALF), new, S | {"stake": 8}, margin=0)
     assert 0 < report.baseline.strength.overall - report.engine.strength.overall < 0.001
-    words = report.verdict.partition("run: bidcheck ")[2].replace("OLD NEW", "old.py new.py")
+    words = (
+        report.verdict.split("`")[1].removeprefix("bidcheck ").replace("OLD NEW", "old.py new.py")
+    )
     assert bidcheck(*words.split()).returncode == 1
 
 
@@ -308,6 +310,6 @@ def test_the_command_to_see_where_overrules_the_settings_file(bidcheck):
     typed = ["--seat", "both", "--ties", "o", "--margin", "0.001", "--seed", "1", *flags(GATE)]
     bidcheck("audit", write("old.py", HALF), *typed, "--update-baseline")
     said = flat(bidcheck("audit", half_but("if s == 'O': m = 99"), *typed).stdout)
-    options = said.partition("bidcheck compare OLD NEW")[2].split()
+    options = said.rpartition("bidcheck compare OLD NEW")[2].partition("`")[0].split()
     assert " ".join(options) == "--ties o --seat both --seed 1 --margin 0.001"
     assert bidcheck("compare", "old.py", "new.py", *options).returncode == 1
