@@ -119,7 +119,7 @@ class PlayerSubject(Subject):
     def limits(self) -> Iterator[str]:
         engine = self.engine
         if self._seems_random() and not self.report.baseline:
-            yield "It seems to be random, so those faults are a sample."
+            yield "It seems to be random or to keep state, so those faults are a sample."
         if engine.share_judged < 1:
             yield f"Judged: {self.judged()}{self._if_all_that_it_meets()}."
         if engine.not_judged:
@@ -227,7 +227,7 @@ class PlayerSubject(Subject):
         if why := starts[0].why_no_value:
             return f"{said} Its value is not worked out: {why}."
         values = listed(f"{start.value:.6f} {as_seat(start)}" for start in starts)
-        return f"{said} A perfect player averages {values}, where a win is 1 and a draw 1/2."
+        return f"{said} Best play averages {values}, where a win is 1 and a draw 1/2."
 
     @property
     def _if_one_seat(self) -> str:
@@ -258,7 +258,7 @@ class LiveSubject(PlayerSubject):
             yield (
                 f"In {count(engine.games, 'game')} it won {ends['win']:,}, drew "
                 f"{ends['draw']:,} and lost {ends['loss']:,}, against an opponent who sees its "
-                "bids and punishes any mistake, but gives chances away to reach new states."
+                "bids and punishes any mistake, but also gives chances away."
             )
         if below := engine.games_below_guarantee:
             mistakes = sum(group.count for group in engine.groups if group.op == "play")

@@ -86,7 +86,7 @@ def test_the_summary_opens_with_the_value_where_the_start_needs_chance(audit, va
     text = flat(" ".join(summary(report)))
     opening = text.partition("Fix first")[0]
     assert "From stake 4 best play needs random bids." in opening
-    assert f"A perfect player averages {value('....', 4, 4):.6f} as X," in opening
+    assert f"Best play averages {value('....', 4, 4):.6f} as X," in opening
     assert "Against an opponent who sees each bid, the engine loses." in opening
     assert "replace `play` with two functions" in text
     assert "random bids" not in flat(" ".join(summary(audit("e.py", stake=8, **MIXED))))

@@ -166,7 +166,7 @@ def test_a_random_engines_faults_are_called_a_sample(audit):
     report = audit_of(audit, "random", scope="games")
     verdict = report.verdict
     assert "A sample has milder opponents than exact" in flat(" ".join(lines_of(report)))
-    assert "It seems to be random, so those faults are a sample." in verdict
+    assert "It seems to be random or to keep state, so those faults are a sample." in verdict
     assert "all that its own games" not in verdict
 
 
