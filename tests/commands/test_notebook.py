@@ -54,6 +54,7 @@ class Bot:
         raise AssertionError("a property was run")
 
 
+@pytest.mark.slow
 def test_a_function_an_object_and_a_module_are_judged_as_the_file_is(monkeypatch):
     due = library.audit(write("half_bot.py", HALF), strength=True, **S)
     monkeypatch.syspath_prepend(".")

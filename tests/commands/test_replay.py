@@ -15,6 +15,7 @@ def pasted(done):
 
 
 @not_on_windows
+@pytest.mark.slow
 def test_the_printed_command_works_as_pasted_and_sees_a_fix(bidcheck, shell):
     name = "a b'c $(touch hacked); " + "x" * 30 + ".py"
     command = pasted(bidcheck("audit", variant("if mine == 5: bid = 9", name), *flags(TINY)))

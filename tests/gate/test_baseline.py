@@ -76,6 +76,7 @@ def test_an_error_in_place_of_an_illegal_bid_is_no_worse(gate):
     assert gate("if mine == 5: 1 / 0").status == "pass"
 
 
+@pytest.mark.slow
 def test_a_fix_passes_is_told_and_is_held_after_an_update(gate):
     known = gate().baseline.known
     report = gate("")

@@ -54,6 +54,7 @@ def test_the_number_of_shards_follows_the_work(options, workers, shards):
 
 
 @pytest.mark.system
+@pytest.mark.slow
 def test_shards_merge_into_the_report_of_the_command(gate, audit):
     write("test_own.py", "def test_own(): assert 1 + 1 == 2")
     done = gate(STRICT, "-v", "-n", "2")

@@ -18,6 +18,7 @@ def test_the_boundary_scope_finds_a_boundary_fault_with_a_fraction_of_the_questi
     assert all(finding.witness for finding in boundary.findings)
 
 
+@pytest.mark.slow
 def test_the_boundary_scope_asks_around_each_threshold_and_at_empty_purses(audit, folder):
     engine = variant("""
         if board == "........." and seat == "X":
@@ -54,6 +55,7 @@ def test_opening_is_given_for_each_holder_of_the_token(audit):
     assert engine.opening["O"] == sorted({*by_token["X"]["O"], *by_token["O"]["O"]})
 
 
+@pytest.mark.slow
 def test_repeat_judges_every_answer_and_counts_a_decision_once(audit):
     engine = variant(RARELY_WRONG, top="import random")
     once, thrice = audit(engine, **SMALL), audit(engine, repeat=3, **SMALL)

@@ -270,6 +270,7 @@ def test_not_a_number_is_a_finding_there_too(audit, need, name):
     assert audit(**named, **START).findings[0].cause == "weight_not_finite"
 
 
+@pytest.mark.slow
 def test_the_gate_holds_the_margin_against_the_best_opponent_too(audit):
     gate = START | {"compare": "strength", "baseline": "b.json"}
     assert audit(write("half.py", HALF), update_baseline=True, **gate).exit_code == 0

@@ -87,7 +87,7 @@ def test_what_has_no_value_is_refused(solved):
 
 @pytest.mark.usefixtures("no_numba")
 def test_without_the_extra_one_line_names_it(solved):
-    with pytest.raises(BidcheckError, match=r"pip install 'bidcheck\[mixed\]'"):
+    with pytest.raises(BidcheckError, match=r"bidcheck\[mixed\]. Run: pip install numba"):
         Game(solved(pot=20, **RICHER)).value(EMPTY, "X", 10, 10)
 
 

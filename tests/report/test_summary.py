@@ -15,6 +15,8 @@ from bidcheck.checks.report.layout import labelled
 from bidcheck.checks.report.terminal import summary
 from bidcheck.solvers.rules import CHOICES, Rules
 
+QUICK = ("weak", "live", "dies", "table", "many limits")
+
 
 def lines_of(report):
     return [click.unstyle(line) for line in summary(report)]
@@ -32,7 +34,7 @@ def page_text(tag="main"):
     ).striptags()
 
 
-@pytest.mark.parametrize("kind", [slow(k) if k == "large pot" else k for k in KINDS_OF_PAGE])
+@pytest.mark.parametrize("kind", [k if k in QUICK else slow(k) for k in KINDS_OF_PAGE])
 def test_the_three_answers_come_in_order_within_ten_lines(audit, kind):
     report = audit_of(audit, kind, html="r.html")
     head, whole = before_the_first_finding(report), flat(" ".join(lines_of(report)))
@@ -49,7 +51,8 @@ def test_the_three_answers_come_in_order_within_ten_lines(audit, kind):
             assert text.index(glossary.STAKE) - first.start() < 300
 
 
-@pytest.mark.parametrize("compare", ["states", slow("strength")])
+@pytest.mark.parametrize("compare", ["states", "strength"])
+@pytest.mark.slow
 def test_so_do_those_of_a_gate_that_fails(audit, compare):
     options = S | {"baseline": "b.json", "compare": compare}
     audit(write("bot.py", HALF), update_baseline=True, **options)
@@ -151,17 +154,20 @@ def test_a_rare_error_comes_before_lost_games(audit):
         ({"scope": "games", "stake": 8}, "its own games can reach as X and as O, from stake 8."),
     ],
 )
+@pytest.mark.slow
 def test_a_claim_names_its_conditions(audit, options, due):
     engine = write("bot.py", "def play(b, s, m, t): return m, b.index('.')")
     assert due in flat(" ".join(lines_of(audit(engine, **S | options))))
 
 
+@pytest.mark.slow
 def test_advice_has_its_options_and_names_as_code(audit):
     audit_of(audit, "both pay", html="r.html")
     page = Path("r.html").read_text(encoding="utf-8")
     assert "<code>--update-baseline</code>" in page and "<code>bids</code> returns" in page
 
 
+@pytest.mark.slow
 def test_a_random_engines_faults_are_called_a_sample(audit):
     report = audit_of(audit, "random", scope="games")
     verdict = report.verdict
