@@ -36,8 +36,10 @@ def _cross_check(cross: CrossCheck) -> str:
     if cross.disagreements:
         return f"{count(cross.disagreements, 'disagreement')} in {cross.states:,} game states."
     deciders = sum(solver.decides_states for solver in cross.solvers)
-    agree = f"The {len(cross.solvers)} solvers agree."
-    return f"{agree} {deciders} of them decide all {cross.states:,} game states."
+    agree, states = f"The {len(cross.solvers)} solvers agree", f"all {cross.states:,} game states"
+    if deciders == len(cross.solvers):
+        return f"{agree} on {states}."
+    return f"{agree}. {deciders} of them decide {states}."
 
 
 def empty_board(report: Report) -> list[Line]:
