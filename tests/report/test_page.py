@@ -132,7 +132,9 @@ def test_a_near_miss_and_the_edges_can_be_read_on_a_phone(audit, visit):
     page = visit()
     assert "As O from stake 246, a win can be forced." in page.inner_text("header")
     assert page.locator(".near-miss .unsafe").first.bounding_box()["width"] > 6
-    assert {"a draw at 247 to 266", "beaten at 246"} <= set(texts(page, ".strip .legend span"))
+    assert {"a draw at 247 to 266", "beaten (misses what could be forced) at 246"} <= set(
+        texts(page, ".strip .legend span")
+    )
 
 
 # Pairs of lines of text whose boxes cross, and any that leaves the screen or is cut off.
