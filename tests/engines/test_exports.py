@@ -133,7 +133,8 @@ def test_the_unknown_ops_and_fields_of_a_greeting(audit):
 def test_an_error_counts_even_if_each_purse_is_answered_when_asked_again(audit):
     report = audit(cmd=f"{sys.executable} {write('e.py', BARE.replace('ERRS_AT', '3'))}", **TINY)
     errors = [finding.error for finding in report.findings if finding.kind == "error"]
-    assert any("once\n(That was its reply for 9 purses" in error for error in errors)
+    in_a_request = "once\n(That was its reply for 9 purses. It answered each one alone.)"
+    assert errors == ["once", in_a_request]  # each new process errs once, also on a lone question
 
 
 LATE = {

@@ -45,7 +45,10 @@ def test_one_seat_is_half_of_all_decisions(audit):
 
 def test_a_clean_opening_is_claimed_only_for_the_seat_that_was_asked(audit):
     report = audit(variant("if board == 'XOXOX.' and mine == 0: bid = -1"), seat="O", **SMALL)
-    assert overview.strength(report)[0] == "It cannot be beaten from the empty board as O."
+    assert overview.strength(report) == [
+        "It cannot be beaten from the empty board as O.",
+        "Add --strength for a score.",
+    ]
 
 
 def test_opening_is_given_for_each_holder_of_the_token(audit):
